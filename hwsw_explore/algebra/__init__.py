@@ -1,0 +1,1 @@
+"""GF(2^m), curves and their group laws, on plain integers."""

@@ -1,0 +1,1 @@
+"""Formula sets, scalar methods and inversion chains."""

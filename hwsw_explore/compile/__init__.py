@@ -1,0 +1,1 @@
+"""From a program and a machine to microcode and an address map."""

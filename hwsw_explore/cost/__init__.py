@@ -1,0 +1,1 @@
+"""Area and clock of a coprocessor on a target."""

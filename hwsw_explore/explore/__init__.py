@@ -1,0 +1,1 @@
+"""Designs, their evaluation, spaces and sweeps."""

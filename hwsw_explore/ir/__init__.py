@@ -1,0 +1,1 @@
+"""The dataflow IR: operations, blocks and programs."""

@@ -1,0 +1,77 @@
+"""Making blocks: from nothing, from other blocks, or by rewriting one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from hwsw_explore.errors import CheckError
+from hwsw_explore.ir.graph import Atom, Block, Input, Kind, Op, Origin, Select, Temp, Value
+
+
+class Builder:
+    """Collects operations. `origin` and `step` are stamped on those that `emit` makes."""
+
+    def __init__(self, origin: Origin | None = None) -> None:
+        self.ops: list[Op] = []
+        self.origin = origin or Origin()
+        self.step = 0
+
+    def append(self, op: Op) -> Temp:
+        self.ops.append(op)
+        return Temp(len(self.ops) - 1)
+
+    def emit(self, kind: Kind, *operands: Value) -> Temp:
+        return self.append(Op(kind, operands, self.origin, self.step))
+
+    def inline(self, block: Block, arguments: Mapping[str, Value]) -> dict[str, Value]:
+        """Copy `block` in, with its steps after the current one, and return its outputs."""
+        first_step = self.step
+        known: dict[Atom, Value] = {Input(name): value for name, value in arguments.items()}
+        for index, op in enumerate(block.ops):
+            operands = tuple(substitute(operand, known) for operand in op.operands)
+            moved = replace(op, operands=operands, step=first_step + op.step)
+            known[Temp(index)] = self.append(moved)
+            self.step = max(self.step, moved.step)
+        return {name: substitute(value, known) for name, value in block.outputs}
+
+    def finish(
+        self, name: str, outputs: Mapping[str, Value], restart_step: int | None = None
+    ) -> Block:
+        block = Block(name, tuple(self.ops), tuple(outputs.items()), restart_step)
+        block.check()
+        return block
+
+
+def select(if_clear: Value, if_set: Value) -> Value:
+    """The choice between two values. A digit has one select bit, so nested choices collapse."""
+    low = if_clear.if_clear if isinstance(if_clear, Select) else if_clear
+    high = if_set.if_set if isinstance(if_set, Select) else if_set
+    return low if low == high else Select(low, high)
+
+
+def substitute(value: Value, known: Mapping[Atom, Value]) -> Value:
+    if isinstance(value, Select):
+        return select(substitute(value.if_clear, known), substitute(value.if_set, known))
+    if isinstance(value, Temp) and value not in known:
+        raise CheckError(f"{value} is used, but its operation was dropped")
+    return known.get(value, value)
+
+
+Rule = Callable[[Builder, int, Op], Value | None]
+
+
+def rewrite(block: Block, rule: Rule, known: Mapping[Atom, Value] | None = None) -> Block:
+    """A checked copy of `block` in which `rule` has replaced each operation.
+
+    The rule gets the builder, the operation's old index, and the operation with its operands
+    renamed. It returns the value that stands for the result, or None to drop an unused one.
+    """
+    builder = Builder()
+    renamed = dict(known or {})
+    for index, op in enumerate(block.ops):
+        builder.origin, builder.step = op.origin, op.step
+        operands = tuple(substitute(operand, renamed) for operand in op.operands)
+        value = rule(builder, index, Op(op.kind, operands, op.origin, op.step, op.guard))
+        if value is not None:
+            renamed[Temp(index)] = value
+    outputs = {name: substitute(value, renamed) for name, value in block.outputs}
+    return builder.finish(block.name, outputs, block.restart_step)

@@ -1,0 +1,172 @@
+"""Values, field operations, and straight-line blocks of them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from hwsw_explore.errors import CheckError
+
+
+class Kind(StrEnum):
+    """What an operation computes. Formulae hold the first four; fusion makes the others."""
+
+    ADD = "add"
+    MUL = "mul"
+    SQR = "sqr"
+    INV = "inv"
+    MAC = "mac"  # a * b + c
+    DIV = "div"  # b / a: the divisor comes first, as in INV
+
+    @property
+    def arity(self) -> int:
+        return {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3}.get(self, 2)
+
+    @property
+    def commutes(self) -> bool:
+        """Whether the first two operands may change places."""
+        return self in (Kind.ADD, Kind.MUL, Kind.MAC)
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """A named value as it is when the block starts: a formula's argument or a program's state."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """A constant of the curve, by name."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"${self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    """A field element that is known when the hardware is generated."""
+
+    value: int
+
+    def __str__(self) -> str:
+        return str(self.value) if self.value < 2 else hex(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Temp:
+    """The result of the block's operation number `index`."""
+
+    index: int
+
+    def __str__(self) -> str:
+        return f"%{self.index}"
+
+
+Atom = Input | Parameter | Literal | Temp
+
+
+@dataclass(frozen=True, slots=True)
+class Select:
+    """An operand's choice between two values, by the select bit of the scalar's digit."""
+
+    if_clear: Atom
+    if_set: Atom
+
+    def __str__(self) -> str:
+        return f"select({self.if_clear}, {self.if_set})"
+
+
+Value = Atom | Select
+ZERO, ONE = Literal(0), Literal(1)
+
+
+def atoms(value: Value) -> tuple[Atom, ...]:
+    """Every value that `value` may stand for."""
+    return (value.if_clear, value.if_set) if isinstance(value, Select) else (value,)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The line that an operation comes from, and the name that this line assigns."""
+
+    file: str = ""
+    line: int = 0
+    target: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.target} ({self.file}:{self.line})" if self.file else self.target
+
+
+@dataclass(frozen=True, slots=True)
+class Op:
+    """One field operation.
+
+    `step` is its time step in a written schedule. With a `guard`, the first operand must not be
+    zero, and the text is the cause that the user is told if it is.
+    """
+
+    kind: Kind
+    operands: tuple[Value, ...]
+    origin: Origin = Origin()
+    step: int = 0
+    guard: str | None = None
+
+    def __str__(self) -> str:
+        text = f"{self.kind} {', '.join(map(str, self.operands))}"
+        return f"{text} [guard]" if self.guard else text
+
+
+@dataclass(frozen=True)
+class Block:
+    """Operations in an order that can be run, and the values that named outputs take at the end.
+
+    In a written schedule, the block's next iteration may begin together with `restart_step`.
+    """
+
+    name: str
+    ops: tuple[Op, ...] = ()
+    outputs: tuple[tuple[str, Value], ...] = ()
+    restart_step: int | None = None
+
+    def uses(self) -> Iterator[Atom]:
+        """Each mention of a value, as an operand or as an output."""
+        for op in self.ops:
+            for operand in op.operands:
+                yield from atoms(operand)
+        for _, value in self.outputs:
+            yield from atoms(value)
+
+    def reads(self) -> set[str]:
+        return {atom.name for atom in self.uses() if isinstance(atom, Input)}
+
+    def writes(self) -> set[str]:
+        return {name for name, _ in self.outputs}
+
+    def counts(self) -> Counter[Kind]:
+        return Counter(op.kind for op in self.ops)
+
+    def check(self) -> None:
+        """Raise `CheckError` unless the block is well formed."""
+        for index, op in enumerate(self.ops):
+            if len(op.operands) != op.kind.arity:
+                raise CheckError(f"{self.name}: %{index} needs {op.kind.arity} operands\n{self}")
+            for atom in (atom for operand in op.operands for atom in atoms(operand)):
+                if isinstance(atom, Temp) and not (
+                    0 <= atom.index < index and self.ops[atom.index].step <= op.step
+                ):
+                    raise CheckError(f"{self.name}: %{index} reads {atom} too early\n{self}")
+        if len(self.writes()) != len(self.outputs):
+            raise CheckError(f"{self.name}: an output is assigned twice\n{self}")
+        if any(isinstance(atom, Temp) and atom.index >= len(self.ops) for atom in self.uses()):
+            raise CheckError(f"{self.name}: an output is never computed\n{self}")
+
+    def __str__(self) -> str:
+        lines = [f"  %{index} = {op}" for index, op in enumerate(self.ops)]
+        lines += [f"  {name} <- {value}" for name, value in self.outputs]
+        return "\n".join([f"{self.name}:", *lines])

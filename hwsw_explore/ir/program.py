@@ -1,0 +1,101 @@
+"""A scalar multiplication as state and blocks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from hwsw_explore.errors import CheckError
+from hwsw_explore.ir.graph import Block, Parameter
+
+
+class Digit(NamedTuple):
+    """One digit of a recoded scalar: the row of the program's table, and its select bit."""
+
+    row: int = 0
+    select: int = 0
+
+
+@dataclass(frozen=True)
+class Program:
+    """The prologue, then for each digit the blocks of its row in `table`, then the epilogue.
+
+    The last digit belongs to the epilogue, which takes only its select bit. No digits at all
+    means the identity, and nothing runs. The host writes the state named in `inputs` and reads
+    that in `outputs`.
+    """
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    prologue: Block
+    body: tuple[Block, ...]
+    table: tuple[tuple[str, ...], ...]
+    epilogue: Block
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.prologue, *self.body, self.epilogue)
+
+    def block(self, name: str) -> Block:
+        return next(block for block in self.blocks if block.name == name)
+
+    def state(self) -> tuple[str, ...]:
+        written = (name for block in self.blocks for name, _ in block.outputs)
+        return tuple(dict.fromkeys((*self.inputs, *written)))
+
+    def parameters(self) -> tuple[str, ...]:
+        used = (atom for block in self.blocks for atom in block.uses())
+        return tuple(sorted({atom.name for atom in used if isinstance(atom, Parameter)}))
+
+    def causes(self) -> tuple[str, ...]:
+        """The cause of each guard, once."""
+        guards = (op.guard for block in self.blocks for op in block.ops)
+        return tuple(dict.fromkeys(guard for guard in guards if guard))
+
+    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Block, int]]:
+        """The blocks that `digits` run, in order, each with its select bit."""
+        if not digits:
+            return
+        rows = [[self.block(name) for name in row] for row in self.table]
+        yield self.prologue, 0
+        for digit in digits[:-1]:
+            for block in rows[digit.row]:
+                yield block, digit.select
+        yield self.epilogue, digits[-1].select
+
+    def live_after(self, block: Block) -> frozenset[str]:
+        """The state that may be read after `block` has run."""
+        if block.name == self.epilogue.name:
+            return frozenset(self.outputs)
+        live = set(self.outputs) - self.epilogue.writes()
+        for later in (*self.body, self.epilogue):
+            live |= later.reads()
+        return frozenset(live)
+
+    def transform(self, change: Callable[[Block], Block]) -> "Program":
+        """The program with a pass applied to every block, checked."""
+        changed = replace(
+            self,
+            prologue=change(self.prologue),
+            body=tuple(map(change, self.body)),
+            epilogue=change(self.epilogue),
+        )
+        changed.check()
+        return changed
+
+    def check(self) -> None:
+        """Raise `CheckError` unless the blocks are well formed and fit together."""
+        state = set(self.state())
+        if {name for row in self.table for name in row} != {block.name for block in self.body}:
+            raise CheckError(f"the table and the blocks of the loop differ\n{self}")
+        for block in self.blocks:
+            block.check()
+            known = set(self.inputs) if block is self.prologue else state
+            if unknown := block.reads() - known:
+                raise CheckError(f"{block.name} reads {sorted(unknown)}, which nothing sets")
+        if unknown := set(self.outputs) - state:
+            raise CheckError(f"the outputs {sorted(unknown)} are never set")
+
+    def __str__(self) -> str:
+        lines = [f"inputs: {', '.join(self.inputs)}", f"outputs: {', '.join(self.outputs)}"]
+        lines += [f"digit {row}: {', '.join(names)}" for row, names in enumerate(self.table)]
+        return "\n".join([*lines, *map(str, self.blocks)])

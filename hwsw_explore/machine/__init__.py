@@ -1,0 +1,1 @@
+"""Units, storage, control and bus put together, and each operation's template."""

@@ -1,0 +1,1 @@
+"""PyRTL generators for storage, interconnect, controller, bus slave and top level."""

@@ -1,0 +1,1 @@
+"""Schedulers, bounds, register allocation and the checker."""

@@ -1,0 +1,1 @@
+"""Simulators of any PyRTL block, behind one interface."""

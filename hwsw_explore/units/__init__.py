@@ -1,0 +1,1 @@
+"""Arithmetic units: parameters, timing and PyRTL generators."""
