@@ -1,0 +1,156 @@
+"""Numbers, field polynomials and points, as people and OpenSSL write them."""
+
+import re
+import reprlib
+from collections import Counter
+from collections.abc import Sequence
+from numbers import Integral
+
+from hwsw_explore.algebra import binary
+from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.field import MAX_DEGREE, Field
+from hwsw_explore.errors import DesignError
+
+_HEX = re.compile(r"(?:priv:|pub:)?(?:0x)?([0-9a-f][0-9a-f:]*)")
+_EXPONENTS = re.compile(r"[\[(]?([0-9]{1,9}(?:,[0-9]{1,9})+)[\])]?")
+_TERM = re.compile(r"1|([a-z])(?:\^\{([0-9]{1,9})\}|(?:\^|\*\*)([0-9]{1,9}))?")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def parse_hex(text: str, what: str) -> int:
+    """A hex number, with or without 0x, spaces, colons and line breaks. `what` names it."""
+    return int(_hex_digits(text, what), 16)
+
+
+def parse_number(value: object, what: str) -> int:
+    """An integer that is not negative, or a hex string."""
+    if isinstance(value, str):
+        return parse_hex(value, what)
+    if not _is_natural(value):
+        raise DesignError(
+            f"{what} must be a hex string or an integer from 0 up, not {_shown(value)}"
+        )
+    assert isinstance(value, Integral)
+    return int(value)
+
+
+def parse_field_element(field: Field, value: object, what: str) -> int:
+    number = parse_number(value, what)
+    if not field.contains(number):
+        raise DesignError(
+            f"{what} has {number.bit_length()} bits, "
+            f"but an element of GF(2^{field.m}) has {field.m} at most"
+        )
+    return number
+
+
+def parse_polynomial(value: object) -> tuple[int, ...]:
+    """The descending exponents of a list of exponents, a hex number, or `x^163 + x^7 + .. + 1`."""
+    if isinstance(value, list | tuple) and value and all(map(_is_natural, value)):
+        exponents = [int(exponent) for exponent in value]
+    elif isinstance(value, str):
+        exponents = _exponents_in_text(value)
+    elif isinstance(value, int) and value > MAX_DEGREE:
+        # A smaller number may be meant as a degree: 283 is also x^8 + x^4 + x^3 + x + 1.
+        exponents = _exponents_in_number(value)
+    else:
+        raise _not_a_polynomial(value)
+    if repeated := [exponent for exponent, count in Counter(exponents).items() if count > 1]:
+        raise DesignError(f"polynomial has the exponent {repeated[0]} more than once")
+    return tuple(sorted(exponents, reverse=True))
+
+
+def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
+    """A point or a divisor class on `curve`, other than the identity."""
+    element = parse_coordinates(curve.field, curve.genus, value, what)
+    if not curve.contains(element):
+        raise DesignError(f"{what} is not on the curve {curve.name}")
+    return element
+
+
+def parse_coordinates(field: Field, genus: int, value: object, what: str) -> Element:
+    """A sequence of numbers, "HEX,HEX,..", or for genus 1 an uncompressed 04 point."""
+    if isinstance(value, str):
+        parts = value.strip().strip("()[]").split(",")
+        value = _split_octets(field, parts[0], what) if genus == len(parts) == 1 else parts
+    layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
+    if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
+        raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_shown(value)}")
+    if len(value) not in range(2, 2 * genus + 1, 2):
+        raise DesignError(f"{what} must have {2 * genus} coordinates ({layout}), not {len(value)}")
+    return tuple(
+        parse_field_element(field, coordinate, f"coordinate {position} of {what}")
+        for position, coordinate in enumerate(value, start=1)
+    )
+
+
+def _split_octets(field: Field, text: str, what: str) -> list[str]:
+    """x and y from SEC 1's encoding: 04, then each in whole bytes."""
+    digits = _hex_digits(text, what).lstrip("0")
+    width = 2 * ((field.m + 7) // 8)
+    if digits[:1] in ("2", "3") and len(digits) == 1 + width:
+        raise DesignError(f"{what} is a compressed point; give x,y or the uncompressed 04 form")
+    if digits[:1] != "4" or len(digits) != 1 + 2 * width:
+        raise DesignError(
+            f"{what} must have 2 coordinates (x, y), "
+            f"or be 04 followed by x and y in {width} hex digits each"
+        )
+    return [digits[1 : 1 + width], digits[1 + width :]]
+
+
+def _hex_digits(text: str, what: str) -> str:
+    match = _HEX.fullmatch(_squeeze(text))
+    if not match:
+        raise DesignError(f"{what} must be a hex number, not {_shown(text)}")
+    first, *rest = match[1].split(":")
+    # Whether 1:2 means 0x12 or 0x0102 is anyone's guess.
+    if any(len(group) % 2 for group in rest):
+        raise DesignError(f"{what} must have whole bytes between its colons, not {_shown(text)}")
+    return first + "".join(rest)
+
+
+def _exponents_in_text(text: str) -> list[int]:
+    squeezed = _squeeze(text)
+    if listed := _EXPONENTS.fullmatch(squeezed):
+        return [int(exponent) for exponent in listed[1].split(",")]
+    if _HEX.fullmatch(squeezed):
+        return _exponents_in_number(parse_hex(text, "polynomial"))
+    plain = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", squeezed)
+    plain = plain.translate(str.maketrans(_SUPERSCRIPTS, "0123456789"))
+    exponents, variables = [], set()
+    for term in plain.split("+"):
+        if not (match := _TERM.fullmatch(term)):
+            raise _not_a_polynomial(text)
+        variables.add(match[1])
+        exponents.append(int(match[2] or match[3] or 1) if match[1] else 0)
+    if len(variables - {None}) > 1:
+        raise _not_a_polynomial(text)
+    return exponents
+
+
+def _exponents_in_number(number: int) -> list[int]:
+    if not 0 < number.bit_length() <= MAX_DEGREE + 1:
+        raise DesignError(f"polynomial must not be zero, nor have a degree above {MAX_DEGREE}")
+    return list(binary.exponents_of(number))
+
+
+def _not_a_polynomial(value: object) -> DesignError:
+    return DesignError(
+        "polynomial must be a list of exponents such as [7, 1, 0], a hex string such as "
+        f'"0x83", or a sum such as "x^7 + x + 1", not {_shown(value)}'
+    )
+
+
+def _is_natural(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.split()).lower()
+
+
+def _shown(value: object) -> str:
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a number of that size"
