@@ -90,7 +90,7 @@ class _OrderedBlock(pyrtl.Block):  # type: ignore[misc]
     """The block as FastSimulation sees it: in a fixed order, and with `shown` wires as Outputs."""
 
     def __init__(self, netlist: Netlist, shown: Iterable[pyrtl.WireVector]) -> None:
-        vars(self).update(vars(netlist.block))
+        self.__dict__ = dict(vars(netlist.block))
         scratch = pyrtl.Block()
         self._nets = [part for net in netlist.nets for part in _truncate_apart(net, scratch)]
         for wire in shown:

@@ -1,0 +1,27 @@
+"""Small circuits for the simulators' tests."""
+
+from contextlib import contextmanager
+
+import pyrtl
+
+
+@contextmanager
+def new_block():
+    block = pyrtl.Block()
+    with pyrtl.set_working_block(block, no_sanity_check=True):
+        yield block
+
+
+def output(name, value):
+    port = pyrtl.Output(len(value), name)
+    port <<= value
+
+
+def counter():
+    """`count` starts at 2 and grows by `stride` each cycle; `hit` is `count == target`."""
+    with new_block() as block:
+        register = pyrtl.Register(20, reset_value=2)
+        register.next <<= register + pyrtl.Input(4, "stride")
+        output("count", register)
+        output("hit", register == pyrtl.Input(20, "target"))
+    return block
