@@ -109,7 +109,7 @@ class Curve:
         """Refuse an `order` that does not annihilate `base`. It costs a scalar multiplication."""
         if self.order is None:
             return
-        # The group has at most (2^(m/2) + 1)^(2g) elements, and that base is below 2^(m/2 + 1).
+        # By Hasse and Weil, the group has at most (2^(m/2) + 1)^(2g) elements.
         max_bits = self.genus * (self.field.m + 2)
         if self.order < 1 or self.order.bit_length() > max_bits:
             raise DesignError(f"{self.name}: order must be positive and at most {max_bits} bits")
@@ -136,17 +136,15 @@ class Curve:
 
     def _seeded_base(self) -> Element:
         rng = random.Random(0)
-        best, best_order = self.random_element(rng), 0
         if self.genus * self.field.m > _SMALL_GROUP_BITS:
-            return best
+            return self.random_element(rng)
+        orders: dict[Element, int] = {}
         for _ in range(_BASE_CANDIDATES):
             candidate = self.random_element(rng)
-            order = self._small_order(candidate)
-            if order is None:
+            if (order := self._small_order(candidate)) is None:
                 return candidate
-            if order > best_order:
-                best, best_order = candidate, order
-        return best
+            orders[candidate] = order
+        return max(orders, key=orders.__getitem__)
 
     def _small_order(self, p: Element) -> int | None:
         """The order of `p` by baby and giant steps, or None if it exceeds _ORDER_STEPS^2."""

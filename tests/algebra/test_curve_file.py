@@ -1,0 +1,101 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.errors import DesignError
+
+TINY = {"polynomial": "[7, 1, 0]", "a": '"1"', "b": '"35"', "base": '["4", "9"]', "order": '"76"'}
+GENUS_2 = {"a": None, "b": None, "base": None, "order": None, "h": '["0", "1"]'}
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def text_of(changes):
+    return "".join(f"{key} = {value}\n" for key, value in (TINY | changes).items() if value)
+
+
+def load(text):
+    Path("mine.toml").write_bytes(text.encode())
+    return load_curve("mine.toml")
+
+
+def test_an_elliptic_curve():
+    curve = load(text_of({}))
+    assert (curve.name, curve.field.exponents, curve.vetted) == ("mine.toml", (7, 1, 0), False)
+    assert (curve.h, curve.f, curve.base, curve.order) == ((0, 1), (0x35, 0, 1, 1), (4, 9), 0x76)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"polynomial": '"x^7 + x + 1"'},
+        {"polynomial": '"0x83"'},
+        {"a": "1", "b": "0x35", "order": "118"},
+        {"b": None, "B": '"0X00:35"'},
+        {"base": '"04:04:09"'},
+        {"base": '"4, 9"'},
+        {"a": None, "b": None, "h": '["0", "1"]', "f": '["35", "0", "1", "1"]'},
+    ],
+    ids=str,
+)
+def test_other_ways_to_write_it(changes):
+    assert load(text_of(changes)) == load(text_of({}))
+
+
+def test_a_file_saved_on_windows():
+    saved = "\ufeff# Müller's curve\r\n" + text_of({}).replace("\n", "\t \r\n")
+    assert load(saved) == load(text_of({}))
+
+
+def test_an_edited_file_is_read_again():
+    assert load(text_of({"order": None})).order is None
+    assert load(text_of({})).order == 0x76
+
+
+def test_a_curve_without_a_base_gets_one():
+    curve = load(text_of(GENUS_2 | {"f": '["35", "1b", "0", "0", "0", "1"]', "order": '"4040"'}))
+    assert len(curve.base) == 4
+    assert curve.contains(curve.base)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"oder": "1"}, "unknown key 'oder'. Did you mean 'order'?"),
+        ({"A": "1"}, "a is given twice"),
+        ({"polynomial": None}, "polynomial is missing"),
+        ({"polynomial": "[7, 2, 0]"}, "the polynomial x^7 + x^2 + 1 is reducible"),
+        ({"polynomial": "283"}, "polynomial must be a list of exponents"),
+        ({"b": None}, "a curve needs either a and b, or h and f; the file has a"),
+        ({"h": '["1"]'}, "a curve needs either a and b, or h and f; the file has a, b, h"),
+        ({"b": '"0"'}, "the curve is singular"),
+        ({"b": '"135"'}, "b has 9 bits, but an element of GF(2^7) has 7 at most"),
+        ({"b": "1.5"}, "b must be a hex string"),
+        ({"a": "true"}, "a must be a hex string"),
+        ({"base": '["4", "8"]'}, "base is not on the curve"),
+        ({"base": "[]"}, "base must have 2 coordinates"),
+        ({"base": '{x = "4", y = "9"}'}, "base must be a list of coordinates"),
+        ({"order": '"77"'}, "order times base is not the identity"),
+        ({"order": "0"}, "order must be positive"),
+        ({"order": '"76000"'}, "order must be positive and at most 9 bits"),
+        ({"order": "59", "base": None}, "Without a base, order must be that of the whole group"),
+        ({"vetted": '"no"'}, "vetted must be true or false"),
+        (GENUS_2 | {"f": '"x^5 + 1"'}, "f must be a list of hex strings"),
+        (GENUS_2 | {"f": '["1", "g", "0", "0", "0", "1"]'}, "f1 must be a hex number, not 'g'"),
+        (GENUS_2 | {"f": '["1", "1"]', "base": "[1, 2]"}, "f must have degree 2g + 1"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(changes, message):
+    with pytest.raises(DesignError, match=rf"^mine\.toml: .*{re.escape(message)}"):
+        load(text_of(changes))
+
+
+def test_the_examples_in_the_manual_load():
+    manual = (Path(__file__).parents[2] / "docs" / "curves.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```toml\n(.*?)```", manual, flags=re.DOTALL)
+    assert [load(example).genus for example in examples] == [1, 2]
