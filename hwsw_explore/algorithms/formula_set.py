@@ -1,12 +1,17 @@
 """A coordinate system and its group formulae."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import cached_property
 from itertools import chain
+from typing import Any
 
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.graph import Block, Value
+from hwsw_explore.ir.expression import Expression, evaluate
+from hwsw_explore.ir.graph import Block, Literal, Value
 
 Point = tuple[Value, ...]
 
@@ -22,6 +27,28 @@ class Role(StrEnum):
     LADDER_START = "ladder_start"  # affine P -> P, 2P
     LADDER_STEP = "ladder_step"  # P, Q, affine Q - P -> P + Q, 2Q
     LADDER_RECOVER = "ladder_recover"  # P, Q, affine Q - P -> affine P
+
+
+class Form(StrEnum):
+    """How a formula takes or returns a point."""
+
+    OWN = "own"
+    AFFINE = "affine"
+
+
+# The forms of each role's arguments and results.
+SIGNATURES: Mapping[Role, tuple[tuple[Form, ...], tuple[Form, ...]]] = {
+    Role.FROM_AFFINE: ((Form.AFFINE,), (Form.OWN,)),
+    Role.TO_AFFINE: ((Form.OWN,), (Form.AFFINE,)),
+    Role.DOUBLE: ((Form.OWN,), (Form.OWN,)),
+    Role.ADD: ((Form.OWN, Form.OWN), (Form.OWN,)),
+    Role.MIXED_ADD: ((Form.OWN, Form.AFFINE), (Form.OWN,)),
+    Role.LADDER_START: ((Form.AFFINE,), (Form.OWN, Form.OWN)),
+    Role.LADDER_STEP: ((Form.OWN, Form.OWN, Form.AFFINE), (Form.OWN, Form.OWN)),
+    Role.LADDER_RECOVER: ((Form.OWN, Form.OWN, Form.AFFINE), (Form.AFFINE,)),
+}
+CONVERSIONS = (Role.FROM_AFFINE, Role.TO_AFFINE)
+LADDER = (Role.LADDER_START, Role.LADDER_STEP, Role.LADDER_RECOVER)
 
 
 @dataclass(frozen=True)
@@ -51,6 +78,8 @@ class FormulaSet:
 
     `requires` holds the curve coefficients that the formulae take for granted. Every set that
     has `double` also has `from_affine` and `to_affine`, even where they only rename.
+    `constants` defines further curve constants, each from the coefficients and earlier ones.
+    `definitions` says what the coordinates mean, as in X = x*Z, in an order that can be evaluated.
     """
 
     name: str
@@ -59,10 +88,34 @@ class FormulaSet:
     coordinates: tuple[str, ...]
     requires: tuple[tuple[str, int], ...]
     formulas: tuple[Formula, ...]
+    constants: tuple[tuple[str, Expression], ...] = ()
+    definitions: tuple[tuple[str, Expression], ...] = ()
 
     @property
     def by_role(self) -> Mapping[Role, Formula]:
         return {formula.role: formula for formula in self.formulas}
+
+    @property
+    def is_affine(self) -> bool:
+        """Whether the conversions are identities, so that `add` takes an affine point as it is."""
+        return self.coordinates == affine_names(self.genus)
+
+    @property
+    def denominators(self) -> tuple[str, ...]:
+        """The coordinates, such as Z, that may have any value but zero."""
+        bound = {*affine_names(self.genus), *dict(self.definitions)}
+        return tuple(name for name in self.coordinates if name not in bound)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(self.__getstate__().values()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The hash stays behind: strings hash differently in another process.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 def affine_names(genus: int) -> tuple[str, ...]:
@@ -70,3 +123,39 @@ def affine_names(genus: int) -> tuple[str, ...]:
     if genus == 1:
         return ("x", "y")
     return tuple(f"{letter}{index}" for letter in "uv" for index in range(genus))
+
+
+def coefficient_names(genus: int) -> tuple[str, ...]:
+    """The names that `Curve.coefficients` has for every curve of this genus."""
+    h = [f"h{index}" for index in range(genus + 1)]
+    f = [f"f{index}" for index in range(2 * genus + 1)]
+    return ("a", "b", *h, *f) if genus == 1 else (*h, *f)
+
+
+def check_holds_for(formulas: FormulaSet, curve: Curve) -> None:
+    """Raise `InfeasibleError`, naming the condition that fails, unless the set fits the curve."""
+    constant_values(formulas, curve)
+
+
+def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
+    """The value of every `Parameter` that the set may name, on a curve that it holds for."""
+    subject = f"the formulas {formulas.name!r}"
+    if formulas.genus != curve.genus:
+        raise InfeasibleError(
+            f"{subject} are for genus {formulas.genus}, but the curve has genus {curve.genus}"
+        )
+    values = dict(curve.coefficients)
+    for name, required in formulas.requires:
+        if values[name] != required:
+            raise InfeasibleError(
+                f"{subject} need {name} = {Literal(required)}, "
+                f"but the curve has {name} = {Literal(values[name])}"
+            )
+    for name, definition in formulas.constants:
+        try:
+            values[name] = evaluate(curve.field, definition, values)
+        except ZeroDivisionError:
+            raise InfeasibleError(
+                f"{subject} need {name} = {definition}, which divides by zero on this curve"
+            ) from None
+    return values

@@ -1,0 +1,101 @@
+"""Finds formula sets: the built-in ones, files and EFD folders, and a default for a curve."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms.formula_file import parse_formulas
+from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
+from hwsw_explore.data import DATA, match_name, read_text
+from hwsw_explore.errors import DesignError, FormulaError, InfeasibleError, unknown_name
+
+MAX_EXTENDS = 16
+
+# Within a genus, the cheaper sets come first.
+_PREFERENCE = (
+    "montgomery-ladder",
+    "lopez-dahab",
+    "ec-affine",
+    "g2-fan",
+    "g2-f1f0-affine",
+    "g2-hx-affine",
+    "g2-general-affine",
+    "g3-h1-affine",
+    "g3-general-affine",
+)
+
+
+def load_formulas(spec: str | Path | FormulaSet) -> FormulaSet:
+    """The set that `spec` names: a built-in one, a formula file, or `efd:FOLDER`."""
+    if isinstance(spec, FormulaSet):
+        return spec
+    if not isinstance(spec, str | Path):
+        raise DesignError(f"formulas must be a name, a file or a formula set, not {spec!r}")
+    return _load(spec, Path(), ())
+
+
+@cache
+def builtin_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in (DATA / "formulas").glob("*.txt")))
+
+
+def builtin_formulas() -> tuple[FormulaSet, ...]:
+    """The built-in sets, by genus and then by name."""
+    return tuple(sorted(map(_builtin, builtin_names()), key=lambda formulas: formulas.genus))
+
+
+def is_builtin(formulas: FormulaSet) -> bool:
+    """Whether the set is one of the package's own, by content and not just by name."""
+    return formulas.name in builtin_names() and formulas == _builtin(formulas.name)
+
+
+def default_formulas(
+    curve: Curve, needs: Callable[[FormulaSet], bool] = lambda formulas: True
+) -> FormulaSet:
+    """The preferred built-in set among those that hold for the curve and satisfy `needs`."""
+    holding = []
+    for formulas in map(_builtin, _PREFERENCE):
+        try:
+            check_holds_for(formulas, curve)
+        except InfeasibleError:
+            continue
+        if needs(formulas):
+            return formulas
+        holding.append(formulas.name)
+    if holding:
+        raise InfeasibleError(
+            f"none of the default formulas for this curve ({', '.join(holding)}) suits the design"
+        )
+    raise InfeasibleError(
+        f"no built-in formulas hold for this curve of genus {curve.genus}; "
+        "give your own with formulas=FILE"
+    )
+
+
+@cache
+def _builtin(name: str) -> FormulaSet:
+    path = DATA / "formulas" / f"{name}.txt"
+    return parse_formulas(read_text(path), name, _builtin, file=path.name)
+
+
+def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> FormulaSet:
+    """Paths are relative to `folder`. `extending` holds the files that are waiting for this one."""
+    if isinstance(spec, str) and (name := match_name(spec, builtin_names())):
+        return _builtin(name)
+    path = folder / spec
+    if not os.path.isfile(path) and not path.suffix and len(Path(spec).parts) < 2:
+        raise DesignError(
+            f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, efd:FOLDER"
+        )
+    text = read_text(path)
+    real = os.path.realpath(path)
+    if real in extending:
+        cycle = (*extending[extending.index(real) :], real)
+        raise FormulaError(f"extends runs in a cycle: {' -> '.join(map(os.path.basename, cycle))}")
+    if len(extending) > MAX_EXTENDS:
+        raise FormulaError(f"extends may go at most {MAX_EXTENDS} files deep")
+    return parse_formulas(
+        text, str(spec), lambda parent: _load(parent, path.parent, (*extending, real)), str(path)
+    )

@@ -1,0 +1,196 @@
+"""Puts a formula set together, by the rules that files, functions and EFD folders share."""
+
+import re
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
+
+from hwsw_explore.algebra.curve import MAX_GENUS
+from hwsw_explore.algorithms.formula_set import (
+    CONVERSIONS,
+    LADDER,
+    SIGNATURES,
+    Form,
+    Formula,
+    FormulaSet,
+    Role,
+    affine_names,
+    coefficient_names,
+)
+from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.ir.expression import Expression, names_in
+from hwsw_explore.ir.graph import Block, Input, Literal, Parameter, Value
+
+MAX_COORDINATES = 32
+MAX_CONSTANTS = 64
+
+Points = tuple[tuple[str, ...], ...]
+
+
+class Draft:
+    """A set under construction. Its errors name no place: the caller knows where it is reading."""
+
+    def __init__(self, parent: FormulaSet | None = None, genus: int | None = None) -> None:
+        if genus is None:
+            if parent is None:
+                raise FormulaError("the genus is missing: give 'genus' or 'extends'")
+            genus = parent.genus
+        if type(genus) is not int or not 1 <= genus <= MAX_GENUS:
+            raise FormulaError(f"the genus is a whole number from 1 to {MAX_GENUS}")
+        if parent and genus != parent.genus:
+            raise FormulaError(f"the genus is {genus}, but {parent.name!r} has {parent.genus}")
+        self.parent = parent
+        self.genus = genus
+        self.coordinates = parent.coordinates if parent else affine_names(genus)
+        self.requires = dict(parent.requires if parent else ())
+        self.constants = dict(parent.constants if parent else ())
+        self.definitions = dict(parent.definitions if parent else ())
+        self.formulas: dict[Role, Formula] = {}
+
+    @property
+    def is_affine(self) -> bool:
+        return self.coordinates == affine_names(self.genus)
+
+    def set_coordinates(self, declared: Sequence[tuple[str, Expression | None]]) -> None:
+        """Name the coordinates, each with its definition unless it is affine or a denominator."""
+        names = tuple(name for name, _ in declared)
+        definitions = {name: meaning for name, meaning in declared if meaning is not None}
+        if self.parent:
+            if names != self.coordinates or definitions not in ({}, self.definitions):
+                raise FormulaError(
+                    f"a set that extends {self.parent.name!r} keeps its coordinates: "
+                    f"{format_coordinates(self.parent)}"
+                )
+            return
+        affine = affine_names(self.genus)
+        for name in names:
+            _check_identifier("coordinate", name)
+            if name in self.parameters() or (name in affine and name in definitions):
+                raise FormulaError(f"{name} already has a meaning; rename that coordinate")
+        if len(set(names)) != len(names) or not 1 <= len(names) <= MAX_COORDINATES:
+            raise FormulaError(f"the coordinates are 1 to {MAX_COORDINATES} different names")
+        if not definitions and not set(names) <= set(affine):
+            raise FormulaError(
+                "say what the coordinates mean, as in 'X = x*Z, Y = y*Z^2, Z'. "
+                f"The affine ones are {', '.join(affine)}"
+            )
+        self.coordinates = names
+        self.definitions = _in_order(definitions, [*affine, *names, *self.parameters()])
+
+    def require(self, coefficient: str, value: int) -> None:
+        accepted = coefficient_names(self.genus)
+        if coefficient not in accepted:
+            raise FormulaError(unknown_name("curve coefficient", coefficient, accepted))
+        if type(value) is not int or value < 0:
+            raise FormulaError(f"{coefficient} must be required to be a field element, as an int")
+        if (earlier := self.requires.setdefault(coefficient, value)) != value:
+            raise FormulaError(f"{coefficient} is already required to be {Literal(earlier)}")
+
+    def define(self, name: str, definition: Expression) -> None:
+        """Add a constant that is derived from the curve's coefficients."""
+        _check_identifier("constant", name)
+        known = self.parameters()
+        for used in names_in(definition):
+            if used.text not in known:
+                raise FormulaError(unknown_name("curve constant", used.text, known))
+        taken = (*known, *self.coordinates, *affine_names(self.genus))
+        if name in taken and self.constants.get(name) != definition:
+            raise FormulaError(f"{name} already has a meaning; rename that constant")
+        self.constants[name] = definition
+        if len(self.constants) > MAX_CONSTANTS:
+            raise FormulaError(f"a set may define at most {MAX_CONSTANTS} constants")
+
+    def parameters(self) -> dict[str, Value]:
+        """The curve constants that a formula may name."""
+        names = (*coefficient_names(self.genus), *self.constants)
+        return {name: Parameter(name) for name in names}
+
+    def signature(self, role: Role) -> tuple[Points, Points]:
+        """The coordinates of each point that `role` takes, and of each that it returns."""
+        names = {Form.OWN: self.coordinates, Form.AFFINE: affine_names(self.genus)}
+        takes, returns = SIGNATURES[role]
+        return tuple(names[form] for form in takes), tuple(names[form] for form in returns)
+
+    def check_open(self, role: Role) -> None:
+        """Raise unless a formula may be given for `role`."""
+        if role in self.formulas:
+            raise FormulaError(f"{role} is given twice")
+        if role in CONVERSIONS and self.is_affine:
+            raise FormulaError(f"affine coordinates take no {role}; declare other coordinates")
+
+    def add(self, formula: Formula) -> None:
+        self.check_open(formula.role)
+        self.formulas[formula.role] = formula
+
+    def finish(self, name: str, source: str) -> FormulaSet:
+        """The set, if it has all that a scalar multiplication needs."""
+        by_role = dict(self.parent.by_role if self.parent else {}) | self.formulas
+        if Role.ADD in self.formulas and Role.MIXED_ADD not in self.formulas:
+            # Methods prefer a mixed addition, so an inherited one would hide the new formula.
+            by_role.pop(Role.MIXED_ADD, None)
+        if self.is_affine and Role.DOUBLE in by_role:
+            by_role |= {role: _identity(role, self.coordinates) for role in CONVERSIONS}
+        _check_complete(set(by_role))
+        return FormulaSet(
+            name,
+            source,
+            self.genus,
+            self.coordinates,
+            tuple(self.requires.items()),
+            tuple(by_role[role] for role in Role if role in by_role),
+            tuple(self.constants.items()),
+            tuple(self.definitions.items()),
+        )
+
+
+def format_points(points: Points) -> str:
+    return ", ".join(f"({', '.join(names)})" for names in points)
+
+
+def format_coordinates(formulas: FormulaSet) -> str:
+    meaning = dict(formulas.definitions)
+    return ", ".join(
+        f"{name} = {meaning[name]}" if name in meaning else name for name in formulas.coordinates
+    )
+
+
+def _in_order(definitions: dict[str, Expression], known: list[str]) -> dict[str, Expression]:
+    """The definitions, each after those that it uses."""
+    uses = {name: [used.text for used in names_in(each)] for name, each in definitions.items()}
+    for used in chain(*uses.values()):
+        if used not in known:
+            raise FormulaError(unknown_name("name", used, dict.fromkeys(known)))
+    try:
+        order = list(TopologicalSorter(uses).static_order())
+    except CycleError as error:
+        raise FormulaError(f"the coordinate {error.args[1][0]} is defined by itself") from None
+    return {name: definitions[name] for name in order if name in definitions}
+
+
+def _check_identifier(what: str, name: object) -> None:
+    # These names reach generated hardware and firmware.
+    if not isinstance(name, str) or not re.fullmatch(r"(?!sqrt$)[A-Za-z][A-Za-z0-9_]*", name):
+        raise FormulaError(
+            f"{name!r} cannot name a {what}: use an ASCII letter, then letters, digits or '_'"
+        )
+
+
+def _identity(role: Role, names: tuple[str, ...]) -> Formula:
+    block = Block(role.value, outputs=tuple((name, Input(name)) for name in names))
+    return Formula(role, block, (names,), (names,))
+
+
+def _check_complete(roles: set[Role]) -> None:
+    missing: list[str] = []
+    if roles & set(LADDER):
+        missing += [role for role in LADDER if role not in roles]
+    if not roles or roles - set(LADDER):
+        missing += [Role.DOUBLE] if Role.DOUBLE not in roles else []
+        missing += [] if roles & {Role.ADD, Role.MIXED_ADD} else ["add or mixed_add"]
+        if Role.DOUBLE in roles:
+            missing += [role for role in CONVERSIONS if role not in roles]
+    if missing:
+        raise FormulaError(
+            f"the set lacks {', '.join(missing)}. Write what is missing, "
+            "or name a set that has it with 'extends'"
+        )

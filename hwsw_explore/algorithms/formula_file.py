@@ -1,0 +1,241 @@
+"""Reads formula files: declarations, then a block of assignments for each role."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+
+from hwsw_explore.algorithms.draft import Draft, Points, format_points
+from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, FormulaError, unknown_name
+from hwsw_explore.ir.expression import Name
+from hwsw_explore.ir.graph import Input
+from hwsw_explore.ir.lexer import Cursor, Line
+from hwsw_explore.ir.parser import Scope, parse_assignments, parse_expression
+
+MAX_CHARACTERS = 500_000
+KEYS = ("source", "extends", "genus", "coordinates", "requires", "constants")
+_REPEATABLE = ("source", "requires", "constants")
+
+_DECLARATION = re.compile(r"\s*([A-Za-z_]+)\s*:(?!=)\s*")
+_HEADING = re.compile(r"\s*([A-Za-z][\w-]*)\s*(?=\()")
+_FAILS_WHEN = re.compile(r"\s*fails\s+when\b\s*:?(.*)", re.IGNORECASE)
+_MARK = re.compile(r"\s*-{3,}\s*(.*)")
+
+Resolver = Callable[[str], FormulaSet]
+
+
+@dataclass(frozen=True)
+class _Declaration:
+    key: str
+    line: Line
+    start: int
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.start :]
+
+
+@dataclass
+class _Section:
+    heading: Line
+    body: list[Line] = field(default_factory=list)
+
+
+def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> FormulaSet:
+    """The set that `text` describes. `resolve` loads what it extends; `file` labels its lines."""
+    file = file or name
+    if len(text) > MAX_CHARACTERS:
+        raise FormulaError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    declarations, sections = _split(text, file)
+    draft = _start_draft(declarations, resolve, file)
+    readers = {
+        "requires": read_requires,
+        "constants": read_constants,
+        "coordinates": read_coordinates,  # last, since their definitions may name constants
+    }
+    for key, read in readers.items():
+        for declaration in declarations:
+            if declaration.key == key:
+                read(draft, Cursor(declaration.line, declaration.start))
+    for section in sections:
+        draft.add(_read_block(draft, section))
+    source = " ".join(each.text for each in declarations if each.key == "source")
+    try:
+        return draft.finish(name, " ".join(source.split()))
+    except FormulaError as error:
+        raise FormulaError(f"{file}: {error}") from None
+
+
+@contextmanager
+def located(line: Line, column: int) -> Iterator[None]:
+    """Give a place to an error that has none."""
+    try:
+        yield
+    except DesignError as error:
+        if "\n" in str(error):  # it already shows a line, of a file that this one extends
+            raise
+        raise line.error(column, str(error)) from None
+
+
+def _split(text: str, file: str) -> tuple[list[_Declaration], list[_Section]]:
+    declarations: list[_Declaration] = []
+    sections: list[_Section] = []
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=1):
+        line = Line(file, number, raw.partition("#")[0].rstrip())
+        if not line.text:
+            continue
+        if match := _DECLARATION.match(line.text):
+            declaration = _declaration(line, match)
+            if sections:
+                raise line.error(match.start(1), "declarations come before the first block")
+            earlier = (each.key for each in declarations)
+            if declaration.key not in _REPEATABLE and declaration.key in earlier:
+                raise line.error(match.start(1), f"{declaration.key} is declared twice")
+            declarations.append(declaration)
+        elif _HEADING.match(line.text):
+            sections.append(_Section(line))
+        elif sections:
+            sections[-1].body.append(line)
+        else:
+            raise line.error(
+                len(line.text) - len(line.text.lstrip()),
+                "expected a declaration such as 'extends: lopez-dahab', or a heading such as "
+                "'double (X1, Y1, Z1) -> (X3, Y3, Z3)'",
+            )
+    return declarations, sections
+
+
+def _declaration(line: Line, match: re.Match[str]) -> _Declaration:
+    if key := match_name(match[1], KEYS):
+        return _Declaration(key, line, match.end())
+    if role := match_name(match[1], Role):
+        raise line.error(
+            match.end(1), f"a heading names its points: '{role} (arguments) -> (results)'"
+        )
+    raise line.error(match.start(1), unknown_name("declaration", match[1], KEYS))
+
+
+def _start_draft(declarations: list[_Declaration], resolve: Resolver, file: str) -> Draft:
+    by_key = {declaration.key: declaration for declaration in declarations}
+    parent = None
+    if extends := by_key.get("extends"):
+        with located(extends.line, extends.start):
+            parent = resolve(extends.text.strip("\"'"))
+    if genus := by_key.get("genus"):
+        with located(genus.line, genus.start):
+            return Draft(parent, int(genus.text) if re.fullmatch("[0-9]{1,3}", genus.text) else 0)
+    if parent is None:
+        raise FormulaError(f"{file}: declare the genus ('genus: 1') or a set to extend")
+    return Draft(parent)
+
+
+def _read_names(cursor: Cursor) -> tuple[Name, ...]:
+    tokens = [cursor.expect("name", "a name")]
+    while cursor.accept(",", ":"):
+        tokens.append(cursor.expect("name", "a name"))
+    return tuple(Name(token.text, token.column) for token in tokens)
+
+
+def read_coordinates(draft: Draft, cursor: Cursor) -> None:
+    column = cursor.next.column
+    declared = []
+    while not cursor.accept("end"):
+        name = cursor.expect("name", "a coordinate")
+        declared.append((name.text, parse_expression(cursor) if cursor.accept("=") else None))
+        if not cursor.accept(",", ";"):
+            cursor.expect("end", "',' or the end of the line")
+    with located(cursor.line, column):
+        draft.set_coordinates(declared)
+
+
+def read_constants(draft: Draft, cursor: Cursor) -> None:
+    for target, definition in parse_assignments(cursor, roots=True):
+        with located(cursor.line, target.column):
+            draft.define(target.text, definition)
+
+
+def read_requires(draft: Draft, cursor: Cursor) -> None:
+    while not cursor.accept("end"):
+        name = cursor.expect("name", "a curve coefficient")
+        cursor.expect("=", "'='")
+        value = cursor.expect("number", "0, 1 or a hex number")
+        if value.text not in ("0", "1") and not value.text.lower().startswith("0x"):
+            raise cursor.error(value, "write a field element other than 0 and 1 in hex, with 0x")
+        with located(cursor.line, name.column):
+            draft.require(name.text, int(value.text, 16))
+        if not cursor.accept(",", ";"):
+            cursor.expect("end", "',' or the end of the line")
+
+
+def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name, ...]]:
+    """One side of a heading: a list of names in parentheses for each point."""
+    first = cursor.next
+    points = []
+    while cursor.accept("("):
+        points.append(_read_names(cursor))
+        cursor.expect(")", "',' or ')'")
+        cursor.accept(",")
+    if list(map(len, points)) != list(map(len, expected)):
+        raise cursor.error(first, f"{verb} {format_points(expected)}, under any names")
+    seen = set()
+    for name in chain(*points):
+        if name in seen:
+            raise cursor.line.error(name.column, f"{name} is listed twice")
+        seen.add(name)
+    return points
+
+
+def _read_block(draft: Draft, section: _Section) -> Formula:
+    heading = section.heading
+    word, opening, _ = heading.text.partition("(")
+    with located(heading, len(word) - len(word.lstrip())):
+        known = match_name(word, Role)
+        if known is None:
+            raise FormulaError(unknown_name("block", word.strip(), map(str, Role)))
+        role = Role(known)
+        draft.check_open(role)
+    takes, returns = draft.signature(role)
+    cursor = Cursor(heading, heading.text.index(opening))
+    arguments = _read_points(cursor, f"{role} takes", takes)
+    cursor.expect("->", "'->'")
+    results = _read_points(cursor, f"{role} returns", returns)
+    cursor.accept(":")
+    cursor.expect("end", "the end of the line")
+
+    scope = Scope(draft.parameters() | {name.text: Input(name.text) for name in chain(*arguments)})
+    fails_when, restart_step = _read_body(role, section.body, scope)
+    for name in chain(*results):
+        if name.text not in scope.values:
+            raise heading.error(name.column, f"the result {name} is never assigned")
+    outputs = {name.text: scope.values[name.text] for name in chain(*results)}
+    return Formula(
+        role,
+        scope.builder.finish(role.value, outputs, restart_step),
+        tuple(tuple(map(str, names)) for names in arguments),
+        tuple(tuple(map(str, names)) for names in results),
+        fails_when,
+    )
+
+
+def _read_body(role: Role, lines: list[Line], scope: Scope) -> tuple[str, int | None]:
+    """Run the lines through `scope`. Returns the `fails when` sentence and the restart step."""
+    sentences: list[str] = []
+    restart_step = None
+    for line in lines:
+        if match := _FAILS_WHEN.match(line.text):
+            sentences.append(" ".join(match[1].split()))
+        elif match := _MARK.match(line.text):
+            scope.builder.step += 1
+            if not match[1]:
+                continue
+            if not match_name(match[1], ["next iteration"]):
+                raise line.error(match.start(1), "a mark is '---' or '--- next iteration'")
+            if role != Role.LADDER_STEP or restart_step is not None:
+                raise line.error(match.start(1), "'next iteration' may stand once, in ladder_step")
+            restart_step = scope.builder.step
+        else:
+            scope.assign(line)
+    return ", or ".join(sentences), restart_step

@@ -1,0 +1,53 @@
+"""What formulae cost, computed from their graphs."""
+
+from typing import NamedTuple
+
+from hwsw_explore.algorithms.formula_set import CONVERSIONS, FormulaSet, Role
+from hwsw_explore.ir.graph import Block, Kind, Temp
+
+_KINDS = (Kind.INV, Kind.MUL, Kind.SQR, Kind.ADD)
+
+
+class Counts(NamedTuple):
+    """Numbers of operations. They compare by inversions first, and by additions last."""
+
+    inversions: int = 0
+    multiplications: int = 0
+    squarings: int = 0
+    additions: int = 0
+
+    def __str__(self) -> str:
+        terms = (f"{number}{letter}" for number, letter in zip(self, "IMSA", strict=True) if number)
+        return " + ".join(terms) or "0"
+
+
+class Summary(NamedTuple):
+    role: Role
+    counts: Counts
+    critical_path: Counts
+
+
+def summarize(formulas: FormulaSet) -> tuple[Summary, ...]:
+    """One entry for each formula, without the implied conversions of an affine set."""
+    return tuple(
+        Summary(formula.role, operation_counts(formula.block), critical_path(formula.block))
+        for formula in formulas.formulas
+        if not (formulas.is_affine and formula.role in CONVERSIONS)
+    )
+
+
+def operation_counts(block: Block) -> Counts:
+    """The operations as written: a product by a curve constant is a multiplication."""
+    counts = block.counts()
+    return Counts(*(counts[kind] for kind in _KINDS))
+
+
+def critical_path(block: Block) -> Counts:
+    """The operations along the longest chain of dependences that ends in a result."""
+    paths: list[Counts] = []
+    for op in block.ops:
+        before = (paths[operand.index] for operand in op.operands if isinstance(operand, Temp))
+        longest = zip(max(before, default=Counts()), _KINDS, strict=True)
+        paths.append(Counts(*(number + (kind == op.kind) for number, kind in longest)))
+    ends = (paths[value.index] for _, value in block.outputs if isinstance(value, Temp))
+    return max(ends, default=Counts())

@@ -1,0 +1,132 @@
+"""Field expressions as they are written: their operations, their value and their text."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.errors import CheckError
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.graph import ONE, Kind, Literal, Value
+
+MAX_EXPONENT = 1024
+MAX_OPERATIONS = 5000
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    column: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Power:
+    base: "Expression"
+    exponent: int
+
+    def __str__(self) -> str:
+        return f"{_operand(self.base)}^{self.exponent}"
+
+
+@dataclass(frozen=True)
+class Root:
+    """A square root. It has no operation, so only a curve constant can hold one."""
+
+    square: "Expression"
+
+    def __str__(self) -> str:
+        return f"sqrt({self.square})"
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`first`, then from left to right each operator (+, * or /) with its operand."""
+
+    first: "Expression"
+    rest: tuple[tuple[str, "Expression"], ...]
+
+    def __str__(self) -> str:
+        rest = (f" {operator} {_operand(operand)}" for operator, operand in self.rest)
+        return _operand(self.first) + "".join(rest)
+
+
+Expression = Name | Literal | Power | Root | Chain
+
+
+def _operand(expression: Expression) -> str:
+    return f"({expression})" if isinstance(expression, Chain | Power) else str(expression)
+
+
+def names_in(expression: Expression) -> Iterator[Name]:
+    match expression:
+        case Name():
+            yield expression
+        case Power(inner, _) | Root(inner):
+            yield from names_in(inner)
+        case Chain(first, rest):
+            yield from names_in(first)
+            for _, operand in rest:
+                yield from names_in(operand)
+
+
+def emit(builder: Builder, expression: Expression, look_up: Callable[[Name], Value]) -> Value:
+    """Add the expression's operations in written order. Nothing is shared or folded."""
+    match expression:
+        case Name():
+            return look_up(expression)
+        case Literal():
+            return expression
+        case Power(base, exponent):
+            return emit_power(builder, emit(builder, base, look_up), exponent)
+        case Chain(first, rest):
+            value = emit(builder, first, look_up)
+            for operator, operand in rest:
+                value = emit_binary(builder, operator, value, emit(builder, operand, look_up))
+            return value
+    raise CheckError(f"{expression} has no operation")
+
+
+def emit_binary(builder: Builder, operator: str, left: Value, right: Value) -> Value:
+    if operator != "/":
+        return builder.emit(Kind.ADD if operator == "+" else Kind.MUL, left, right)
+    inverse = builder.emit(Kind.INV, right)
+    return inverse if left == ONE else builder.emit(Kind.MUL, left, inverse)
+
+
+def emit_power(builder: Builder, base: Value, exponent: int) -> Value:
+    """Square and multiply, then invert if the exponent is negative."""
+    if exponent == 0:
+        return ONE
+    value = base
+    for bit in f"{abs(exponent):b}"[1:]:
+        value = builder.emit(Kind.SQR, value)
+        if bit == "1":
+            value = builder.emit(Kind.MUL, value, base)
+    return builder.emit(Kind.INV, value) if exponent < 0 else value
+
+
+def evaluate(field: Field, expression: Expression, values: Mapping[str, int]) -> int:
+    """The expression's value. Dividing by zero raises `ZeroDivisionError`."""
+    match expression:
+        case Name(text):
+            return values[text]
+        case Literal(constant):
+            return constant
+        case Root(square):
+            return field.sqrt(evaluate(field, square, values))
+        case Power(base, exponent):
+            factor, value = evaluate(field, base, values), 1
+            for bit in f"{abs(exponent):b}":
+                value = field.mul(field.sqr(value), factor if bit == "1" else 1)
+            return field.inv(value) if exponent < 0 else value
+        case Chain(first, rest):
+            value = evaluate(field, first, values)
+            for operator, operand in rest:
+                right = evaluate(field, operand, values)
+                if operator == "+":
+                    value = field.add(value, right)
+                else:
+                    value = field.mul(value, field.inv(right) if operator == "/" else right)
+            return value

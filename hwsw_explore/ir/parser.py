@@ -1,0 +1,141 @@
+"""Reads expressions and assignments. Text is parsed here and never executed.
+
+assignments = name "=" sum {(";" | ",") name "=" sum}
+sum         = product {("+" | "-") product}
+product     = power {["*" | "/"] power}
+power       = {"-"} (name | "0" | "1" | "(" sum ")" | "sqrt(" sum ")") ["^" exponent]
+"""
+
+from collections.abc import Iterator, Mapping
+
+from hwsw_explore.errors import unknown_name
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.expression import (
+    MAX_EXPONENT,
+    MAX_OPERATIONS,
+    Chain,
+    Expression,
+    Name,
+    Power,
+    Root,
+    emit,
+)
+from hwsw_explore.ir.graph import Literal, Origin, Value
+from hwsw_explore.ir.lexer import Cursor, Line
+
+MAX_NESTING = 32
+
+
+def parse_expression(cursor: Cursor, roots: bool = False) -> Expression:
+    """The expression at the cursor. `roots` allows sqrt()."""
+    return _Parser(cursor, roots).sum(depth=0)
+
+
+def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Name, Expression]]:
+    """Each target and its expression, up to the end of the line."""
+    while not cursor.accept("end"):
+        target = cursor.expect("name", "a name to assign to")
+        cursor.expect("=", "'='")
+        expression = parse_expression(cursor, roots)
+        if not cursor.accept(";", ","):
+            cursor.expect("end", "an operator or the end of the line")
+        yield Name(target.text, target.column), expression
+
+
+class Scope:
+    """Turns assignments into operations. A name stands for the last value that it was given."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        self.values = dict(values)
+        self.builder = Builder()
+
+    def look_up(self, line: Line, name: Name) -> Value:
+        if name.text not in self.values:
+            raise line.error(name.column, unknown_name("name", name.text, self.values))
+        return self.values[name.text]
+
+    def assign(self, line: Line, start: int = 0) -> None:
+        """Add the assignments that `line` holds from column `start`."""
+        for target, expression in parse_assignments(Cursor(line, start)):
+            self.builder.origin = Origin(line.file, line.number, target.text)
+            value = emit(self.builder, expression, lambda name: self.look_up(line, name))
+            self.values[target.text] = value
+            if len(self.builder.ops) > MAX_OPERATIONS:
+                raise line.error(
+                    target.column, f"a formula may have at most {MAX_OPERATIONS} operations"
+                )
+
+
+class _Parser:
+    def __init__(self, cursor: Cursor, roots: bool) -> None:
+        self.cursor = cursor
+        self.roots = roots
+
+    def sum(self, depth: int) -> Expression:
+        first = self.product(depth)
+        rest = []
+        while self.cursor.accept("+", "-"):  # the same thing in characteristic 2
+            rest.append(("+", self.product(depth)))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def product(self, depth: int) -> Expression:
+        first = self.power(depth)
+        rest = []
+        while self.cursor.next.kind in ("*", "/", "name", "number", "("):
+            operator = self.cursor.accept("*", "/")
+            rest.append((operator.kind if operator else "*", self.power(depth)))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def power(self, depth: int) -> Expression:
+        while self.cursor.accept("-"):
+            pass
+        base = self.atom(depth)
+        if self.cursor.next.kind not in ("^", "superscript"):
+            return base
+        exponent = self.exponent()
+        if again := self.cursor.accept("^", "superscript"):
+            raise self.cursor.error(again, "a power of a power needs parentheses, as in (x^2)^3")
+        return Power(base, exponent)
+
+    def exponent(self) -> int:
+        cursor = self.cursor
+        if token := cursor.accept("superscript"):
+            text = token.text
+        else:
+            cursor.accept("^")
+            bracket = cursor.accept("(")
+            sign = "-" if cursor.accept("-") else ""
+            token = cursor.expect("number", "a whole number as the exponent")
+            text = sign + token.text
+            if bracket:
+                cursor.expect(")", "')'")
+        if not text.lstrip("-").isdigit() or abs(int(text)) > MAX_EXPONENT:
+            raise cursor.error(
+                token, f"an exponent is a decimal number from -{MAX_EXPONENT} to {MAX_EXPONENT}"
+            )
+        return int(text)
+
+    def atom(self, depth: int) -> Expression:
+        cursor = self.cursor
+        if number := cursor.accept("number"):
+            if number.text not in ("0", "1"):
+                raise cursor.error(
+                    number, "the only numbers in a formula are 0 and 1: in characteristic 2, 2 = 0"
+                )
+            return Literal(int(number.text))
+        name = cursor.accept("name")
+        if name is None:
+            return self.bracketed(depth, "a name, 0, 1 or '('")
+        if name.text != "sqrt":
+            return Name(name.text, name.column)
+        if not self.roots:
+            raise cursor.error(name, "sqrt is for curve constants: 'constants: c = sqrt(b)'")
+        return Root(self.bracketed(depth, "'('"))
+
+    def bracketed(self, depth: int, wanted: str) -> Expression:
+        bracket = self.cursor.expect("(", wanted)
+        if depth == MAX_NESTING:
+            raise self.cursor.error(bracket, f"parentheses may nest at most {MAX_NESTING} deep")
+        inner = self.sum(depth + 1)
+        self.cursor.expect(")", "an operator or ')'")
+        return inner
