@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms import efd
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
 from hwsw_explore.data import DATA, match_name, read_text
@@ -27,13 +28,16 @@ _PREFERENCE = (
 )
 
 
-def load_formulas(spec: str | Path | FormulaSet) -> FormulaSet:
-    """The set that `spec` names: a built-in one, a formula file, or `efd:FOLDER`."""
+def load_formulas(spec: str | Path | FormulaSet, folder: Path = Path()) -> FormulaSet:
+    """The set that `spec` names: a built-in one, a formula file, or `efd:FOLDER`.
+
+    A relative path starts from `folder`.
+    """
     if isinstance(spec, FormulaSet):
         return spec
     if not isinstance(spec, str | Path):
         raise DesignError(f"formulas must be a name, a file or a formula set, not {spec!r}")
-    return _load(spec, Path(), ())
+    return _load(spec, folder, ())
 
 
 @cache
@@ -84,6 +88,8 @@ def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> Formula
     """Paths are relative to `folder`. `extending` holds the files that are waiting for this one."""
     if isinstance(spec, str) and (name := match_name(spec, builtin_names())):
         return _builtin(name)
+    if isinstance(spec, str) and spec.lower().startswith(efd.PREFIX):
+        return efd.load_efd(spec, folder, _builtin("montgomery-ladder"))
     path = folder / spec
     if not os.path.isfile(path) and not path.suffix and len(Path(spec).parts) < 2:
         raise DesignError(

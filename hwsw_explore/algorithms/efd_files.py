@@ -1,0 +1,211 @@
+"""Reads the files of the Explicit-Formulas Database (Bernstein and Lange), one at a time."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from hwsw_explore.algorithms.draft import MAX_CONSTANTS, MAX_COORDINATES, Points
+from hwsw_explore.algorithms.formula_file import MAX_CHARACTERS, located
+from hwsw_explore.data import read_text
+from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.ir.equations import solve, substituted
+from hwsw_explore.ir.expression import Expression, Name, names_in
+from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Parameter, Value
+from hwsw_explore.ir.lexer import Cursor, Line
+from hwsw_explore.ir.parser import Scope, parse_expression
+
+# The files never declare their points. A kind's arguments and results have these indices.
+KINDS = {
+    "doubling": ("1", "3"),
+    "addition": ("12", "3"),
+    "scaling": ("1", "3"),
+    "tripling": ("1", "3"),
+    "diffadd": ("123", "5"),  # 1 is the difference of 2 and 3
+    "ladder": ("123", "45"),  # 4 is twice 2, and 5 is 2 + 3
+}
+_COEFFICIENTS = {"a2": "a", "a6": "b"}
+_EQUATION = "y^2+xy=x^3+a2x^2+a6"
+_AFFINE = ("x", "y")
+
+Definitions = tuple[tuple[str, Expression], ...]
+
+
+@dataclass(frozen=True)
+class EfdSystem:
+    """A coordinate system. `definitions` give its variables, and `affine` gives x and y."""
+
+    folder: Path
+    title: str
+    variables: tuple[str, ...]
+    requires: tuple[tuple[str, int], ...]
+    definitions: Definitions
+    affine: Definitions
+
+    @property
+    def denominators(self) -> tuple[str, ...]:
+        return tuple(name for name in self.variables if name not in dict(self.definitions))
+
+
+@dataclass(frozen=True)
+class EfdFormula:
+    """One file. `normalised` holds the positions of the arguments that must have Z = 1."""
+
+    name: str
+    kind: str
+    block: Block
+    arguments: Points
+    results: Points
+    normalised: frozenset[int]
+    requires: tuple[tuple[str, int], ...]
+    constants: Definitions
+
+
+def read_system(folder: Path) -> EfdSystem:
+    """The system that the file `variables` in `folder` describes."""
+    _check_shape(folder)
+    found = _directives(folder / "variables", ("name", "assume", "variable", "satisfying"))
+    variables = tuple(_single_name(*each) for each in found["variable"])
+    if len(variables) > MAX_COORDINATES:
+        raise FormulaError(f"{folder} has more than {MAX_COORDINATES} variables")
+    requires = [_curve_condition(line, start) for line, start in found["assume"]]
+    definitions: dict[str, Expression] = {}
+    affine: dict[str, Expression] = {}
+    for line, start in found["satisfying"]:
+        left, right = _equation(line, start)
+        names = _known_names(line, (left, right), (*variables, *_AFFINE))
+        # Each relation defines the first variable in it that is still open, and so for x and y.
+        for unknowns, solved in ((variables, definitions), (_AFFINE, affine)):
+            if name := next((n for n in names if n in unknowns and n not in solved), None):
+                with located(line, start):
+                    solved[name] = solve(left, right, name)
+    if "x" not in affine:
+        raise FormulaError(f"{folder / 'variables'} does not say what x is ('satisfying x = X/Z')")
+    title = " ".join(line.text[start:] for line, start in found["name"])
+    return EfdSystem(
+        folder, title, variables, tuple(requires), tuple(definitions.items()), tuple(affine.items())
+    )
+
+
+def formula_paths(system: EfdSystem, kind: str) -> list[Path]:
+    """The files of one kind. A formula's name has no dot, which leaves out editors' files."""
+    paths = (system.folder / kind).glob("*")
+    return sorted(path for path in paths if path.is_file() and re.fullmatch(r"[\w-]+", path.name))
+
+
+def read_formula(system: EfdSystem, path: Path) -> EfdFormula:
+    """The formula in `path`, whose folder is named for its kind."""
+    kind = path.parent.name
+    found = _directives(path, ("source", "appliesto", "parameter", "assume", "compute"))
+    arguments, results = (
+        tuple(tuple(name + index for name in system.variables) for index in indices)
+        for indices in KINDS[kind]
+    )
+    parameters = [_single_name(*each) for each in found["parameter"]]
+    if len(parameters) > MAX_CONSTANTS:
+        raise FormulaError(f"{path} has more than {MAX_CONSTANTS} parameters")
+    normal_forms = {
+        Name(name + index): position
+        for position, index in enumerate(KINDS[kind][0])
+        for name in system.denominators
+    }
+    normalised, requires = set(), []
+    constants: dict[str, Expression] = {}
+    renamed: dict[str, Expression] = {old: Name(new) for old, new in _COEFFICIENTS.items()}
+    for line, start in found["assume"]:
+        left, right = _equation(line, start)
+        if isinstance(left, Name) and left in normal_forms and right == ONE:
+            normalised.add(normal_forms[left])
+            continue
+        names = _known_names(line, (left, right), (*_COEFFICIENTS, *parameters))
+        undefined = [name for name in names if name in parameters and name not in constants]
+        if not undefined:
+            requires.append(_curve_condition(line, start))
+            continue
+        with located(line, start):
+            definition = solve(left, right, undefined[0], roots=True)
+        constants[undefined[0]] = substituted(definition, renamed)
+
+    values: dict[str, Value] = {old: Parameter(new) for old, new in _COEFFICIENTS.items()}
+    values |= {name: Parameter(name) for name in constants}
+    scope = Scope(values | {name: Input(name) for name in chain(*arguments)})
+    for line, start in found["compute"]:
+        scope.assign(line, start)
+    if missing := [name for name in chain(*results) if name not in scope.values]:
+        raise FormulaError(f"{path} never computes {', '.join(missing)}")
+    block = scope.builder.finish(path.name, {name: scope.values[name] for name in chain(*results)})
+    return EfdFormula(
+        path.name,
+        kind,
+        block,
+        arguments,
+        results,
+        frozenset(normalised),
+        tuple(requires),
+        tuple(constants.items()),
+    )
+
+
+def _check_shape(folder: Path) -> None:
+    if not os.path.isfile(folder / "variables"):
+        raise FormulaError(
+            f"{folder} is not the folder of an EFD coordinate system: it has no file 'variables'. "
+            "Name a folder such as g12o/data/shortw/lopezdahab"
+        )
+    shape = folder.resolve().parent / "coordinates"
+    if not shape.is_file():  # a folder that was copied on its own is left to the group law
+        return
+    equations = re.findall(r"^\s*satisfying(.*)", read_text(shape), re.MULTILINE)
+    if [re.sub(r"[\s*]", "", each) for each in equations] != [_EQUATION]:
+        raise FormulaError(
+            f"{folder} is for curves {' and '.join(map(str.strip, equations))}, which are not "
+            "supported. Of the EFD, only binary short Weierstrass curves are: g12o/data/shortw"
+        )
+
+
+def _directives(path: Path, accepted: Sequence[str]) -> Mapping[str, list[tuple[Line, int]]]:
+    """For each directive its lines, with the column at which the rest starts."""
+    text = read_text(path)
+    if len(text) > MAX_CHARACTERS:
+        raise FormulaError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    found: dict[str, list[tuple[Line, int]]] = {directive: [] for directive in accepted}
+    for number, raw in enumerate(text.split("\n"), start=1):
+        line = Line(str(path), number, raw.rstrip())
+        if match := re.match(r"\s*(\S+)\s*", line.text):
+            if match[1] not in found:
+                raise line.error(match.start(1), unknown_name("directive", match[1], accepted))
+            found[match[1]].append((line, match.end()))
+    return found
+
+
+def _single_name(line: Line, start: int) -> str:
+    cursor = Cursor(line, start)
+    name = cursor.expect("name", "a name")
+    cursor.expect("end", "the end of the line")
+    return name.text
+
+
+def _equation(line: Line, start: int) -> tuple[Expression, Expression]:
+    cursor = Cursor(line, start)
+    left = parse_expression(cursor)
+    cursor.expect("=", "'='")
+    right = parse_expression(cursor)
+    cursor.expect("end", "an operator or the end of the line")
+    return left, right
+
+
+def _known_names(line: Line, sides: Sequence[Expression], known: Sequence[str]) -> list[str]:
+    names = [name for side in sides for name in names_in(side)]
+    for name in names:
+        if name.text not in known:
+            raise line.error(name.column, unknown_name("name", name.text, known))
+    return [name.text for name in names]
+
+
+def _curve_condition(line: Line, start: int) -> tuple[str, int]:
+    match _equation(line, start):
+        case Name(text), Literal(value) if text in _COEFFICIENTS:
+            return _COEFFICIENTS[text], value
+    raise line.error(start, "the only curve conditions supported set a2 or a6 to 0 or 1")

@@ -1,0 +1,151 @@
+"""Formula sets from plain Python functions."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from hwsw_explore.algorithms.catalog import builtin_names, load_formulas
+from hwsw_explore.algorithms.draft import Draft, Points, format_points
+from hwsw_explore.algorithms.formula_file import read_constants, read_coordinates, read_requires
+from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
+from hwsw_explore.algorithms.formula_text import fingerprint
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.ir import tracer as tracer_module
+from hwsw_explore.ir.graph import Input, Value
+from hwsw_explore.ir.lexer import Cursor, Line
+from hwsw_explore.ir.tracer import Tracer
+
+Function = Callable[..., object]
+
+
+def formulas(
+    *,
+    extends: str | Path | FormulaSet | None = None,
+    name: str | None = None,
+    source: str = "",
+    genus: int | None = None,
+    coordinates: str | Sequence[str] = (),
+    requires: Mapping[str, int] | str = "",
+    constants: str | Sequence[str] = (),
+    **functions: Function,
+) -> FormulaSet:
+    """Make a formula set from functions over symbolic field elements.
+
+    Each function is called once. It may use `+`, `-`, `*`, `/`, `**` and the ints 0 and 1.
+
+    Args:
+        extends: A set that supplies whatever is left out.
+        name: The set's name in results. The default is made from a hash of the formulae.
+        source: Where the formulae come from.
+        genus: Needed without `extends`.
+        coordinates: As in a formula file: `"X = x*Z, Y = y*Z^2, Z"`. The default is affine.
+        requires: The curve coefficients that the formulae take for granted: `{"a": 1}`.
+        constants: Further curve constants, as in a formula file: `"c = sqrt(b)"`.
+        **functions: `double`, `add`, `mixed_add`, `from_affine`, `to_affine`, `ladder_start`,
+            `ladder_step` or `ladder_recover`. A parameter with the name of a curve constant
+            gets that constant. The others get the coordinates of the points, in order.
+
+    Returns:
+        A value for the `formulas` knob. It is checked against the group law when a design uses it.
+    """
+    if name is not None and (not isinstance(name, str) or not name.strip()):
+        raise FormulaError(f"name must be text, not {name!r}")
+    if name and match_name(name, builtin_names()):
+        raise FormulaError(f"{name!r} is the name of a built-in set; choose another")
+    draft = Draft(None if extends is None else load_formulas(extends), genus)
+    if isinstance(requires, Mapping):
+        for coefficient, value in requires.items():
+            draft.require(coefficient, value)
+    else:
+        read_requires(draft, _cursor("requires", requires))
+    read_constants(draft, _cursor("constants", constants))
+    if coordinates:
+        read_coordinates(draft, _cursor("coordinates", coordinates))
+    for keyword, function in functions.items():
+        if keyword not in list(Role):
+            raise FormulaError(unknown_name("formula", keyword, map(str, Role)))
+        draft.add(_trace(draft, Role(keyword), function))
+    made = draft.finish("", str(source))
+    return replace(made, name=name or f"traced-{fingerprint(made)[:10]}")
+
+
+def _cursor(keyword: str, given: object) -> Cursor:
+    if isinstance(given, list | tuple) and all(isinstance(part, str) for part in given):
+        given = ", ".join(given)
+    if not isinstance(given, str):
+        raise FormulaError(f"{keyword} must be text, as in a formula file, not {given!r}")
+    return Cursor(Line(keyword, 1, given))
+
+
+def _trace(draft: Draft, role: Role, function: Function) -> Formula:
+    takes, returns = draft.signature(role)
+    constants = draft.parameters()
+    parameters = _parameters(role, function, constants)
+    names = [each.name for each in parameters if each.name not in constants]
+    if len(names) != sum(map(len, takes)):
+        raise FormulaError(
+            f"{role} takes {sum(map(len, takes))} coordinates, {format_points(takes)}, but the "
+            f"function has {len(names)}: ({', '.join(names)}). "
+            f"Its other parameters may be the curve constants {', '.join(constants)}"
+        )
+
+    tracer = Tracer()
+    symbols = {
+        each: tracer.symbol(constants.get(each.name, Input(each.name))) for each in parameters
+    }
+    by_position = [value for each, value in symbols.items() if each.kind == each.POSITIONAL_ONLY]
+    by_name = {e.name: value for e, value in symbols.items() if e.kind != e.POSITIONAL_ONLY}
+    try:
+        values = [tracer.value_of(each) for each in _flat(function(*by_position, **by_name))]
+    except Exception as error:
+        cause = error if isinstance(error, FormulaError) else f"{type(error).__name__}: {error}"
+        raise FormulaError(f"{_place(error)}in {role}: {cause}") from error
+
+    results = tuple(
+        tuple(name + "'" * primes for name in point) for primes, point in enumerate(returns, 1)
+    )
+    if len(values) != sum(map(len, results)):
+        raise FormulaError(
+            f"{role} must return {sum(map(len, results))} values, {format_points(returns)}, "
+            f"but the function returns {len(values)}"
+        )
+    block = tracer.builder.finish(role.value, dict(zip(chain(*results), values, strict=True)))
+    return Formula(role, block, _grouped(names, takes), results)
+
+
+def _parameters(
+    role: Role, function: Function, constants: Mapping[str, Value]
+) -> list[inspect.Parameter]:
+    """The parameters to fill. One with a default keeps it, unless it names a curve constant."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        raise FormulaError(f"{role} must be a Python function, not {function!r}") from None
+    if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters):
+        raise FormulaError(f"{role} must name each of its parameters, without * or **")
+    return [each for each in parameters if each.default is each.empty or each.name in constants]
+
+
+def _flat(returned: object) -> Iterator[object]:
+    if isinstance(returned, list | tuple):
+        yield from chain.from_iterable(map(_flat, returned))
+    elif returned is not None:
+        yield returned
+
+
+def _grouped(names: list[str], like: Points) -> Points:
+    remaining = iter(names)
+    return tuple(tuple(islice(remaining, len(point))) for point in like)
+
+
+def _place(error: Exception) -> str:
+    """The user's innermost line on the way to the error."""
+    ours = (__file__, tracer_module.__file__)
+    frames = [
+        each for each in traceback.extract_tb(error.__traceback__) if each.filename not in ours
+    ]
+    return f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""

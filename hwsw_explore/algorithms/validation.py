@@ -1,0 +1,203 @@
+"""Checks formulae against the group law on seeded random inputs."""
+
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.formula_set import (
+    SIGNATURES,
+    Form,
+    Formula,
+    FormulaSet,
+    Role,
+    affine_names,
+    coefficient_names,
+    constant_values,
+)
+from hwsw_explore.errors import DesignError, ExceptionalInputError, FormulaError, InfeasibleError
+from hwsw_explore.ir.expression import evaluate
+from hwsw_explore.ir.graph import Parameter
+from hwsw_explore.ir.interpreter import run_block
+
+# A wrong formula survives one trial with a probability near 2^-m, so small fields get more
+# trials. There most inputs may be exceptional too, and those do not count.
+_MIN_TRIALS = 3
+_TRIAL_BITS = 96
+_ATTEMPTS_PER_TRIAL = 8
+_CURVE_ATTEMPTS = 200
+_FAMILY_BITS = 16
+_SPARE_CURVES = 8
+
+
+class _NoResultError(FormulaError):
+    """Every input was exceptional: the formula's fault, or that of a group of a few elements."""
+
+
+@lru_cache(maxsize=256)
+def validate(formulas: FormulaSet, curve: Curve) -> None:
+    """Raise `FormulaError`, with a counterexample, unless every formula is right on this curve.
+
+    A set that does not claim to hold for the curve is an `InfeasibleError`.
+    """
+    checker = Checker(formulas, curve)
+    for formula in formulas.formulas:
+        checker.check(formula)
+
+
+@lru_cache(maxsize=256)
+def validate_family(formulas: FormulaSet, field: Field) -> None:
+    """`validate` on random curves that meet `requires`: what loadable constants call for."""
+    rng = random.Random(0)
+    # In a small field one curve may meet an undeclared condition by chance.
+    remaining, spare = 1 + _FAMILY_BITS // field.m, _SPARE_CURVES
+    while remaining:
+        try:
+            validate(formulas, random_family_member(formulas, field, rng))
+            remaining -= 1
+        except _NoResultError:
+            if not spare:
+                raise
+            spare -= 1
+
+
+def random_family_member(formulas: FormulaSet, field: Field, rng: random.Random) -> Curve:
+    """A random curve that the set claims to hold for."""
+    genus = formulas.genus
+    for _ in range(_CURVE_ATTEMPTS):
+        drawn = {name: field.random(rng) for name in coefficient_names(genus)}
+        if genus == 1:
+            drawn |= {"h0": 0, "h1": 1, "f1": 0}
+        for name, value in formulas.requires:
+            drawn[{"a": "f2", "b": "f0"}.get(name, name)] = value
+        h = tuple(drawn[f"h{index}"] for index in range(genus + 1))
+        f = tuple(drawn[f"f{index}"] for index in range(2 * genus + 1))
+        try:
+            curve = Curve("a random curve that meets 'requires'", field, h, (*f, 1))
+            constant_values(formulas, curve)
+        except DesignError:
+            continue
+        return curve
+    raise InfeasibleError(
+        f"found no curve over GF(2^{field.m}) that the formulas {formulas.name!r} hold for"
+    )
+
+
+class Checker:
+    """Compares formulae with the group law of one curve."""
+
+    def __init__(self, formulas: FormulaSet, curve: Curve) -> None:
+        self.formulas = formulas
+        self.curve = curve
+        self.constants = constant_values(formulas, curve)
+        self.rng = random.Random(0)
+        self._pairs: list[tuple[Element, Element]] = []
+
+    def check(self, formula: Formula) -> None:
+        trials = _MIN_TRIALS + _TRIAL_BITS // self.curve.field.m
+        passed = 0
+        for attempt in range(trials * _ATTEMPTS_PER_TRIAL):
+            passed += self._trial(formula, *self._case(formula.role, attempt))
+            if passed == trials:
+                return
+        if not passed:
+            zeros = "".join(f" or returns {name} = 0" for name in self.formulas.denominators)
+            raise _NoResultError(
+                f"{formula.role} of the formulas {self.formulas.name!r} has no result on "
+                f"{self.curve.name}: on every input that was tried it inverts zero{zeros}, "
+                "or the input is outside the generic case"
+            )
+
+    def coordinates(self, element: Element, denominators: Sequence[int]) -> tuple[int, ...]:
+        """The element in the set's coordinates. `ZeroDivisionError` means that it has none."""
+        formulas = self.formulas
+        values = self.constants | dict(zip(affine_names(formulas.genus), element, strict=True))
+        values |= dict(zip(formulas.denominators, denominators, strict=True))
+        for name, definition in formulas.definitions:
+            values[name] = evaluate(self.curve.field, definition, values)
+        return tuple(values[name] for name in formulas.coordinates)
+
+    def _case(self, role: Role, attempt: int) -> tuple[list[Element], list[Element]]:
+        """The elements that a formula of this role takes, and those that it must return."""
+        curve = self.curve
+        if attempt == len(self._pairs):  # drawing elements costs most, so the roles share them
+            self._pairs.append((curve.random_element(self.rng), curve.random_element(self.rng)))
+        p, q = self._pairs[attempt]
+        match role:
+            case Role.FROM_AFFINE | Role.TO_AFFINE:
+                return [p], [p]
+            case Role.DOUBLE:
+                return [p], [curve.add(p, p)]
+            case Role.ADD | Role.MIXED_ADD:
+                return [p, q], [curve.add(p, q)]
+            case Role.LADDER_START:
+                return [p], [p, curve.add(p, p)]
+            case Role.LADDER_STEP:
+                # The ladder swaps its two points but keeps the base, so either sign must do.
+                difference = curve.add(q, curve.negate(p))
+                base = curve.negate(difference) if attempt % 2 else difference
+                return [p, q, base], [curve.add(p, q), curve.add(q, q)]
+            case Role.LADDER_RECOVER:
+                return [p, curve.add(p, q), q], [p]
+
+    def _trial(self, formula: Formula, given: list[Element], wanted: list[Element]) -> bool:
+        """Raise if the formula is wrong here. False means that the input is exceptional."""
+        if any(len(element) != 2 * self.curve.genus for element in (*given, *wanted)):
+            return False
+        takes, returns = SIGNATURES[formula.role]
+        try:
+            points = map(self._argument, takes, given)
+            inputs = dict(zip(chain(*formula.arguments), chain(*points), strict=True))
+            outputs = run_block(self.curve.field, formula.block, inputs, self.constants)
+            expected: dict[str, int] = {}
+            for form, names, element in zip(returns, formula.results, wanted, strict=True):
+                right = self._result(form, element, [outputs[name] for name in names])
+                expected |= zip(names, right, strict=True)
+        except (ZeroDivisionError, ExceptionalInputError):
+            return False
+        if outputs != expected:
+            raise FormulaError(self._counterexample(formula, inputs, outputs, expected))
+        return True
+
+    def _argument(self, form: Form, element: Element) -> tuple[int, ...]:
+        if form == Form.AFFINE:
+            return element
+        scale = [self.curve.field.random(self.rng, True) for _ in self.formulas.denominators]
+        return self.coordinates(element, scale)
+
+    def _result(self, form: Form, element: Element, returned: list[int]) -> tuple[int, ...]:
+        """What a formula should have returned, given the denominators that it chose."""
+        if form == Form.AFFINE:
+            return element
+        by_name = dict(zip(self.formulas.coordinates, returned, strict=True))
+        scale = [by_name[name] for name in self.formulas.denominators]
+        if 0 in scale:
+            raise ZeroDivisionError
+        return self.coordinates(element, scale)
+
+    def _counterexample(
+        self,
+        formula: Formula,
+        inputs: dict[str, int],
+        outputs: dict[str, int],
+        expected: dict[str, int],
+    ) -> str:
+        wrong = [name for name in outputs if outputs[name] != expected[name]]
+        used = {atom.name for atom in formula.block.uses() if isinstance(atom, Parameter)}
+        constants = {name: value for name, value in self.constants.items() if name in used}
+        lines = [
+            f"{formula.role} of the formulas {self.formulas.name!r} disagrees with the group law "
+            f"in {', '.join(wrong)}, on {self.curve.name}.",
+            f"Counterexample, modulo {self.curve.field.polynomial_text}:",
+            *(f"    {name} = {value:#x}" for name, value in (constants | inputs).items()),
+            "gives",
+        ]
+        for name, value in outputs.items():
+            verdict = f", but should be {expected[name]:#x}" if name in wrong else ""
+            lines.append(f"    {name} = {value:#x}{verdict}")
+        if self.formulas.denominators and Form.OWN in SIGNATURES[formula.role][1]:
+            denominators = ", ".join(self.formulas.denominators)
+            lines.append(f"The returned {denominators} is taken as right, so it may be the cause.")
+        return "\n".join(lines)

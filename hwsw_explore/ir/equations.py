@@ -1,0 +1,56 @@
+"""Rearranging expressions, for sources that state a relation and not a definition."""
+
+from collections.abc import Mapping
+
+from hwsw_explore.errors import FormulaError
+from hwsw_explore.ir.expression import Chain, Expression, Name, Power, Root, names_in
+from hwsw_explore.ir.graph import ONE
+
+_INVERSE = {"+": "+", "*": "/", "/": "*"}
+
+
+def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> Expression:
+    match expression:
+        case Name(text):
+            return meanings.get(text, expression)
+        case Power(base, exponent):
+            return Power(substituted(base, meanings), exponent)
+        case Root(square):
+            return Root(substituted(square, meanings))
+        case Chain(first, rest):
+            operands = ((operator, substituted(each, meanings)) for operator, each in rest)
+            return Chain(substituted(first, meanings), tuple(operands))
+    return expression
+
+
+def solve(left: Expression, right: Expression, unknown: str, roots: bool = False) -> Expression:
+    """`unknown` from left = right, in which it occurs once. `roots` allows square roots."""
+    refusal = FormulaError(f"cannot solve {left} = {right} for {unknown}")
+    if _occurrences(left, unknown) + _occurrences(right, unknown) != 1:
+        raise refusal
+    if _occurrences(right, unknown):
+        left, right = right, left
+    while not isinstance(left, Name):
+        match left:
+            case Power(base, exponent) if roots and exponent > 0 and exponent.bit_count() == 1:
+                for _ in range(exponent.bit_length() - 1):
+                    right = Root(right)
+                left = base
+            case Chain():
+                left, right = _isolate(left, right, unknown)
+            case _:
+                raise refusal
+    return right
+
+
+def _occurrences(expression: Expression, name: str) -> int:
+    return sum(used.text == name for used in names_in(expression))
+
+
+def _isolate(chain: Chain, value: Expression, unknown: str) -> tuple[Expression, Expression]:
+    """The operand of `chain` that holds the unknown, and what it equals if the chain is `value`."""
+    terms = [("+" if chain.rest[0][0] == "+" else "*", chain.first), *chain.rest]
+    operator, operand = next(term for term in terms if _occurrences(term[1], unknown))
+    others = ((_INVERSE[how], term) for how, term in terms if not _occurrences(term, unknown))
+    moved = Chain(value, tuple(others))
+    return operand, Chain(ONE, (("/", moved),)) if operator == "/" else moved

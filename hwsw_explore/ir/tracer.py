@@ -1,0 +1,106 @@
+"""Records what a Python function does with symbolic field elements."""
+
+import inspect
+from collections.abc import Callable
+from typing import NoReturn
+
+from hwsw_explore.errors import FormulaError
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.expression import MAX_EXPONENT, MAX_OPERATIONS, emit_binary, emit_power
+from hwsw_explore.ir.graph import Literal, Origin, Value
+
+
+class Tracer:
+    """Hands out symbols, and collects in `builder` the operations that are done on them."""
+
+    def __init__(self) -> None:
+        self.builder = Builder()
+
+    def symbol(self, value: Value) -> "Symbol":
+        return Symbol(self, value)
+
+    def value_of(self, operand: object) -> Value:
+        if isinstance(operand, Symbol):
+            if operand.tracer is not self:
+                raise FormulaError("this value belongs to another formula; compute it again here")
+            return operand.value
+        if type(operand) is int and operand in (0, 1):
+            return Literal(operand)
+        raise FormulaError(
+            f"{operand!r} is not a field element. A formula uses its parameters, 0 and 1"
+        )
+
+    def record(self, emit: Callable[[Builder], Value]) -> "Symbol":
+        self.builder.origin = _calling_line()
+        value = emit(self.builder)
+        if len(self.builder.ops) > MAX_OPERATIONS:
+            raise FormulaError(f"a formula may have at most {MAX_OPERATIONS} operations")
+        return self.symbol(value)
+
+    def binary(self, operator: str, left: object, right: object) -> "Symbol":
+        operands = self.value_of(left), self.value_of(right)
+        return self.record(lambda builder: emit_binary(builder, operator, *operands))
+
+
+class Symbol:
+    """A field element whose value only the hardware will know."""
+
+    def __init__(self, tracer: Tracer, value: Value) -> None:
+        self.tracer = tracer
+        self.value = value
+
+    def __add__(self, other: object) -> "Symbol":
+        return self.tracer.binary("+", self, other)
+
+    def __radd__(self, other: object) -> "Symbol":
+        return self.tracer.binary("+", other, self)
+
+    def __mul__(self, other: object) -> "Symbol":
+        return self.tracer.binary("*", self, other)
+
+    def __rmul__(self, other: object) -> "Symbol":
+        return self.tracer.binary("*", other, self)
+
+    def __truediv__(self, other: object) -> "Symbol":
+        return self.tracer.binary("/", self, other)
+
+    def __rtruediv__(self, other: object) -> "Symbol":
+        return self.tracer.binary("/", other, self)
+
+    def __pow__(self, exponent: object) -> "Symbol":
+        if type(exponent) is not int or abs(exponent) > MAX_EXPONENT:
+            raise FormulaError(f"an exponent is an int from -{MAX_EXPONENT} to {MAX_EXPONENT}")
+        return self.tracer.record(lambda builder: emit_power(builder, self.value, exponent))
+
+    def __neg__(self) -> "Symbol":
+        return self
+
+    # In characteristic 2, signs make no difference.
+    __sub__, __rsub__, __pos__ = __add__, __radd__, __neg__
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise FormulaError("'^' is not a power in Python: write x**2 for a square, + for a sum")
+
+    __rxor__ = __xor__
+
+    def __bool__(self) -> NoReturn:
+        raise FormulaError("a formula cannot branch on a field element: it runs in a straight line")
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise FormulaError("a formula cannot compare field elements: it runs in a straight line")
+
+    __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"<field element {self.value}>"
+
+
+def _calling_line() -> Origin:
+    """The innermost line outside this module. The function's name stands for the target."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals is globals():
+        frame = frame.f_back
+    if frame is None:
+        return Origin()
+    return Origin(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
