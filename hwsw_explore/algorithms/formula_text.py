@@ -48,7 +48,7 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
     block = formula.block
     given = {*constants, *chain(*formula.arguments)}
     taken = given | block.writes()
-    fresh = (name for index in count(1) if (name := f"t{index}") not in taken)
+    fresh = (f"t{index}" for index in count(1) if f"t{index}" not in taken)
     # No name is reassigned while it may still be read, so a result that shares its name with
     # an argument is copied into place at the end.
     names = {
