@@ -1,0 +1,40 @@
+"""What the inverters by the extended Euclidean algorithm have in common."""
+
+from dataclasses import dataclass, field
+
+from pyrtl import Const, WireVector
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.units.base import Controls
+from hwsw_explore.units.iterative import IterativeUnit, check_range, in_mode
+from hwsw_explore.units.wires import choose, gate
+
+
+@dataclass(frozen=True)
+class EuclidInverter(IterativeUnit):
+    """Takes the same time for every operand. The result for a divisor of zero is arbitrary."""
+
+    divides: bool = field(default=False, kw_only=True)
+
+    @property
+    def operations(self) -> tuple[Kind, ...]:
+        return (Kind.INV, Kind.DIV) if self.divides else (Kind.INV,)
+
+    def dividend(self, controls: Controls) -> tuple[WireVector, int]:
+        """What is divided, one outside DIV, and the operand that it comes with."""
+        one = Const(1, bitwidth=self.field.m)
+        if Kind.DIV not in controls.modes:
+            return one, 0
+        return choose(in_mode(controls, Kind.DIV), controls.operands[1], one), 1
+
+
+def check_inverter_digit(field: Field, steps_per_cycle: int) -> None:
+    check_range("inverter_digit", steps_per_cycle, 2 * field.m - 1, field.m)
+
+
+def cell(
+    moving: WireVector, resting: WireVector, add: WireVector, swap: WireVector
+) -> tuple[WireVector, WireVector]:
+    """The AND-XOR cell of Fan et al. (2011), with the multiplexer that exchanges its operands."""
+    return moving ^ gate(add, resting), choose(swap, moving, resting)

@@ -1,0 +1,38 @@
+"""What the digit-serial multipliers have in common."""
+
+from dataclasses import dataclass
+
+from pyrtl import WireVector
+
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.units.base import Controls
+from hwsw_explore.units.iterative import IterativeUnit, check_range, cycles_for, in_mode
+from hwsw_explore.units.wires import gate, zeros
+
+
+@dataclass(frozen=True)
+class DigitSerialMultiplier(IterativeUnit):
+    """Takes `digit` bits of one factor in each cycle."""
+
+    digit: int
+
+    def __post_init__(self) -> None:
+        check_range("digit", self.digit, self.field.m, self.field.m)
+
+    @property
+    def operations(self) -> tuple[Kind, ...]:
+        return (Kind.MUL, Kind.MAC)
+
+    @property
+    def digits(self) -> int:
+        """The number of digits in a field element, which is the cycles of a product."""
+        return cycles_for(self.field.m, self.digit)
+
+    def compute_cycles(self, kind: Kind) -> int:
+        return self.digits
+
+    def addend(self, controls: Controls) -> tuple[WireVector, int]:
+        """What is added to the product, zero outside MAC, and the operand that it comes with."""
+        if Kind.MAC not in controls.modes:
+            return zeros(self.field.m), 0
+        return gate(in_mode(controls, Kind.MAC), controls.operands[2]), 2

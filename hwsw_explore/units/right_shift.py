@@ -1,0 +1,84 @@
+"""The right-shift Euclid inverter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pyrtl import Const, WireVector, concat, select
+
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.units.base import Controls
+from hwsw_explore.units.euclid import EuclidInverter, cell, check_inverter_digit
+from hwsw_explore.units.iterative import State, Variable, cycles_for
+from hwsw_explore.units.wires import gate, modulus_tail, shift_left, shift_right, zeros
+
+
+@dataclass(frozen=True)
+class RightShiftInverter(EuclidInverter):
+    """Algorithm 4 of Fan et al. (2011), `digit` of its 2m - 1 steps in each cycle.
+
+    Nothing is reduced and the counter is a ring, so a step is fast. But without reduction there
+    is no room for a dividend. The paper's R and J always have their top bit set and its S always
+    has its lowest bit clear: the registers leave those bits out.
+    """
+
+    digit: int
+
+    def __post_init__(self) -> None:
+        check_inverter_digit(self.field, self.digit)
+        if self.divides:
+            raise InfeasibleError(
+                "inverter_kind='right-shift' cannot divide. Accepted for dividers: "
+                "left-shift, two-step"
+            )
+
+    @property
+    def result_variable(self) -> str:
+        return "h"
+
+    def compute_cycles(self, kind: Kind) -> int:
+        return cycles_for(2 * self.field.m - 1, self.digit)
+
+    def variables(self, controls: Controls) -> Mapping[str, Variable]:
+        m = self.field.m
+        return {
+            "r": Variable(modulus_tail(self.field)),
+            "s": Variable(controls.operands[0]),
+            "h": Variable(zeros(m)),
+            "j": Variable(zeros(m)),
+            "ring": Variable(Const(2, bitwidth=m + 1)),
+            "sign": Variable(Const(1, bitwidth=1)),
+        }
+
+    def step(self, state: State, controls: Controls) -> State:
+        return self.outcome(self.stages(state), controls.last)
+
+    def stages(self, state: State) -> list[State]:
+        """`state`, and what it has become after each of a cycle's steps."""
+        stages = [state]
+        for _ in range(self.digit):
+            stages.append(_euclid_step(stages[-1]))
+        return stages
+
+    def outcome(self, stages: list[State], last: WireVector) -> State:
+        """The state after a cycle. A step too many spoils H, so the last cycle stops it short."""
+        final_steps = (2 * self.field.m - 1) % self.digit
+        if not final_steps:
+            return stages[-1]
+        return {**stages[-1], "h": select(last, stages[final_steps]["h"], stages[-1]["h"])}
+
+
+def _euclid_step(state: State) -> State:
+    h, j, ring = state["h"], state["j"], state["ring"]
+    add = state["s"][-1]
+    swap = add & state["sign"]
+    sign = select(state["sign"], ~add, ring[0])
+    s, r = cell(shift_left(state["s"], 1), state["r"], add, swap)
+    return {
+        "r": r,
+        "s": s,
+        "h": concat(swap, select(swap, j, h))[1:],
+        "j": j ^ gate(add, h),
+        "ring": select(sign, shift_left(ring, 1), shift_right(ring, 1)),
+        "sign": sign,
+    }

@@ -1,0 +1,145 @@
+"""Combinational logic on polynomials over GF(2), a whole word at a time.
+
+Bit i of a wire is the coefficient of x^i. Working on words keeps netlists to a few hundred nets,
+which is what makes them quick to elaborate and to simulate. Padding and masks are constants, so
+they cost no gates.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyrtl import Const, WireVector, concat, select
+
+from hwsw_explore.algebra.field import Field
+
+
+class Term(NamedTuple):
+    """The polynomial `wire` times x^`shift`."""
+
+    wire: WireVector
+    shift: int = 0
+
+
+def zeros(width: int) -> WireVector:
+    return Const(0, bitwidth=width)
+
+
+def choose(condition: WireVector, if_set: WireVector, if_clear: WireVector) -> WireVector:
+    """A multiplexer, or none if the condition is a constant."""
+    if isinstance(condition, Const):
+        return if_set if condition.val else if_clear
+    return select(condition, if_set, if_clear)
+
+
+def gate(bit: WireVector, value: WireVector) -> WireVector:
+    """`value` if `bit` is set, else zero. Simulates far faster than an AND with copies of `bit`."""
+    return choose(bit, value, zeros(len(value)))
+
+
+def resize(value: WireVector, width: int) -> WireVector:
+    """`value` cut, or padded with zeros, at its upper end."""
+    return value[:width] if len(value) > width else value.zero_extended(width)
+
+
+def shift_left(value: WireVector, places: int, width: int | None = None) -> WireVector:
+    """`value` times x^`places`, in `width` bits: by default as many as before."""
+    width = len(value) if width is None else width
+    if places >= width:
+        return zeros(width)
+    kept = resize(value, width - places)
+    return concat(kept, zeros(places)) if places else kept
+
+
+def shift_right(value: WireVector, places: int) -> WireVector:
+    """`value` without its lowest `places` bits, in as many bits as before."""
+    return resize(value[places:], len(value)) if places < len(value) else zeros(len(value))
+
+
+def sum_terms(terms: Sequence[Term]) -> WireVector:
+    """The sum, by a balanced tree of XORs.
+
+    Neighbours are paired level by level, which leaves full subtrees that fill look-up tables.
+    The last term has the shortest path, so a signal that comes late belongs there.
+    """
+    while len(terms) > 1:
+        pairs = [_add(terms[i], terms[i + 1]) for i in range(0, len(terms) - 1, 2)]
+        terms = [*pairs, *terms[2 * len(pairs) :]]
+    wire, shift = terms[0]
+    return shift_left(wire, shift, len(wire) + shift)
+
+
+def _add(left: Term, right: Term) -> Term:
+    low = min(left.shift, right.shift)
+    width = max(len(wire) + shift for wire, shift in (left, right)) - low
+    first, second = (shift_left(wire, shift - low, width) for wire, shift in (left, right))
+    return Term(first ^ second, low)
+
+
+def xor_tree(values: Sequence[WireVector]) -> WireVector:
+    """The sum of `values`, as wide as the widest."""
+    return sum_terms([Term(value) for value in values])
+
+
+def partial_products(value: WireVector, digit: WireVector, start: int = 0) -> list[Term]:
+    """The terms of `value` times `digit`, one for each bit of `digit` from `start` on."""
+    return [Term(gate(digit[i], value), i) for i in range(start, len(digit))]
+
+
+def reduce(field: Field, value: WireVector) -> WireVector:
+    """`value` modulo the field's polynomial, in m bits and at logarithmic depth."""
+    m = field.m
+    excess = len(value) - m
+    if excess <= 0:
+        return resize(value, m)
+    low, high = value[:m], value[m:]
+    taps = [exponent for exponent in field.exponents if exponent < m]
+    shifts = _quotient_shifts(field, excess)
+    if 2 * (len(taps) + len(shifts)) <= excess:
+        # A sparse polynomial: the quotient, and its multiple, are a few shifted words each.
+        quotient = xor_tree([high[shift:] for shift in shifts])
+        multiple = [Term(resize(quotient, min(excess, m - tap)), tap) for tap in taps]
+        return sum_terms([*multiple, Term(low)])
+    rows = [gate(high[i], Const(field.reduce(1 << (m + i)), bitwidth=m)) for i in range(excess)]
+    return xor_tree([*rows, low])
+
+
+def _quotient_shifts(field: Field, excess: int) -> list[int]:
+    """The right shifts of a value's top `excess` bits that sum to its quotient by the modulus.
+
+    They are the terms of the modulus's reciprocal (Barrett), found by long division.
+    """
+    shifts = []
+    remainder = 1 << field.m
+    for shift in range(excess):
+        if remainder >> field.m:
+            shifts.append(shift)
+            remainder ^= field.modulus
+        remainder <<= 1
+    return shifts
+
+
+def times_x(field: Field, value: WireVector, power: int = 1) -> WireVector:
+    """The field element `value` times x^`power`, for a power that is not negative."""
+    return reduce(field, shift_left(value, power, len(value) + power))
+
+
+def over_x(field: Field, value: WireVector) -> WireVector:
+    """The field element `value` divided by x."""
+    return shift_right(value, 1) ^ gate(value[0], Const(field.modulus >> 1, bitwidth=field.m))
+
+
+def modulus_tail(field: Field) -> WireVector:
+    """The field's polynomial without its leading term."""
+    return Const(field.modulus ^ (1 << field.m), bitwidth=field.m)
+
+
+def square(field: Field, value: WireVector) -> WireVector:
+    """The square of the field element `value`."""
+    # Bit i moves to 2i, by halves. Each kept bit has one source, so this is wiring only.
+    width = 2 * field.m - 1
+    spread = resize(value, width)
+    for level in reversed(range((field.m - 1).bit_length())):
+        run = 1 << level
+        mask = sum(1 << (2 * i - i % run) for i in range(field.m))
+        spread = (spread | shift_left(spread, run)) & Const(mask, bitwidth=width)
+    return reduce(field, spread)
