@@ -1,0 +1,109 @@
+"""Technology mapping: gates become look-up tables or standard cells, with a size and delays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import inf, log2
+
+from hwsw_explore.cost.gates import HIGH, Gate, Node, Signal
+from hwsw_explore.cost.target import Cells, Target
+
+#: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
+Cover = dict[int, tuple[int, ...]]
+
+NO_PATH = -inf
+
+
+class Mapped:
+    """The logic that `roots` depend on. `size` is in look-up tables or gate equivalents."""
+
+    def __init__(self, nodes: Sequence[Node], roots: Sequence[Signal], target: Target) -> None:
+        technology, delays = target.technology, target.delays
+        root_nodes = [signal >> 1 for signal in roots]
+        self._cover = _live_gates(nodes, root_nodes)
+        self._delays = [0.0] * len(nodes)
+        self.size = 0.0
+        if isinstance(technology, Cells):
+            for number in self._cover:
+                size, levels = _cell(nodes[number], technology)
+                self.size += size
+                self._delays[number] = levels * delays.level
+        else:
+            _pack_trees(self._cover, self._fanouts(root_nodes), technology.lut_inputs)
+            _absorb_shared(self._cover, set(root_nodes), technology.lut_inputs)
+            self.size = len(self._cover)
+            for number in self._cover:
+                self._delays[number] = delays.level
+        for number, fanout in enumerate(self._fanouts(root_nodes)):
+            if fanout > 1:
+                self._delays[number] += delays.fanout_doubling * log2(fanout)
+
+    def longest_paths(self, starts: Iterable[Signal], *ends: Iterable[Signal]) -> list[float]:
+        """Nanoseconds from `starts`, with their fan-out, to each group of `ends`, or NO_PATH."""
+        arrivals = [NO_PATH] * len(self._delays)
+        for signal in starts:
+            arrivals[signal >> 1] = self._delays[signal >> 1]
+        arrival, delays = arrivals.__getitem__, self._delays
+        for number, inputs in self._cover.items():
+            arrivals[number] = max(map(arrival, inputs)) + delays[number]
+        return [max((arrival(signal >> 1) for signal in group), default=NO_PATH) for group in ends]
+
+    def _fanouts(self, roots: Sequence[int]) -> list[int]:
+        fanouts = [0] * len(self._delays)
+        for inputs in (roots, *self._cover.values()):
+            for number in inputs:
+                fanouts[number] += 1
+        return fanouts
+
+
+def _live_gates(nodes: Sequence[Node], roots: Sequence[int]) -> Cover:
+    live = set(roots)
+    backwards = []
+    for number in range(len(nodes) - 1, 0, -1):
+        gate, a, b, c = nodes[number]
+        if number in live and gate:
+            live.remove(number)
+            inputs = tuple({a >> 1, b >> 1, c >> 1} - {0})
+            live.update(inputs)
+            backwards.append((number, inputs))
+    return dict(reversed(backwards))
+
+
+def _cell(node: Node, cells: Cells) -> tuple[float, float]:
+    """A gate's size and its delay in levels. A multiplexer with a constant input is an AND."""
+    gate, _, if_set, if_clear = node
+    if gate is Gate.XOR:
+        return cells.xor_ge, cells.xor_levels
+    if gate is Gate.MUX and min(if_set, if_clear) > HIGH:
+        return cells.mux_ge, cells.mux_levels
+    return cells.and_ge, 1.0
+
+
+def _pack_trees(cover: Cover, fanouts: Sequence[int], lut_inputs: int) -> None:
+    """Each gate swallows the tables that feed only it, the smallest first, as far as they fit."""
+    for number in list(cover):
+        inputs = cover[number]
+        private = [each for each in inputs if fanouts[each] == 1 and each in cover]
+        private.sort(key=lambda each: len(cover[each]))
+        while private:
+            leaves = set(inputs).difference(private).union(*map(cover.__getitem__, private))
+            if len(leaves) <= lut_inputs:
+                cover[number] = tuple(leaves)
+                for each in private:
+                    del cover[each]
+                break
+            private.pop()
+
+
+def _absorb_shared(cover: Cover, roots: set[int], lut_inputs: int) -> None:
+    """Drop each table that all of its users have room to repeat."""
+    users: dict[int, list[int]] = defaultdict(list)
+    for number, inputs in cover.items():
+        for each in inputs:
+            if each in cover and each not in roots:
+                users[each].append(number)
+    for number in sorted(users):
+        inputs = cover[number]
+        if all(len({*cover[user], *inputs}) <= lut_inputs + 1 for user in users[number]):
+            for user in users[number]:
+                cover[user] = tuple({*cover[user], *inputs} - {number})
+            del cover[number]

@@ -1,0 +1,83 @@
+"""What a design costs, and how its components add up to that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from hwsw_explore.cost.target import Cells, Target
+
+UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS = "units", "storage", "multiplexers", "control", "bus"
+ESTIMATED, SYNTHESISED = "estimated", "synthesised"
+
+
+class Component(NamedTuple):
+    """One line of a breakdown. `luts` is None for an ASIC."""
+
+    name: str
+    group: str
+    area: int
+    luts: int | None
+    ffs: int
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`luts` includes LUT RAM. A figure that does not apply to the target is None."""
+
+    area: int
+    luts: int | None
+    ffs: int
+    slices: int | None
+    brams: int | None
+    area_ge: int | None
+    fmax_mhz: float
+    critical_path: str
+    source: str
+    breakdown: tuple[Component, ...]
+
+
+class Item(NamedTuple):
+    """A component before rounding. `logic` is in look-up tables or gate equivalents.
+
+    `stored_bits` are those of its flip-flops that stand in for a memory.
+    """
+
+    name: str
+    group: str
+    logic: float
+    flip_flops: int = 0
+    ram_luts: int = 0
+    block_rams: int = 0
+    stored_bits: int = 0
+
+
+class TimingPath(NamedTuple):
+    """From clock edge to clock edge."""
+
+    ns: float
+    name: str
+
+
+def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str) -> Cost:
+    technology = target.technology
+    breakdown = tuple(each for item in items if (each := _component(item, target)).area or each.ffs)
+    area, ffs = sum(each.area for each in breakdown), sum(each.ffs for each in breakdown)
+    fmax_mhz = max(0.1, round(1000 / path.ns, 1))
+    if isinstance(technology, Cells):
+        return Cost(area, None, ffs, None, None, area, fmax_mhz, path.name, source, breakdown)
+    luts = sum(each.luts or 0 for each in breakdown)
+    slices = ceil(luts * technology.slices_per_lut + ffs * technology.slices_per_flip_flop)
+    brams = sum(item.block_rams for item in items)
+    return Cost(area, luts, ffs, slices, brams, None, fmax_mhz, path.name, source, breakdown)
+
+
+def _component(item: Item, target: Target) -> Component:
+    technology = target.technology
+    if isinstance(technology, Cells):
+        area = round(item.logic + item.flip_flops * technology.flip_flop_ge)
+        return Component(item.name, item.group, area, None, item.flip_flops)
+    luts = round(item.logic) + item.ram_luts
+    memory = item.block_rams * technology.block_ram_luts
+    memory += ceil(item.stored_bits * technology.stored_bit_luts)
+    return Component(item.name, item.group, luts + memory, luts, item.flip_flops)

@@ -1,0 +1,96 @@
+"""Targets: the constants of an FPGA family or a cell library, read from data files."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from hwsw_explore.data import DATA, match_name, read_toml
+from hwsw_explore.errors import DesignError, unknown_name
+
+FOLDER = DATA / "targets"
+
+
+@dataclass(frozen=True)
+class Delays:
+    """In nanoseconds. `level` is one look-up table with its wire, or one two-input gate."""
+
+    register: float
+    level: float
+    fanout_doubling: float
+
+
+@dataclass(frozen=True)
+class Factors:
+    """What synthesis makes of each kind of logic, as a multiple of our own mapping."""
+
+    units: float
+    multiplexers: float
+    control: float
+    rom: float
+
+
+@dataclass(frozen=True)
+class Fabric:
+    """An FPGA family. `family` is Yosys's name for it."""
+
+    family: str
+    lut_inputs: int
+    slices_per_lut: float
+    slices_per_flip_flop: float
+    stored_bit_luts: float
+    block_ram_luts: int
+    block_ram_bits: int
+    block_ram_width: int
+    block_ram_ns: float
+    block_ram_from_bits: int
+    block_rom_from_bits: int
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A standard-cell library: sizes in gate equivalents, delays as multiples of an AND gate's."""
+
+    and_ge: float
+    xor_ge: float
+    mux_ge: float
+    flip_flop_ge: float
+    xor_levels: float
+    mux_levels: float
+
+
+@dataclass(frozen=True)
+class Energy:
+    """Femtojoules per gate equivalent and cycle, and leakage in nanowatts per gate equivalent."""
+
+    switching_fj: float
+    clock_fj: float
+    leakage_nw: float
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    description: str
+    technology: Fabric | Cells
+    delays: Delays
+    factors: Factors
+    energy: Energy | None
+
+
+def target_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
+
+
+@cache
+def load_target(name: str) -> Target:
+    known = match_name(name, target_names())
+    if known is None:
+        raise DesignError(unknown_name("target", name, target_names()))
+    data = read_toml(FOLDER / f"{known}.toml")
+    return Target(
+        name=known,
+        description=data["description"],
+        technology=Fabric(**data["fabric"]) if "fabric" in data else Cells(**data["cells"]),
+        delays=Delays(**data["delays"]),
+        factors=Factors(**data["factors"]),
+        energy=Energy(**data["energy"]) if "energy" in data else None,
+    )

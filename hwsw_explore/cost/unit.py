@@ -1,0 +1,72 @@
+"""The size and the delays of an arithmetic unit, from its own netlist."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import pyrtl
+
+from hwsw_explore.cost.expand import expand
+from hwsw_explore.cost.mapping import Mapped
+from hwsw_explore.cost.target import Fabric, Target
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.units.base import Controls, Latching, Unit
+
+_OPERAND = "operand"
+
+
+class Reach(NamedTuple):
+    """Nanoseconds to the unit's own flip-flops and to its result."""
+
+    state: float
+    result: float
+
+
+@dataclass(frozen=True)
+class UnitPrice:
+    logic: float
+    flip_flops: int
+    from_operands: Reach
+    from_controls: Reach
+    from_state: Reach
+
+
+def unit_block(unit: Unit, latching: Latching, kinds: tuple[Kind, ...]) -> pyrtl.Block:
+    """The unit alone, with its operands, controls and result as ports."""
+    block = pyrtl.Block()
+    with pyrtl.set_working_block(block, no_sanity_check=True):
+        positions = range(max(kind.arity for kind in kinds))
+        controls = Controls(
+            operands=[pyrtl.Input(unit.field.m, f"{_OPERAND}{n}") for n in positions],
+            loads=[pyrtl.Input(1, f"load{n}") for n in positions],
+            run=pyrtl.Input(1, "run"),
+            last=pyrtl.Input(1, "last"),
+            modes={
+                kind: pyrtl.Input(1, f"mode_{kind.name}") if len(kinds) > 1 else pyrtl.Const(1, 1)
+                for kind in kinds
+            },
+        )
+        result = pyrtl.Output(unit.field.m, "result")
+        result <<= unit.build(controls, latching, "unit")
+    return block
+
+
+@lru_cache(maxsize=4096)
+def price_unit(
+    unit: Unit, latching: Latching, kinds: tuple[Kind, ...], target: Target
+) -> UnitPrice:
+    circuit = expand(unit_block(unit, latching, kinds), isinstance(target.technology, Fabric))
+    state = [signal for each in circuit.flip_flops for signal in (each.data, *each.pins)]
+    mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target)
+
+    def reach(starts: list[int]) -> Reach:
+        return Reach(*mapped.longest_paths(starts, state, circuit.outputs))
+
+    ports = circuit.inputs.items()
+    return UnitPrice(
+        logic=mapped.size * target.factors.units,
+        flip_flops=len(circuit.flip_flops),
+        from_operands=reach([s for name, bits in ports if name.startswith(_OPERAND) for s in bits]),
+        from_controls=reach([bits[0] for name, bits in ports if not name.startswith(_OPERAND)]),
+        from_state=reach([each.output for each in circuit.flip_flops]),
+    )
