@@ -1,0 +1,273 @@
+"""Verilog-2001 for a PyRTL block.
+
+PyRTL's own writer gives different text for two builds of one design, resets every register, and
+recurses through unnamed wires.
+"""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import pyrtl
+
+from hwsw_explore.errors import DesignError
+from hwsw_explore.rtl.verilog_graph import (
+    MEMORY,
+    ONE,
+    READ,
+    REGISTER,
+    SELECT,
+    WIRE,
+    Bits,
+    Graph,
+    Signal,
+    Update,
+    post_order,
+    read_graph,
+)
+from hwsw_explore.rtl.verilog_names import CLOCK, RESET, legal_name, name_signals
+
+_LINE_LENGTH = 100
+_INDENT = "  "
+# An expression with more operators and operands than this gets a wire of its own.
+_LARGEST_INLINED = 7
+# Tools obey a comment that starts with one of these.
+_DIRECTIVE = re.compile(
+    r"\W*(verilator|synopsys|synthesis|pragma|cadence|ambit|altera|xilinx|exemplar)", re.IGNORECASE
+)
+
+
+def to_verilog(block: pyrtl.Block, module: str = "coprocessor", header: str = "") -> str:
+    """One module, with the same text for every build of the same circuit.
+
+    Its ports are `clk`, `rst` (synchronous, active high), the inputs and the outputs. Only
+    registers that have a `reset_value` are reset; the others and the RAMs power up unknown.
+    Whatever no output depends on is left out, even if it has a name.
+
+    Args:
+        header: Any text, which becomes a comment at the top.
+
+    Raises:
+        DesignError: If `module` cannot be a module's name.
+        CheckError: If a wire has no driver or several, or is on a combinational loop.
+    """
+    if module != legal_name(module):
+        raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
+    writer = _Writer(read_graph(block), module)
+    return "\n".join([*_comment(header), *writer.lines(), ""])
+
+
+class _Run(NamedTuple):
+    """Neighbouring bits of a signal from `start` up, or a constant whose value is `start`."""
+
+    signal: Signal | None
+    start: int
+    width: int
+
+
+def _runs(bits: Bits) -> list[tuple[_Run, int]]:
+    """The runs, highest first, each with the number of times that it repeats."""
+    runs = []
+    signal, start, width = None, 0, 0
+    for source, position in bits:
+        if width and source is signal and (source is None or position == start + width):
+            start |= 0 if source else position << width
+            width += 1
+        else:
+            runs.append(_Run(signal, start, width))
+            signal, start, width = source, position, 1
+    runs.append(_Run(signal, start, width))
+    return [(run, len(list(copies))) for run, copies in groupby(reversed(runs)) if run.width]
+
+
+def _choose_inlined(graph: Graph) -> set[Signal]:
+    """The small unnamed expressions that are used once, and whole: Verilog cannot slice them."""
+    used = {
+        signal: [run for bits in signal.uses() for run, _ in _runs(bits)]
+        for signal in graph.signals
+    }
+    uses = Counter(run.signal for runs in used.values() for run in runs)
+    pinned = {
+        run.signal
+        for runs in used.values()
+        for run in runs
+        if run.signal and run.width < run.signal.width
+    }
+    for signal in graph.signals:
+        # Tools disagree on the width in which to evaluate an index.
+        addresses = signal.operands if signal.kind == READ else [u.address for u in signal.updates]
+        pinned.update(source for bits in addresses for source, _ in bits if source)
+
+    sizes: dict[Signal | None, int] = {}
+    for signal in graph.signals:
+        if signal.operands and not signal.name and uses[signal] == 1 and signal not in pinned:
+            size = 1 + sum(sizes.get(run.signal, 1) for run in used[signal])
+            if size <= _LARGEST_INLINED:
+                sizes[signal] = size
+    # A named wire is the natural home of its own expression, however large.
+    drivers = (used[s][0].signal for s in graph.signals if s.kind == WIRE and len(used[s]) == 1)
+    homed = {s for s in drivers if s and s.operands and not s.name and uses[s] == 1} - pinned
+    return {signal for signal in sizes if signal} | homed
+
+
+class _Writer:
+    def __init__(self, graph: Graph, module: str) -> None:
+        self.graph, self.module = graph, module
+        self.inlined = _choose_inlined(graph)
+        self.names = name_signals(graph, module, self.inlined)
+        self.outputs = set(graph.outputs)
+
+    def lines(self) -> Iterator[str]:
+        yield from ("`default_nettype none", "", f"module {self.module} (")
+        ports = [f"input wire {CLOCK}", f"input wire {RESET}"]
+        ports += [f"input wire {self.declared(signal)}" for signal in self.graph.inputs]
+        ports += [f"output wire {self.declared(signal)}" for signal in self.graph.outputs]
+        yield ",\n".join(_INDENT + port for port in ports)
+        yield ");"
+        for paragraph in self.paragraphs():
+            if paragraph:
+                yield ""
+                for line in paragraph:
+                    yield from _wrap(_INDENT + line)
+        yield from ("", "endmodule", "", "`default_nettype wire")
+
+    def paragraphs(self) -> Iterator[list[str]]:
+        """The state's declarations, then each output and each state after the wires it needs."""
+        state = [signal for signal in self.names if signal.is_state]
+        yield [f"reg {self.declared(signal)};" for signal in state]
+        written = {*state, *self.graph.inputs}
+        for root in (*self.graph.outputs, *state):
+            starts = root.sources() if root.is_state else [root]
+            wires = [
+                self.assignment(signal)
+                for start in starts
+                for signal in post_order(start, Signal.sources, written)
+                if signal not in self.inlined
+            ]
+            yield [*wires, *self.process(root)]
+
+    def declared(self, signal: Signal) -> str:
+        bits = f"[{signal.width - 1}:0] " if signal.width > 1 else ""
+        words = f" [0:{(1 << signal.source.addrwidth) - 1}]" if signal.kind == MEMORY else ""
+        return f"{bits}{self.names[signal]}{words}"
+
+    def assignment(self, signal: Signal) -> str:
+        if signal in self.outputs:
+            return f"assign {self.names[signal]} = {self.expression(signal)};"
+        return f"wire {self.declared(signal)} = {self.expression(signal)};"
+
+    def process(self, signal: Signal) -> list[str]:
+        name = self.names[signal]
+        if isinstance(signal.source, pyrtl.RomBlock):
+            words = enumerate(_rom_words(signal.source))
+            return _under(
+                "initial", [f"{name}[{n}] = {_number(w, signal.width)};" for n, w in words]
+            )
+        statements = [self.statement(signal, update) for update in signal.updates]
+        if signal.reset_value is not None:
+            reset = f"if ({RESET}) {name} <= {_number(signal.reset_value, signal.width)};"
+            single = len(statements) == 1
+            otherwise = [f"else {statements[0]}"] if single else _under("else", statements)
+            return [f"always @(posedge {CLOCK})", *(_INDENT + each for each in (reset, *otherwise))]
+        return _under(f"always @(posedge {CLOCK})", statements) if statements else []
+
+    def statement(self, signal: Signal, update: Update) -> str:
+        if signal.kind == REGISTER:
+            target = self.run(_Run(signal, update.low, len(update.value)))
+        else:
+            target = f"{self.names[signal]}[{self.value(update.address)}]"
+        condition = "" if update.enable == (ONE,) else f"if ({self.value(update.enable)}) "
+        return f"{condition}{target} <= {self.value(update.value)};"
+
+    def expression(self, signal: Signal) -> str:
+        """Recurses only through inlined signals, which are small."""
+        kind, (first, *rest) = signal.kind, signal.operands
+        if kind == WIRE:
+            return self.value(first)
+        if signal.memory is not None:
+            return f"{self.names[signal.memory]}[{self.value(first)}]"
+        if kind == "~":
+            return f"~{self.operand(first, READ)}"
+        if kind == SELECT:
+            condition, if_set = (self.operand(bits, READ, "~") for bits in (first, rest[0]))
+            return f"{condition} ? {if_set} : {self.operand(rest[1], READ, '~', SELECT)}"
+        chained = [kind] if kind in "&|^" else []
+        left, right = self.operand(first, READ, "~", *chained), self.operand(rest[0], READ, "~")
+        return f"{left} {'==' if kind == '=' else kind} {right}"
+
+    def operand(self, bits: Bits, *bare_kinds: str) -> str:
+        """The value, in parentheses if it is an expression of another kind than those listed."""
+        signal = bits[0][0]
+        is_expression = signal in self.inlined and signal.width == len(bits)
+        if is_expression and signal is not None and signal.kind not in bare_kinds:
+            return f"({self.value(bits)})"
+        return self.value(bits)
+
+    def value(self, bits: Bits) -> str:
+        parts = [
+            self.run(run) if copies == 1 else f"{{{copies}{{{self.run(run)}}}}}"
+            for run, copies in _runs(bits)
+        ]
+        return parts[0] if len(parts) == 1 else f"{{{', '.join(parts)}}}"
+
+    def run(self, run: _Run) -> str:
+        signal, start, width = run
+        if signal is None:
+            return _number(start, width)
+        if signal in self.inlined:
+            return self.expression(signal)
+        if width == signal.width:
+            return self.names[signal]
+        return self.names[signal] + (
+            f"[{start + width - 1}:{start}]" if width > 1 else f"[{start}]"
+        )
+
+
+def _number(value: int, width: int) -> str:
+    if width == 1:
+        return f"1'b{value}"
+    return f"{width}'d{value}" if value < 256 else f"{width}'h{value:x}"
+
+
+def _under(head: str, statements: list[str]) -> list[str]:
+    body = [_INDENT + statement for statement in statements]
+    return [head, *body] if len(body) == 1 else [f"{head} begin", *body, "end"]
+
+
+def _wrap(line: str) -> list[str]:
+    if len(line) <= _LINE_LENGTH:
+        return [line]
+    hanging = line.removesuffix(line.lstrip()) + 2 * _INDENT
+    return textwrap.wrap(
+        line,
+        _LINE_LENGTH,
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _rom_words(rom: pyrtl.RomBlock) -> Iterator[int]:
+    for address in range(1 << rom.addrwidth):
+        try:
+            yield rom._get_read_data(address)
+        except pyrtl.PyrtlError as error:
+            # Short data without padding: the design promises not to read here.
+            if not isinstance(error.__cause__, LookupError):
+                raise
+            yield 0
+
+
+def _comment(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        printable = "".join(c if c.isprintable() else " " for c in line.expandtabs()).rstrip()
+        # Some preprocessors turn line comments into block comments, or join lines at a backslash.
+        safe = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)", " ", printable)
+        if _DIRECTIVE.match(safe) or safe.endswith("\\"):
+            safe = f'"{safe}"'
+        yield f"// {safe}".rstrip()
+    if text:
+        yield ""

@@ -1,0 +1,107 @@
+"""Verilog identifiers: legal, unique, and as close to the given names as those two allow."""
+
+import re
+from collections.abc import Container
+
+from hwsw_explore.rtl.verilog_graph import (
+    INPUT,
+    MEMORY,
+    REGISTER,
+    Graph,
+    Signal,
+    natural_order,
+    post_order,
+)
+
+CLOCK, RESET = "clk", "rst"
+_LONGEST_NAME = 100
+
+_VERILOG = """
+    always and assign automatic begin buf bufif0 bufif1 case casex casez cell cmos config deassign
+    default defparam design disable edge else end endcase endconfig endfunction endgenerate
+    endmodule endprimitive endspecify endtable endtask event for force forever fork function
+    generate genvar highz0 highz1 if ifnone incdir include initial inout input instance integer
+    join large liblist library localparam macromodule medium module nand negedge nmos nor
+    noshowcancelled not notif0 notif1 or output parameter pmos posedge primitive pull0 pull1
+    pulldown pullup pulsestyle_ondetect pulsestyle_onevent rcmos real realtime reg release repeat
+    rnmos rpmos rtran rtranif0 rtranif1 scalared showcancelled signed small specify specparam
+    strong0 strong1 supply0 supply1 table task time tran tranif0 tranif1 tri tri0 tri1 triand
+    trior trireg unsigned use uwire vectored wait wand weak0 weak1 while wire wone wor wreal xnor
+    xor
+"""
+# Many tools read every file as SystemVerilog.
+_SYSTEM_VERILOG = """
+    accept_on alias always_comb always_ff always_latch assert assume before bind bins binsof bit
+    break byte chandle checker class clocking const constraint context continue cover covergroup
+    coverpoint cross dist do endchecker endclass endclocking endgroup endinterface endpackage
+    endprogram endproperty endsequence enum eventually expect export extends extern final
+    first_match foreach forkjoin global iff ignore_bins illegal_bins implements implies import
+    inside int interconnect interface intersect join_any join_none let local logic longint mailbox
+    matches modport nettype new nexttime null package packed priority process program property
+    protected pure rand randc randcase randomize randsequence ref reject_on restrict return
+    s_always s_eventually s_nexttime s_until s_until_with semaphore sequence shortint shortreal
+    soft solve static std string strong struct super sync_accept_on sync_reject_on tagged this
+    throughout timeprecision timeunit type typedef union unique unique0 until until_with untyped
+    var virtual void wait_order weak wildcard with within
+"""
+# Verilator makes C++ members of ports, and warns of these.
+_CPP = """
+    abort alignas alignof and_eq asm atomic_cancel atomic_commit atomic_noexcept auto bit_vector
+    bitand bitor bool catch cdecl char char16_t char32_t compl complex concept const_cast
+    const_iterator const_reference constexpr decltype delete deque double dynamic_cast explicit
+    false far float friend goto huge inline interrupt iterator list long map mutable namespace
+    near noexcept not_eq nullptr operator or_eq override pascal private public queue reference
+    register reinterpret_cast requires sc_clock sc_in sc_inout sc_out sc_signal sensitive
+    sensitive_neg sensitive_pos set short sizeof stack static_assert static_cast switch
+    synchronized template thread_local throw transaction_safe transaction_safe_dynamic true try
+    type_info typeid typename uint16_t uint32_t uint8_t using vector volatile wchar_t xor_eq
+"""
+RESERVED = frozenset((_VERILOG + _SYSTEM_VERILOG + _CPP).split())
+
+
+def legal_name(name: str) -> str:
+    plain = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST_NAME]
+    if not plain or plain[0].isdigit():
+        return f"n{plain}"
+    return f"{plain}_" if plain in RESERVED else plain
+
+
+def name_signals(graph: Graph, module: str, inlined: Container[Signal]) -> dict[Signal, str]:
+    """Identifiers for all but the inlined signals: first the ports, then by owner.
+
+    A signal without a name is numbered after its owner, the first named signal that it feeds.
+    """
+    names: dict[Signal, str] = {}
+    taken = {CLOCK, RESET, module}
+
+    def give(signal: Signal, wish: str) -> None:
+        name, number = wish, 1
+        while name in taken:
+            number += 1
+            name = f"{wish}_{number}"
+        taken.add(name)
+        names[signal] = name
+
+    ports = [*graph.inputs, *graph.outputs]
+    inner = [signal for signal in graph.signals if signal.name and signal not in ports]
+    inner.sort(key=lambda signal: natural_order(signal.name or ""))
+    for group in (ports, inner):
+        # A name that can stay as it is must not be lost to one that had to change.
+        for signal in group:
+            if signal.name and signal.name == legal_name(signal.name) and signal.name not in taken:
+                give(signal, signal.name)
+        for signal in group:
+            if signal not in names:
+                give(signal, legal_name(signal.name or "in"))
+
+    def unnamed_sources(signal: Signal) -> list[Signal]:
+        return [each for each in signal.sources() if not each.name and each.kind != INPUT]
+
+    seen: set[Signal] = set()
+    for owner in (*graph.outputs, *inner):
+        cone = post_order(owner, unnamed_sources, seen)
+        unnamed = (signal for signal in cone if signal is not owner and signal not in inlined)
+        for number, signal in enumerate(unnamed, 1):
+            role = {REGISTER: "reg", MEMORY: "mem"}.get(signal.kind, "")
+            give(signal, f"{names[owner].rstrip('_')}_{role}{number}")
+    return names
