@@ -1,6 +1,6 @@
 """Making blocks: from nothing, from other blocks, or by rewriting one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 from hwsw_explore.errors import CheckError
@@ -56,22 +56,32 @@ def substitute(value: Value, known: Mapping[Atom, Value]) -> Value:
     return known.get(value, value)
 
 
-Rule = Callable[[Builder, int, Op], Value | None]
+Rule = Callable[[Builder, int, Op], Value]
 
 
-def rewrite(block: Block, rule: Rule, known: Mapping[Atom, Value] | None = None) -> Block:
+def keep(builder: Builder, _: int, op: Op) -> Value:
+    return builder.append(op)
+
+
+def rewrite(
+    block: Block,
+    rule: Rule = keep,
+    known: Mapping[Atom, Value] | None = None,
+    drop: Container[int] = (),
+) -> Block:
     """A checked copy of `block` in which `rule` has replaced each operation.
 
     The rule gets the builder, the operation's old index, and the operation with its operands
-    renamed. It returns the value that stands for the result, or None to drop an unused one.
+    renamed. It returns the value that stands for the result. It never sees those in `drop`.
     """
     builder = Builder()
     renamed = dict(known or {})
     for index, op in enumerate(block.ops):
+        if index in drop:
+            continue
         builder.origin, builder.step = op.origin, op.step
         operands = tuple(substitute(operand, renamed) for operand in op.operands)
-        value = rule(builder, index, Op(op.kind, operands, op.origin, op.step, op.guard))
-        if value is not None:
-            renamed[Temp(index)] = value
+        current = Op(op.kind, operands, op.origin, op.step, op.guard)
+        renamed[Temp(index)] = rule(builder, index, current)
     outputs = {name: substitute(value, renamed) for name, value in block.outputs}
     return builder.finish(block.name, outputs, block.restart_step)

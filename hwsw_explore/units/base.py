@@ -29,7 +29,7 @@ class Controls:
     """The wires that drive a unit through one operation.
 
     `operands[i]` is valid only while `loads[i]` is high. Each load is high for one cycle of every
-    operation, operand 0's first; an operand that the operation lacks is loaded with the last one
+    operation, in any order; an operand that the operation lacks is loaded with the last one
     that it has, and its value is arbitrary. `run` is high in the compute cycles, which are
     consecutive, and `last` in the final one. `modes` has a wire for each operation that the unit
     is built for; exactly one is high from the first load to the last compute cycle.

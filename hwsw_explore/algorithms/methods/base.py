@@ -1,0 +1,120 @@
+"""What every scalar method offers, and the pieces that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.graph import Block, Input, Value
+from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
+from hwsw_explore.ir.passes.fold import fold_constants
+from hwsw_explore.ir.passes.guards import guard_inversions
+from hwsw_explore.ir.program import Digit, Program
+
+Names = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """A formula set over a field, with the curve constants that are folded into the hardware."""
+
+    formulas: FormulaSet
+    field: Field
+    fixed: tuple[tuple[str, int], ...]
+
+    @property
+    def base(self) -> Names:
+        """The state to which the host writes the affine base point."""
+        return tuple(f"P_{name}" for name in affine_names(self.formulas.genus))
+
+    @property
+    def lifted_base(self) -> Names:
+        """The state that holds the base point in the set's coordinates. It starts with `base`."""
+        return (*self.base, *self.point("P")[len(self.base) :])
+
+    def point(self, letter: str) -> Names:
+        return tuple(f"{letter}_{name}" for name in self.formulas.coordinates)
+
+    def apply(self, builder: Builder, role: Role, *points: Sequence[Value]) -> tuple[Point, ...]:
+        formula = self.formulas.by_role[role]
+        cause = f"{role} of {self.formulas.name} divides by zero"
+        if formula.fails_when:
+            cause += f", as it does when {formula.fails_when}"
+        guarded = replace(formula, block=guard_inversions(formula.block, cause))
+        return guarded.apply(builder, *points)
+
+    def block(self, name: str, role: Role, target: Names, *arguments: Names) -> Block:
+        """A block that applies one formula to state and assigns the result to `target`."""
+        builder = Builder()
+        (result,) = self.apply(builder, role, *map(read, arguments))
+        return builder.finish(name, assign(target, result))
+
+    def simplify(self, block: Block) -> Block:
+        return remove_dead_code(fold_constants(block, self.field, dict(self.fixed)))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A program, and for projective output the block that the host needs to make it affine."""
+
+    program: Program
+    conversion: Block | None
+
+
+class Method(ABC):
+    """A way to compute kP from group operations."""
+
+    #: The formulae that it needs: one role from each group.
+    needs: tuple[tuple[Role, ...], ...]
+
+    def missing(self, formulas: FormulaSet) -> list[str]:
+        have = formulas.by_role
+        return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]
+
+    def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
+        recipe = self._recipe(arithmetic, projective)
+        program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
+        return replace(recipe, program=program)
+
+    @abstractmethod
+    def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe: ...
+
+    @abstractmethod
+    def recode(self, scalar: int) -> tuple[Digit, ...]:
+        """The digits in the order in which they are used, the epilogue's last. None for 0."""
+
+    def slowest_scalar(self, bits: int) -> int:
+        """The scalar of at most `bits` bits with the most digits and the most additions."""
+        return (1 << bits) - 1
+
+
+def read(names: Names) -> Point:
+    return tuple(map(Input, names))
+
+
+def assign(names: Names, values: Sequence[Value]) -> dict[str, Value]:
+    return dict(zip(names[: len(values)], values, strict=True))
+
+
+def double_and_add(
+    arithmetic: Arithmetic,
+    projective: bool,
+    prologue: Block,
+    rows: Sequence[Sequence[Block]],
+) -> Recipe:
+    """The recipe of a loop that leaves its result in the point Q."""
+    total = arithmetic.point("Q")
+    affine = (*total, *arithmetic.base)[: len(arithmetic.base)]
+    to_affine = arithmetic.block("finish", Role.TO_AFFINE, affine, total)
+    body: Mapping[str, Block] = {block.name: block for row in rows for block in row}
+    program = Program(
+        inputs=arithmetic.base,
+        outputs=total if projective else affine,
+        prologue=prologue,
+        body=tuple(body.values()),
+        table=tuple(tuple(block.name for block in row) for row in rows),
+        epilogue=Block("finish") if projective else to_affine,
+    )
+    return Recipe(program, to_affine if projective else None)

@@ -1,0 +1,139 @@
+"""The interconnect: which unit is wired to which register and port."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from hwsw_explore.ir.graph import ZERO, Kind, Literal, Select, atoms
+from hwsw_explore.machine.template import Part, lone, make_template
+from hwsw_explore.machine.timing import Timing
+from hwsw_explore.schedule.records import BlockSchedule, Execution, Location, Schedule
+
+
+@dataclass(frozen=True)
+class OperandWiring:
+    """Where an operand can come from, and whether the digit's select bit ever chooses."""
+
+    sources: tuple[Location, ...]
+    ports: tuple[int, ...]
+    selects: bool
+
+
+@dataclass(frozen=True)
+class UnitWiring:
+    """A word's fields for this unit, in its `slot`, are indices into these tuples."""
+
+    pool: str
+    member: int
+    slot: int
+    parts: tuple[Part, ...]
+    operands: tuple[OperandWiring, ...]
+    targets: tuple[int, ...]
+    write_ports: tuple[int, ...]
+    guarded: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.pool}{self.member}"
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(dict.fromkeys(part.kind for part in self.parts))
+
+
+@dataclass(frozen=True)
+class Datapath:
+    """`registers` includes those of loadable constants. In RAM, `constants` follow them."""
+
+    registers: int
+    constants: tuple[Literal, ...]
+    units: tuple[UnitWiring, ...]
+
+    def operations(self, slot: int) -> list[tuple[UnitWiring, Part]]:
+        """What the slot's operation field means, from 1 up. 0 is no operation."""
+        return [(unit, part) for unit in self.units if unit.slot == slot for part in unit.parts]
+
+    @property
+    def slots(self) -> range:
+        return range(1 + max(unit.slot for unit in self.units))
+
+
+Use = tuple[BlockSchedule, Execution]
+
+
+def wire_datapath(schedule: Schedule, whole: bool) -> Datapath:
+    """Only the units and connections that the schedule uses, or with `whole` all that can be."""
+    timing = schedule.timing
+    uses: dict[tuple[str, int], list[Use]] = defaultdict(list)
+    for scheduled in schedule.blocks:
+        for run in scheduled.executions():
+            uses[run.unit].append((scheduled, run))
+    used = (atom for scheduled in schedule.blocks for atom in scheduled.block.uses())
+    constants = _in_order(
+        {atom for atom in used if isinstance(atom, Literal)} | ({ZERO} if whole else set())
+    )
+    registers = tuple(range(schedule.registers + len(schedule.parameters)))
+
+    units: list[UnitWiring] = []
+    for pool in timing.pools:
+        for member in range(pool.count):
+            slot = len(units) if timing.issues_together else 0
+            if timing.blocking and Kind.MUL in pool.kinds:
+                slot = member
+            unit = _used_wiring(schedule, pool.name, member, slot, uses[pool.name, member])
+            if whole:
+                unit = _with_every_operation(unit, timing, pool.kinds)
+            if whole or timing.ram:
+                operands = (replace(o, sources=(*registers, *constants)) for o in unit.operands)
+                unit = replace(unit, operands=tuple(operands), targets=registers)
+            if unit.parts:
+                units.append(unit)
+    literals = tuple(each for each in constants if isinstance(each, Literal))
+    return Datapath(len(registers), literals, tuple(units))
+
+
+def _used_wiring(
+    schedule: Schedule, pool: str, member: int, slot: int, uses: Sequence[Use]
+) -> UnitWiring:
+    operands = []
+    for position in range(max((run.op.kind.arity for _, run in uses), default=0)):
+        having = [(scheduled, run) for scheduled, run in uses if position < run.op.kind.arity]
+        sources = {
+            schedule.location(scheduled, atom)
+            for scheduled, run in having
+            for atom in atoms(run.op.operands[position])
+        }
+        ports = {port for _, run in having for port in run.read_ports[position : position + 1]}
+        selects = any(isinstance(run.op.operands[position], Select) for _, run in having)
+        operands.append(OperandWiring(_in_order(sources), tuple(sorted(ports)), selects))
+    return UnitWiring(
+        pool,
+        member,
+        slot,
+        parts=tuple(dict.fromkeys(run.part for _, run in uses)),
+        operands=tuple(operands),
+        targets=tuple(sorted({scheduled.registers[run.number] for scheduled, run in uses})),
+        write_ports=tuple(sorted({run.write_port for _, run in uses})),
+        guarded=any(run.op.guard for _, run in uses),
+    )
+
+
+def _with_every_operation(unit: UnitWiring, timing: Timing, kinds: Sequence[Kind]) -> UnitWiring:
+    lone_parts = (make_template(timing, lone(kind)).parts[0] for kind in kinds)
+    read_ports = tuple(range(timing.ram.read_ports if timing.ram else 0))
+    selecting = {position for position, operand in enumerate(unit.operands) if operand.selects}
+    return replace(
+        unit,
+        parts=tuple(dict.fromkeys((*lone_parts, *unit.parts))),
+        operands=tuple(
+            OperandWiring((), read_ports, position in selecting)
+            for position in range(max((kind.arity for kind in kinds), default=0))
+        ),
+        write_ports=tuple(range(timing.ram.write_ports if timing.ram else 1)),
+    )
+
+
+def _in_order(locations: Iterable[Location]) -> tuple[Location, ...]:
+    return tuple(
+        sorted(locations, key=lambda at: (0, at) if isinstance(at, int) else (1, at.value))
+    )

@@ -1,0 +1,70 @@
+"""From a block's schedule to words."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from hwsw_explore.compile import word_format as fields
+from hwsw_explore.compile.datapath import Datapath
+from hwsw_explore.compile.word_format import REPEAT, WAIT, Key
+from hwsw_explore.ir.graph import atoms
+from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
+
+Words = list[dict[Key, int]]
+
+
+def block_words(schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath) -> Words:
+    """One iteration's words, with what reaches over from the iteration before."""
+    return _words(schedule, scheduled, datapath, list(scheduled.executions()), scheduled.interval)
+
+
+def drain_words(schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath) -> Words:
+    """The words that finish the last of a loop's overlapping iterations."""
+    late = [run for run in scheduled.executions() if run.start >= scheduled.interval]
+    return _words(schedule, scheduled, datapath, late, scheduled.drain) if scheduled.drain else []
+
+
+def _words(
+    schedule: Schedule,
+    scheduled: BlockSchedule,
+    datapath: Datapath,
+    runs: list[Execution],
+    length: int,
+) -> Words:
+    issues: dict[int, dict[Key, int]] = defaultdict(dict, {0: {}})
+    for run in runs:
+        issues[run.start % scheduled.interval] |= _slot_fields(schedule, scheduled, datapath, run)
+    words: Words = []
+    for start, end in pairwise([*sorted(issues), length]):
+        word = issues[start] | {WAIT: end - start - 1, REPEAT: 0}
+        if words and words[-1] | {REPEAT: 0} == word:
+            words[-1][REPEAT] += 1
+        else:
+            words.append(word)
+    return words
+
+
+def _slot_fields(
+    schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath, run: Execution
+) -> dict[Key, int]:
+    unit = next(unit for unit in datapath.units if (unit.pool, unit.member) == run.unit)
+    slot = unit.slot
+    offered = [(other.name, part) for other, part in datapath.operations(slot)]
+    word = {
+        Key(fields.OPERATION, slot): 1 + offered.index((unit.name, run.part)),
+        Key(fields.TARGET, slot): unit.targets.index(scheduled.registers[run.number]),
+        Key(fields.TARGET_PORT, slot): unit.write_ports.index(run.write_port),
+        Key(fields.LATE, slot): int(run.start >= scheduled.interval),
+    }
+    if run.op.guard:
+        word[Key(fields.GUARD, slot)] = 1 + schedule.program.causes().index(run.op.guard)
+    for position, (value, wiring) in enumerate(zip(run.op.operands, unit.operands, strict=False)):
+        choices = [
+            wiring.sources.index(schedule.location(scheduled, atom)) for atom in atoms(value)
+        ]
+        word[Key(fields.SOURCE, slot, position)] = choices[0]
+        if wiring.selects:
+            word[Key(fields.ALTERNATIVE, slot, position)] = choices[-1]
+        if run.read_ports:
+            port = wiring.ports.index(run.read_ports[position])
+            word[Key(fields.SOURCE_PORT, slot, position)] = port
+    return word

@@ -1,0 +1,35 @@
+"""Lowering: rewriting a block in the operations that a machine has."""
+
+from dataclasses import replace
+
+from hwsw_explore.algorithms.inversion import expand_inversions
+from hwsw_explore.ir.builder import Builder, rewrite
+from hwsw_explore.ir.graph import Block, Kind, Op, Value
+from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
+from hwsw_explore.ir.passes.fusion import fuse_divisions, fuse_multiply_adds
+from hwsw_explore.machine.timing import Timing
+
+
+def lower(block: Block, timing: Timing, m: int, share: bool) -> Block:
+    """Without `share`, a value that the formula computes twice is computed twice."""
+    if share:
+        block = share_subexpressions(block)
+    if timing.offers(Kind.DIV):
+        block = fuse_divisions(block)
+    if not timing.offers(Kind.INV):
+        block = expand_inversions(block, m)
+    if not timing.offers(Kind.SQR):
+        block = rewrite(block, _square_by_multiplying)
+    if timing.offers(Kind.MAC):
+        block = fuse_multiply_adds(block)
+    return block
+
+
+def without_steps(block: Block) -> Block:
+    return Block(block.name, tuple(replace(op, step=0) for op in block.ops), block.outputs)
+
+
+def _square_by_multiplying(builder: Builder, _: int, op: Op) -> Value:
+    if op.kind is Kind.SQR:
+        op = replace(op, kind=Kind.MUL, operands=op.operands * 2)
+    return builder.append(op)

@@ -1,0 +1,91 @@
+"""The instruction word: for each slot an operation and its registers, then what comes next."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from hwsw_explore.compile.datapath import Datapath
+
+
+class Next(IntEnum):
+    """Where the sequencer goes when a word's wait and repeats are over."""
+
+    STEP = 0
+    END = 1
+    LOOP = 2  # take the next digit and go to its entry
+    LOOP_IF_ZERO = 3  # the same if this digit is row 0, else step
+
+
+class Key(NamedTuple):
+    """A field's name, and the slot and operand that it belongs to, if any."""
+
+    name: str
+    slot: int | None = None
+    operand: int | None = None
+
+    def __str__(self) -> str:
+        slot = "" if self.slot is None else f"s{self.slot}_"
+        return f"{slot}{self.name}{'' if self.operand is None else 'abc'[self.operand].upper()}"
+
+
+# Fields of a slot. A `late` operation belongs to the iteration before, and is skipped if there
+# was none. `guard` is the number of the cause to report if the first operand is zero, from 1 up.
+OPERATION, TARGET, TARGET_PORT, GUARD, LATE = "op", "to", "to_port", "guard", "late"
+# Fields of an operand. The alternative replaces the source if the digit's select bit is set.
+SOURCE, ALTERNATIVE, SOURCE_PORT = "from", "alt", "port"
+# Fields of the word: it lasts `wait` + 1 cycles, and runs `repeat` + 1 times.
+WAIT, REPEAT, NEXT = Key("wait"), Key("repeat"), Key("next")
+
+Word = Mapping[Key, int]
+
+
+@dataclass(frozen=True)
+class WordFormat:
+    """Each field's width, from bit 0 up. A field that can only be 0 is left out."""
+
+    fields: tuple[tuple[Key, int], ...]
+
+    @property
+    def bits(self) -> int:
+        return sum(width for _, width in self.fields)
+
+    def layout(self) -> Iterator[tuple[Key, int, int]]:
+        """Each field with its lowest bit and its width."""
+        position = 0
+        for key, width in self.fields:
+            yield key, position, width
+            position += width
+
+    def encode(self, word: Word) -> int:
+        widths = dict(self.fields)
+        assert all(value >> widths.get(key, 0) == 0 for key, value in word.items())
+        return sum(word.get(key, 0) << position for key, position, _ in self.layout())
+
+    def decode(self, bits: int) -> dict[Key, int]:
+        return {key: bits >> position & (1 << width) - 1 for key, position, width in self.layout()}
+
+
+def word_format(datapath: Datapath, words: list[Word]) -> WordFormat:
+    """Fields wide enough for every choice that the datapath offers and every value in `words`."""
+    largest: dict[Key, int] = {}
+
+    def allow(key: Key, value: int) -> None:
+        largest[key] = max(largest.get(key, 0), value)
+
+    for slot in datapath.slots:
+        allow(Key(OPERATION, slot), len(datapath.operations(slot)))
+        for unit in (unit for unit in datapath.units if unit.slot == slot):
+            for position, operand in enumerate(unit.operands):
+                allow(Key(SOURCE, slot, position), len(operand.sources) - 1)
+                allow(
+                    Key(ALTERNATIVE, slot, position), (len(operand.sources) - 1) * operand.selects
+                )
+                allow(Key(SOURCE_PORT, slot, position), len(operand.ports) - 1)
+            allow(Key(TARGET, slot), len(unit.targets) - 1)
+            allow(Key(TARGET_PORT, slot), len(unit.write_ports) - 1)
+    allow(WAIT, 1)
+    for word in words:
+        for key, value in word.items():
+            allow(key, value)
+    return WordFormat(tuple((key, top.bit_length()) for key, top in largest.items() if top))

@@ -1,0 +1,96 @@
+"""From knobs to a program, a machine and a coprocessor."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.formula_set import constant_values
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
+from hwsw_explore.compile.coprocessor import Coprocessor, compile_coprocessor
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.explore.design import Design
+from hwsw_explore.explore.resolve import Resolved, resolve
+from hwsw_explore.machine.machine import Bus, Machine, share_out
+from hwsw_explore.machine.timing import Ram, Timing
+from hwsw_explore.units.adder import Adder
+from hwsw_explore.units.base import Unit
+from hwsw_explore.units.registry import make_inverter, make_multiplier
+from hwsw_explore.units.squarer import Squarer
+
+# An elliptic curve's other coefficients are what makes it one, so they are never loadable.
+_ELLIPTIC_SHAPE = ("h0", "h1", "f1")
+
+
+@dataclass(frozen=True)
+class Build:
+    """A design compiled. `constants` has the value of every curve constant, wired in or not."""
+
+    resolved: Resolved
+    method: Method
+    recipe: Recipe
+    constants: dict[str, int]
+    coprocessor: Coprocessor
+
+
+def build(design: Design | Resolved) -> Build:
+    """Raises `InfeasibleError` if the knobs cannot be had together."""
+    resolved = design if isinstance(design, Resolved) else resolve(design)
+    curve, formulas = resolved.curve, resolved.formulas
+    if resolved.conflict or formulas is None:
+        raise InfeasibleError(resolved.conflict)
+    knobs: Any = resolved.design
+    constants = constant_values(formulas, curve)
+    fixed = constants
+    if knobs.constants == "loadable":
+        shape = {name: constants[name] for name in _ELLIPTIC_SHAPE if curve.genus == 1}
+        fixed = shape | dict(formulas.requires)
+
+    method = METHODS[knobs.method]
+    arithmetic = Arithmetic(formulas, curve.field, tuple(sorted(fixed.items())))
+    recipe = _recipe(method, arithmetic, knobs.output == "projective")
+    max_digits = len(method.recode(method.slowest_scalar(knobs.scalar_bits)))
+    coprocessor = compile_coprocessor(
+        recipe.program,
+        _machine(knobs, curve.field),
+        knobs.scheduler,
+        knobs.max_registers,
+        max_digits,
+    )
+    return Build(resolved, method, recipe, constants, coprocessor)
+
+
+@lru_cache(maxsize=64)
+def _recipe(method: Method, arithmetic: Arithmetic, projective: bool) -> Recipe:
+    return method.recipe(arithmetic, projective)
+
+
+def _machine(knobs: Any, field: Field) -> Machine:
+    # In this order, so that an inversion goes to a UMI only if there is nothing better.
+    stock: list[tuple[str, int, Unit]] = [
+        (name, count, make_inverter(knobs.inverter_kind, field, knobs.inverter_digit, divides))
+        for name, count, divides in (
+            ("inverter", knobs.inverters, False),
+            ("divider", knobs.dividers, True),
+        )
+        if count
+    ]
+    multiplier = make_multiplier(knobs.multiplier_kind, field, knobs.digit, knobs.inverter_digit)
+    stock += [("multiplier", knobs.multipliers, multiplier), ("adder", knobs.adders, Adder(field))]
+    if knobs.squarers:
+        stock.append(("squarer", knobs.squarers, Squarer(field)))
+
+    ram = Ram(knobs.read_ports, knobs.write_ports, knobs.access_cycles)
+    timing = Timing(
+        pools=share_out(stock, knobs.mac),
+        ram=ram if knobs.storage == "ram" else None,
+        blocking=knobs.issue == "blocking",
+        issue_cycles=knobs.issue_cycles,
+        latch_cycles=knobs.latch_cycles,
+        latch_overlap=bool(knobs.latch_overlap),
+    )
+    units = tuple((name, unit) for name, _, unit in stock)
+    return Machine(
+        field, timing, units, knobs.control, Bus("apb", knobs.bus_width, knobs.bus_cycles)
+    )

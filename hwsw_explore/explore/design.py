@@ -1,0 +1,182 @@
+"""The knobs."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, TypeAdapter, ValidationError
+
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms.formula_set import FormulaSet
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.cost.target import target_names
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.explore.presets import preset_name
+from hwsw_explore.schedule.program import SCHEDULERS
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS
+
+
+def _knob(meaning: str, default: str, accepted: str, **more: Any) -> Any:
+    extra = {"default_text": default, "accepted": accepted, "choices": more.pop("choices", None)}
+    return Field(None, description=meaning, json_schema_extra=extra, **more)
+
+
+def _count(meaning: str, default: str, low: int, high: int) -> Any:
+    return _knob(meaning, default, f"a whole number from {low} to {high}", ge=low, le=high)
+
+
+def _choice(meaning: str, default: str, choices: Iterable[str]) -> Any:
+    return _knob(meaning, default, ", ".join(choices), choices=list(choices))
+
+
+def _switch(meaning: str) -> Any:
+    return _knob(meaning, "false", "true, false")
+
+
+class Design(BaseModel):
+    """One point of the design space. Only `curve` or `preset` is required.
+
+    A knob that is left out gets a default that follows from the others when the design is
+    evaluated. An unknown knob, or a value that is wrong in any design, raises `DesignError`.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    preset: str | None = _knob("A published design to start from", "none", "PAPER/DESIGN")
+    curve: str | InstanceOf[Curve] | None = _knob("The curve", "", "a name or a curve file")
+    constants: str | None = _choice(
+        "Whether the curve is wired in, or written by the host", "fixed", ["fixed", "loadable"]
+    )
+    method: str | None = _choice(
+        "The scalar method", "ladder if the formulae have one, else naf", METHODS
+    )
+    formulas: str | InstanceOf[FormulaSet] | None = _knob(
+        "The group formulae",
+        "the first built-in set that suits curve and method",
+        "a name, a formula file, efd:FOLDER or hx.formulas(...)",
+    )
+    output: str | None = _choice("The result's coordinates", "affine", ["affine", "projective"])
+    scalar_bits: int | None = _count("The longest scalar", "the order's length, else gm", 1, 16384)
+    scalar_weight: int | None = _count(
+        "Ones in the default scalar", "half of scalar_bits", 1, 16384
+    )
+    multipliers: int | None = _count("Multipliers", "1", 1, 64)
+    digit: int | None = _count(
+        "Bits that a multiplier takes per cycle, up to m", "16, or m", 1, 2048
+    )
+    multiplier_kind: str | None = _choice("A UMI also inverts", "lsd", MULTIPLIER_KINDS)
+    latch_cycles: int | None = _count(
+        "Cycles to load and unload a multiplier or inverter", "0", 0, 64
+    )
+    latch_overlap: bool | None = _switch("One operation loads while the last one unloads")
+    mac: bool | None = _switch("Multipliers do ab + c as one operation")
+    adders: int | None = _count("Adders", "1", 1, 64)
+    squarers: int | None = _count("Squarers; with 0, multipliers square", "1", 0, 64)
+    inverters: int | None = _count("Inverters, UMIs aside", "0", 0, 64)
+    dividers: int | None = _count("Dividers", "0", 0, 64)
+    inverter_kind: str | None = _choice(
+        "The inverters' and dividers' algorithm", "left-shift", INVERTER_KINDS
+    )
+    inverter_digit: int | None = _count("Euclid steps per cycle, also of umi1", "2", 1, 4096)
+    storage: str | None = _choice(
+        "Flip-flops and multiplexers, or RAM", "registers", ["registers", "ram"]
+    )
+    read_ports: int | None = _count("The RAM's read ports", "2", 1, 16)
+    write_ports: int | None = _count("The RAM's write ports", "1", 1, 16)
+    access_cycles: int | None = _count("Cycles of one RAM access", "1", 1, 64)
+    max_registers: int | None = _count(
+        "A limit on registers, curve constants aside", "no limit", 1, 4096
+    )
+    control: str | None = _choice(
+        "Where words come from; with ram, the host uploads them", "rom", ["hardwired", "rom", "ram"]
+    )
+    issue: str | None = _choice(
+        "Whether an instruction may start before the last has ended",
+        "overlapped",
+        ["overlapped", "blocking"],
+    )
+    issue_cycles: int | None = _count(
+        "Fetch and decode cycles; with 0, operations may start together", "0", 0, 64
+    )
+    scheduler: str | None = _choice(
+        "written keeps the formula file's order and steps", "list", SCHEDULERS
+    )
+    bus_width: int | None = _count("Bits per transfer", "32", 1, 2048)
+    bus_cycles: int | None = _count("Cycles per transfer", "2", 2, 1024)
+    target: str | None = _choice("The technology", "artix7", target_names())
+    clock_mhz: float | None = _knob(
+        "The clock", "fmax_mhz", "a number above 0", gt=0, allow_inf_nan=False
+    )
+
+    def __init__(self, /, **knobs: Any) -> None:
+        given = {knob_name(name): value for name, value in knobs.items()}
+        super().__init__(**{name: check_knob(name, value) for name, value in given.items()})
+        if self.curve is None and self.preset is None:
+            raise DesignError("a design needs a curve or a preset, such as curve=B-163")
+
+    def knobs(self) -> dict[str, Any]:
+        """The knobs that are set."""
+        return {name: value for name, value in self if value is not None}
+
+    def __repr_args__(self) -> Iterable[tuple[str, Any]]:
+        return {name: shown(value) for name, value in self.knobs().items()}.items()
+
+
+KNOBS = tuple(Design.model_fields)
+_ADAPTERS: Mapping[str, TypeAdapter[Any]] = {
+    name: TypeAdapter(field.rebuild_annotation()) for name, field in Design.model_fields.items()
+}
+
+
+def knob_name(name: str) -> str:
+    known = name if name in KNOBS else match_name(name, KNOBS)
+    if known is None:
+        raise DesignError(unknown_name("knob", name, KNOBS))
+    return known
+
+
+def knob_info(name: str) -> dict[str, Any]:
+    """A knob's `meaning`, `default_text`, `accepted` values in words, and `choices` if it has any."""
+    field = Design.model_fields[name]
+    assert isinstance(field.json_schema_extra, dict)
+    return {"meaning": field.description, **field.json_schema_extra}
+
+
+def knob_type(name: str) -> type:
+    annotation = Design.model_fields[name].annotation
+    return next((kind for kind in (bool, int, float) if annotation == kind | None), str)
+
+
+def check_knob(name: str, value: Any) -> Any:
+    """The value in its proper type and spelling. Text is read as a command line's would be."""
+    if value is None:
+        return None
+    info, kind = knob_info(name), knob_type(name)
+    refusal = DesignError(f"{name}={_quoted(value)} is not accepted. Accepted: {info['accepted']}")
+    if isinstance(value, bool) and kind is not bool:
+        raise refusal
+    if isinstance(value, Path | str) or (isinstance(value, Integral) and kind is str):
+        value = str(value).strip()
+        if not value:
+            raise refusal
+    if info["choices"] and isinstance(value, str):
+        if (known := match_name(value, info["choices"])) is None:
+            raise DesignError(unknown_name(name, value, info["choices"]))
+        return known
+    try:
+        value = _ADAPTERS[name].validate_python(value)
+    except ValidationError:
+        raise refusal from None
+    return preset_name(value) if name == "preset" else value
+
+
+def shown(value: Any) -> Any:
+    """A knob's value as it stands in a table."""
+    return value.name if isinstance(value, Curve | FormulaSet) else value
+
+
+def _quoted(value: Any) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -1,0 +1,33 @@
+"""Published designs as settings of the knobs."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from hwsw_explore.data import DATA, match_name, read_toml
+from hwsw_explore.errors import DesignError, unknown_name
+
+
+@cache
+def presets() -> Mapping[str, Mapping[str, Any]]:
+    """The knobs of each preset.
+
+    A paper's file has a table for each design. Keys outside the tables hold for all of them, and
+    `like` starts from an earlier design of the file.
+    """
+    found: dict[str, dict[str, Any]] = {}
+    for path in sorted((DATA / "presets").glob("*.toml")):
+        content = read_toml(path)
+        shared = {key: value for key, value in content.items() if not isinstance(value, dict)}
+        for name, knobs in content.items():
+            if name not in shared:
+                start = found[f"{path.stem}/{knobs.pop('like')}"] if "like" in knobs else shared
+                found[f"{path.stem}/{name}"] = start | knobs
+    return found
+
+
+def preset_name(name: str) -> str:
+    known = match_name(name, presets())
+    if known is None:
+        raise DesignError(unknown_name("preset", name, presets()))
+    return known

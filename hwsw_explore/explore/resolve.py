@@ -1,0 +1,137 @@
+"""Filling in a design's defaults, and loading what it names."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms.catalog import default_formulas, is_builtin, load_formulas
+from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.validation import validate, validate_family
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.explore.design import Design, shown
+from hwsw_explore.explore.presets import presets
+from hwsw_explore.units.registry import takes_inverter_digit
+
+_DEFAULTS = {
+    "constants": "fixed",
+    "output": "affine",
+    "multipliers": 1,
+    "multiplier_kind": "lsd",
+    "latch_cycles": 0,
+    "latch_overlap": False,
+    "mac": False,
+    "adders": 1,
+    "squarers": 1,
+    "inverters": 0,
+    "dividers": 0,
+    "inverter_kind": "left-shift",
+    "inverter_digit": 2,
+    "storage": "registers",
+    "read_ports": 2,
+    "write_ports": 1,
+    "access_cycles": 1,
+    "control": "rom",
+    "issue": "overlapped",
+    "issue_cycles": 0,
+    "scheduler": "list",
+    "bus_width": 32,
+    "bus_cycles": 2,
+    "target": "artix7",
+}
+_DEFAULT_DIGIT = 16
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """A design whose knobs all have their final values, with the contents of the files it names.
+
+    Equal records give equal results. A `conflict` says why the knobs cannot be had together.
+    """
+
+    design: Design
+    curve: Curve
+    formulas: FormulaSet | None
+    conflict: str | None = None
+
+
+def resolve(design: Design) -> Resolved:
+    """Raises `DesignError` for input that no design could accept, such as a wrong formula."""
+    given = {**(presets()[design.preset] if design.preset else {}), **design.knobs()}
+    curve = given["curve"] if isinstance(given["curve"], Curve) else load_curve(given["curve"])
+    knobs = _DEFAULTS | {"digit": min(_DEFAULT_DIGIT, curve.field.m)} | given
+    bits = curve.order.bit_length() if curve.order else curve.genus * curve.field.m
+    knobs.setdefault("scalar_weight", (knobs.setdefault("scalar_bits", bits) + 1) // 2)
+    for name in _without_effect(knobs):
+        knobs[name] = None
+
+    formulas = conflict = None
+    try:
+        formulas = knobs["formulas"] = _choose_formulas(knobs, curve)
+        knobs.setdefault("method", "naf" if METHODS["ladder"].missing(formulas) else "ladder")
+        _check_combination(knobs, curve, formulas)
+    except InfeasibleError as error:
+        conflict = str(error)
+    knobs |= {"curve": curve, "formulas": knobs.get("formulas")}
+    final = Design.model_construct(**{name: shown(value) for name, value in knobs.items()})
+    return Resolved(final, curve, formulas, conflict)
+
+
+def _without_effect(knobs: dict[str, Any]) -> list[str]:
+    names = []
+    inverts = knobs["inverters"] or knobs["dividers"]
+    kinds = [knobs["multiplier_kind"], *[knobs["inverter_kind"]] * bool(inverts)]
+    if not inverts:
+        names.append("inverter_kind")
+    if not any(map(takes_inverter_digit, kinds)):
+        names.append("inverter_digit")
+    if knobs["latch_cycles"] < 2 or knobs["issue"] == "blocking":
+        names.append("latch_overlap")
+    if knobs["storage"] != "ram":
+        names += ["read_ports", "write_ports", "access_cycles"]
+    return names
+
+
+def _choose_formulas(knobs: dict[str, Any], curve: Curve) -> FormulaSet:
+    if "formulas" in knobs:
+        return load_formulas(knobs["formulas"])
+
+    def suits(formulas: FormulaSet) -> bool:
+        return "method" not in knobs or not METHODS[knobs["method"]].missing(formulas)
+
+    try:
+        return default_formulas(curve, suits)
+    except InfeasibleError:
+        usual = default_formulas(curve)
+        raise InfeasibleError(
+            f"no built-in formulae for this curve allow method={knobs['method']}."
+            f" Accepted: {_methods_for(usual)}"
+        ) from None
+
+
+def _methods_for(formulas: FormulaSet) -> str:
+    return ", ".join(name for name, method in METHODS.items() if not method.missing(formulas))
+
+
+def _check_combination(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet) -> None:
+    check_holds_for(formulas, curve)
+    if not is_builtin(formulas):
+        validate(formulas, curve)
+        if knobs["constants"] == "loadable":
+            validate_family(formulas, curve.field)
+    if missing := METHODS[knobs["method"]].missing(formulas):
+        raise InfeasibleError(
+            f"method={knobs['method']} needs {', '.join(missing)}, which the formulae"
+            f" {formulas.name!r} lack. Accepted with them: {_methods_for(formulas) or 'none'}"
+        )
+    if knobs["output"] == "projective" and formulas.is_affine:
+        raise InfeasibleError(
+            f"output=projective needs projective formulae, and {formulas.name!r} are affine."
+            " output=affine works"
+        )
+    if knobs["scalar_weight"] > knobs["scalar_bits"]:
+        raise InfeasibleError(
+            f"scalar_weight={knobs['scalar_weight']} is more than scalar_bits."
+            f" Accepted: 1 to {knobs['scalar_bits']}"
+        )

@@ -1,0 +1,19 @@
+"""Sharing of operations that compute the same value."""
+
+from collections.abc import Hashable
+
+from hwsw_explore.ir.builder import Builder, rewrite
+from hwsw_explore.ir.graph import Block, Op, Temp, Value
+
+
+def share_subexpressions(block: Block) -> Block:
+    seen: dict[Hashable, Temp] = {}
+
+    def share(builder: Builder, _: int, op: Op) -> Value:
+        leading = frozenset(op.operands[:2]) if op.kind.commutes else op.operands[:2]
+        key = (op.kind, leading, op.operands[2:], op.guard)
+        if key not in seen or builder.ops[seen[key].index].step > op.step:
+            seen[key] = builder.append(op)
+        return seen[key]
+
+    return rewrite(block, share)

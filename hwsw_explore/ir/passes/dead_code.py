@@ -1,0 +1,30 @@
+"""Removal of operations and state that nothing needs."""
+
+from dataclasses import replace
+
+from hwsw_explore.ir.builder import rewrite
+from hwsw_explore.ir.graph import Block, Input, Temp, atoms
+from hwsw_explore.ir.program import Program
+
+
+def remove_dead_code(block: Block) -> Block:
+    """Keep the operations that lead to an output or carry a guard."""
+    needed = {atom for _, value in block.outputs for atom in atoms(value)}
+    for index, op in reversed(list(enumerate(block.ops))):
+        if op.guard or Temp(index) in needed:
+            needed.add(Temp(index))
+            needed.update(atom for operand in op.operands for atom in atoms(operand))
+    return rewrite(block, drop={i for i in range(len(block.ops)) if Temp(i) not in needed})
+
+
+def remove_dead_state(program: Program) -> Program:
+    """Drop the assignments that change nothing or that no block reads, and their operations."""
+
+    def trim(block: Block) -> Block:
+        live = program.live_after(block)
+        kept = tuple(
+            (name, value) for name, value in block.outputs if name in live and value != Input(name)
+        )
+        return remove_dead_code(replace(block, outputs=kept))
+
+    return program.transform(trim)

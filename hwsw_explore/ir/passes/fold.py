@@ -1,0 +1,34 @@
+"""Folding of constants. The one pass that knows the field."""
+
+from collections.abc import Mapping
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.ir.builder import Builder, rewrite
+from hwsw_explore.ir.graph import ONE, ZERO, Atom, Block, Kind, Literal, Op, Parameter, Value
+from hwsw_explore.ir.interpreter import compute
+
+
+def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Block:
+    """Put in the values of the `fixed` parameters, and drop the operations that they decide."""
+
+    def fold(builder: Builder, _: int, op: Op) -> Value:
+        return _known_result(field, op) or builder.append(op)
+
+    values: dict[Atom, Value] = {Parameter(name): Literal(value) for name, value in fixed.items()}
+    return rewrite(block, fold, values)
+
+
+def _known_result(field: Field, op: Op) -> Value | None:
+    literals = [operand.value for operand in op.operands if isinstance(operand, Literal)]
+    inverts_zero = op.kind in (Kind.INV, Kind.DIV) and op.operands[0] == ZERO
+    if len(literals) == len(op.operands) and not inverts_zero:
+        return Literal(compute(field, op.kind, literals))
+    if op.kind not in (Kind.ADD, Kind.MUL):
+        return None
+    left, right = op.operands
+    neutral = ZERO if op.kind is Kind.ADD else ONE
+    if neutral in op.operands:
+        return right if left == neutral else left
+    if op.kind is Kind.ADD:
+        return ZERO if left == right else None
+    return ZERO if ZERO in op.operands else None

@@ -1,0 +1,60 @@
+"""Fusion of two operations into one that a unit does at once."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from hwsw_explore.ir.builder import Builder, rewrite
+from hwsw_explore.ir.graph import Block, Kind, Op, Temp, Value
+
+
+def fuse_multiply_adds(block: Block) -> Block:
+    return _fuse(
+        block,
+        inner=Kind.MUL,
+        outer=Kind.ADD,
+        combine=lambda product, total, other: replace(
+            total, kind=Kind.MAC, operands=(*product.operands, other), guard=product.guard
+        ),
+    )
+
+
+def fuse_divisions(block: Block) -> Block:
+    return _fuse(
+        block,
+        inner=Kind.INV,
+        outer=Kind.MUL,
+        combine=lambda inverse, product, other: replace(
+            product, kind=Kind.DIV, operands=(*inverse.operands, other), guard=inverse.guard
+        ),
+    )
+
+
+def _fuse(block: Block, inner: Kind, outer: Kind, combine: Callable[[Op, Op, Value], Op]) -> Block:
+    """Fold each `inner` operation whose only use is an `outer` one of its step into that one."""
+    uses = Counter(block.uses())
+    absorbs: dict[int, int] = {}
+    for index, op in enumerate(block.ops):
+        candidates = [
+            operand.index
+            for operand in op.operands
+            if isinstance(operand, Temp)
+            and uses[operand] == 1
+            and (block.ops[operand.index].kind, block.ops[operand.index].step) == (inner, op.step)
+        ]
+        if op.kind is outer and candidates and not op.guard:
+            # The later one, so that a register listing fuses the product on the sum's own line.
+            absorbs[index] = max(candidates)
+    absorbed = set(absorbs.values())
+    held: dict[int, Op] = {}
+
+    def fuse(builder: Builder, index: int, op: Op) -> Value:
+        if index in absorbed:
+            held[index] = op
+            return Temp(-1)  # never read: its one user takes the other operand
+        if index not in absorbs:
+            return builder.append(op)
+        position = block.ops[index].operands.index(Temp(absorbs[index]))
+        return builder.append(combine(held[absorbs[index]], op, op.operands[1 - position]))
+
+    return rewrite(block, fuse)

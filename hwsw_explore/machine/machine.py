@@ -1,0 +1,50 @@
+"""A machine: its timing, and the hardware behind it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.machine.timing import Pool, Timing
+from hwsw_explore.units.base import Latching, Unit
+
+
+@dataclass(frozen=True)
+class Bus:
+    """The slave port: its protocol, and the bits and cycles of one transfer."""
+
+    kind: str
+    width: int
+    cycles: int
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`units` has the unit of each of the timing's pools. `control` says where words come from."""
+
+    field: Field
+    timing: Timing
+    units: tuple[tuple[str, Unit], ...]
+    control: str
+    bus: Bus
+
+    def unit(self, pool: str) -> Unit:
+        return dict(self.units)[pool]
+
+    def latching(self, pool: str) -> Latching:
+        timing = self.timing
+        combinational = next(each.combinational for each in timing.pools if each.name == pool)
+        latch_cycles = 0 if combinational else timing.latch_cycles
+        ram = timing.ram is not None
+        return Latching(inputs=ram or latch_cycles >= 1, output=ram or latch_cycles >= 2)
+
+
+def share_out(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Pool, ...]:
+    """Pools in which each kind of operation goes to the first units that can do it."""
+    taken = set() if mac else {Kind.MAC}
+    pools = []
+    for name, count, unit in stock:
+        kinds = [kind for kind in unit.operations if kind not in taken]
+        taken.update(kinds)
+        pools.append(Pool(name, count, tuple((kind, unit.compute_cycles(kind)) for kind in kinds)))
+    return tuple(pools)

@@ -1,0 +1,118 @@
+"""Templates: when an instruction holds which resource. All timing everywhere comes from here."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.machine.timing import ISSUE, READ_PORT, WRITE_PORT, Timing
+
+
+class Span(NamedTuple):
+    """The cycles from `first` up to but not including `end`."""
+
+    first: int
+    end: int
+
+    @property
+    def last(self) -> int:
+        return self.end - 1
+
+
+class Claim(NamedTuple):
+    resource: str
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one unit does, in cycles from the instruction's start.
+
+    An operand is taken in the last cycle of its read. The result is stored at the clock edge that
+    ends cycle `write`. With `hands_over`, the unit's next operation may begin in that cycle.
+    """
+
+    kind: Kind
+    reads: tuple[Span, ...]
+    compute: Span
+    write: int
+    hands_over: bool
+
+
+class PartClaims(NamedTuple):
+    """Where a part's unit and ports are among its template's claims."""
+
+    unit: int
+    read_ports: tuple[int, ...]
+    write_port: int | None
+
+
+@dataclass(frozen=True)
+class Template:
+    """One instruction: an operation, or a bundle of products. It never stretches or waits."""
+
+    pool: str
+    parts: tuple[Part, ...]
+    claims: tuple[Claim, ...]
+    part_claims: tuple[PartClaims, ...]
+    length: int
+
+
+#: For each operation, its kind and the number of the read that brings each operand. Products of a
+#: bundle that have an operand in common give it the same number.
+Shape = tuple[tuple[Kind, tuple[int, ...]], ...]
+
+
+def lone(kind: Kind) -> Shape:
+    return ((kind, tuple(range(kind.arity))),)
+
+
+@cache
+def make_template(timing: Timing, shape: Shape) -> Template:
+    """Issue, then the reads, load, computation and unload, then the writes."""
+    ram, begin = timing.ram, timing.issue_cycles
+    pool = timing.pool_for(shape[0][0])
+    read_count = 1 + max(number for _, numbers in shape for number in numbers)
+    latch_cycles = 0 if pool.combinational else timing.latch_cycles
+    unload = latch_cycles // 2
+
+    if ram:
+        reads = _accesses(begin, read_count, ram.read_ports, ram.access_cycles)
+        first_compute = reads[-1].end + latch_cycles - unload
+    else:
+        reads = [Span(begin, begin + 1)] * read_count
+        first_compute = begin + latch_cycles - unload
+    # Between flip-flops even plain logic takes a cycle; with RAM it fits into the write.
+    cycles = max(dict(pool.cycles)[shape[0][0]], 0 if ram else 1)
+    compute = Span(first_compute, first_compute + cycles)
+    if ram:
+        writes = _accesses(compute.end + unload, len(shape), ram.write_ports, ram.access_cycles)
+    else:
+        writes = [Span(compute.last + unload, compute.end + unload)] * len(shape)
+
+    hands_over = timing.latch_overlap and unload > 0
+    length = writes[-1].end
+    claims = []
+    if not timing.issues_together:
+        claims.append(Claim(ISSUE, 0, length if timing.blocking else begin))
+    first_unit = len(claims)
+    claims += [Claim(pool.name, begin, write.end - hands_over - begin) for write in writes]
+    first_read = len(claims)
+    if ram:
+        claims += [Claim(READ_PORT, span.first, ram.access_cycles) for span in reads]
+        claims += [Claim(WRITE_PORT, span.first, ram.access_cycles) for span in writes]
+
+    parts, part_claims = [], []
+    for index, (kind, numbers) in enumerate(shape):
+        spans = tuple(reads[number] for number in numbers)
+        parts.append(Part(kind, spans, compute, writes[index].last, hands_over))
+        read_ports = tuple(first_read + number for number in numbers) if ram else ()
+        write_port = first_read + read_count + index if ram else None
+        part_claims.append(PartClaims(first_unit + index, read_ports, write_port))
+    return Template(pool.name, tuple(parts), tuple(claims), tuple(part_claims), length)
+
+
+def _accesses(first: int, count: int, ports: int, cycles: int) -> list[Span]:
+    starts = (first + index // ports * cycles for index in range(count))
+    return [Span(start, start + cycles) for start in starts]

@@ -1,0 +1,76 @@
+"""A bus transfer as the inside of the coprocessor sees it, whatever the protocol."""
+
+from dataclasses import dataclass, field
+
+from pyrtl import WireVector, concat_list, select
+
+from hwsw_explore.compile.address_map import AddressMap
+from hwsw_explore.rtl.logic import choose, equals, fit
+
+
+@dataclass(frozen=True)
+class HostAccess:
+    """`write` is high in a write's last cycle. The other wires are steady a cycle before that."""
+
+    address_map: AddressMap
+    window: WireVector
+    chunk: WireVector
+    data: WireVector
+    write: WireVector
+    _chunk_decoders: dict[int, WireVector] = field(default_factory=dict)
+
+    def addresses(self, name: str) -> WireVector:
+        return equals(self.window, self.address_map.number(name))
+
+    def writes(self, name: str) -> WireVector:
+        return self.write & self.addresses(name)
+
+    def completes(self, name: str) -> WireVector:
+        """High when the window's last chunk is written."""
+        return self.writes(name) & self._at_chunk(self.address_map.chunks(name) - 1)
+
+    def spread(self, bits: int) -> WireVector:
+        """The data, repeated so that it lies under every chunk."""
+        return fit(concat_list([self.data] * -(-bits // len(self.data))), bits)
+
+    def patch(self, old: WireVector) -> WireVector:
+        """`old` with the addressed chunk replaced by the data."""
+        return concat_list(
+            [
+                select(self._at_chunk(number), fit(self.data, len(piece)), piece)
+                for number, piece in enumerate(self._pieces(old))
+            ]
+        )
+
+    def update(self, name: str, old: WireVector, enable: WireVector, new: WireVector) -> WireVector:
+        """A window's next value: `new` in the chunk being written, or everywhere if enabled.
+
+        The caller puts `spread` into `new` for the host's writes, so that the host costs one
+        multiplexer input and the rest is clock enables.
+        """
+        writes = self.writes(name)
+        return concat_list(
+            [
+                select(enable | writes & self._at_chunk(number), fresh, stale)
+                for number, (stale, fresh) in enumerate(
+                    zip(self._pieces(old), self._pieces(new), strict=True)
+                )
+            ]
+        )
+
+    def shared(self, name: str, old: WireVector, enable: WireVector, new: WireVector) -> WireVector:
+        """The next value of a register that takes `new` when enabled and is also a window."""
+        return self.update(name, old, enable, select(enable, new, self.spread(len(old))))
+
+    def read(self, value: WireVector) -> WireVector:
+        """The addressed chunk of `value`."""
+        return choose(self.chunk, [fit(piece, len(self.data)) for piece in self._pieces(value)])
+
+    def _pieces(self, value: WireVector) -> list[WireVector]:
+        width = len(self.data)
+        return [value[first : first + width] for first in range(0, len(value), width)]
+
+    def _at_chunk(self, number: int) -> WireVector:
+        if number not in self._chunk_decoders:
+            self._chunk_decoders[number] = equals(self.chunk, number)
+        return self._chunk_decoders[number]

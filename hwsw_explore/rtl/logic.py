@@ -1,0 +1,58 @@
+"""Small pieces of control logic."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
+
+from pyrtl import Const, Register, WireVector, concat_list, select
+
+
+def any_of(wires: Iterable[WireVector]) -> WireVector:
+    listed = list(wires)
+    return reduce(or_, listed) if listed else Const(0, 1)
+
+
+def equals(wire: WireVector | None, value: int) -> WireVector:
+    """A comparison with a number. None stands for a field without bits, which is always 0."""
+    if wire is None or value >> len(wire):
+        return Const(int(wire is None and value == 0), 1)
+    return wire == Const(value, len(wire))
+
+
+def choose(index: WireVector | None, options: Sequence[WireVector]) -> WireVector:
+    """A multiplexer tree. An index beyond the options gives one of them."""
+    level = list(options)
+    for place in range((len(options) - 1).bit_length()):
+        assert index is not None
+        bit = index[place]
+        pairs = (level[first : first + 2] for first in range(0, len(level), 2))
+        level = [
+            pair[0] if pair[0] is pair[-1] else select(bit, pair[1], pair[0]) for pair in pairs
+        ]
+    return level[0]
+
+
+def choose_active(options: Sequence[tuple[WireVector, WireVector]]) -> WireVector:
+    """The value whose condition holds, of which there is at most one."""
+    places = range((len(options) - 1).bit_length())
+    index = [any_of(on for n, (on, _) in enumerate(options) if n >> place & 1) for place in places]
+    return choose(concat_list(index) if index else None, [value for _, value in options])
+
+
+def hold(name: str, enable: WireVector, value: WireVector) -> Register:
+    """A register without reset that takes `value` when enabled."""
+    register = Register(len(value), name)
+    register.next <<= select(enable, value, register)
+    return register
+
+
+def fit(wire: WireVector, bits: int) -> WireVector:
+    """The wire cut or padded with zeros to a width."""
+    if len(wire) == bits:
+        return wire
+    return wire[:bits] if len(wire) > bits else wire.zero_extended(bits)
+
+
+def plus(wire: WireVector, amount: int) -> WireVector:
+    """A counter's next value. It wraps around."""
+    return fit(wire + Const(amount % (1 << len(wire)), len(wire)), len(wire))

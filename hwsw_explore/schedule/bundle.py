@@ -1,0 +1,74 @@
+"""Grouping of independent products into single instructions, for a blocking machine."""
+
+from hwsw_explore.ir.graph import Block, Kind, Temp, Value
+from hwsw_explore.machine.template import Shape
+from hwsw_explore.schedule.state import overwrites, readers
+
+PRODUCTS = (Kind.MUL, Kind.MAC)
+
+
+def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
+    """The block's operations in groups of at most `size`, in an order that can be run.
+
+    Whatever else is ready goes first, which frees as many products as possible. Then the ready
+    products with the longest chain of products behind them go together (Hu 1961).
+    """
+    count = len(block.ops)
+    if size == 1:
+        return [(index,) for index in range(count)]
+    reads = readers(block)
+    needs: list[set[int]] = [set() for _ in range(count)]
+    depth = [0] * count
+    for index in reversed(range(count)):
+        users = [read.op for read in reads[Temp(index)]]
+        depth[index] = (block.ops[index].kind in PRODUCTS) + max(
+            (depth[user] for user in users), default=0
+        )
+        for user in users:
+            needs[user].add(index)
+    not_before: list[set[int]] = [set() for _ in range(count)]
+    for read, writer in overwrites(block):
+        not_before[writer].add(read.op)
+
+    groups: list[tuple[int, ...]] = []
+    left = set(range(count))
+    while left:
+        step = min(block.ops[index].step for index in left)
+        ready = sorted(i for i in left if block.ops[i].step == step and not needs[i] & left)
+        others = [
+            i for i in ready if block.ops[i].kind not in PRODUCTS and not not_before[i] & left
+        ]
+        group = others[:1]
+        while not others and len(group) < size:
+            # A bundle reads before it writes, so it may overwrite what its own members read.
+            free = [
+                index
+                for index in ready
+                if block.ops[index].kind in PRODUCTS
+                and index not in group
+                and not (not_before[index] & left) - set(group)
+            ]
+            if not free:
+                break
+            fetched = {operand for index in group for operand in block.ops[index].operands}
+            group.append(
+                max(free, key=lambda i: (depth[i], len(fetched & set(block.ops[i].operands))))
+            )
+        groups.append(tuple(group))
+        left -= set(group)
+    return groups
+
+
+def shape_of(block: Block, group: tuple[int, ...]) -> Shape:
+    """Numbers the group's reads. What an earlier member has fetched is not fetched again."""
+    fetched: dict[Value, int] = {}
+    shape = []
+    next_number = 0
+    for op in (block.ops[index] for index in group):
+        numbers = []
+        for operand in op.operands:
+            numbers.append(fetched.get(operand, next_number))
+            next_number += operand not in fetched
+        fetched |= dict(zip(op.operands, numbers, strict=True))
+        shape.append((op.kind, tuple(numbers)))
+    return tuple(shape)

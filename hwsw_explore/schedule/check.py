@@ -1,0 +1,106 @@
+"""The check of a finished schedule. It shares no reasoning with the schedulers.
+
+It plays each block's reads and writes in time order on registers that hold the names of values,
+and compares what every operand finds with what it wants.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import pairwise
+
+from hwsw_explore.errors import CheckError
+from hwsw_explore.ir.graph import Atom, Input, Literal, Parameter, Select, Temp, atoms
+from hwsw_explore.machine.template import make_template
+from hwsw_explore.schedule.bundle import shape_of
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
+
+READ, WRITE = 0, 1  # within a cycle, reads see the old value
+
+
+def check_schedule(schedule: Schedule) -> None:
+    """Raise `CheckError` unless the hardware that follows `schedule` computes its program."""
+    for scheduled in schedule.blocks:
+        _check_instructions(schedule, scheduled)
+        iterations = (1, 2, 3) if scheduled.drain else (1,)
+        _check_resources(schedule, scheduled, iterations[-1])
+        for count in iterations:
+            _check_values(schedule, scheduled, count)
+
+
+def _fail(scheduled: BlockSchedule, problem: str) -> CheckError:
+    return CheckError(f"the schedule of {scheduled.block.name!r} is wrong: {problem}")
+
+
+def _check_instructions(schedule: Schedule, scheduled: BlockSchedule) -> None:
+    block = scheduled.block
+    issued = sorted(op for instruction in scheduled.instructions for op in instruction.ops)
+    if issued != list(range(len(block.ops))):
+        raise _fail(scheduled, "it does not run every operation once")
+    if not all(0 <= register < schedule.registers for register in scheduled.registers):
+        raise _fail(scheduled, "it writes to a register that does not exist")
+    if scheduled.drain and (len(schedule.program.body) > 1 or scheduled.drain > scheduled.interval):
+        raise _fail(scheduled, "only two iterations of a loop's one block may overlap")
+    for start, ops, template, _ in scheduled.instructions:
+        if template != make_template(schedule.timing, shape_of(block, ops)):
+            raise _fail(scheduled, f"%{ops[0]} does not keep to the machine's timing")
+        if start < 0 or start + template.length > scheduled.length:
+            raise _fail(scheduled, f"%{ops[0]} lies outside the block")
+        selects = any(isinstance(each, Select) for op in ops for each in block.ops[op].operands)
+        if selects and start >= scheduled.interval:
+            raise _fail(scheduled, f"%{ops[0]} needs a digit that has already gone")
+
+
+def _check_resources(schedule: Schedule, scheduled: BlockSchedule, iterations: int) -> None:
+    capacities = schedule.timing.capacities()
+    held: dict[tuple[str, int], list[tuple[int, int]]] = defaultdict(list)
+    for start, _, template, members in scheduled.instructions:
+        for (resource, offset, length), member in zip(template.claims, members, strict=True):
+            if not 0 <= member < capacities[resource]:
+                raise _fail(scheduled, f"there is no {resource} {member}")
+            for iteration in range(iterations):
+                first = iteration * scheduled.interval + start + offset
+                held[resource, member].append((first, first + length))
+    for (resource, member), spans in held.items():
+        for (_, end), (first, _) in pairwise(sorted(spans)):
+            if first < end:
+                raise _fail(scheduled, f"{resource} {member} is used twice in cycle {first}")
+
+
+def _check_values(schedule: Schedule, scheduled: BlockSchedule, iterations: int) -> None:
+    outputs = dict(scheduled.block.outputs)
+
+    def name(atom: Atom, iteration: int) -> Hashable:
+        if isinstance(atom, Input) and iteration and atom.name in outputs:
+            return (outputs[atom.name], iteration - 1)
+        return (atom, iteration) if isinstance(atom, Temp) else atom
+
+    events: list[tuple[int, int, int, Hashable, int]] = []
+    for run in scheduled.executions():
+        for iteration in range(iterations):
+            start = iteration * scheduled.interval + run.start
+            for operand, span in zip(run.op.operands, run.part.reads, strict=True):
+                for atom in atoms(operand):
+                    register = schedule.location(scheduled, atom)
+                    if not isinstance(register, Literal):
+                        events += [
+                            (start + cycle, READ, register, name(atom, iteration), run.number)
+                            for cycle in {span.first, span.last}
+                        ]
+            result = name(Temp(run.number), iteration)
+            register = scheduled.registers[run.number]
+            events.append((start + run.part.write, WRITE, register, result, run.number))
+    events.sort(key=lambda event: event[:3])
+
+    holds: dict[int, Hashable] = dict(enumerate(map(Input, schedule.homes)))
+    holds |= dict(enumerate(map(Parameter, schedule.parameters), schedule.registers))
+    last_write = None
+    for cycle, action, register, value, op in events:
+        if action == WRITE:
+            if last_write == (cycle, register):
+                raise _fail(scheduled, f"r{register} is written twice in cycle {cycle}")
+            holds[register], last_write = value, (cycle, register)
+        elif holds.get(register) != value:
+            raise _fail(scheduled, f"%{op} does not find its operand in r{register}")
+    for state in schedule.program.live_after(scheduled.block):
+        if holds[schedule.homes.index(state)] != name(Input(state), iterations):
+            raise _fail(scheduled, f"{state} is not in its register at the end")

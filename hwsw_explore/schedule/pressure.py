@@ -1,0 +1,89 @@
+"""Scheduling within a limit on registers.
+
+A beam search finds an order of the tasks, and registers for it, that keep within the limit. Each
+reuse of a register then becomes an edge, so that any placement of the tasks keeps within it too.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from hwsw_explore.ir.graph import Atom, Input, Temp
+from hwsw_explore.schedule.colouring import colour
+from hwsw_explore.schedule.lifetimes import Homes, ordered_lifetimes
+from hwsw_explore.schedule.problem import Edge, Problem
+from hwsw_explore.schedule.state import readers, writers
+
+BEAM_WIDTH = 48
+
+
+def limit_registers(
+    problem: Problem, homes: Homes, wished: Sequence[int], limit: int
+) -> tuple[Problem, tuple[int, ...]] | None:
+    """The problem with edges that hold it to `limit` registers, and each result's register.
+
+    The order stays as near to the `wished` start cycles as it can.
+    """
+    if limit < len(homes.names):
+        return None
+    as_written = list(range(len(problem.tasks)))
+    for ranks, thrifty in ((wished, False), (as_written, False), (as_written, True)):
+        for order in _orders(problem, homes, ranks, limit, thrifty):
+            registers = colour(ordered_lifetimes(problem, order, homes), limit)
+            if registers is not None:
+                return problem.with_edges(_reuses(problem, homes, order, registers)), registers
+    return None
+
+
+def _orders(
+    problem: Problem, homes: Homes, ranks: Sequence[int], limit: int, thrifty: bool
+) -> list[tuple[int, ...]]:
+    """Orders with at most `limit` live values. `thrifty` keeps those with the fewest."""
+    tasks = range(len(problem.tasks))
+    needs = [sum({1 << before for before, _ in links}) for links in problem.predecessors]
+    users = {
+        value: sum({1 << problem.parts[read.op][0] for read in reads})
+        for value, reads in readers(problem.block).items()
+    }
+    written = writers(problem.block)
+    lasting: set[Atom] = {Input(name) for name in homes.live_after if name not in written}
+    lasting |= {Temp(op) for op in written.values()}
+    mortal = [
+        mask
+        for value, mask in users.items()
+        if isinstance(value, Input | Temp) and value not in lasting
+    ]
+    may_free = [[mask for mask in mortal if mask >> task & 1] for task in tasks]
+    live_at_start = sum(Input(name) in lasting or Input(name) in users for name in homes.names)
+
+    # For each set of finished tasks: the live values, the sum of the ranks, and the order.
+    beam: dict[int, tuple[int, int, tuple[int, ...]]] = {0: (live_at_start, 0, ())}
+    for _ in tasks:
+        grown: dict[int, tuple[int, int, tuple[int, ...]]] = {}
+        for done, (live, rank, order) in beam.items():
+            for task in tasks:
+                after = done | 1 << task
+                if after != done and not needs[task] & ~done and after not in grown:
+                    freed = sum(not mask & ~after for mask in may_free[task])
+                    now = live - freed + len(problem.tasks[task].ops)
+                    if now <= limit:
+                        grown[after] = (now, rank + ranks[task], (*order, task))
+        best = sorted(grown.items(), key=lambda item: (item[1][0] * thrifty, item[1][1]))
+        beam = dict(best[:BEAM_WIDTH])
+    return [order for _, _, order in beam.values()]
+
+
+def _reuses(
+    problem: Problem, homes: Homes, order: Sequence[int], registers: Sequence[int]
+) -> Iterator[Edge]:
+    reads = readers(problem.block)
+    tenants: dict[int, list[Input | Temp]] = defaultdict(list)
+    for register, name in enumerate(homes.names):
+        tenants[register].append(Input(name))
+    for op in (op for task in order for op in problem.tasks[task].ops):
+        tenants[registers[op]].append(Temp(op))
+    for leaving, arriving in (pair for values in tenants.values() for pair in pairwise(values)):
+        assert isinstance(arriving, Temp)
+        yield from (problem.write_after_read(read, arriving.index) for read in reads[leaving])
+        if isinstance(leaving, Temp):
+            yield problem.write_after_write(leaving.index, arriving.index)
