@@ -34,6 +34,7 @@ _LINE_LENGTH = 100
 _INDENT = "  "
 # An expression with more operators and operands than this gets a wire of its own.
 _LARGEST_INLINED = 7
+_MOST_ROM_ADDRESS_BITS = 24
 # Tools obey a comment that starts with one of these.
 _DIRECTIVE = re.compile(
     r"\W*(verilator|synopsys|synthesis|pragma|cadence|ambit|altera|xilinx|exemplar)", re.IGNORECASE
@@ -51,7 +52,7 @@ def to_verilog(block: pyrtl.Block, module: str = "coprocessor", header: str = ""
         header: Any text, which becomes a comment at the top.
 
     Raises:
-        DesignError: If `module` cannot be a module's name.
+        DesignError: If `module` cannot be a module's name, or a ROM is too large to list.
         CheckError: If a wire has no driver or several, or is on a combinational loop.
     """
     if module != legal_name(module):
@@ -101,16 +102,17 @@ def _choose_inlined(graph: Graph) -> set[Signal]:
         addresses = signal.operands if signal.kind == READ else [u.address for u in signal.updates]
         pinned.update(source for bits in addresses for source, _ in bits if source)
 
+    candidates = {s for s in graph.signals if s.operands and not s.name and uses[s] == 1} - pinned
     sizes: dict[Signal | None, int] = {}
-    for signal in graph.signals:
-        if signal.operands and not signal.name and uses[signal] == 1 and signal not in pinned:
-            size = 1 + sum(sizes.get(run.signal, 1) for run in used[signal])
-            if size <= _LARGEST_INLINED:
-                sizes[signal] = size
-    # A named wire is the natural home of its own expression, however large.
-    drivers = (used[s][0].signal for s in graph.signals if s.kind == WIRE and len(used[s]) == 1)
-    homed = {s for s in drivers if s and s.operands and not s.name and uses[s] == 1} - pinned
-    return {signal for signal in sizes if signal} | homed
+    for signal in filter(candidates.__contains__, graph.signals):
+        size = 1 + sum(sizes.get(run.signal, 1) for run in used[signal])
+        if size <= _LARGEST_INLINED:
+            sizes[signal] = size
+    # The whole right-hand side of an assignment needs no second name, however large it is.
+    assigned = [signal.operands[0] for signal in graph.signals if signal.kind == WIRE]
+    assigned += [update.value for signal in graph.signals for update in signal.updates]
+    whole = {bits[0][0] for bits in assigned if bits[0][0] is bits[-1][0]}
+    return {signal for signal in candidates if signal in sizes or signal in whole}
 
 
 class _Writer:
@@ -190,19 +192,19 @@ class _Writer:
         if signal.memory is not None:
             return f"{self.names[signal.memory]}[{self.value(first)}]"
         if kind == "~":
-            return f"~{self.operand(first, READ)}"
+            return f"~{self.operand(first)}"
         if kind == SELECT:
-            condition, if_set = (self.operand(bits, READ, "~") for bits in (first, rest[0]))
-            return f"{condition} ? {if_set} : {self.operand(rest[1], READ, '~', SELECT)}"
+            condition, if_set, if_clear = (self.operand(bits, "~") for bits in signal.operands)
+            return f"{condition} ? {if_set} : {if_clear}"
         chained = [kind] if kind in "&|^" else []
-        left, right = self.operand(first, READ, "~", *chained), self.operand(rest[0], READ, "~")
+        left, right = self.operand(first, "~", *chained), self.operand(rest[0], "~")
         return f"{left} {'==' if kind == '=' else kind} {right}"
 
     def operand(self, bits: Bits, *bare_kinds: str) -> str:
-        """The value, in parentheses if it is an expression of another kind than those listed."""
+        """The value, in parentheses if it is an operator other than those listed."""
         signal = bits[0][0]
         is_expression = signal in self.inlined and signal.width == len(bits)
-        if is_expression and signal is not None and signal.kind not in bare_kinds:
+        if is_expression and signal is not None and signal.kind not in (READ, *bare_kinds):
             return f"({self.value(bits)})"
         return self.value(bits)
 
@@ -251,6 +253,11 @@ def _wrap(line: str) -> list[str]:
 
 
 def _rom_words(rom: pyrtl.RomBlock) -> Iterator[int]:
+    if rom.addrwidth > _MOST_ROM_ADDRESS_BITS:
+        raise DesignError(
+            f"ROM {rom.name!r} has {rom.addrwidth} address bits, too many to list its words. "
+            f"Accepted: up to {_MOST_ROM_ADDRESS_BITS}"
+        )
     for address in range(1 << rom.addrwidth):
         try:
             yield rom._get_read_data(address)

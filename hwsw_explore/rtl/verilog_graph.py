@@ -273,6 +273,8 @@ def _comparison(kind: str, left: Bits, right: Bits) -> Bits:
     always_less, never_less = _most(low) < _least(high), _least(low) >= _most(high)
     if kind != "=" and (always_less or never_less):
         return (ONE if always_less else ZERO,)
+    if kind == "=" and constant_value(left) is not None:
+        left, right = right, left
     if kind == "=" and len(left) == 1 and constant_value(right) is not None:
         return left if right == (ONE,) else _invert(left)
     return Signal(kind, 1, operands=(left, right)).bits
