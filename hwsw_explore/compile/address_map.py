@@ -7,20 +7,33 @@ from typing import NamedTuple
 from hwsw_explore.ir.program import Digit
 
 STATUS, START, DIGIT_COUNT, DIGITS = "status", "start", "digit_count", "digits"
+COMMAND, BUNDLED = "command", "bundled"
 UPLOAD_ADDRESS, UPLOAD_WORD, ENTRIES = "upload_address", "upload_word", "entries"
 
-# The status word. One bit for each cause of a guard follows these.
+# The status word. One bit for each cause of a guard follows these, and a write clears those.
 BUSY_BIT, IDENTITY_BIT, FIRST_GUARD_BIT = 0, 1, 2
 
 
+class Start(NamedTuple):
+    """Which of the microcode's entries to run, and with which select bit."""
+
+    entry: int = 0
+    select: int = 0
+
+
 class Window(NamedTuple):
-    """A value that crosses the bus in chunks, the low one first. `register` holds an element."""
+    """A value that crosses the bus in chunks, the low one first.
+
+    An element's window leads to a `register`. Writing the last chunk of a window that `starts`
+    sets the core going.
+    """
 
     name: str
     bits: int
     readable: bool = False
     writable: bool = False
     register: int | None = None
+    starts: Start | None = None
 
 
 @dataclass(frozen=True)

@@ -61,8 +61,11 @@ class Datapath:
 Use = tuple[BlockSchedule, Execution]
 
 
-def wire_datapath(schedule: Schedule, whole: bool) -> Datapath:
-    """Only the units and connections that the schedule uses, or with `whole` all that can be."""
+def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Datapath:
+    """Only the units and connections that the schedule uses, or with `whole` all that can be.
+
+    Without `selects`, whoever writes the words has already made each operand's choice.
+    """
     timing = schedule.timing
     uses: dict[tuple[str, int], list[Use]] = defaultdict(list)
     for scheduled in schedule.blocks:
@@ -82,7 +85,7 @@ def wire_datapath(schedule: Schedule, whole: bool) -> Datapath:
                 slot = member
             unit = _used_wiring(schedule, pool.name, member, slot, uses[pool.name, member])
             if whole:
-                unit = _with_every_operation(unit, timing, pool.kinds)
+                unit = _with_every_operation(unit, timing, pool.kinds, selects)
             if whole or timing.ram:
                 operands = (replace(o, sources=(*registers, *constants)) for o in unit.operands)
                 unit = replace(unit, operands=tuple(operands), targets=registers)
@@ -118,7 +121,9 @@ def _used_wiring(
     )
 
 
-def _with_every_operation(unit: UnitWiring, timing: Timing, kinds: Sequence[Kind]) -> UnitWiring:
+def _with_every_operation(
+    unit: UnitWiring, timing: Timing, kinds: Sequence[Kind], selects: bool
+) -> UnitWiring:
     lone_parts = (make_template(timing, lone(kind)).parts[0] for kind in kinds)
     read_ports = tuple(range(timing.ram.read_ports if timing.ram else 0))
     selecting = {position for position, operand in enumerate(unit.operands) if operand.selects}
@@ -126,7 +131,7 @@ def _with_every_operation(unit: UnitWiring, timing: Timing, kinds: Sequence[Kind
         unit,
         parts=tuple(dict.fromkeys((*lone_parts, *unit.parts))),
         operands=tuple(
-            OperandWiring((), read_ports, position in selecting)
+            OperandWiring((), read_ports, selects and position in selecting)
             for position in range(max((kind.arity for kind in kinds), default=0))
         ),
         write_ports=tuple(range(timing.ram.write_ports if timing.ram else 1)),

@@ -23,6 +23,18 @@ def drain_words(schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath
     return _words(schedule, scheduled, datapath, late, scheduled.drain) if scheduled.drain else []
 
 
+def commands(
+    schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath, select: int
+) -> Words:
+    """A word for each instruction, for a host that writes them one by one and knows the digit."""
+    words: dict[int, dict[Key, int]] = {
+        start: {WAIT: template.length - 1} for start, _, template, _ in scheduled.instructions
+    }
+    for run in scheduled.executions():
+        words[run.start] |= _slot_fields(schedule, scheduled, datapath, run, select)
+    return list(words.values())
+
+
 def _words(
     schedule: Schedule,
     scheduled: BlockSchedule,
@@ -44,7 +56,11 @@ def _words(
 
 
 def _slot_fields(
-    schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath, run: Execution
+    schedule: Schedule,
+    scheduled: BlockSchedule,
+    datapath: Datapath,
+    run: Execution,
+    select: int = 0,
 ) -> dict[Key, int]:
     unit = next(unit for unit in datapath.units if (unit.pool, unit.member) == run.unit)
     slot = unit.slot
@@ -61,7 +77,7 @@ def _slot_fields(
         choices = [
             wiring.sources.index(schedule.location(scheduled, atom)) for atom in atoms(value)
         ]
-        word[Key(fields.SOURCE, slot, position)] = choices[0]
+        word[Key(fields.SOURCE, slot, position)] = choices[-select]
         if wiring.selects:
             word[Key(fields.ALTERNATIVE, slot, position)] = choices[-1]
         if run.read_ports:

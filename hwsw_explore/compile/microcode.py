@@ -1,21 +1,17 @@
-"""The words of a whole program, laid out with its scalar loop."""
+"""The words of a whole program, laid out in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hwsw_explore.compile.datapath import Datapath
 from hwsw_explore.compile.encode import Words, block_words, drain_words
 from hwsw_explore.compile.word_format import NEXT, Next, Word, WordFormat, word_format
-from hwsw_explore.schedule.records import Schedule
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 
 @dataclass(frozen=True)
 class Microcode:
-    """The prologue starts at address 0.
-
-    `entries` has the address for each row of the program's table, then the address after the
-    loop, then that for a scalar without digits.
-    """
+    """`entries` are the addresses to which the sequencer can be sent."""
 
     format: WordFormat
     words: tuple[int, ...]
@@ -43,23 +39,51 @@ class Microcode:
         return "\n".join(lines)
 
 
-def assemble(schedule: Schedule, datapath: Datapath) -> Microcode:
-    program = schedule.program
-    words: list[Word] = []
-    labels: list[tuple[int, str]] = []
+class _Listing:
+    """Words and labels, in the order of their addresses."""
 
-    def put(label: str, more: Words, then: Next) -> int:
-        address = len(words)
-        if more:
-            labels.append((address, label))
-            words.extend([*more[:-1], more[-1] | {NEXT: then}])
+    def __init__(self, schedule: Schedule, datapath: Datapath) -> None:
+        self.schedule, self.datapath = schedule, datapath
+        self.words: list[Word] = []
+        self.labels: list[tuple[int, str]] = []
+
+    def put(self, label: str, words: Words, then: Next) -> int:
+        address = len(self.words)
+        if words:
+            self.labels.append((address, label))
+            self.words += [*words[:-1], words[-1] | {NEXT: then}]
         return address
 
-    def put_block(name: str, then: Next) -> int:
-        return put(name, block_words(schedule, schedule.block(name), datapath), then)
+    def put_block(self, name: str, then: Next) -> int:
+        return self.put(
+            name, block_words(self.schedule, self.schedule.block(name), self.datapath), then
+        )
 
-    put_block(program.prologue.name, Next.LOOP)
-    entries: dict[Sequence[str], int] = {}
+    def finish(self, entries: Iterable[int]) -> Microcode:
+        addresses = tuple(entries)
+        layout = word_format(self.datapath, self.words)
+        return Microcode(
+            layout, tuple(map(layout.encode, self.words)), addresses, tuple(self.labels)
+        )
+
+
+def assemble_routines(
+    schedule: Schedule, datapath: Datapath, routines: Iterable[BlockSchedule]
+) -> Microcode:
+    """Blocks that the host starts one at a time. There is an entry for each."""
+    listing = _Listing(schedule, datapath)
+    return listing.finish(listing.put_block(routine.block.name, Next.END) for routine in routines)
+
+
+def assemble_loop(schedule: Schedule, datapath: Datapath) -> Microcode:
+    """The whole program, from address 0.
+
+    There is an entry for each row of its table, then one for after the loop, then one for a scalar
+    without digits.
+    """
+    program, listing = schedule.program, _Listing(schedule, datapath)
+    listing.put_block(program.prologue.name, Next.LOOP)
+    entries: dict[tuple[str, ...], int] = {}
     for row in sorted(program.table, key=len, reverse=True):
         if row in entries:
             continue
@@ -67,20 +91,14 @@ def assemble(schedule: Schedule, datapath: Datapath) -> Microcode:
         shortcut = len(program.table[0]) if row[: len(program.table[0])] == program.table[0] else 0
         for done, name in enumerate(row, 1):
             then = Next.LOOP_IF_ZERO if done == shortcut else Next.STEP
-            address = put_block(name, Next.LOOP if done == len(row) else then)
+            address = listing.put_block(name, Next.LOOP if done == len(row) else then)
             entries.setdefault(row[done - 1 :], address)
         if shortcut:
             entries.setdefault(program.table[0], entries[row])
-    after_loop = len(words)
+    after_loop = len(listing.words)
     for scheduled in schedule.blocks:
-        put(f"last {scheduled.block.name}", drain_words(schedule, scheduled, datapath), Next.STEP)
-    put_block(program.epilogue.name, Next.END)
-    no_digits = put("identity", [{}], Next.END)
-
-    layout = word_format(datapath, words)
-    return Microcode(
-        layout,
-        tuple(map(layout.encode, words)),
-        (*(entries[row] for row in program.table), after_loop, no_digits),
-        tuple(labels),
-    )
+        drain = drain_words(schedule, scheduled, datapath)
+        listing.put(f"last {scheduled.block.name}", drain, Next.STEP)
+    listing.put_block(program.epilogue.name, Next.END)
+    no_digits = listing.put("identity", [{}], Next.END)
+    return listing.finish([*(entries[row] for row in program.table), after_loop, no_digits])

@@ -8,7 +8,9 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
-from hwsw_explore.compile.coprocessor import Coprocessor, compile_coprocessor
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design
 from hwsw_explore.explore.resolve import Resolved, resolve
@@ -31,7 +33,12 @@ class Build:
     method: Method
     recipe: Recipe
     constants: dict[str, int]
-    coprocessor: Coprocessor
+    request: Request
+    system: System
+
+    @property
+    def coprocessor(self) -> Coprocessor | None:
+        return self.system.coprocessor
 
 
 def build(design: Design | Resolved) -> Build:
@@ -51,14 +58,9 @@ def build(design: Design | Resolved) -> Build:
     arithmetic = Arithmetic(formulas, curve.field, tuple(sorted(fixed.items())))
     recipe = _recipe(method, arithmetic, knobs.output == "projective")
     max_digits = len(method.recode(method.slowest_scalar(knobs.scalar_bits)))
-    coprocessor = compile_coprocessor(
-        recipe.program,
-        _machine(knobs, curve.field),
-        knobs.scheduler,
-        knobs.max_registers,
-        max_digits,
-    )
-    return Build(resolved, method, recipe, constants, coprocessor)
+    machine = _machine(knobs, curve.field, resolved.profile.bus)
+    request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, max_digits)
+    return Build(resolved, method, recipe, constants, request, PARTITIONS[knobs.partition](request))
 
 
 @lru_cache(maxsize=64)
@@ -66,7 +68,10 @@ def _recipe(method: Method, arithmetic: Arithmetic, projective: bool) -> Recipe:
     return method.recipe(arithmetic, projective)
 
 
-def _machine(knobs: Any, field: Field) -> Machine:
+def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
+    """A partition without the knob has one adder, blocking issue and hardwired control."""
+    if knobs.multipliers is None:
+        return Machine(field, Timing(()), (), "hardwired", usual_bus)
     # In this order, so that an inversion goes to a UMI only if there is nothing better.
     stock: list[tuple[str, int, Unit]] = [
         (name, count, make_inverter(knobs.inverter_kind, field, knobs.inverter_digit, divides))
@@ -77,7 +82,10 @@ def _machine(knobs: Any, field: Field) -> Machine:
         if count
     ]
     multiplier = make_multiplier(knobs.multiplier_kind, field, knobs.digit, knobs.inverter_digit)
-    stock += [("multiplier", knobs.multipliers, multiplier), ("adder", knobs.adders, Adder(field))]
+    stock += [
+        ("multiplier", knobs.multipliers, multiplier),
+        ("adder", knobs.adders or 1, Adder(field)),
+    ]
     if knobs.squarers:
         stock.append(("squarer", knobs.squarers, Squarer(field)))
 
@@ -85,8 +93,8 @@ def _machine(knobs: Any, field: Field) -> Machine:
     timing = Timing(
         pools=share_out(stock, knobs.mac),
         ram=ram if knobs.storage == "ram" else None,
-        blocking=knobs.issue == "blocking",
-        issue_cycles=knobs.issue_cycles,
+        blocking=knobs.issue != "overlapped",
+        issue_cycles=knobs.issue_cycles or 0,
         latch_cycles=knobs.latch_cycles,
         latch_overlap=bool(knobs.latch_overlap),
     )

@@ -10,10 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, InstanceOf, TypeAdapter, Vali
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.cost.target import target_names
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.presets import preset_name
+from hwsw_explore.host.profile import profile_names
+from hwsw_explore.rtl.bus import BUSES
 from hwsw_explore.schedule.program import SCHEDULERS
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS
 
@@ -103,11 +106,22 @@ class Design(BaseModel):
     scheduler: str | None = _choice(
         "written keeps the formula file's order and steps", "list", SCHEDULERS
     )
-    bus_width: int | None = _count("Bits per transfer", "32", 1, 2048)
-    bus_cycles: int | None = _count("Cycles per transfer", "2", 2, 1024)
+    partition: str | None = _choice(
+        "The largest thing that hardware does alone", "full", PARTITIONS
+    )
+    host: str | None = _knob(
+        "The processor", "none", f"{', '.join(profile_names())}, or a profile file"
+    )
+    bus: str | None = _choice("The slave's protocol", "the host's", BUSES)
+    bus_width: int | None = _count("Bits per transfer", "the host's; 32 without one", 1, 2048)
+    bus_cycles: int | None = _count("Cycles per transfer", "the host's; 2 without one", 2, 1024)
     target: str | None = _choice("The technology", "artix7", target_names())
     clock_mhz: float | None = _knob(
-        "The clock", "fmax_mhz", "a number above 0", gt=0, allow_inf_nan=False
+        "The clock, up to fmax_mhz",
+        "the host's; fmax_mhz without one",
+        "a number above 0",
+        gt=0,
+        allow_inf_nan=False,
     )
 
     def __init__(self, /, **knobs: Any) -> None:

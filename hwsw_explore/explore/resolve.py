@@ -12,6 +12,7 @@ from hwsw_explore.algorithms.validation import validate, validate_family
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design, shown
 from hwsw_explore.explore.presets import presets
+from hwsw_explore.host.profile import NO_HOST, Profile, load_profile
 from hwsw_explore.units.registry import takes_inverter_digit
 
 _DEFAULTS = {
@@ -28,7 +29,6 @@ _DEFAULTS = {
     "dividers": 0,
     "inverter_kind": "left-shift",
     "inverter_digit": 2,
-    "storage": "registers",
     "read_ports": 2,
     "write_ports": 1,
     "access_cycles": 1,
@@ -36,11 +36,20 @@ _DEFAULTS = {
     "issue": "overlapped",
     "issue_cycles": 0,
     "scheduler": "list",
-    "bus_width": 32,
-    "bus_cycles": 2,
+    "partition": "full",
     "target": "artix7",
 }
 _DEFAULT_DIGIT = 16
+
+_CONTROL = ("control", "issue")
+_DATAPATH = (*_CONTROL, "adders", "squarers", "storage", "max_registers", "issue_cycles")
+_UNITS = ("multipliers", "digit", "multiplier_kind", "latch_cycles", "mac", "inverters", "dividers")
+#: The knobs of hardware that a partition does not have.
+_ABSENT = {
+    "software": (*_DATAPATH, *_UNITS, "bus", "bus_width", "bus_cycles"),
+    "multiplier": _DATAPATH,
+    "field": _CONTROL,
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Resolved:
     design: Design
     curve: Curve
     formulas: FormulaSet | None
+    profile: Profile
     conflict: str | None = None
 
 
@@ -60,22 +70,35 @@ def resolve(design: Design) -> Resolved:
     """Raises `DesignError` for input that no design could accept, such as a wrong formula."""
     given = {**(presets()[design.preset] if design.preset else {}), **design.knobs()}
     curve = given["curve"] if isinstance(given["curve"], Curve) else load_curve(given["curve"])
-    knobs = _DEFAULTS | {"digit": min(_DEFAULT_DIGIT, curve.field.m)} | given
+    profile = load_profile(given.get("host", NO_HOST.name))
+    knobs: dict[str, Any] = _DEFAULTS | _usual_values(given, curve, profile) | given
     bits = curve.order.bit_length() if curve.order else curve.genus * curve.field.m
     knobs.setdefault("scalar_weight", (knobs.setdefault("scalar_bits", bits) + 1) // 2)
-    for name in _without_effect(knobs):
-        knobs[name] = None
+    knobs |= dict.fromkeys(_ABSENT.get(knobs["partition"], ()))
+    knobs |= dict.fromkeys(_without_effect(knobs))
 
     formulas = conflict = None
     try:
         formulas = knobs["formulas"] = _choose_formulas(knobs, curve)
         knobs.setdefault("method", "naf" if METHODS["ladder"].missing(formulas) else "ladder")
         _check_combination(knobs, curve, formulas)
+        _check_host(knobs["partition"], profile)
     except InfeasibleError as error:
         conflict = str(error)
-    knobs |= {"curve": curve, "formulas": knobs.get("formulas")}
+    knobs |= {"curve": curve, "host": profile.name, "formulas": knobs.get("formulas")}
     final = Design.model_construct(**{name: shown(value) for name, value in knobs.items()})
-    return Resolved(final, curve, formulas, conflict)
+    return Resolved(final, curve, formulas, profile, conflict)
+
+
+def _usual_values(given: dict[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:
+    return {
+        "digit": min(_DEFAULT_DIGIT, curve.field.m),
+        "storage": "ram" if given.get("partition") == "field" else "registers",
+        "bus": profile.bus.kind,
+        "bus_width": profile.bus.width,
+        "bus_cycles": profile.bus.cycles,
+        "clock_mhz": profile.clock_mhz,
+    }
 
 
 def _without_effect(knobs: dict[str, Any]) -> list[str]:
@@ -84,9 +107,9 @@ def _without_effect(knobs: dict[str, Any]) -> list[str]:
     kinds = [knobs["multiplier_kind"], *[knobs["inverter_kind"]] * bool(inverts)]
     if not inverts:
         names.append("inverter_kind")
-    if not any(map(takes_inverter_digit, kinds)):
+    if not any(map(takes_inverter_digit, filter(None, kinds))):
         names.append("inverter_digit")
-    if knobs["latch_cycles"] < 2 or knobs["issue"] == "blocking":
+    if knobs["issue"] != "overlapped" or knobs["latch_cycles"] < 2:
         names.append("latch_overlap")
     if knobs["storage"] != "ram":
         names += ["read_ports", "write_ports", "access_cycles"]
@@ -112,6 +135,14 @@ def _choose_formulas(knobs: dict[str, Any], curve: Curve) -> FormulaSet:
 
 def _methods_for(formulas: FormulaSet) -> str:
     return ", ".join(name for name, method in METHODS.items() if not method.missing(formulas))
+
+
+def _check_host(partition: str, profile: Profile) -> None:
+    if profile == NO_HOST and partition != "full":
+        raise InfeasibleError(
+            f"partition={partition} needs a host, such as host=arm7tdmi."
+            " With host=none, only partition=full works"
+        )
 
 
 def _check_combination(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet) -> None:

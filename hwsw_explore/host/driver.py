@@ -1,78 +1,134 @@
-"""The host's program for a coprocessor that does the whole scalar multiplication."""
+"""Playing the host's program: its transfers on the simulated bus, its own routines in Python."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from hwsw_explore.compile import address_map as windows
-from hwsw_explore.compile.coprocessor import Coprocessor, constant_window
-from hwsw_explore.errors import CheckError
-from hwsw_explore.host.apb_master import ApbMaster
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.host_program import Action, Steps, actions
+from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.masters import MASTERS
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.graph import Literal
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.rtl.top import DONE
 from hwsw_explore.sim.base import Simulator
 
 
 @dataclass(frozen=True)
+class Job:
+    """One multiplication. `constants` has the value of every curve constant."""
+
+    field: Field
+    digits: Sequence[Digit]
+    point: Sequence[int]
+    constants: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """What the host read back, and how long it took. The identity has no `outputs`."""
+    """What the host ended up with, and after how many cycles. The identity has no `outputs`.
+
+    `on_time` says that the core finished each run in the very cycle for which the host waited.
+    """
 
     outputs: tuple[int, ...]
     causes: tuple[str, ...]
     cycles: int
-    core_cycles: int
+    on_time: bool
 
 
-def bus_cycles(design: Coprocessor) -> int:
-    """The cycles of all transfers of one multiplication, which are the same for every scalar."""
-    program = design.schedule.program
-    moved = (*program.inputs, windows.DIGITS, windows.DIGIT_COUNT, windows.START)
-    moved += (windows.STATUS, *program.outputs)
-    return design.machine.bus.cycles * sum(map(design.address_map.chunks, moved))
+def drive(system: System, profile: Profile, job: Job, simulator: Simulator | None) -> Outcome:
+    """Only the coprocessor's ports are touched. There is no `simulator` if there is none."""
+    return _Player(system, profile, job, simulator).run()
 
 
-def drive(
-    design: Coprocessor,
-    simulator: Simulator,
-    digits: Sequence[Digit],
-    point: Sequence[int],
-    constants: Mapping[str, int],
-) -> Outcome:
-    """Run one multiplication through the ports. The time is the simulator's, not the schedule's."""
-    program = design.schedule.program
-    patience = 2 * design.schedule.cycles(digits) + design.machine.bus.cycles + 100
-    bus = ApbMaster(simulator, design.address_map, patience)
-    _set_up(design, bus, constants)
+class _Player:
+    def __init__(
+        self, system: System, profile: Profile, job: Job, simulator: Simulator | None
+    ) -> None:
+        self.system, self.profile, self.job = system, profile, job
+        self.own_cycles = cache(lambda action: profile.cycles(action, system, job.field))
+        self.cells = [0] * system.host.cells
+        self.status = self.unsimulated = 0
+        self.on_time = True
+        self.simulator = simulator
+        if system.coprocessor and simulator:
+            bus = system.coprocessor.machine.bus
+            patience = 2 * system.schedule.cycles(job.digits) + bus.cycles + 100
+            self.master = MASTERS[bus.kind](system.coprocessor, simulator, patience)
 
-    begun = simulator.cycle
-    for name, value in zip(program.inputs, point, strict=True):
-        bus.write(name, value)
-    bus.write(windows.DIGITS, design.digits.pack(digits))
-    bus.write(windows.DIGIT_COUNT, len(digits))
-    bus.write(windows.START, 1)
-    started = simulator.cycle
-    if not simulator.run_until(DONE, patience):
-        raise CheckError(f"the coprocessor did not finish within {patience} cycles")
-    core_cycles = simulator.cycle - started
-    status = bus.read(windows.STATUS)
-    outputs = tuple(bus.read(name) for name in program.outputs)
+    def run(self) -> Outcome:
+        host, digits = self.system.host, self.job.digits
+        for cell, constant in host.constants:
+            self.cells[cell] = (
+                constant.value
+                if isinstance(constant, Literal)
+                else self.job.constants[constant.name]
+            )
+        self._play(host.setup, 0)
 
-    flags = enumerate(program.causes(), windows.FIRST_GUARD_BIT)
-    return Outcome(
-        () if status >> windows.IDENTITY_BIT & 1 else outputs,
-        tuple(cause for bit, cause in flags if status >> bit & 1),
-        simulator.cycle - begun,
-        core_cycles,
-    )
+        begun = self._now()
+        for cell, value in zip(host.inputs, self.job.point, strict=True):
+            self.cells[cell] = value
+        for block, select in host.trace(digits):
+            self._play(block, select)
+        if host.table:
+            self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
+        identity = not digits if host.table else self.status >> names.IDENTITY_BIT & 1
+        flags = enumerate(host.causes, names.FIRST_GUARD_BIT)
+        return Outcome(
+            () if identity else tuple(self.cells[cell] for cell in host.outputs),
+            tuple(cause for bit, cause in flags if self.status >> bit & 1),
+            self._now() - begun,
+            self.on_time,
+        )
 
-def _set_up(design: Coprocessor, bus: ApbMaster, constants: Mapping[str, int]) -> None:
-    """What is sent once for any number of multiplications: the program and the curve."""
-    microcode = design.microcode
-    if design.machine.control == "ram":
-        bus.write(windows.UPLOAD_ADDRESS, 0)
-        for word in microcode.words:
-            bus.write(windows.UPLOAD_WORD, word)
-        entries = enumerate(microcode.entries)
-        bus.write(windows.ENTRIES, sum(at << n * microcode.address_bits for n, at in entries))
-    for name in design.schedule.parameters:
-        bus.write(constant_window(name), constants[name])
+    def _now(self) -> int:
+        return self.unsimulated + (self.simulator.cycle if self.simulator else 0)
+
+    def _spend(self, cycles: int) -> None:
+        """Let time pass. An idle core does not change, so only a late one is simulated."""
+        if self.simulator and not self.on_time:
+            self.simulator.step(cycles)
+        else:
+            self.unsimulated += cycles
+
+    def _play(self, block: Steps, select: int) -> None:
+        for action in actions(block, select):
+            self._do(action)
+            self._spend(self.own_cycles(action))
+
+    def _do(self, action: Action) -> None:
+        cells, digits = self.cells, self.job.digits
+        match action:
+            case steps.Send(window, cell):
+                self.master.write(window, cells[cell])
+            case steps.Receive(window, cell):
+                cells[cell] = self.master.read(window)
+            case steps.Command(window, value):
+                self.master.write(window, value)
+            case steps.Wait(cycles):
+                self._wait(cycles or self.system.schedule.cycles(digits))
+            case steps.Compute(routine, target, operands):
+                values = [cells[cell] for cell in operands]
+                copies = routine == steps.COPY
+                cells[target] = values[0] if copies else getattr(self.job.field, routine)(*values)
+            case steps.Guard(cell, cause):
+                self.status |= (cells[cell] == 0) << names.FIRST_GUARD_BIT + cause
+            case steps.SendDigits():
+                assert self.system.coprocessor and self.system.coprocessor.digits
+                self.master.write(names.DIGITS, self.system.coprocessor.digits.pack(digits))
+                self.master.write(names.DIGIT_COUNT, len(digits))
+            case steps.ReadStatus():
+                self.status = self.master.read(names.STATUS)
+
+    def _wait(self, cycles: int) -> None:
+        simulator = self.master.simulator
+        due = simulator.cycle + cycles
+        if not simulator.run_until(DONE, cycles) or simulator.cycle < due:
+            self.on_time = False
+            simulator.step(due - simulator.cycle)

@@ -148,6 +148,10 @@ class Block:
     def writes(self) -> set[str]:
         return {name for name, _ in self.outputs}
 
+    def selects(self) -> bool:
+        """Whether any operation depends on the digit's select bit."""
+        return any(isinstance(operand, Select) for op in self.ops for operand in op.operands)
+
     def counts(self) -> Counter[Kind]:
         return Counter(op.kind for op in self.ops)
 

@@ -1,11 +1,12 @@
 """A bus transfer as the inside of the coprocessor sees it, whatever the protocol."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pyrtl import WireVector, concat_list, select
+from pyrtl import Const, Register, WireVector, concat_list, select
 
 from hwsw_explore.compile.address_map import AddressMap
-from hwsw_explore.rtl.logic import choose, equals, fit
+from hwsw_explore.rtl.logic import any_of, choose, equals, fit
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,15 @@ class HostAccess:
             ]
         )
 
-    def update(self, name: str, old: WireVector, enable: WireVector, new: WireVector) -> WireVector:
-        """A window's next value: `new` in the chunk being written, or everywhere if enabled.
+    def update(
+        self, names: Sequence[str], old: WireVector, enable: WireVector, new: WireVector
+    ) -> WireVector:
+        """The next value behind windows: `new` in the chunk being written, or everywhere if enabled.
 
         The caller puts `spread` into `new` for the host's writes, so that the host costs one
         multiplexer input and the rest is clock enables.
         """
-        writes = self.writes(name)
+        writes = any_of(map(self.writes, names))
         return concat_list(
             [
                 select(enable | writes & self._at_chunk(number), fresh, stale)
@@ -60,7 +63,13 @@ class HostAccess:
 
     def shared(self, name: str, old: WireVector, enable: WireVector, new: WireVector) -> WireVector:
         """The next value of a register that takes `new` when enabled and is also a window."""
-        return self.update(name, old, enable, select(enable, new, self.spread(len(old))))
+        return self.update([name], old, enable, select(enable, new, self.spread(len(old))))
+
+    def register(self, name: str) -> Register:
+        """A new register that only the host writes, through the window of this name."""
+        register = Register(self.address_map.window(name).bits, name)
+        register.next <<= self.update([name], register, Const(0, 1), self.spread(len(register)))
+        return register
 
     def read(self, value: WireVector) -> WireVector:
         """The addressed chunk of `value`."""

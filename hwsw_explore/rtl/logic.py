@@ -46,6 +46,13 @@ def hold(name: str, enable: WireVector, value: WireVector) -> Register:
     return register
 
 
+def named(name: str, value: WireVector) -> WireVector:
+    """The same value under a name, for readers of the Verilog and of waveforms."""
+    wire = WireVector(len(value), name)
+    wire <<= value
+    return wire
+
+
 def fit(wire: WireVector, bits: int) -> WireVector:
     """The wire cut or padded with zeros to a width."""
     if len(wire) == bits:

@@ -10,7 +10,7 @@ from hwsw_explore.compile.datapath import Datapath, UnitWiring
 from hwsw_explore.compile.word_format import Key
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.template import Part, Span
-from hwsw_explore.rtl.logic import any_of, equals, fit, hold, plus
+from hwsw_explore.rtl.logic import any_of, equals, fit, hold, named, plus
 from hwsw_explore.rtl.sequencer import Issue, fire_cycle
 
 
@@ -83,7 +83,7 @@ class _Player:
             fire = fire & (issue.primed | ~late)
         operation = self.field(fields.OPERATION)
         self.starting = [fire & equals(operation, first_code + n) for n in range(len(unit.parts))]
-        self.fire = any_of(self.starting)
+        self.fire = named(f"{unit.name}_fire", any_of(self.starting))
         self.playing: list[WireVector] = []
 
         ends = [part.write - part.hands_over - origin for part in unit.parts]

@@ -49,15 +49,17 @@ class FlipFlops(Storage):
             self.writers[register].append((access.active & equals(access.place, index), value))
 
     def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
-        writable = {window.register: window.name for window in self.windows if window.writable}
         from_host = (Const(0, 1), host.spread(self.m))
         for number, register in enumerate(self.registers):
             writers = self.writers[number]
             enable = any_of(active for active, _ in writers)
-            if number in writable:
+            names = [
+                each.name for each in self.windows if each.writable and each.register == number
+            ]
+            if names:
                 # The host comes first, which is the choice when no unit writes.
                 value = choose_active([from_host, *writers])
-                register.next <<= host.update(writable[number], register, enable, value)
+                register.next <<= host.update(names, register, enable, value)
             else:
                 register.next <<= select(enable, choose_active(writers) if writers else 0, register)
         return choose_active(

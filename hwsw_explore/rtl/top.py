@@ -6,40 +6,44 @@ from pyrtl import Output, Register, WireVector, concat_list, select
 from hwsw_explore.compile.address_map import STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
-from hwsw_explore.rtl.apb import build_apb_slave
-from hwsw_explore.rtl.logic import any_of, equals
+from hwsw_explore.rtl.bus import BUSES
+from hwsw_explore.rtl.logic import any_of, equals, named
 from hwsw_explore.rtl.player import build_player
 from hwsw_explore.rtl.sequencer import Issue, build_sequencer
 from hwsw_explore.rtl.storage import FlipFlops, Memory, Storage
 from hwsw_explore.units.base import Controls
 
-DONE = "done"
+DONE, IDLE = "done", "idle"
 
 
 def generate(design: Coprocessor) -> pyrtl.Block:
-    """The ports are the bus slave's, and `done`, which is high in a run's last cycle."""
+    """The ports are the bus slave's, `idle`, and `done`, which is high in a run's last cycle."""
     block = pyrtl.Block()
     with pyrtl.set_working_block(block, no_sanity_check=True):
         busy = Register(1, "busy", reset_value=0)
-        read_data = WireVector(design.machine.bus.width)
-        host = build_apb_slave(design.address_map, design.machine.bus.cycles, busy, read_data)
+        bus = design.machine.bus
+        read_data = WireVector(bus.width, "bus_read_data")
+        host = BUSES[bus.kind](design.address_map, bus.cycles, busy, read_data)
         sequencer = build_sequencer(design, host, busy)
         storage = (Memory if design.machine.timing.ram else FlipFlops)(design)
         tests = [
             _build_unit(design, unit, sequencer.issue, storage) for unit in design.datapath.units
         ]
 
+        # A core that runs the whole loop clears its guards itself.
+        clear = host.writes(STATUS) | (sequencer.start if design.digits else 0)
         flags = []
         for cause in range(1, 1 + len(design.schedule.program.causes())):
             flag = Register(1, f"guard{cause}", reset_value=0)
             fires = any_of(zero & equals(guard, cause) for zero, guard in filter(None, tests))
-            flag.next <<= fires | flag & ~sequencer.start
+            flag.next <<= fires | flag & ~clear
             flags.append(flag)
         status = concat_list([busy, sequencer.identity, *flags])
         element = storage.finish(host, busy)
         read_data <<= select(host.addresses(STATUS), host.read(status), host.read(element))
-        done = Output(1, DONE)
+        done, idle = Output(1, DONE), Output(1, IDLE)
         done <<= sequencer.done
+        idle <<= ~busy
     return block
 
 
@@ -49,10 +53,13 @@ def _build_unit(
     """Connect one unit. If it has guards: whether it is loading a zero, and the cause's number."""
     machine = design.machine
     played = build_player(wiring, design.datapath, issue, machine.timing.issue_cycles)
-    operands = [storage.read(*pair) for pair in zip(wiring.operands, played.reads, strict=True)]
+    operands = [
+        named(f"{wiring.name}_operand_{letter}", storage.read(operand, access))
+        for letter, operand, access in zip("abc", wiring.operands, played.reads, strict=False)
+    ]
     controls = Controls(operands, played.loads, played.run, played.last, played.modes)
     result = machine.unit(wiring.pool).build(controls, machine.latching(wiring.pool), wiring.name)
-    storage.write(wiring, played.write, result)
+    storage.write(wiring, played.write, named(f"{wiring.name}_result", result))
     if played.guard is None:
         return None
     return played.loads[0] & equals(operands[0], 0), played.guard

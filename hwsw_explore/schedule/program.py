@@ -1,5 +1,6 @@
 """From a lowered program to a checked schedule."""
 
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -42,17 +43,21 @@ class _Allocated(NamedTuple):
 
 
 def schedule_program(
-    program: Program, timing: Timing, scheduler: Scheduler, max_registers: int | None = None
+    program: Program,
+    timing: Timing,
+    scheduler: Scheduler,
+    max_registers: int | None = None,
+    overlap: bool = False,
 ) -> Schedule:
-    program = program.transform(write_in_place)
-    allocated = _allocate_all(program, timing, scheduler, max_registers)
+    """With `overlap`, the iterations of a loop of one block may overlap."""
+    job = _Job(program.transform(write_in_place), timing, scheduler, overlap)
+    allocated = job.allocate_all(max_registers)
     if allocated is None:
         assert max_registers is not None
         limits = count(max(max_registers + 1, len(program.state())))
-        needed = next(n for n in limits if _allocate_all(program, timing, scheduler, n))
-        raise TooFewRegistersError(max_registers, needed)
+        raise TooFewRegistersError(max_registers, next(filter(job.allocate_all, limits)))
     schedule = Schedule(
-        program,
+        job.program,
         timing,
         tuple(each.scheduled for each in allocated),
         program.state(),
@@ -65,55 +70,49 @@ def schedule_program(
     return schedule
 
 
-def cycles_alone(block: Block, timing: Timing, scheduler: Scheduler) -> int:
-    """The length of a block that is scheduled by itself, with all the registers that it wants."""
-    problem = _problem(write_in_place(block), timing, scheduler, timing.bundle_size)
-    return scheduler.place(problem).length
-
-
 def may_overlap(program: Program, block: Block, timing: Timing) -> bool:
     return program.table == ((block.name,),) and bool(block.ops) and not timing.blocking
 
 
-def _problem(block: Block, timing: Timing, scheduler: Scheduler, bundle_size: int) -> Problem:
-    return scheduler.constrain(block_problem(block, timing, bundle_products(block, bundle_size)))
+@dataclass(frozen=True)
+class _Job:
+    program: Program
+    timing: Timing
+    scheduler: Scheduler
+    overlap: bool
 
+    def allocate_all(self, limit: int | None) -> list[_Allocated] | None:
+        allocated = []
+        for block in self.program.blocks:
+            # A bundle's results are all live at once, so a tight limit may need lone products.
+            sizes = sorted({self.timing.bundle_size, 1}, reverse=True)
+            found = next(filter(None, (self._allocate(block, size, limit) for size in sizes)), None)
+            if found is None:
+                return None
+            allocated.append(found)
+        return allocated
 
-def _allocate_all(
-    program: Program, timing: Timing, scheduler: Scheduler, limit: int | None
-) -> list[_Allocated] | None:
-    allocated = []
-    for block in program.blocks:
-        # A bundle's results are all live at once, so a tight limit may need lone products.
-        attempts = (
-            _allocate(program, _problem(block, timing, scheduler, size), scheduler, limit)
-            for size in sorted({timing.bundle_size, 1}, reverse=True)
-        )
-        found = next(filter(None, attempts), None)
-        if found is None:
+    def _allocate(self, block: Block, bundle_size: int, limit: int | None) -> _Allocated | None:
+        scheduler = self.scheduler
+        groups = bundle_products(block, bundle_size)
+        problem = scheduler.constrain(block_problem(block, self.timing, groups))
+        homes = Homes(self.program.state(), self.program.live_after(block))
+        plain = scheduler.place(problem)
+        overlaps = self.overlap and may_overlap(self.program, block, self.timing)
+        for placement in filter(
+            None, (scheduler.overlap(problem, plain) if overlaps else None, plain)
+        ):
+            lifetimes = placed_lifetimes(problem, placement, homes)
+            needed, registers = fewest_registers(lifetimes)
+            if limit is None or needed <= limit:
+                return _Allocated(_record(problem, placement, registers), needed, lifetimes)
+        assert limit is not None
+        limited = limit_registers(problem, homes, plain.starts, limit)
+        if limited is None:
             return None
-        allocated.append(found)
-    return allocated
-
-
-def _allocate(
-    program: Program, problem: Problem, scheduler: Scheduler, limit: int | None
-) -> _Allocated | None:
-    homes = Homes(program.state(), program.live_after(problem.block))
-    plain = scheduler.place(problem)
-    overlaps = may_overlap(program, problem.block, problem.timing)
-    for placement in filter(None, (scheduler.overlap(problem, plain) if overlaps else None, plain)):
-        lifetimes = placed_lifetimes(problem, placement, homes)
-        needed, registers = fewest_registers(lifetimes)
-        if limit is None or needed <= limit:
-            return _Allocated(_record(problem, placement, registers), needed, lifetimes)
-    assert limit is not None
-    limited = limit_registers(problem, homes, plain.starts, limit)
-    if limited is None:
-        return None
-    problem, registers = limited
-    scheduled = _record(problem, scheduler.place(problem), registers)
-    return _Allocated(scheduled, max(len(homes.names), 1 + max(registers)), None)
+        problem, registers = limited
+        scheduled = _record(problem, scheduler.place(problem), registers)
+        return _Allocated(scheduled, max(len(homes.names), 1 + max(registers)), None)
 
 
 def _record(problem: Problem, placement: Placement, registers: tuple[int, ...]) -> BlockSchedule:

@@ -1,0 +1,153 @@
+"""The host's program: one list of steps, which is priced, played on the bus, and printed as C.
+
+A cell is a field element in the host's memory, and a window is one on the coprocessor's bus.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from hwsw_explore.ir.graph import Literal, Parameter
+from hwsw_explore.ir.program import Digit
+
+ADD, SQR, MUL, COPY = ROUTINES = ("add", "sqr", "mul", "copy")
+
+
+@dataclass(frozen=True)
+class Compute:
+    """One of the host's own field routines. The target may be one of the operands."""
+
+    routine: str
+    target: int
+    operands: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Guard:
+    """Note cause number `cause` if the cell is zero, and go on."""
+
+    cell: int
+    cause: int
+
+
+@dataclass(frozen=True)
+class Send:
+    window: str
+    cell: int
+
+
+@dataclass(frozen=True)
+class Receive:
+    window: str
+    cell: int
+
+
+@dataclass(frozen=True)
+class Command:
+    """Write a number that is known beforehand: a start, or a word."""
+
+    window: str
+    value: int
+
+
+@dataclass(frozen=True)
+class SendDigits:
+    """Write the scalar's digits and their count."""
+
+
+@dataclass(frozen=True)
+class ReadStatus:
+    """Read whether the result is the identity, and which guards fired."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Let the coprocessor work for so many cycles, or for as long as the scalar's digits take."""
+
+    cycles: int | None
+
+
+@dataclass(frozen=True)
+class Either:
+    """One of two steps of equal cost, by the digit's select bit."""
+
+    if_clear: "Step"
+    if_set: "Step"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    count: int
+    steps: "Steps"
+
+
+Action = Compute | Guard | Send | Receive | Command | SendDigits | ReadStatus | Wait
+Step = Action | Either | Repeat
+Steps = tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class HostProgram:
+    """`setup` runs once for any number of multiplications, and is not timed.
+
+    With a `table` the host runs the scalar loop, over `body`, exactly as a `Program` does. Without
+    one it runs only `prologue` and `epilogue`, for a scalar without digits too.
+    """
+
+    cells: int
+    constants: tuple[tuple[int, Literal | Parameter], ...]
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    setup: Steps
+    prologue: Steps
+    body: tuple[tuple[str, Steps], ...]
+    table: tuple[tuple[str, ...], ...]
+    epilogue: Steps
+    causes: tuple[str, ...]
+
+    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Steps, int]]:
+        """The lists of steps that `digits` run, in order, each with its select bit."""
+        if self.table and not digits:
+            return
+        body = dict(self.body)
+        yield self.prologue, 0
+        for digit in digits[:-1] if self.table else ():
+            for name in self.table[digit.row]:
+                yield body[name], digit.select
+        yield self.epilogue, digits[-1].select if digits else 0
+
+    def __str__(self) -> str:
+        parts = [
+            ("setup", self.setup),
+            ("start", self.prologue),
+            *self.body,
+            ("finish", self.epilogue),
+        ]
+        lines = [[f"{name}:", *(f"  {step}" for step in steps)] for name, steps in parts if steps]
+        return "\n".join(line for part in lines for line in part)
+
+
+def actions(steps: Steps, select: int) -> Iterator[Action]:
+    """What the steps come to for one value of the select bit."""
+    for step in steps:
+        if isinstance(step, Either):
+            yield from actions((step.if_set if select else step.if_clear,), select)
+        elif isinstance(step, Repeat):
+            yield from list(actions(step.steps, select)) * step.count
+        else:
+            yield step
+
+
+def for_both_selects(make: Callable[[int], Sequence[Step]]) -> Steps:
+    """The steps that `make` gives for each select bit, with a choice wherever they differ."""
+    pairs = zip(make(0), make(1), strict=True)
+    return tuple(low if low == high else Either(low, high) for low, high in pairs)
+
+
+def with_repeats(instructions: Iterable[Steps]) -> Steps:
+    """The instructions' steps in a row, with a loop for each run of equal ones."""
+    steps: list[Step] = []
+    for instruction, run in groupby(instructions):
+        count = len(list(run))
+        steps += [Repeat(count, instruction)] if count > 1 else instruction
+    return tuple(steps)

@@ -1,0 +1,63 @@
+"""What goes into a cut and what comes out, and the scheduling that all cuts share."""
+
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.host_program import HostProgram
+from hwsw_explore.compile.lower import lower, without_steps
+from hwsw_explore.ir.passes.merge import merge_independent_blocks
+from hwsw_explore.ir.program import Program
+from hwsw_explore.machine.machine import Machine
+from hwsw_explore.machine.timing import Timing
+from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError, schedule_program
+from hwsw_explore.schedule.records import Schedule
+
+
+@dataclass(frozen=True)
+class Request:
+    program: Program
+    machine: Machine
+    scheduler: str
+    max_registers: int | None
+    max_digits: int
+
+    def schedule(self, timing: Timing | None = None, overlap: bool = False) -> Schedule:
+        """The program lowered and scheduled, for the machine unless another timing is given."""
+        return _schedule(
+            self.program,
+            timing or self.machine.timing,
+            self.machine.field.m,
+            self.scheduler,
+            self.max_registers,
+            overlap,
+        )
+
+
+@dataclass(frozen=True)
+class System:
+    """Both sides of a cut. `schedule` is that of the whole program, on whichever side keeps it."""
+
+    schedule: Schedule
+    host: HostProgram
+    coprocessor: Coprocessor | None
+
+
+@lru_cache(maxsize=128)
+def _schedule(
+    program: Program, timing: Timing, m: int, name: str, max_registers: int | None, overlap: bool
+) -> Schedule:
+    """Cached, because designs that differ only in bus, control or target share a schedule."""
+    scheduler = SCHEDULERS[name]
+    if not scheduler.as_written:
+        program = program.transform(without_steps)
+    program = merge_independent_blocks(program)
+    failures = []
+    # A formula may compute a value twice to save a register, and sharing it would undo that.
+    for share in (False,) if scheduler.as_written else (True, False):
+        lowered = program.transform(partial(lower, timing=timing, m=m, share=share))
+        try:
+            return schedule_program(lowered, timing, scheduler, max_registers, overlap)
+        except TooFewRegistersError as failure:
+            failures.append(failure)
+    raise min(failures, key=lambda failure: failure.needed)

@@ -1,0 +1,59 @@
+"""Field operations as commands: values stay in the coprocessor, and the host writes each word."""
+
+from dataclasses import replace
+from functools import partial
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.address_map import AddressMap, Start, Window
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.datapath import wire_datapath
+from hwsw_explore.compile.encode import commands
+from hwsw_explore.compile.host_program import (
+    Command,
+    Step,
+    Steps,
+    Wait,
+    for_both_selects,
+    with_repeats,
+)
+from hwsw_explore.compile.microcode import Microcode
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.remote_values import exchanging_program, value_windows
+from hwsw_explore.compile.word_format import WAIT, Word, WordFormat, word_format
+from hwsw_explore.schedule.records import BlockSchedule
+
+
+def cut_at_field_operations(request: Request) -> System:
+    machine, schedule = request.machine, request.schedule()
+    datapath = wire_datapath(schedule, whole=True, selects=False)
+    words = {
+        scheduled.block.name: [commands(schedule, scheduled, datapath, select) for select in (0, 1)]
+        for scheduled in schedule.blocks
+    }
+    layout = word_format(datapath, [word for both in words.values() for word in both[0]])
+    # The later slots go last and have their own window, so that a lone operation is a short write.
+    layout = replace(layout, fields=tuple(sorted(layout.fields, key=lambda f: bool(f[0].slot))))
+    lone_bits = sum(width for key, width in layout.fields if not key.slot)
+    windows = [
+        *value_windows(schedule, machine.field.m),
+        Window(names.COMMAND, lone_bits, writable=True, starts=Start()),
+    ]
+    if layout.bits > lone_bits:
+        windows.append(Window(names.BUNDLED, layout.bits - lone_bits, writable=True))
+
+    def run(scheduled: BlockSchedule) -> Steps:
+        pairs = zip(*words[scheduled.block.name], strict=True)
+        return with_repeats(for_both_selects(partial(_issue, layout, lone_bits, p)) for p in pairs)
+
+    address_map = AddressMap(machine.bus.width, tuple(windows))
+    return System(
+        schedule,
+        exchanging_program(schedule, (), (Command(names.STATUS, 0),), run),
+        Coprocessor(machine, schedule, datapath, Microcode(layout, (), (), ()), None, address_map),
+    )
+
+
+def _issue(layout: WordFormat, lone_bits: int, words: tuple[Word, ...], select: int) -> list[Step]:
+    bundled, command = divmod(layout.encode(words[select]), 1 << lone_bits)
+    first: list[Step] = [Command(names.BUNDLED, bundled)] if bundled else []
+    return [*first, Command(names.COMMAND, command), Wait(words[select][WAIT] + 1)]

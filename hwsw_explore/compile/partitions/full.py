@@ -1,0 +1,41 @@
+"""Everything in hardware: the host sends a point and digits, and fetches the result."""
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Start, Window
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.datapath import wire_datapath
+from hwsw_explore.compile.host_program import Command, SendDigits, Wait
+from hwsw_explore.compile.microcode import assemble_loop
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.remote_values import (
+    exchanging_program,
+    upload_steps,
+    upload_windows,
+    value_windows,
+)
+
+
+def cut_above_the_loop(request: Request) -> System:
+    machine, schedule = request.machine, request.schedule(overlap=True)
+    datapath = wire_datapath(schedule, whole=machine.control == "ram")
+    microcode = assemble_loop(schedule, datapath)
+    digits = DigitFormat(
+        row_bits=(len(schedule.program.table) - 1).bit_length(),
+        selects=any(block.selects() for block in schedule.program.blocks),
+        capacity=request.max_digits,
+    )
+    windows = (
+        *value_windows(schedule, machine.field.m),
+        Window(names.DIGITS, digits.capacity * digits.bits, writable=True),
+        Window(names.DIGIT_COUNT, digits.capacity.bit_length(), writable=True),
+        Window(names.START, 1, writable=True, starts=Start()),
+        *upload_windows(machine, microcode),
+    )
+    run = (SendDigits(), Command(names.START, 1), Wait(None))
+    return System(
+        schedule,
+        exchanging_program(schedule, upload_steps(machine, microcode), run, None),
+        Coprocessor(
+            machine, schedule, datapath, microcode, digits, AddressMap(machine.bus.width, windows)
+        ),
+    )

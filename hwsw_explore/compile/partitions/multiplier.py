@@ -1,0 +1,147 @@
+"""Only products in hardware: operands cross the bus for each, and the last word starts it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.address_map import AddressMap, Start, Window
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.datapath import wire_datapath
+from hwsw_explore.compile.host_program import (
+    Command,
+    Receive,
+    Send,
+    Step,
+    Steps,
+    Wait,
+    for_both_selects,
+)
+from hwsw_explore.compile.microcode import assemble_routines
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.software import HostMemory, host_timing
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.graph import Block, Input, Kind, Temp, Value
+from hwsw_explore.ir.program import Program
+from hwsw_explore.machine.machine import Machine
+from hwsw_explore.schedule.program import SCHEDULERS, schedule_program
+from hwsw_explore.schedule.records import BlockSchedule
+from hwsw_explore.schedule.state import readers, writers
+
+
+@dataclass(frozen=True)
+class _Call:
+    """One start of the coprocessor. Operand `n` of those `sent` goes to register `in<n>`."""
+
+    ops: tuple[int, ...]
+    sent: tuple[Value, ...]
+    routine: Block
+
+
+def cut_at_products(request: Request) -> System:
+    machine = request.machine
+    schedule = request.schedule(host_timing(machine.timing.pools))
+    keeps_results = machine.timing.offers(Kind.MAC)
+    calls = {each.block.name: list(_calls(each, keeps_results)) for each in schedule.blocks}
+    coprocessor = _hardware(machine, [call for each in calls.values() for call in each])
+    memory = HostMemory(schedule)
+
+    def run(scheduled: BlockSchedule) -> Iterator[Steps]:
+        by_ops = {call.ops: call for call in calls[scheduled.block.name]}
+        fetched = _needed_by_host(scheduled.block, list(by_ops.values()))
+        for instruction in scheduled.instructions:
+            if (call := by_ops.get(instruction.ops)) is None:
+                yield memory.compute(scheduled, instruction.ops[0])
+            else:
+                wait = Wait(coprocessor.schedule.block(call.routine.name).length)
+                yield for_both_selects(partial(_steps, memory, scheduled, call, wait, fetched))
+
+    return System(schedule, memory.program(run), coprocessor)
+
+
+def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
+    block = scheduled.block
+    kept: dict[Value, str] = {}
+    for instruction in scheduled.instructions:
+        if block.ops[instruction.ops[0]].kind is Kind.ADD:
+            continue
+        builder, sent, words = Builder(), [], []
+        known = dict(kept)
+        for op in (block.ops[index] for index in instruction.ops):
+            registers = []
+            for operand in op.operands:
+                registers.append(known.get(operand, f"in{len(sent)}"))
+                if operand not in known:
+                    sent.append(operand)
+            known |= dict(zip(op.operands, registers, strict=True))
+            builder.emit(op.kind, *map(Input, registers))
+            words += [op.kind, *registers]
+        results = {f"out{place}": Temp(place) for place in range(len(instruction.ops))}
+        yield _Call(instruction.ops, tuple(sent), builder.finish("_".join(words), results))
+        if keeps_results:
+            kept = dict(zip(map(Temp, instruction.ops), results, strict=True))
+
+
+def _needed_by_host(block: Block, calls: list[_Call]) -> set[int]:
+    """The results that must be fetched, because not only the coprocessor's next start uses them."""
+    call_of = {op: call for call in calls for op in call.ops}
+    reads = readers(block)
+    return set(writers(block).values()) | {
+        op
+        for op in call_of
+        for user, position in reads[Temp(op)]
+        if user not in call_of
+        or block.ops[user].guard
+        or block.ops[user].operands[position] in call_of[user].sent
+    }
+
+
+def _steps(
+    memory: HostMemory,
+    scheduled: BlockSchedule,
+    call: _Call,
+    wait: Wait,
+    fetched: set[int],
+    select: int,
+) -> list[Step]:
+    ops = [scheduled.block.ops[index] for index in call.ops]
+    steps = [guard for op in ops for guard in memory.guard(scheduled, op, select)]
+    for number, operand in reversed(list(enumerate(call.sent))):
+        window = f"in{number}" if number else _start_window(call)
+        steps.append(Send(window, memory.cell(scheduled, operand, select)))
+    if not call.sent:
+        steps.append(Command(_start_window(call), 1))
+    results = [(f"out{place}", op) for place, op in enumerate(call.ops) if op in fetched]
+    return [*steps, wait, *(Receive(window, scheduled.registers[op]) for window, op in results)]
+
+
+def _start_window(call: _Call) -> str:
+    return f"run_{call.routine.name}"
+
+
+def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
+    """Operand registers, the multipliers and result registers, with a word for each kind of call."""
+    distinct = {call.routine.name: call for call in calls}
+    program = Program(
+        inputs=tuple(f"in{n}" for n in range(max(len(call.sent) for call in calls))),
+        outputs=tuple(f"out{n}" for n in range(max(len(call.ops) for call in calls))),
+        prologue=Block("start"),
+        body=tuple(call.routine for call in distinct.values()),
+        table=tuple((name,) for name in distinct),
+        epilogue=Block("finish"),
+    )
+    schedule = schedule_program(program, machine.timing, SCHEDULERS["written"])
+    datapath = wire_datapath(schedule, whole=False)
+    microcode = assemble_routines(schedule, datapath, [schedule.block(name) for name in distinct])
+
+    m, register = machine.field.m, schedule.homes.index
+    windows = [Window(names.STATUS, names.FIRST_GUARD_BIT, readable=True)]
+    windows += [
+        Window(name, m, writable=True, register=register(name)) for name in program.inputs[1:]
+    ]
+    windows += [Window(name, m, readable=True, register=register(name)) for name in program.outputs]
+    for entry, call in enumerate(distinct.values()):
+        bits, target = (m, register("in0")) if call.sent else (1, None)
+        windows.append(Window(_start_window(call), bits, False, True, target, Start(entry)))
+    address_map = AddressMap(machine.bus.width, tuple(windows))
+    return Coprocessor(machine, schedule, datapath, microcode, None, address_map)

@@ -1,0 +1,87 @@
+"""What the cuts that keep all values in the coprocessor have in common."""
+
+from collections.abc import Callable
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.address_map import Window
+from hwsw_explore.compile.host_program import (
+    Command,
+    HostProgram,
+    ReadStatus,
+    Receive,
+    Send,
+    Steps,
+)
+from hwsw_explore.compile.microcode import Microcode
+from hwsw_explore.ir.graph import Parameter
+from hwsw_explore.machine.machine import Machine
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
+
+
+def value_windows(schedule: Schedule, m: int) -> list[Window]:
+    """The status, the base point, the result and the loadable constants."""
+    program = schedule.program
+    status = Window(names.STATUS, names.FIRST_GUARD_BIT + len(program.causes()), True, True)
+    state = [
+        Window(name, m, name in program.outputs, name in program.inputs, register)
+        for register, name in enumerate(schedule.homes)
+        if name in (*program.inputs, *program.outputs)
+    ]
+    constants = [
+        Window(_constant_window(name), m, writable=True, register=register)
+        for register, name in enumerate(schedule.parameters, schedule.registers)
+    ]
+    return [status, *state, *constants]
+
+
+def upload_windows(machine: Machine, microcode: Microcode) -> list[Window]:
+    if machine.control != "ram":
+        return []
+    return [
+        Window(names.UPLOAD_ADDRESS, microcode.address_bits, writable=True),
+        Window(names.UPLOAD_WORD, microcode.format.bits, writable=True),
+        Window(names.ENTRIES, len(microcode.entries) * microcode.address_bits, writable=True),
+    ]
+
+
+def upload_steps(machine: Machine, microcode: Microcode) -> Steps:
+    if machine.control != "ram":
+        return ()
+    entries = sum(at << n * microcode.address_bits for n, at in enumerate(microcode.entries))
+    words = (Command(names.UPLOAD_WORD, word) for word in microcode.words)
+    return (Command(names.UPLOAD_ADDRESS, 0), *words, Command(names.ENTRIES, entries))
+
+
+def exchanging_program(
+    schedule: Schedule, upload: Steps, first: Steps, run: Callable[[BlockSchedule], Steps] | None
+) -> HostProgram:
+    """Send the point, do `first`, run the loop with `run` if there is one, and fetch the result."""
+    program = schedule.program
+    parameters = list(
+        enumerate(schedule.parameters, max(len(program.inputs), len(program.outputs)))
+    )
+    prologue, *body, epilogue = (run(scheduled) if run else () for scheduled in schedule.blocks)
+    return HostProgram(
+        cells=max(len(program.inputs), len(program.outputs)) + len(parameters),
+        constants=tuple((cell, Parameter(name)) for cell, name in parameters),
+        inputs=tuple(range(len(program.inputs))),
+        outputs=tuple(range(len(program.outputs))),
+        setup=(*upload, *(Send(_constant_window(name), cell) for cell, name in parameters)),
+        prologue=(
+            *(Send(name, cell) for cell, name in enumerate(program.inputs)),
+            *first,
+            *prologue,
+        ),
+        body=tuple(zip((block.name for block in program.body), body, strict=True)) if run else (),
+        table=program.table if run else (),
+        epilogue=(
+            *epilogue,
+            ReadStatus(),
+            *(Receive(name, cell) for cell, name in enumerate(program.outputs)),
+        ),
+        causes=program.causes(),
+    )
+
+
+def _constant_window(parameter: str) -> str:
+    return f"curve_{parameter}"

@@ -1,0 +1,91 @@
+"""No coprocessor, and what the cuts that keep all values in the host have in common."""
+
+from collections.abc import Callable, Iterable
+
+from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.host_program import (
+    Compute,
+    Guard,
+    HostProgram,
+    Step,
+    Steps,
+    for_both_selects,
+    with_repeats,
+)
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.ir.graph import ZERO, Kind, Literal, Op, Parameter, Value, atoms
+from hwsw_explore.machine.timing import Pool, Ram, Timing
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
+
+_ROUTINES = {Kind.ADD: steps.ADD, Kind.SQR: steps.SQR, Kind.MUL: steps.MUL}
+
+
+def cut_nothing_off(request: Request) -> System:
+    pools = tuple(Pool(routine, 1, ((kind, 1),)) for kind, routine in _ROUTINES.items())
+    memory = HostMemory(request.schedule(host_timing(pools)))
+
+    def run(scheduled: BlockSchedule) -> Iterable[Steps]:
+        return (memory.compute(scheduled, each.ops[0]) for each in scheduled.instructions)
+
+    return System(memory.schedule, memory.program(run), None)
+
+
+def host_timing(pools: tuple[Pool, ...]) -> Timing:
+    """The host as a blocking machine. Its schedule gives the order of the steps and their cells."""
+    return Timing(pools, Ram(1, 1, 1), blocking=True)
+
+
+class HostMemory:
+    """The host's cells: a schedule's registers, and after them its constants."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self._literals: dict[Literal, int] = {}
+
+    def cell(self, scheduled: BlockSchedule, value: Value, select: int) -> int:
+        location = self.schedule.location(scheduled, atoms(value)[-select])
+        if isinstance(location, int):
+            return location
+        return self._literals.setdefault(location, self._cells())
+
+    def guard(self, scheduled: BlockSchedule, op: Op, select: int) -> list[Step]:
+        if op.guard is None:
+            return []
+        cause = self.schedule.program.causes().index(op.guard)
+        return [Guard(self.cell(scheduled, op.operands[0], select), cause)]
+
+    def compute(self, scheduled: BlockSchedule, index: int) -> Steps:
+        op = scheduled.block.ops[index]
+        copies = op.kind is Kind.ADD and op.operands[1] == ZERO
+        routine = steps.COPY if copies else _ROUTINES[op.kind]
+
+        def make(select: int) -> list[Step]:
+            operands = op.operands[:1] if copies else op.operands
+            cells = tuple(self.cell(scheduled, operand, select) for operand in operands)
+            return [
+                *self.guard(scheduled, op, select),
+                Compute(routine, scheduled.registers[index], cells),
+            ]
+
+        return for_both_selects(make)
+
+    def program(self, run: Callable[[BlockSchedule], Iterable[Steps]]) -> HostProgram:
+        """The program in which `run` gives the steps of each of a block's instructions."""
+        schedule, program = self.schedule, self.schedule.program
+        prologue, *body, epilogue = (with_repeats(run(each)) for each in schedule.blocks)
+        parameters = enumerate(map(Parameter, schedule.parameters), schedule.registers)
+        return HostProgram(
+            cells=self._cells(),
+            constants=(*parameters, *((cell, value) for value, cell in self._literals.items())),
+            inputs=tuple(map(schedule.homes.index, program.inputs)),
+            outputs=tuple(map(schedule.homes.index, program.outputs)),
+            setup=(),
+            prologue=prologue,
+            body=tuple(zip((block.name for block in program.body), body, strict=True)),
+            table=program.table,
+            epilogue=epilogue,
+            causes=program.causes(),
+        )
+
+    def _cells(self) -> int:
+        return self.schedule.registers + len(self.schedule.parameters) + len(self._literals)

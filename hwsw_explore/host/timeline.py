@@ -1,0 +1,76 @@
+"""Where a multiplication's cycles go, worked out from the host's program without simulating."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.host_program import (
+    Action,
+    Command,
+    ReadStatus,
+    Receive,
+    Send,
+    SendDigits,
+    Steps,
+    Wait,
+    actions,
+)
+from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.program import Digit
+
+
+class Timeline(NamedTuple):
+    """`bus` includes the host's instructions that move the words."""
+
+    host: int = 0
+    bus: int = 0
+    datapath: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(self)
+
+
+def windows_of(action: Action) -> tuple[str, ...]:
+    """The windows that an action transfers."""
+    match action:
+        case Send(window) | Receive(window) | Command(window):
+            return (window,)
+        case SendDigits():
+            return (names.DIGITS, names.DIGIT_COUNT)
+        case ReadStatus():
+            return (names.STATUS,)
+    return ()
+
+
+def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
+    runs = Counter(id(steps) for steps, _ in system.host.trace(digits))
+    lists = {id(steps): steps for steps, _ in system.host.trace(digits)}
+    host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.table else 0
+    bus = datapath = 0
+    for key, times in runs.items():
+        once = steps_timeline(system, profile, field, lists[key], digits)
+        host, bus, datapath = (
+            total + times * part for total, part in zip((host, bus, datapath), once, strict=True)
+        )
+    return Timeline(host, bus, datapath)
+
+
+def steps_timeline(
+    system: System, profile: Profile, field: Field, steps: Steps, digits: Sequence[Digit] = ()
+) -> Timeline:
+    host = bus = datapath = 0
+    for action, times in Counter(actions(steps, 0)).items():
+        own = times * profile.cycles(action, system, field)
+        if windows := windows_of(action):
+            assert system.coprocessor is not None
+            transfers = sum(map(system.coprocessor.address_map.chunks, windows))
+            bus += own + times * transfers * system.coprocessor.machine.bus.cycles
+        else:
+            host += own
+        if isinstance(action, Wait):
+            datapath += times * (action.cycles or system.schedule.cycles(digits))
+    return Timeline(host, bus, datapath)
