@@ -98,6 +98,8 @@ class _Player:
             self.unsimulated += cycles
 
     def _play(self, block: Steps, select: int) -> None:
+        if block:
+            self._spend(self.profile.block_cycles())
         for action in actions(block, select):
             self._do(action)
             self._spend(self.own_cycles(action))

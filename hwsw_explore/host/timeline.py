@@ -5,20 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.host_program import (
-    Action,
-    Command,
-    ReadStatus,
-    Receive,
-    Send,
-    SendDigits,
-    Steps,
-    Wait,
-    actions,
-)
+from hwsw_explore.compile.host_program import Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
-from hwsw_explore.host.profile import Profile
+from hwsw_explore.host.profile import Profile, windows_of
 from hwsw_explore.ir.program import Digit
 
 
@@ -32,18 +21,6 @@ class Timeline(NamedTuple):
     @property
     def total(self) -> int:
         return sum(self)
-
-
-def windows_of(action: Action) -> tuple[str, ...]:
-    """The windows that an action transfers."""
-    match action:
-        case Send(window) | Receive(window) | Command(window):
-            return (window,)
-        case SendDigits():
-            return (names.DIGITS, names.DIGIT_COUNT)
-        case ReadStatus():
-            return (names.STATUS,)
-    return ()
 
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
@@ -62,7 +39,7 @@ def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Di
 def steps_timeline(
     system: System, profile: Profile, field: Field, steps: Steps, digits: Sequence[Digit] = ()
 ) -> Timeline:
-    host = bus = datapath = 0
+    host, bus, datapath = profile.block_cycles() if steps else 0, 0, 0
     for action, times in Counter(actions(steps, 0)).items():
         own = times * profile.cycles(action, system, field)
         if windows := windows_of(action):
