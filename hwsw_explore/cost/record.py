@@ -78,6 +78,6 @@ def _component(item: Item, target: Target) -> Component:
         area = round(item.logic + item.flip_flops * technology.flip_flop_ge)
         return Component(item.name, item.group, area, None, item.flip_flops)
     luts = round(item.logic) + item.ram_luts
-    memory = item.block_rams * technology.block_ram_luts
+    memory = item.block_rams * technology.block_ram.luts
     memory += ceil(item.stored_bits * technology.stored_bit_luts)
     return Component(item.name, item.group, luts + memory, luts, item.flip_flops)

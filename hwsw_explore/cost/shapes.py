@@ -30,6 +30,7 @@ class Shapes:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.multiplexer = cache(self._multiplexer)
+        self.gated_multiplexer = cache(self._gated_multiplexer)
         self.gate = cache(self._gate)
         self.comparator = cache(self._comparator)
         self.counter = cache(self._counter)
@@ -46,6 +47,15 @@ class Shapes:
         gates = Gates()
         index, options = gates.sources(index_bits(wires + len(constants))), gates.sources(wires)
         return self._price(gates, options, [gates.pick(index, [*options, *constants])])
+
+    def _gated_multiplexer(self, wires: int, zeros: int) -> Logic:
+        """A choice among `wires` signals and then zeros, behind which comes an AND."""
+        gates = Gates()
+        enable, *index = gates.sources(1 + index_bits(wires + zeros))
+        options = gates.sources(wires)
+        return self._price(
+            gates, options, [gates.both(enable, gates.pick(index, [*options, *[LOW] * zeros]))]
+        )
 
     def _gate(self, inputs: int) -> Logic:
         """An AND or an OR, and so also a comparison with a constant."""

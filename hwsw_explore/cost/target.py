@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from hwsw_explore.data import DATA, match_name, read_toml
 from hwsw_explore.errors import DesignError, unknown_name
@@ -29,6 +30,28 @@ class Factors:
 
 
 @dataclass(frozen=True)
+class LutRam:
+    """A primitive with one write port. Synthesis builds a memory in the way of least `weight`."""
+
+    depth: int
+    width: int
+    reads: int
+    luts: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class BlockRam:
+    """`luts` is what a block counts for in `area`, and `read_ns` its delay beyond a register's."""
+
+    bits: int
+    width: int
+    luts: int
+    weight: float
+    read_ns: float
+
+
+@dataclass(frozen=True)
 class Fabric:
     """An FPGA family. `family` is Yosys's name for it."""
 
@@ -37,12 +60,8 @@ class Fabric:
     slices_per_lut: float
     slices_per_flip_flop: float
     stored_bit_luts: float
-    block_ram_luts: int
-    block_ram_bits: int
-    block_ram_width: int
-    block_ram_ns: float
-    block_ram_from_bits: int
-    block_rom_from_bits: int
+    block_ram: BlockRam
+    lut_rams: tuple[LutRam, ...]
 
 
 @dataclass(frozen=True)
@@ -89,8 +108,13 @@ def load_target(name: str) -> Target:
     return Target(
         name=known,
         description=data["description"],
-        technology=Fabric(**data["fabric"]) if "fabric" in data else Cells(**data["cells"]),
+        technology=_fabric(**data["fabric"]) if "fabric" in data else Cells(**data["cells"]),
         delays=Delays(**data["delays"]),
         factors=Factors(**data["factors"]),
         energy=Energy(**data["energy"]) if "energy" in data else None,
     )
+
+
+def _fabric(block_ram: dict[str, Any], lut_rams: list[dict[str, Any]], **rest: Any) -> Fabric:
+    primitives = tuple(LutRam(**each) for each in lut_rams)
+    return Fabric(block_ram=BlockRam(**block_ram), lut_rams=primitives, **rest)

@@ -64,7 +64,7 @@ def price_unit(
 
     ports = circuit.inputs.items()
     return UnitPrice(
-        logic=mapped.size * target.factors.units,
+        logic=mapped.size,
         flip_flops=len(circuit.flip_flops),
         from_operands=reach([s for name, bits in ports if name.startswith(_OPERAND) for s in bits]),
         from_controls=reach([bits[0] for name, bits in ports if not name.startswith(_OPERAND)]),

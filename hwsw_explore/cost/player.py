@@ -1,0 +1,120 @@
+"""The price of the counter and decoders that play out a unit's templates."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.datapath import UnitWiring
+from hwsw_explore.compile.word_format import GUARD, OPERATION, WAIT, Key
+from hwsw_explore.cost.record import CONTROL, Item
+from hwsw_explore.cost.shapes import Shapes, index_bits
+from hwsw_explore.machine.template import Span
+from hwsw_explore.rtl.sequencer import fire_cycle
+
+
+class Steering(NamedTuple):
+    """When an access's enable and its index are steady, in nanoseconds after the clock edge.
+
+    A `direct` index is the word's own field, which all units of a slot share.
+    """
+
+    active_ns: float
+    index_ns: float
+    direct: bool
+
+
+class Player(NamedTuple):
+    item: Item
+    reads: tuple[Steering, ...]
+    write: Steering
+    controls_ns: float
+
+
+def price_player(design: Coprocessor, unit: UnitWiring, shapes: Shapes) -> Player:
+    tally = _Tally(design, unit, shapes)
+    reads, loads = [], []
+    for position, operand in enumerate(unit.operands):
+        spans = [part.reads[position] for part in unit.parts if position < len(part.reads)]
+        source_bits = index_bits(len(operand.sources))
+        swap = shapes.multiplexer(1 + operand.selects)
+        tally.logic += source_bits * swap.size
+        index_ns, direct = tally.keep(source_bits + index_bits(len(operand.ports)), spans)
+        loads.append([Span(span.last, span.end) for span in spans])
+        active_ns = tally.decode(spans) if operand.ports else 0.0
+        reads.append(Steering(active_ns, index_ns + swap.ns, direct))
+    computing = [part.compute for part in unit.parts]
+    controls_ns = max(tally.decode(spans) for spans in (*loads, computing))
+    if unit.guarded:
+        tally.keep(tally.widths.get(Key(GUARD, unit.slot), 0), loads[0])
+
+    early = unit.parts[0].hands_over
+    writing = [Span(part.write - early, part.write - early + 1) for part in unit.parts]
+    target_bits = index_bits(len(unit.targets)) + index_bits(len(unit.write_ports))
+    write = Steering(tally.decode(writing), *tally.keep(target_bits, writing))
+    if early:
+        tally.flip_flops += 1
+        tally.hold(target_bits)
+        write = Steering(0.0, 0.0, direct=False)
+    logic = tally.logic * shapes.target.factors.control
+    item = Item(f"{unit.name} control", CONTROL, logic, tally.flip_flops)
+    return Player(item, tuple(reads), write, controls_ns)
+
+
+class _Tally:
+    """Adds up one player's parts. Nothing needs a register in the cycle in which the word fires."""
+
+    def __init__(self, design: Coprocessor, unit: UnitWiring, shapes: Shapes) -> None:
+        self.shapes = shapes
+        self.widths = dict(design.microcode.format.fields)
+        self.origin = fire_cycle(design.machine.timing.issue_cycles)
+        self.decoded: set[tuple[int, Span]] = set()
+
+        operation = shapes.gate(self.widths[Key(OPERATION, unit.slot)] + 1)
+        fire = shapes.gate(self.widths.get(WAIT, 0) + 1)
+        self.starting_ns = (
+            fire.ns + shapes.fanout_ns(4 * len(design.datapath.units)) + shapes.gate(2).ns
+        )
+        self.joining_ns = shapes.gate(len(unit.parts)).ns
+        self.logic = len(unit.parts) * operation.size + shapes.gate(len(unit.parts)).size
+        self.flip_flops = 0
+
+        final = max(part.write - part.hands_over for part in unit.parts) - self.origin
+        self.cycle_bits = final.bit_length() if final > 1 else 0
+        self.state_bits = self.cycle_bits + index_bits(len(unit.parts)) + 1
+        if final:
+            self.flip_flops += self.cycle_bits + 1
+            self.logic += shapes.counter(self.cycle_bits).size + shapes.gate(4).size
+            self.hold(index_bits(len(unit.parts)))
+
+    def decode(self, spans: Sequence[Span]) -> float:
+        """Add a signal that is high in these cycles, one span for each part. Returns its delay."""
+        shapes, ns = self.shapes, 0.0
+        for number, span in enumerate(spans):
+            if span.first == self.origin < span.end:
+                ns = max(ns, self.starting_ns)
+            if span.last > self.origin and span.first < span.end:
+                decoder = shapes.gate(self.state_bits)
+                ns = max(ns, decoder.ns + shapes.fanout_ns(4 * len(spans)))
+                if (number, span) not in self.decoded:
+                    self.decoded.add((number, span))
+                    self.logic += decoder.size
+        self.logic += shapes.gate(len(spans)).size
+        return ns + self.joining_ns
+
+    def keep(self, bits: int, spans: Sequence[Span]) -> tuple[float, bool]:
+        """Add a field that is needed in these cycles. Returns its delay, and if it is direct."""
+        if all(span.last == self.origin for span in spans):
+            return 0.0, True
+        self.hold(bits)
+        if not bits or all(span.first != self.origin for span in spans):
+            return 0.0, False
+        bypass = self.shapes.multiplexer(2)
+        # A standard cell's enable is that very multiplexer.
+        self.logic += bits * (bypass.size - self.shapes.enable.size)
+        return self.starting_ns + self.joining_ns + self.shapes.fanout_ns(
+            4 * bits
+        ) + bypass.ns, False
+
+    def hold(self, bits: int) -> None:
+        self.flip_flops += bits
+        self.logic += bits * self.shapes.enable.size
