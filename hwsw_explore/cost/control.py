@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from hwsw_explore.compile import address_map as windows
+from hwsw_explore.compile.address_map import (
+    DIGIT_COUNT,
+    DIGITS,
+    ENTRIES,
+    FIRST_GUARD_BIT,
+    STATUS,
+    DigitFormat,
+)
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import REPEAT, WAIT
 from hwsw_explore.cost.memory import price_ram, price_rom
@@ -11,52 +18,67 @@ from hwsw_explore.cost.shapes import Shapes
 
 
 def price_control(design: Coprocessor, shapes: Shapes) -> Iterator[Item | TimingPath]:
-    bits = {window.name: window.bits for window in design.address_map.windows}
-    microcode, factor = design.microcode, shapes.target.factors.control
-    widths = dict(microcode.format.fields)
+    widths, factor = dict(design.microcode.format.fields), shapes.target.factors.control
     counters = [widths[key] for key in (WAIT, REPEAT) if key in widths]
-    address_bits = microcode.address_bits
-
-    choice, enable = shapes.multiplexer(2), shapes.enable
     logic = sum(shapes.counter(n).size + shapes.comparator(n).size for n in counters)
-    logic += shapes.counter(address_bits).size + address_bits * (3 * choice.size + enable.size)
-    yield Item("sequencer", CONTROL, logic * factor, sum(counters) + address_bits + 1)
+    yield Item("sequencer", CONTROL, logic * factor, sum(counters) + 1)
     advance_ns = shapes.comparator(sum(counters)).ns + shapes.gate(4).ns
-    following_ns = shapes.counter(address_bits).ns + 2 * choice.ns
 
-    if windows.DIGITS in bits:
-        digits, count = bits[windows.DIGITS], bits[windows.DIGIT_COUNT]
-        overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
-        held = digits + count + design.digits.row_bits + design.digits.selects + 2 * overlaps
-        logic = (digits + count) * choice.size + held * enable.size
-        logic += (shapes.counter(count).size + 2 * shapes.gate(count).size) * factor
-        yield Item("scalar loop", CONTROL, logic, held)
-        shift_ns = advance_ns + shapes.fanout_ns(digits) + choice.ns + enable.ns
-        yield TimingPath(shift_ns, "sequencer > scalar register")
-        following_ns = max(following_ns, shapes.gate(count).ns + 3 * choice.ns)
+    width = design.microcode.format.bits
+    loading_ns = shapes.fanout_ns(width) + shapes.enable.ns
+    yield TimingPath(advance_ns + loading_ns, "sequencer > instruction")
+    if not design.microcode.words:
+        yield Item("instruction", CONTROL, width * shapes.enable.size, width)
+        return
+    if design.digits:
+        yield from _scalar_loop(design, design.digits, advance_ns, shapes)
+    yield from _program(design, shapes)
 
-    width = microcode.format.bits
-    if windows.UPLOAD_WORD in bits:
-        program = price_ram(shapes, address_bits, width, reads=1, writes=1, registered=True)
-        staged = width + bits.get(windows.ENTRIES, 0)
-        logic = staged * enable.size + bits.get(windows.ENTRIES, 0) * choice.size * factor
-        yield Item("program upload", CONTROL, logic, staged + 1)
+
+def _scalar_loop(
+    design: Coprocessor, form: DigitFormat, advance_ns: float, shapes: Shapes
+) -> Iterator[Item | TimingPath]:
+    digits, count = (design.address_map.window(name).bits for name in (DIGITS, DIGIT_COUNT))
+    choice, enable = shapes.multiplexer(2), shapes.enable
+    overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
+    # The last one says that the result is the identity.
+    held = digits + count + form.row_bits + form.selects + 2 * overlaps + 1
+    counting = shapes.counter(count).size + 2 * shapes.gate(count).size
+    logic = (digits + count) * choice.size + held * enable.size
+    yield Item("scalar loop", CONTROL, logic + counting * shapes.target.factors.control, held)
+    shift_ns = advance_ns + shapes.fanout_ns(digits) + choice.ns + enable.ns
+    yield TimingPath(shift_ns, "sequencer > scalar register")
+
+
+def _program(design: Coprocessor, shapes: Shapes) -> Iterator[Item | TimingPath]:
+    """The address, the memory of words and the register that holds the current one."""
+    microcode, factor = design.microcode, shapes.target.factors.control
+    bits, width = microcode.address_bits, microcode.format.bits
+    choice, enable = shapes.multiplexer(2), shapes.enable
+    choices = 3 if design.digits else 1
+    following = shapes.counter(bits).size + bits * (choices * choice.size + enable.size)
+    selects = any(each.starts and each.starts.select for each in design.address_map.windows)
+    yield Item("program address", CONTROL, following * factor, bits + selects)
+
+    if design.machine.control == "ram":
+        memory = price_ram(shapes, bits, width, reads=1, writes=1, registered=True)
+        entries = design.address_map.window(ENTRIES).bits
+        logic = (width + entries) * enable.size + entries * choice.size * factor
+        yield Item("program upload", CONTROL, logic, width + entries + 1)
     else:
-        program = price_rom(shapes, microcode.words, width, design.machine.control == "hardwired")
-    yield Item("program", CONTROL, program.logic + width * enable.size, *program[1:5])
-    yield TimingPath(
-        following_ns + program.read_ns + enable.ns, "sequencer > program > instruction"
-    )
-    yield TimingPath(advance_ns + shapes.fanout_ns(width) + enable.ns, "sequencer > instruction")
+        memory = price_rom(shapes, microcode.words, width, design.machine.control == "hardwired")
+    yield memory.item("program", CONTROL)._replace(logic=memory.logic + width * enable.size)
+    ns = shapes.counter(bits).ns + choices * choice.ns + memory.read_ns + enable.ns
+    yield TimingPath(ns, "sequencer > program > instruction")
 
 
 def price_guards(design: Coprocessor, shapes: Shapes) -> Item:
-    """The zero tests, and the status bits but for `busy`."""
-    flags = design.address_map.window(windows.STATUS).bits - 1
+    """The zero tests and their sticky flags."""
+    flags = design.address_map.window(STATUS).bits - FIRST_GUARD_BIT
     tests = sum(unit.guarded for unit in design.datapath.units)
     logic = tests * shapes.gate(design.machine.field.m + 1).size
     logic += flags * shapes.gate(3 + 2 * tests).size * shapes.target.factors.control
-    return Item("status", CONTROL, logic, flags)
+    return Item("guards", CONTROL, logic, flags)
 
 
 def price_bus(design: Coprocessor, shapes: Shapes) -> Item:
@@ -72,5 +94,13 @@ def price_bus(design: Coprocessor, shapes: Shapes) -> Item:
     # One more gate for each bit, which blanks it while the status is read.
     reading = rest * shapes.gated_multiplexer(whole + 1, 0).size
     reading += (address_map.width - rest) * shapes.gated_multiplexer(whole, rest > 0).size
+    flip_flops = age
+    if design.machine.bus.kind == "ports":
+        # It keeps the strobe, counts the chunks, and holds the data that was read.
+        held = min(m, address_map.width)
+        flip_flops += 1 + address_map.chunk_bits + held
+        decoders += (2 + 2 * address_map.chunk_bits) * shapes.multiplexer(2).size
+        reading += held * shapes.multiplexer(2).size
     factors = shapes.target.factors
-    return Item("bus slave", BUS, decoders * factors.control + reading * factors.multiplexers, age)
+    logic = decoders * factors.control + reading * factors.multiplexers
+    return Item("bus slave", BUS, logic, flip_flops)

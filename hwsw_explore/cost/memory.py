@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
+from hwsw_explore.cost.record import Item
 from hwsw_explore.cost.shapes import Shapes, index_bits
 from hwsw_explore.cost.target import Cells, Fabric
 
@@ -22,6 +23,17 @@ class Memory(NamedTuple):
     stored_bits: int
     read_ns: float
     write_ns: float
+
+    def item(self, name: str, group: str) -> Item:
+        return Item(
+            name,
+            group,
+            self.logic,
+            self.flip_flops,
+            self.ram_luts,
+            self.block_rams,
+            self.stored_bits,
+        )
 
 
 def price_ram(

@@ -39,7 +39,7 @@ def _price_registers(
     windows = [window for window in design.address_map.windows if window.register is not None]
     writers = Counter(target for unit in datapath.units for target in unit.targets)
     writers.update(
-        window.register for window in windows if window.register is not None and window.writable
+        {window.register for window in windows if window.register is not None and window.writable}
     )
 
     built = set()
@@ -146,7 +146,7 @@ def _price_ram(
     addresses += sum(_encoder_size(count, shapes) for count in writers.values())
     patched = m if m > design.address_map.width else 0
     price.items += [
-        Item("RAM", STORAGE, *memory[:5]),
+        memory.item("RAM", STORAGE),
         Item("operands", MULTIPLEXERS, operands_size * factors.multiplexers),
         Item("write-back", MULTIPLEXERS, m * choices * factors.multiplexers),
         Item("RAM addresses", CONTROL, addresses * factors.control),
