@@ -1,1 +1,61 @@
-"""Explore hardware/software co-designs of curve cryptography over GF(2^m)."""
+"""Explore hardware/software co-designs of curve cryptography over GF(2^m).
+
+The names in `__all__` are the public ones. All modules are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hwsw_explore.errors import (
+    CheckError,
+    DesignError,
+    ExceptionalInputError,
+    FormulaError,
+    HwswError,
+    InfeasibleError,
+)
+from hwsw_explore.version import __version__
+
+if TYPE_CHECKING:
+    from hwsw_explore.algorithms.traced import formulas
+    from hwsw_explore.api.evaluate import evaluate
+    from hwsw_explore.api.sweep import sweep
+    from hwsw_explore.explore.design import Design
+    from hwsw_explore.explore.result import Result
+    from hwsw_explore.report.plot import plot
+
+__all__ = [
+    "CheckError",
+    "Design",
+    "DesignError",
+    "ExceptionalInputError",
+    "FormulaError",
+    "HwswError",
+    "InfeasibleError",
+    "Result",
+    "__version__",
+    "evaluate",
+    "formulas",
+    "plot",
+    "sweep",
+]
+
+# Imported on first use, so that `hwsw --help` does not wait for pandas and PyRTL.
+_MODULES = {
+    "Design": "explore.design",
+    "Result": "explore.result",
+    "evaluate": "api.evaluate",
+    "formulas": "algorithms.traced",
+    "plot": "report.plot",
+    "sweep": "api.sweep",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -25,10 +25,6 @@ def lower(block: Block, timing: Timing, m: int, share: bool) -> Block:
     return block
 
 
-def without_steps(block: Block) -> Block:
-    return Block(block.name, tuple(replace(op, step=0) for op in block.ops), block.outputs)
-
-
 def _square_by_multiplying(builder: Builder, _: int, op: Op) -> Value:
     if op.kind is Kind.SQR:
         op = replace(op, kind=Kind.MUL, operands=op.operands * 2)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from hwsw_explore.errors import CheckError
@@ -151,6 +151,9 @@ class Block:
     def selects(self) -> bool:
         """Whether any operation depends on the digit's select bit."""
         return any(isinstance(operand, Select) for op in self.ops for operand in op.operands)
+
+    def without_steps(self) -> "Block":
+        return Block(self.name, tuple(replace(op, step=0) for op in self.ops), self.outputs)
 
     def counts(self) -> Counter[Kind]:
         return Counter(op.kind for op in self.ops)

@@ -63,7 +63,7 @@ class BlockSchedule:
                 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schedule:
     """Registers hold the state in the order of `homes`, then temporaries, then `parameters`.
 

@@ -57,10 +57,14 @@ class Arithmetic:
 
 @dataclass(frozen=True)
 class Recipe:
-    """A program, and for projective output the block that the host needs to make it affine."""
+    """A program, and for projective output the block that the host needs to make it affine.
+
+    `operations` are the blocks named double and add, each by itself.
+    """
 
     program: Program
     conversion: Block | None
+    operations: tuple[Block, ...] = ()
 
 
 class Method(ABC):
@@ -76,7 +80,10 @@ class Method(ABC):
     def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         recipe = self._recipe(arithmetic, projective)
         program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
-        return replace(recipe, program=program)
+        return replace(recipe, program=program, operations=self._operations(program))
+
+    def _operations(self, program: Program) -> tuple[Block, ...]:
+        return program.block("double"), program.block("add")
 
     @abstractmethod
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe: ...

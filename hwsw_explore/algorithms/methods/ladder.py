@@ -7,6 +7,7 @@ from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Names, Reci
 from hwsw_explore.ir.builder import Builder, select
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
+from hwsw_explore.ir.passes.dead_code import remove_dead_code
 from hwsw_explore.ir.program import Digit, Program
 
 
@@ -40,6 +41,15 @@ class Ladder(Method):
             epilogue=unswap if projective else recovery(smaller, larger),
         )
         return Recipe(program, recovery(read(q), read(r)) if projective else None)
+
+    def _operations(self, program: Program) -> tuple[Block, ...]:
+        (step,) = program.body
+        halves = {
+            name: tuple(output for output in step.outputs if output[0].startswith(point))
+            for name, point in (("double", "R_"), ("add", "Q_"))
+        }
+        ops = step.without_steps().ops
+        return tuple(remove_dead_code(Block(name, ops, half)) for name, half in halves.items())
 
     def recode(self, scalar: int) -> tuple[Digit, ...]:
         if not scalar:

@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
-from hwsw_explore.compile.lower import lower, without_steps
+from hwsw_explore.compile.lower import lower
+from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.machine import Machine
@@ -50,7 +51,7 @@ def _schedule(
     """Cached, because designs that differ only in bus, control or target share a schedule."""
     scheduler = SCHEDULERS[name]
     if not scheduler.as_written:
-        program = program.transform(without_steps)
+        program = program.transform(Block.without_steps)
     program = merge_independent_blocks(program)
     failures = []
     # A formula may compute a value twice to save a register, and sharing it would undo that.

@@ -1,0 +1,50 @@
+"""`hx.evaluate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.data.output import write_whole
+from hwsw_explore.explore.evaluate import evaluate_resolved, waveform
+from hwsw_explore.explore.resolve import resolve
+from hwsw_explore.explore.result import Result
+
+
+def evaluate(
+    design: Source = None,
+    *,
+    scalar: int | str | None = None,
+    point: Sequence[int | str] | str | None = None,
+    vcd: str | Path | None = None,
+    simulator: str = "auto",
+    firmware: bool = False,
+    synthesize: bool = False,
+    liberty: str | Path | None = None,
+    **knobs: Any,
+) -> Result:
+    """Build one design, simulate a scalar multiplication on it, and check the answer.
+
+    Args:
+        design: A `Design` or a design file. Knobs may also be given, or changed, as keywords.
+        scalar: A number, or hex text. The default is a seeded scalar of average weight.
+        point: (x, y), or (u0, .., v0, ..) for a divisor. The default is the curve's base.
+        vcd: A file to write the waveform to.
+        simulator: "auto", "pyrtl" or "jit".
+        firmware: Run compiled C on a simulated CPU instead of charging the host's profile.
+        synthesize: Take the area from Yosys instead of the estimate.
+        liberty: The cell library for synthesis on target "asic".
+
+    Returns:
+        The result. If the check fails, `verified` is false and `status` is "error".
+
+    Raises:
+        DesignError: For bad input, or knobs that cannot be had together.
+        ExceptionalInputError: If the formulae do not cover this scalar and point.
+    """
+    options = as_options(simulator, firmware, synthesize, liberty)
+    resolved = resolve(as_space(design, knobs).only_design())
+    result = evaluate_resolved(resolved, options, scalar=scalar, point=point)
+    if vcd is not None:
+        write_whole(Path(vcd), waveform(resolved, scalar, point))
+    return result

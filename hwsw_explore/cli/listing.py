@@ -1,0 +1,83 @@
+"""`hwsw list`."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from hwsw_explore.cli.printing import print_table, spell
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, unknown_name
+
+
+def _curves() -> None:
+    from hwsw_explore.algebra.catalog import builtin_curves
+
+    rows = [
+        (
+            curve.name,
+            ", ".join(curve.aliases),
+            curve.genus,
+            curve.field.m,
+            "standard" if curve.vetted else "research curve, not vetted for security",
+        )
+        for curve in builtin_curves()
+    ]
+    print_table(("curve", "also", "genus", "m", "status"), rows)
+
+
+def _formulas() -> None:
+    from hwsw_explore.algorithms.catalog import builtin_formulas
+    from hwsw_explore.algorithms.summary import summarize
+
+    rows = [
+        (formulas.name, formulas.genus, str(role), *counts, str(path))
+        for formulas in builtin_formulas()
+        for role, counts, path in summarize(formulas)
+    ]
+    print_table(("formulas", "genus", "block", "I", "M", "S", "A", "critical path"), rows)
+
+
+def _presets() -> None:
+    from hwsw_explore.explore.presets import presets
+
+    rows = [
+        (name, " ".join(f"{knob}={spell(value)}" for knob, value in knobs.items()))
+        for name, knobs in presets().items()
+    ]
+    print_table(("preset", "knobs"), rows)
+
+
+def _targets() -> None:
+    from hwsw_explore.cost.target import load_target, target_names
+
+    print_table(
+        ("target", "what"), [(name, load_target(name).description) for name in target_names()]
+    )
+
+
+def _knobs() -> None:
+    from hwsw_explore.explore.design import KNOBS, knob_info
+
+    for name in KNOBS:
+        info = knob_info(name)
+        default = f" Default: {info['default_text']}." if info["default_text"] else ""
+        typer.secho(name, bold=True)
+        typer.echo(f"    {info['meaning']}.\n    Accepted: {info['accepted']}.{default}")
+
+
+_LISTS: dict[str, Callable[[], None]] = {
+    "curves": _curves,
+    "formulas": _formulas,
+    "presets": _presets,
+    "targets": _targets,
+    "knobs": _knobs,
+}
+
+
+def listing(what: Annotated[str, typer.Argument(metavar="|".join(_LISTS))]) -> None:
+    """List what is built in."""
+    name = match_name(what, _LISTS)
+    if name is None:
+        raise DesignError(unknown_name("list", what, _LISTS))
+    _LISTS[name]()

@@ -1,0 +1,50 @@
+"""The commands, and how errors become exit statuses.
+
+Each command imports its machinery when it runs, so that `--help` is quick.
+"""
+
+import sys
+
+import typer
+
+from hwsw_explore.cli import listing, run, show, sweep
+from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED
+from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
+from hwsw_explore.version import __version__
+
+app = typer.Typer(
+    help="Explore hardware/software co-designs of curve cryptography over GF(2^m).",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("run")(run.run)
+app.command("sweep")(sweep.sweep)
+app.command("show")(show.show)
+app.command("list")(listing.listing)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="hwsw")
+    except HwswError as error:
+        typer.echo(f"hwsw: {error}", err=True)
+        if isinstance(error, ExceptionalInputError):
+            sys.exit(EXCEPTIONAL_INPUT)
+        sys.exit(BAD_INPUT if isinstance(error, DesignError) else FAILED)

@@ -1,0 +1,35 @@
+"""Arguments, options and exit statuses that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+FAILED, BAD_INPUT, EXCEPTIONAL_INPUT = 1, 2, 3
+
+_PAIRS = "[FILE] [KEY=VALUE]..."
+DesignArguments = Annotated[
+    list[str] | None,
+    Argument(metavar=_PAIRS, help="A design file, knobs, or both. See: hwsw list knobs"),
+]
+SpaceArguments = Annotated[
+    list[str] | None,
+    Argument(
+        metavar=_PAIRS, help="A space file, knobs such as digit=8,16 or digit=4..64:4, or both."
+    ),
+]
+Out = Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")]
+Scalar = Annotated[
+    str | None, Option(metavar="HEX", help="The scalar. Default: a seeded one of average weight.")
+]
+Point = Annotated[
+    str | None, Option(metavar="HEX,HEX,..", help="x,y or u0,..,v0,.. Default: the curve's base.")
+]
+Simulator = Annotated[str, Option(metavar="auto|pyrtl|jit", help="What simulates the netlist.")]
+Firmware = Annotated[
+    bool, Option("--firmware", help="Run compiled C on a simulated CPU, not the host's profile.")
+]
+Synthesize = Annotated[bool, Option("--synthesize", help="Take the area from Yosys.")]
+Liberty = Annotated[
+    Path | None, Option(metavar="FILE", help="The cell library for --synthesize on asic.")
+]

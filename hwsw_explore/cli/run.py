@@ -1,0 +1,75 @@
+"""`hwsw run`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hwsw_explore.cli import options
+from hwsw_explore.cli.printing import print_table, spell
+
+if TYPE_CHECKING:
+    from hwsw_explore.explore.result import Result
+
+
+def run(
+    design: options.DesignArguments = None,
+    scalar: options.Scalar = None,
+    point: options.Point = None,
+    vcd: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    simulator: options.Simulator = "auto",
+    firmware: options.Firmware = False,
+    synthesize: options.Synthesize = False,
+    liberty: options.Liberty = None,
+) -> None:
+    """Simulate one design, check its answer, and print its figures."""
+    from hwsw_explore.api.evaluate import evaluate
+    from hwsw_explore.explore.space import space_from_arguments
+
+    result = evaluate(
+        space_from_arguments(design or []),
+        scalar=scalar,
+        point=point,
+        vcd=vcd,
+        simulator=simulator,
+        firmware=firmware,
+        synthesize=synthesize,
+        liberty=liberty,
+    )
+    if as_json:
+        answer = {
+            "scalar": f"{result.scalar:x}",
+            "result": _hex(result.result),
+            "raw": _hex(result.raw),
+        }
+        typer.echo(
+            json.dumps(result.row() | answer | {"critical_path": result.critical_path}, indent=2)
+        )
+    else:
+        _print_result(result)
+    if result.reason:
+        typer.echo(f"hwsw: {result.reason}", err=True)
+        raise typer.Exit(options.FAILED)
+
+
+def _hex(values: Sequence[int] | None) -> list[str] | None:
+    return None if values is None else [f"{value:x}" for value in values]
+
+
+def _print_result(result: "Result") -> None:
+    from hwsw_explore.explore.result import MEASURES
+
+    typer.echo(" ".join(f"{name}={spell(value)}" for name, value in result.design.knobs().items()))
+    if result.breakdown:
+        typer.echo()
+        print_table(("component", "group", "area", "luts", "ffs"), result.breakdown)
+    figures = {name: getattr(result, name) for name in (*MEASURES, "critical_path")}
+    figures["scalar"] = f"{result.scalar:x}"
+    figures["raw"] = result.raw and ",".join(_hex(result.raw) or ())
+    if result.result or result.verified:
+        figures["result"] = ",".join(_hex(result.result) or ["identity"])
+    typer.echo()
+    print_table(("figure", "value"), [(k, spell(v)) for k, v in figures.items() if v is not None])

@@ -1,0 +1,24 @@
+"""`hwsw show`."""
+
+import typer
+
+from hwsw_explore.cli import options
+
+
+def show(design: options.DesignArguments = None) -> None:
+    """Print one design's program, schedule, microcode and host steps."""
+    from hwsw_explore.explore.build import build
+    from hwsw_explore.explore.space import space_from_arguments
+
+    built = build(space_from_arguments(design or []).only_design())
+    hardware = built.coprocessor
+    sections = {
+        "Program": built.recipe.program,
+        "Schedule": hardware and hardware.schedule,
+        "Microcode": hardware and hardware.microcode,
+        "Host": built.system.host,
+    }
+    for title, content in sections.items():
+        if content:
+            typer.secho(f"== {title} ==", bold=True)
+            typer.echo(f"{content}\n")

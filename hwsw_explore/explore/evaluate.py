@@ -1,0 +1,166 @@
+"""One design through the whole pipeline."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.cost.estimate import estimate
+from hwsw_explore.cost.power import power_uw
+from hwsw_explore.cost.record import Cost
+from hwsw_explore.cost.synthesis import synthesize
+from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.explore import figures
+from hwsw_explore.explore.build import Build, build
+from hwsw_explore.explore.inputs import choose_point, choose_scalar
+from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.explore.result import ERROR, OK, Result
+from hwsw_explore.explore.verify import start_simulator, verify
+from hwsw_explore.host.profile import NO_HOST
+from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.interpreted import InterpretedSimulator
+from hwsw_explore.sim.select import SIMULATORS
+
+_COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "area_ge", "fmax_mhz")
+_SIGNIFICANT_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    """How designs are measured, as opposed to what they are."""
+
+    simulator: str = "auto"
+    firmware: bool = False
+    synthesize: bool = False
+    liberty: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.simulator not in SIMULATORS:
+            raise DesignError(unknown_name("simulator", self.simulator, SIMULATORS))
+        if self.liberty is not None and not self.synthesize:
+            raise DesignError("liberty is only used with synthesize")
+
+
+def evaluate_resolved(
+    resolved: Resolved,
+    options: Options,
+    simulate: bool = True,
+    scalar: object = None,
+    point: object = None,
+) -> Result:
+    """Raises `InfeasibleError` and `ExceptionalInputError`. A failed check is an `error` result."""
+    return evaluate_build(build(resolved), options, simulate, scalar, point)
+
+
+def evaluate_build(
+    built: Build,
+    options: Options,
+    simulate: bool = True,
+    scalar: object = None,
+    point: object = None,
+) -> Result:
+    base = choose_point(built.resolved.curve, point)
+    k = choose_scalar(built, scalar, base)
+    firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
+    cost = _cost(built, options)
+    clock_mhz = _clock(built, cost)
+    spent = figures.scalar_timeline(built, k)
+
+    # Firmware is measured for the one scalar, and a profile's figures beside it would mislead.
+    found = {} if firmware else _predictions(built, k, spent)
+    if simulate:
+        simulator = start_simulator(built, options.simulator, spent)
+        found |= verify(built, k, base, spent, simulator, firmware)
+    if built.resolved.profile != NO_HOST:
+        found["host_source"] = "firmware" if firmware else "profile"
+    if built.coprocessor:
+        found["registers"] = built.coprocessor.schedule.registers
+        if built.coprocessor.digits:
+            found["core_cycles"] = spent.datapath
+    if "cycles" in found:
+        found |= _rates(built, k, cost, found["cycles"], clock_mhz)
+    return Result(
+        built.resolved.design.model_copy(update={"clock_mhz": clock_mhz}),
+        status=ERROR if "reason" in found else OK,
+        scalar=k,
+        schedule=built.system.schedule,
+        **found,
+        **_cost_columns(built, cost),
+    )
+
+
+def waveform(resolved: Resolved, scalar: object = None, point: object = None) -> str:
+    """A run as a Value Change Dump. The host's own cycles, in which nothing moves, are left out."""
+    built = build(resolved)
+    if built.coprocessor is None:
+        raise DesignError("vcd needs hardware, and partition=software has none")
+    base = choose_point(resolved.curve, point)
+    k = choose_scalar(built, scalar, base)
+    simulator = InterpretedSimulator(generate(built.coprocessor), record=True)
+    verify(built, k, base, figures.scalar_timeline(built, k), simulator)
+    return simulator.vcd()
+
+
+def _cost(built: Build, options: Options) -> Cost | None:
+    if built.coprocessor is None:
+        return None
+    target = load_target(str(built.resolved.design.target))
+    if options.synthesize:
+        return synthesize(built.coprocessor, target, options.liberty)
+    return estimate(built.coprocessor, target)
+
+
+def _clock(built: Build, cost: Cost | None) -> float:
+    wanted = built.resolved.design.clock_mhz
+    if cost and wanted and wanted > cost.fmax_mhz:
+        raise InfeasibleError(
+            f"clock_mhz={wanted:g} is too fast for the path {cost.critical_path}."
+            f" clock_mhz={cost.fmax_mhz:g} works"
+        )
+    assert wanted or cost, "a design without hardware has a host, and a host has a clock"
+    return wanted or (cost.fmax_mhz if cost else 0)
+
+
+def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
+    if cost is None:
+        on_asic = isinstance(load_target(str(built.resolved.design.target)).technology, Cells)
+        parts = ("area_ge",) if on_asic else ("luts", "slices", "brams")
+        return dict.fromkeys(("area", "ffs", *parts), 0)
+    names = (*_COST_COLUMNS, "breakdown", "critical_path")
+    return {name: getattr(cost, name) for name in names} | {"area_source": cost.source}
+
+
+def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
+    bits = built.resolved.design.scalar_bits
+    assert bits is not None
+    slowest = figures.scalar_timeline(built, built.method.slowest_scalar(bits)).total
+    fastest = figures.scalar_timeline(built, 1 << bits - 1).total
+    double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
+    bound = figures.cycles_bound(built, built.method.recode(scalar), spent)
+    return {
+        "cycles": spent.total,
+        "cycles_max": slowest,
+        "double_cycles": double,
+        "add_cycles": add,
+        "cycles_bound": bound.cycles,
+        "bottleneck": bound.cause,
+        "host_cycles": spent.host,
+        "bus_cycles_total": spent.bus,
+        "constant_time": fastest == slowest,
+    }
+
+
+def _rates(
+    built: Build, scalar: int, cost: Cost | None, cycles: int, clock_mhz: float
+) -> dict[str, Any]:
+    time_us = cycles / clock_mhz
+    rates = {"time_us": time_us}
+    if built.coprocessor and cost and cycles:
+        computing, occupied = figures.activity(built, built.method.recode(scalar))
+        rates["utilisation"] = computing / cycles
+        target = load_target(str(built.resolved.design.target))
+        power = power_uw(built.coprocessor, target, cost, occupied, cycles, clock_mhz)
+        if power is not None:
+            rates |= {"power_uw": power, "energy_uj": power * time_us / 1e6}
+    return {name: float(f"{value:.{_SIGNIFICANT_DIGITS}g}") for name, value in rates.items()}

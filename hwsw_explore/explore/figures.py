@@ -1,0 +1,110 @@
+"""The cycle figures of a design, worked out from its schedule and its host's program."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.explore.build import Build
+from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
+from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.schedule.bounds import Bound, machine_bound
+from hwsw_explore.schedule.program import may_overlap
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
+
+
+class Activity(NamedTuple):
+    """The cycles in which some unit computes, and those for which each unit is occupied."""
+
+    computing: int
+    occupied: Counter[str]
+
+
+def scalar_timeline(built: Build, scalar: int) -> Timeline:
+    digits = built.method.recode(scalar)
+    return timeline(built.system, built.resolved.profile, built.resolved.curve.field, digits)
+
+
+def operation_cycles(built: Build, block: Block) -> int:
+    """The cycles of one group operation by itself, with the host's share if the host takes part."""
+    system, request = built.system, built.request
+    in_hardware = not system.host.table
+    if all(block.name != each.name for each in system.schedule.program.body):
+        alone = replace(
+            request.program,
+            outputs=tuple(name for name, _ in block.outputs),
+            body=(block,),
+            table=((block.name,),),
+            epilogue=Block("finish"),
+        )
+        request = replace(request, program=alone, max_registers=None)
+        if in_hardware:
+            return request.schedule().block(block.name).length
+        system = PARTITIONS[str(built.resolved.design.partition)](request)
+    if in_hardware:
+        return system.schedule.block(block.name).length
+    steps = dict(system.host.body)[block.name]
+    return steps_timeline(system, built.resolved.profile, built.resolved.curve.field, steps).total
+
+
+def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Bound:
+    """The host's and the bus's cycles as they are, and the least that the datapath could take."""
+    system = built.system
+    parts = Counter({"bus": spent.bus, "host": spent.host})
+    if system.coprocessor and system.coprocessor.schedule is system.schedule:
+        bounds = _block_bounds(system.schedule, overlap=not system.host.table)
+        for name, times in _block_runs(system.schedule, digits).items():
+            parts[bounds[name].cause] += times * bounds[name].cycles
+    else:
+        parts["multiplier"] = spent.datapath
+    return Bound(parts.total(), parts.most_common(1)[0][0])
+
+
+def activity(built: Build, digits: Sequence[Digit]) -> Activity:
+    system = built.system
+    if system.coprocessor is None:
+        return Activity(0, Counter())
+    pools = frozenset(unit.pool for unit in system.coprocessor.datapath.units)
+    if system.coprocessor.schedule is not system.schedule:
+        pools -= {"adder"}  # the host adds
+    by_block = _block_activities(system.schedule, pools)
+    computing, occupied = 0, Counter[str]()
+    for name, times in _block_runs(system.schedule, digits).items():
+        computing += times * by_block[name].computing
+        occupied.update({unit: times * cycles for unit, cycles in by_block[name].occupied.items()})
+    return Activity(computing, occupied)
+
+
+def _block_runs(schedule: Schedule, digits: Sequence[Digit]) -> Counter[str]:
+    return Counter(block.name for block, _ in schedule.program.trace(digits))
+
+
+@lru_cache(maxsize=128)
+def _block_bounds(schedule: Schedule, overlap: bool) -> dict[str, Bound]:
+    program, timing = schedule.program, schedule.timing
+    return {
+        block.name: machine_bound(block, timing, overlap and may_overlap(program, block, timing))
+        for block in program.blocks
+    }
+
+
+@lru_cache(maxsize=128)
+def _block_activities(schedule: Schedule, pools: frozenset[str]) -> dict[str, Activity]:
+    return {each.block.name: _block_activity(each, pools) for each in schedule.blocks}
+
+
+def _block_activity(scheduled: BlockSchedule, pools: frozenset[str]) -> Activity:
+    computing, occupied = 0, Counter[str]()
+    for run in scheduled.executions():
+        if run.unit[0] in pools:
+            first, end = run.part.compute
+            # Plain logic behind a RAM has no cycle of its own, and counts for that of its write.
+            computing |= (1 << max(end - first, 1)) - 1 << run.start + first
+            occupied[f"{run.unit[0]}{run.unit[1]}"] += (
+                run.part.write + 1 - min(run.part.reads).first
+            )
+    one_iteration = (computing | computing >> scheduled.interval) & (1 << scheduled.interval) - 1
+    return Activity(one_iteration.bit_count(), occupied)

@@ -1,0 +1,69 @@
+"""The scalar and the point of a run, and the answers that do not come from hardware."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.notation import parse_element, parse_number
+from hwsw_explore.errors import DesignError, ExceptionalInputError
+from hwsw_explore.explore.build import Build
+from hwsw_explore.explore.scalars import default_scalar, typical_scalars
+from hwsw_explore.ir.interpreter import run_block, run_program
+
+#: In smaller fields a seeded scalar may well meet a case that the formulae do not cover.
+_GENERIC_FROM_M = 32
+_SCALARS_TRIED = 64
+
+
+def choose_point(curve: Curve, given: object) -> Element:
+    point = curve.base if given is None else parse_element(curve, given)
+    if len(point) < 2 * curve.genus:
+        raise ExceptionalInputError(
+            f"the point has weight {len(point) // 2}, and the formulae take only divisors of"
+            f" full weight {curve.genus}"
+        )
+    return point
+
+
+def choose_scalar(built: Build, given: object, point: Element) -> int:
+    bits, weight = built.resolved.design.scalar_bits, built.resolved.design.scalar_weight
+    assert bits is not None
+    assert weight is not None
+    if given is not None:
+        scalar = parse_number(given, "scalar")
+        if scalar.bit_length() > bits:
+            raise DesignError(
+                f"scalar has {scalar.bit_length()} bits, more than scalar_bits={bits}."
+                f" scalar_bits={scalar.bit_length()} works"
+            )
+        return scalar
+    if built.resolved.curve.field.m < _GENERIC_FROM_M:
+        for scalar in islice(typical_scalars(bits, weight), _SCALARS_TRIED):
+            with suppress(ExceptionalInputError):
+                interpret(built, scalar, point)
+                return scalar
+    return default_scalar(bits, weight)
+
+
+@lru_cache(maxsize=64)
+def group_law(curve: Curve, scalar: int, point: Element) -> Element:
+    return curve.multiply(scalar, point)
+
+
+def interpret(built: Build, scalar: int, point: Element) -> Element:
+    """The answer of the program as it is before lowering."""
+    field, program = built.resolved.curve.field, built.recipe.program
+    outputs = run_program(field, program, built.method.recode(scalar), point, built.constants)
+    return affine_form(built, outputs, point)
+
+
+def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element:
+    """What the program's outputs stand for. A zero denominator raises `ExceptionalInputError`."""
+    program, conversion = built.recipe.program, built.recipe.conversion
+    if conversion is None or not outputs:
+        return tuple(outputs)
+    state = dict(zip((*program.inputs, *program.outputs), (*point, *outputs), strict=True))
+    field = built.resolved.curve.field
+    return tuple(run_block(field, conversion, state, built.constants).values())

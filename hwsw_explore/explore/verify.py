@@ -1,0 +1,80 @@
+"""Running a design in simulation, and holding its answer and its cycles against the expected."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from hwsw_explore.algebra.curve import Element
+from hwsw_explore.errors import CheckError, ExceptionalInputError
+from hwsw_explore.explore.build import Build
+from hwsw_explore.explore.inputs import affine_form, group_law, interpret
+from hwsw_explore.host.driver import Job, Outcome, drive
+from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.base import Simulator
+from hwsw_explore.sim.select import make_simulator
+
+
+def start_simulator(built: Build, choice: str, expected: Timeline) -> Simulator | None:
+    if built.coprocessor is None:
+        return None
+    return make_simulator(generate(built.coprocessor), choice, expected.bus + expected.datapath)
+
+
+def verify(
+    built: Build,
+    scalar: int,
+    point: Element,
+    expected: Timeline,
+    simulator: Simulator | None,
+    firmware: bool = False,
+) -> dict[str, Any]:
+    """The parts of a `Result` that come from the simulation.
+
+    Raises `ExceptionalInputError` if a guard fires, and the interpreter agrees that it should.
+    """
+    curve, profile = built.resolved.curve, built.resolved.profile
+    job = Job(curve.field, built.method.recode(scalar), point, built.constants)
+    found: dict[str, Any] = {"simulator": simulator.name if simulator else None}
+    try:
+        with simulator or nullcontext():
+            if firmware:
+                from hwsw_explore.host.cpus import run_firmware  # needs the optional packages
+
+                ran = run_firmware(built.system, profile, job, simulator)
+                found |= {
+                    name: getattr(ran, name) for name in ("cycles", "code_bytes", "ram_bytes")
+                }
+                outcome: Outcome = ran
+            else:
+                outcome = drive(built.system, profile, job, simulator)
+        answer = _answer(built, outcome, scalar, point)
+        found |= {
+            "result": answer or None,
+            "raw": outcome.outputs or None if built.recipe.conversion else None,
+        }
+        if answer != group_law(curve, scalar, point):
+            raise CheckError("the simulation's answer differs from the group law's")
+        if not outcome.on_time:
+            raise CheckError("the coprocessor did not finish in the scheduled cycle")
+        if not firmware and outcome.cycles != expected.total:
+            raise CheckError(f"the simulation took {outcome.cycles} cycles, not {expected.total}")
+    except CheckError as error:
+        return found | {"verified": False, "reason": str(error)}
+    return found | {"verified": True}
+
+
+def _answer(built: Build, outcome: Outcome, scalar: int, point: Element) -> Element:
+    causes = outcome.causes
+    if not causes:
+        try:
+            return affine_form(built, outcome.outputs, point)
+        except ExceptionalInputError as error:
+            causes = (str(error),)
+    try:
+        interpret(built, scalar, point)
+    except ExceptionalInputError as error:
+        if str(error) in causes:
+            raise ExceptionalInputError(
+                f"this scalar and point are an exceptional case: {error}"
+            ) from None
+    raise CheckError(f"a guard fired without reason: {causes[0]}")
