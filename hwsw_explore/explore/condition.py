@@ -1,0 +1,231 @@
+"""Conditions on rows of results, such as `area <= 10000 and multiplier_kind == lsd`."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from hwsw_explore.algebra.catalog import builtin_name
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.explore.design import KNOBS, knob_info
+from hwsw_explore.explore.result import ERROR, INFEASIBLE, OK
+from hwsw_explore.explore.table import COLUMN_TYPES
+
+MAX_LENGTH, MAX_NESTING = 2000, 30
+
+Row = Mapping[str, Any]
+
+_ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+_EQUALITIES = {"==": operator.eq, "!=": operator.ne, "=": operator.eq}
+_COMPARISONS = _ORDERINGS | _EQUALITIES
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
+_NUMBER = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?(?![\w.])"
+_QUOTED = r"\"[^\"]*\"|'[^']*'"
+_WORD = r"[^\s()<>=!\"']+"
+_KINDS = {bool: "true or false", float: "a number", str: "text"}
+
+
+@dataclass(frozen=True)
+class _Term:
+    """A part of a condition. Its `value` is None for a row that lacks a figure which it needs."""
+
+    kind: type
+    value: Callable[[Row], Any]
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A comparison with an empty figure is unknown: neither it nor its negation holds."""
+
+    text: str
+    columns: tuple[str, ...]
+    _term: _Term = field(repr=False, compare=False)
+
+    def holds(self, row: Row) -> bool:
+        return self._term.value(row) is True
+
+    def mask(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        for name in self.columns:
+            if name not in table.columns:
+                raise DesignError(f"the condition needs the column {name}, which the table lacks")
+        cells = {name: table[name].tolist() for name in self.columns}
+        rows = ({name: cells[name][index] for name in cells} for index in range(len(table)))
+        return pd.Series(list(map(self.holds, rows)), index=table.index, dtype=bool)
+
+
+def parse_condition(text: str) -> Condition:
+    if not isinstance(text, str):
+        raise DesignError(f"a condition is text such as 'area <= 10000', not {type(text).__name__}")
+    if len(text) > MAX_LENGTH:
+        raise DesignError(f"the condition has {len(text):,} characters. Accepted: {MAX_LENGTH:,}")
+    parser = _Parser(text.translate(_SIGNS).strip())
+    term = parser.whole()
+    return Condition(text, tuple(dict.fromkeys(parser.columns)), term)
+
+
+class _Parser:
+    """Recursive descent, from the loosest operator to the tightest."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.position, self.depth = text, 0, 0
+        self.columns: list[str] = []
+
+    def whole(self) -> _Term:
+        term = self._either()
+        if self.position < len(self.text):
+            raise self._error("expected an operator, 'and', 'or' or the end")
+        return self._need(bool, term)
+
+    def _either(self) -> _Term:
+        return self._joined("or", self._both, decisive=True)
+
+    def _both(self) -> _Term:
+        return self._joined("and", self._negation, decisive=False)
+
+    def _joined(self, word: str, part: Callable[[], _Term], decisive: bool) -> _Term:
+        terms = [part()]
+        while self._take(rf"{word}\b"):
+            terms.append(part())
+        if len(terms) == 1:
+            return terms[0]
+        return _Term(bool, partial(_join, decisive, [self._need(bool, term) for term in terms]))
+
+    def _negation(self) -> _Term:
+        if not self._take(r"not\b"):
+            return self._comparison()
+        inner = self._need(bool, self._nested(self._negation))
+        return _Term(bool, partial(_fold, _constant(True), [(operator.ne, inner)]))
+
+    def _comparison(self) -> _Term:
+        """A chain such as `4 <= digit < 32` means each of its links."""
+        left, links = self._sum(), []
+        while sign := self._take("|".join(_COMPARISONS)):
+            if sign in _ORDERINGS:
+                self._need(float, left)
+            is_word = left.kind is str and left.column
+            right = self._word(str(left.column)) if is_word else self._need(left.kind, self._sum())
+            compare = _COMPARISONS[sign]
+            if left.kind is str:
+                compare = partial(_compare_names, compare)
+            links.append(_Term(bool, partial(_fold, left, [(compare, right)])))
+            left = right
+        return _Term(bool, partial(_join, False, links)) if links else left
+
+    def _sum(self) -> _Term:
+        return self._arithmetic(r"[-+]", self._product)
+
+    def _product(self) -> _Term:
+        return self._arithmetic(r"[*/]", self._atom)
+
+    def _arithmetic(self, signs: str, part: Callable[[], _Term]) -> _Term:
+        first, rest = part(), []
+        while sign := self._take(signs):
+            rest.append((_ARITHMETIC[sign], self._need(float, part())))
+        return _Term(float, partial(_fold, self._need(float, first), rest)) if rest else first
+
+    def _atom(self) -> _Term:
+        if self._take(r"\("):
+            inner = self._nested(self._either)
+            if not self._take(r"\)"):
+                raise self._error("expected ')'")
+            return inner
+        if self._take("-"):
+            negated = self._need(float, self._nested(self._atom))
+            return _Term(float, partial(_fold, _constant(0.0), [(operator.sub, negated)]))
+        if number := self._take(_NUMBER):
+            return _constant(float(number))
+        if quoted := self._take(_QUOTED):
+            return _constant(quoted[1:-1])
+        if truth := self._take(r"(?:true|false)\b"):
+            return _constant(truth.lower() == "true")
+        if name := self._take(r"(?!(?:and|or|not)\b)[a-z_]\w*"):
+            return self._column(name)
+        raise self._error("expected a column or a number")
+
+    def _column(self, given: str) -> _Term:
+        name = match_name(given, COLUMN_TYPES)
+        if name is None:
+            raise DesignError(unknown_name("column", given, COLUMN_TYPES))
+        self.columns.append(name)
+        kind = float if COLUMN_TYPES[name] is int else COLUMN_TYPES[name]
+        return _Term(kind, partial(_cell, name, kind), name)
+
+    def _word(self, column: str) -> _Term:
+        """What a text column is compared with. It is never a column: `storage == registers`."""
+        quoted = self._take(_QUOTED)
+        word = quoted[1:-1] if quoted else self._take(_WORD)
+        if word is None:
+            raise self._error(f"expected a value of {column}")
+        choices = knob_info(column)["choices"] if column in KNOBS else None
+        choices = (OK, INFEASIBLE, ERROR) if column == "status" else choices
+        if choices and match_name(word, choices) is None:
+            raise DesignError(unknown_name(column, word, choices))
+        return _constant((builtin_name(word) or word) if column == "curve" else word)
+
+    def _nested(self, part: Callable[[], _Term]) -> _Term:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise self._error(f"more than {MAX_NESTING} levels of nesting")
+        term = part()
+        self.depth -= 1
+        return term
+
+    def _need(self, kind: type, term: _Term) -> _Term:
+        if term.kind is not kind:
+            found = f"{term.column or 'this'} is {_KINDS[term.kind]}"
+            raise self._error(f"{found}, where {_KINDS[kind]} is needed", before=True)
+        return term
+
+    def _take(self, pattern: str) -> str | None:
+        expression = re.compile(rf"({pattern})\s*", re.ASCII | re.IGNORECASE)
+        match = expression.match(self.text, self.position)
+        if match:
+            self.position = match.end()
+        return match[1] if match else None
+
+    def _error(self, problem: str, before: bool = False) -> DesignError:
+        rest = self.text[self.position :]
+        place = f"{'before' if before else 'at'} {rest[:20]!r}" if rest else "at its end"
+        return DesignError(
+            f"the condition {self.text[:80]!r} cannot be read {place}: {problem}."
+            " An example: area <= 10000 and multiplier_kind == lsd"
+        )
+
+
+def _constant(value: bool | float | str) -> _Term:
+    return _Term(type(value), lambda _: value)
+
+
+def _cell(name: str, kind: type, row: Row) -> Any:
+    value = row.get(name)
+    return None if value is None or pd.isna(value) else kind(value)
+
+
+def _fold(first: _Term, rest: list[tuple[Callable[[Any, Any], Any], _Term]], row: Row) -> Any:
+    value = first.value(row)
+    for apply, term in rest:
+        operand = term.value(row)
+        if value is None or operand is None or (apply is operator.truediv and operand == 0):
+            return None
+        value = apply(value, operand)
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _join(decisive: bool, terms: list[_Term], row: Row) -> bool | None:
+    """`or` if True is decisive, else `and`."""
+    values = [term.value(row) for term in terms]
+    if decisive in values:
+        return decisive
+    return None if None in values else not decisive
+
+
+def _compare_names(compare: Callable[[Any, Any], bool], left: str, right: str) -> bool:
+    return compare(match_name(left, [right]), right)
