@@ -152,7 +152,7 @@ def knob_name(name: str) -> str:
 
 
 def knob_info(name: str) -> dict[str, Any]:
-    """A knob's `meaning`, `default_text`, `accepted` values in words, and `choices` if it has any."""
+    """A knob's `meaning`, `default_text`, `accepted` values in words, and `choices`, if any."""
     field = Design.model_fields[name]
     assert isinstance(field.json_schema_extra, dict)
     return {"meaning": field.description, **field.json_schema_extra}

@@ -74,7 +74,6 @@ class _Player:
 
     def __init__(self, unit: UnitWiring, datapath: Datapath, issue: Issue, origin: int) -> None:
         self.unit, self.issue, self.origin = unit, issue, origin
-        self.field = lambda name, operand=None: issue.fields.get(Key(name, unit.slot, operand))
         first_code = 1 + [other.name for other, _ in datapath.operations(unit.slot)].index(
             unit.name
         )
@@ -103,6 +102,9 @@ class _Player:
             )
             lasting = any_of(s for s, end in zip(self.starting, ends, strict=True) if end)
             active.next <<= lasting | active & ~ending
+
+    def field(self, name: str, operand: int | None = None) -> WireVector | None:
+        return self.issue.fields.get(Key(name, self.unit.slot, operand))
 
     def during(self, when: When) -> WireVector:
         """High in the cycles that `when` gives for the operation under way."""

@@ -21,7 +21,7 @@ class Reservations:
         start = earliest
         while not period or start < earliest + period:
             members: list[int] = []
-            for claim in claims:
+            for _ in claims:
                 member, delay = self._free_member(claims, members, start)
                 if delay:
                     start += delay

@@ -36,7 +36,7 @@ def overwrites(block: Block) -> Iterator[tuple[Read, int]]:
 
 
 def write_in_place(block: Block) -> Block:
-    """Add copies until every output is its own operation, which can wait for the old value's reads."""
+    """Add copies until each output has its own operation, which can wait for the old's reads."""
     ops = list(block.ops)
     last_step = max((op.step for op in ops), default=0)
 

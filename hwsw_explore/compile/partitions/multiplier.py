@@ -65,7 +65,9 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
     for instruction in scheduled.instructions:
         if block.ops[instruction.ops[0]].kind is Kind.ADD:
             continue
-        builder, sent, words = Builder(), [], []
+        builder = Builder()
+        sent: list[Value] = []
+        words: list[str] = []
         known = dict(kept)
         for op in (block.ops[index] for index in instruction.ops):
             registers = []
@@ -120,7 +122,7 @@ def _start_window(call: _Call) -> str:
 
 
 def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
-    """Operand registers, the multipliers and result registers, with a word for each kind of call."""
+    """Operand registers, multipliers and result registers, with a word for each kind of call."""
     distinct = {call.routine.name: call for call in calls}
     program = Program(
         inputs=tuple(f"in{n}" for n in range(max(len(call.sent) for call in calls))),
