@@ -19,6 +19,7 @@ from hwsw_explore.version import __version__
 if TYPE_CHECKING:
     from hwsw_explore.algorithms.traced import formulas
     from hwsw_explore.api.evaluate import evaluate
+    from hwsw_explore.api.export import export
     from hwsw_explore.api.sweep import sweep
     from hwsw_explore.explore.design import Design
     from hwsw_explore.explore.result import Result
@@ -35,6 +36,7 @@ __all__ = [
     "Result",
     "__version__",
     "evaluate",
+    "export",
     "formulas",
     "plot",
     "sweep",
@@ -45,6 +47,7 @@ _MODULES = {
     "Design": "explore.design",
     "Result": "explore.result",
     "evaluate": "api.evaluate",
+    "export": "api.export",
     "formulas": "algorithms.traced",
     "plot": "report.plot",
     "sweep": "api.sweep",

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from hwsw_explore.cli import listing, run, show, sweep
+from hwsw_explore.cli import export, listing, run, show, sweep
 from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
 from hwsw_explore.version import __version__
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command("run")(run.run)
 app.command("sweep")(sweep.sweep)
+app.command("export")(export.export)
 app.command("show")(show.show)
 app.command("list")(listing.listing)
 

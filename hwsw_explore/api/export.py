@@ -1,0 +1,38 @@
+"""`hx.export`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.api.arguments import Source, as_space
+from hwsw_explore.explore.resolve import resolve
+from hwsw_explore.exporter.files import export_texts
+from hwsw_explore.exporter.folder import write_export
+
+
+def export(
+    design: Source = None,
+    out: str | Path = "out",
+    *,
+    scalar: int | str | None = None,
+    point: Sequence[int | str] | str | None = None,
+    **knobs: Any,
+) -> list[Path]:
+    """Check one design, and write its Verilog, testbench, register map, C and design file.
+
+    Args:
+        design: A `Design` or a design file. Knobs may also be given, or changed, as keywords.
+        out: The folder. An earlier export in it is replaced, and nothing else is touched.
+        scalar: The testbench's scalar: a number, or hex text. The default is `evaluate`'s.
+        point: The testbench's (x, y), or (u0, .., v0, ..). The default is the curve's base.
+
+    Returns:
+        The files that were written.
+
+    Raises:
+        DesignError: For bad input, or if a file that is not an earlier export's is in the way.
+        ExceptionalInputError: If the formulae do not cover this scalar and point.
+        CheckError: If the design fails in simulation.
+    """
+    resolved = resolve(as_space(design, knobs).only_design())
+    return write_export(Path(out), export_texts(resolved, scalar, point))

@@ -1,0 +1,39 @@
+"""The one scalar multiplication that an export is checked with, and that its testbench runs."""
+
+from dataclasses import dataclass
+
+from hwsw_explore.algebra.curve import Element
+from hwsw_explore.errors import CheckError
+from hwsw_explore.explore.build import Build
+from hwsw_explore.explore.evaluate import Options, evaluate_build
+from hwsw_explore.explore.inputs import choose_point, group_law
+from hwsw_explore.ir.interpreter import run_program
+
+
+@dataclass(frozen=True)
+class Example:
+    """`outputs` are what the host must end up with, and `answer` is their affine form."""
+
+    scalar: int
+    point: Element
+    answer: Element
+    outputs: tuple[int, ...]
+    cycles: int
+
+
+def verified_example(built: Build, scalar: object, point: object) -> Example:
+    """Raises `CheckError` unless the design passes in simulation. No value is taken from there."""
+    result = evaluate_build(built, Options(), scalar=scalar, point=point)
+    if not result.verified:
+        raise CheckError(f"the design fails its check, so nothing was exported: {result.reason}")
+    assert result.scalar is not None
+    assert result.cycles is not None
+    curve = built.resolved.curve
+    base = choose_point(curve, point)
+    outputs = answer = group_law(curve, result.scalar, base)
+    if built.recipe.conversion:
+        digits = built.method.recode(result.scalar)
+        outputs = run_program(curve.field, built.recipe.program, digits, base, built.constants)
+        if outputs != (result.raw or ()):
+            raise CheckError("the simulation's projective coordinates differ from the formulae's")
+    return Example(result.scalar, base, answer, outputs, result.cycles)

@@ -1,0 +1,70 @@
+"""Which files an export has, and their text."""
+
+from functools import partial
+
+from hwsw_explore.errors import CheckError, InfeasibleError
+from hwsw_explore.explore.build import Build, build
+from hwsw_explore.explore.inputs import choose_scalar
+from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.exporter.example import Example, verified_example
+from hwsw_explore.exporter.listing import LISTING, listing
+from hwsw_explore.exporter.portable import DESIGN, design_toml, make_portable
+from hwsw_explore.exporter.register_map import CAUTION, REGISTER_MAP, register_map
+from hwsw_explore.exporter.testbench import testbench
+from hwsw_explore.host.firmware import c_sources
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.rtl.verilog import to_verilog
+
+VERILOG, TESTBENCH = "coprocessor.v", "testbench.v"
+
+
+def export_texts(resolved: Resolved, scalar: object, point: object) -> dict[str, str]:
+    """The text of each file by its name, for a design that has just passed its check."""
+    built = build(resolved)
+    example = verified_example(built, scalar, point)
+    portable = make_portable(resolved)
+    if portable.copies:
+        built = build(portable.resolved)
+        if verified_example(built, example.scalar, example.point) != example:
+            raise CheckError("the copies of the design's files do not give the same design")
+
+    return {
+        **_hardware_texts(built, example),
+        **_c_texts(built),
+        DESIGN: design_toml(built.resolved, _options(built, example)),
+        **portable.copies,
+    }
+
+
+def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
+    if built.coprocessor is None:
+        return {}
+    header = (
+        f"A coprocessor for the curve {built.resolved.curve.name}."
+        f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{CAUTION}"
+    )
+    return {
+        VERILOG: to_verilog(generate(built.coprocessor), header=header),
+        TESTBENCH: testbench(built, example),
+        REGISTER_MAP: register_map(built),
+        LISTING: listing(built),
+    }
+
+
+def _c_texts(built: Build) -> dict[str, str]:
+    """For the host's CPU, or else portable C: the hardware may have a bus that this CPU has not."""
+    sources = partial(c_sources, built.system, built.resolved.curve.field, built.constants)
+    try:
+        return sources(built.resolved.profile.cpu)
+    except InfeasibleError:
+        return sources(None)
+
+
+def _options(built: Build, example: Example) -> str:
+    """A design file holds only knobs, so any other scalar or point goes on the command line."""
+    options = ""
+    if example.scalar != choose_scalar(built, None, example.point):
+        options += f" --scalar {example.scalar:x}"
+    if example.point != built.resolved.curve.base:
+        options += f" --point {','.join(f'{value:x}' for value in example.point)}"
+    return options

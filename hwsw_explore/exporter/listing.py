@@ -1,0 +1,79 @@
+"""The schedule, the microcode and the host's steps, as text to read."""
+
+from collections.abc import Iterator
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.host_program import Action, HostProgram, Steps
+from hwsw_explore.explore.build import Build
+
+LISTING = "listing.txt"
+
+
+def listing(built: Build) -> str:
+    assert built.coprocessor is not None
+    host = built.system.host
+    sections = {
+        "Schedule": str(built.coprocessor.schedule),
+        "Microcode": str(built.coprocessor.microcode),
+        "Host, once after reset": "\n".join(setup_lines(host)),
+        "Host, for each multiplication": "\n".join(multiplication_lines(host)),
+    }
+    return "".join(f"\n== {title} ==\n{text}\n" for title, text in sections.items() if text)
+
+
+def setup_lines(host: HostProgram) -> list[str]:
+    constants = [f"{_cell(cell)} = {constant}" for cell, constant in host.constants]
+    return [*constants, *_lines(host.setup, 0)]
+
+
+def multiplication_lines(host: HostProgram) -> list[str]:
+    lines = ["if there are no digits, the result is the identity: stop"] if host.table else []
+    lines += [f"{', '.join(map(_cell, host.inputs))} = the point", *_lines(host.prologue, 0)]
+    if host.table:
+        lines.append("for each digit but the last, with its select bit:")
+        lines += [f"  row {row}: {', '.join(blocks)}" for row, blocks in enumerate(host.table)]
+        lines.append("take the select bit of the last digit")
+    lines += [*_lines(host.epilogue, 0), f"the result = {', '.join(map(_cell, host.outputs))}"]
+    for name, block in host.body:
+        lines += ["", f"{name}:", *_lines(block, 1)]
+    return lines
+
+
+def _lines(block: Steps, depth: int) -> Iterator[str]:
+    indent = "  " * depth
+    for step in block:
+        if isinstance(step, steps.Repeat):
+            yield f"{indent}{step.count} times:"
+            yield from _lines(step.steps, depth + 1)
+        elif isinstance(step, steps.Either):
+            yield f"{indent}if select:"
+            yield from _lines((step.if_set,), depth + 1)
+            yield f"{indent}else:"
+            yield from _lines((step.if_clear,), depth + 1)
+        else:
+            yield indent + _in_words(step)
+
+
+def _in_words(action: Action) -> str:
+    match action:
+        case steps.Send(window, cell):
+            return f"write {_cell(cell)} to {window}"
+        case steps.Receive(window, cell):
+            return f"read {_cell(cell)} from {window}"
+        case steps.Command(window, value):
+            return f"write {value:#x} to {window}"
+        case steps.Wait(cycles):
+            return f"wait for done{f' (cycle {cycles})' if cycles else ''}"
+        case steps.Compute(routine, target, operands):
+            return f"{_cell(target)} = {routine} {', '.join(map(_cell, operands))}"
+        case steps.Guard(cell, _):
+            return f"if {_cell(cell)} is zero, the input is an exceptional case"
+        case steps.SendDigits():
+            return f"write the digits to {names.DIGITS}, and their number to {names.DIGIT_COUNT}"
+        case steps.ReadStatus():
+            return f"read {names.STATUS}, and check its bits"
+
+
+def _cell(number: int) -> str:
+    return f"host[{number}]"

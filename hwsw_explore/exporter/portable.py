@@ -1,0 +1,50 @@
+"""A design that depends on no file outside its export, and the design file that says so."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from hwsw_explore.algebra.catalog import builtin_name, curve_to_toml, load_curve
+from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
+from hwsw_explore.algorithms.formula_file import parse_formulas
+from hwsw_explore.algorithms.formula_text import formulas_to_text
+from hwsw_explore.data import read_text
+from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.exporter.folder import stamped, unstamped
+from hwsw_explore.host.profile import builtin_profile_name
+
+DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"
+
+
+@dataclass(frozen=True)
+class Portable:
+    """`resolved` names the `copies` where the user's design named files or Python objects."""
+
+    resolved: Resolved
+    copies: dict[str, str]
+
+
+def make_portable(resolved: Resolved) -> Portable:
+    """Names and line numbers reach the exported text, so they must be those of the copies."""
+    curve, formulas, profile = resolved.curve, resolved.formulas, resolved.profile
+    assert formulas is not None
+    copies = {}
+    if not builtin_name(curve.name) or curve != load_curve(curve.name):
+        copies[CURVE] = curve_to_toml(curve)
+        curve = replace(curve, name=CURVE)
+    if not is_builtin(formulas):
+        copies[FORMULAS] = formulas_to_text(formulas)
+        formulas = parse_formulas(stamped(FORMULAS, copies[FORMULAS]), FORMULAS, load_formulas)
+    if not builtin_profile_name(profile.name):
+        copies[PROFILE] = unstamped(read_text(Path(profile.name)))
+        profile = replace(profile, name=PROFILE)
+    names = {"curve": curve.name, "formulas": formulas.name, "host": profile.name}
+    design = resolved.design.model_copy(update=names)
+    return Portable(Resolved(design, curve, formulas, profile), copies)
+
+
+def design_toml(resolved: Resolved, options: str) -> str:
+    """Defaults are spelt out, so that the file means the same design if a default changes."""
+    lines = ["# To generate this folder again:", f"#   hwsw export {DESIGN}{options} --out FOLDER"]
+    lines += [f"{name} = {json.dumps(value)}" for name, value in resolved.design.knobs().items()]
+    return "\n".join(lines) + "\n"

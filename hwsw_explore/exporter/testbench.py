@@ -1,0 +1,213 @@
+"""A self-checking testbench: the host's program as Verilog tasks that go through the bus."""
+
+import re
+from collections.abc import Iterable, Iterator
+from textwrap import indent, wrap
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.address_map import DigitFormat
+from hwsw_explore.compile.host_program import Action, Steps
+from hwsw_explore.explore.build import Build
+from hwsw_explore.exporter.example import Example
+from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, MASTERS, WINDOWS
+from hwsw_explore.ir.graph import Literal
+from hwsw_explore.rtl import bus
+from hwsw_explore.rtl.top import DONE, IDLE
+
+_INDENT = "  "
+_HEX_DIGITS_PER_LINE = 64
+_HEAD = """\
+// Plays the host for one scalar multiplication, through the coprocessor's ports only.
+// It prints PASS and the cycles that it counted, or a line that starts with FAIL.
+//   iverilog -o testbench.vvp testbench.v coprocessor.v && vvp testbench.vvp
+
+// verilator lint_off WIDTH
+module testbench;
+"""
+
+
+def testbench(built: Build, example: Example) -> str:
+    parts = (indent(part.rstrip(), _INDENT) for part in _Writer(built, example).parts() if part)
+    return _HEAD + "\n\n".join(parts) + "\nendmodule\n"
+
+
+class _Writer:
+    def __init__(self, built: Build, example: Example) -> None:
+        assert built.coprocessor is not None
+        self.built, self.example, self.hardware = built, example, built.coprocessor
+        self.host, self.field = built.system.host, built.resolved.curve.field
+        self.profile = built.resolved.profile
+        self.digits = built.method.recode(example.scalar)
+        row_bits = max(1, (len(self.host.table) - 1).bit_length())
+        self.format = self.hardware.digits or DigitFormat(row_bits, True, len(self.digits))
+        self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
+        self.blocks = _identifiers("run_", dict(self.host.body))
+
+    def parts(self) -> Iterator[str]:
+        master = MASTERS[self.hardware.machine.bus.kind]
+        ports = ", ".join(f".{port}({port})" for port in ("clk", "rst", DONE, IDLE, *master.ports))
+        yield "\n".join(self._example())
+        yield "\n".join(self._interface())
+        yield f"reg clk = 0, rst = 1;\nwire {DONE}, {IDLE};\n{master.signals}"
+        yield "\n".join(_under("coprocessor core (", wrap(ports, 90), ");"))
+        yield CLOCK.format(ready=master.ready, read_data=master.read_data)
+        yield from (master.transfer, WINDOWS)
+        if self.hardware.schedule is not self.built.system.schedule:
+            yield FIELD_ROUTINES
+        yield (
+            f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
+            "reg [WIDEST-1:0] status;\ninteger place;"
+        )
+        yield self._task("setup", self.host.setup)
+        yield self._task("start", self.host.prologue)
+        yield from (self._task(self.blocks[name], block) for name, block in self.host.body)
+        yield self._task("finish", self.host.epilogue)
+        yield "\n".join(_under("initial begin", self._main()))
+
+    def _example(self) -> Iterator[str]:
+        example, m = self.example, self.field.m
+        yield from ("// The scalar, in hex:", *_comment(example.scalar))
+        yield f"localparam M = {m};"
+        yield _constant("MODULUS", self.field.modulus, m + 1)
+        yield f"localparam DIGIT_COUNT = {len(self.digits)}, DIGIT_BITS = {self.format.bits};"
+        bits = max(len(self.digits), 1) * self.format.bits
+        yield _constant("DIGITS", self.format.pack(self.digits), bits)
+        yield from (_constant(f"POINT{n}", value, m) for n, value in enumerate(example.point))
+        if example.outputs == example.answer:
+            yield "// The result, from the group law. The identity has no coordinates."
+        else:
+            yield "// The result, from the formulae. Its affine form is the group law's:"
+            yield from (line for value in example.answer for line in _comment(value))
+        yield from (_constant(f"RESULT{n}", value, m) for n, value in enumerate(example.outputs))
+        yield f"localparam [63:0] CYCLES = 64'd{example.cycles};"
+
+    def _interface(self) -> Iterator[str]:
+        layout, slave = self.hardware.address_map, self.hardware.machine.bus
+        widest = max(map(layout.chunks, self.windows)) * slave.width
+        yield f"localparam BUS_WIDTH = {slave.width}, BUS_CYCLES = {slave.cycles};"
+        yield f"localparam WINDOW_BITS = {layout.window_bits}, CHUNK_BITS = {layout.chunk_bits};"
+        if slave.kind == "ports":
+            bits = ("PORT_BITS", "STROBE_BIT", "WRITE_BIT", "FIRST_CHUNK_BIT")
+            yield f"localparam {', '.join(f'{name} = {getattr(bus, name)}' for name in bits)};"
+        yield f"localparam WIDEST = {widest};"
+        yield from (f"localparam {name} = {n};" for n, name in enumerate(self.windows.values()))
+        yield ""
+        cases = [f"{self.windows[each.name]}: bits_of = {each.bits};" for each in layout.windows]
+        choice = _under("case (window)", [*cases, "default: bits_of = 0;"], "endcase")
+        yield from _under("function integer bits_of(input integer window);", choice, "endfunction")
+
+    def _main(self) -> Iterator[str]:
+        host, curve = self.host, self.built.constants
+        yield from ("tick(0);", "rst = 0;", "tick(0);")
+        for cell, constant in host.constants:
+            value = constant.value if isinstance(constant, Literal) else curve[constant.name]
+            yield f"host[{cell}] = {_number(value, self.field.m)};"
+        yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
+        yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
+        if host.table:
+            yield from _under("if (DIGIT_COUNT > 0) begin", self._scalar_loop())
+        else:
+            yield from ("start(0);", "finish(0);")
+        yield ""
+        for n, cell in enumerate(host.outputs if self.example.outputs else ()):
+            yield f'check("coordinate {n}", host[{cell}], RESULT{n});'
+        yield 'if (clocked + unclocked != CYCLES) fail("the cycles differ from the reported ones");'
+        yield from ('$display("PASS cycles=%0d", clocked + unclocked);', "stop;")
+
+    def _scalar_loop(self) -> Iterator[str]:
+        select = "DIGITS[(place+1)*DIGIT_BITS-1]"
+        rows = (
+            f"{row}: begin {' '.join(f'{self.blocks[name]}({select});' for name in blocks)} end"
+            for row, blocks in enumerate(self.host.table)
+        )
+        row = "DIGITS[place*DIGIT_BITS +: DIGIT_BITS-1]"
+        body = _under(f"case ({row})", [*rows, "default: ;"], "endcase")
+        body += _spend(self.profile.digit_cycles(self.built.system))
+        yield "start(0);"
+        yield "// A digit is a row of this table, with a select bit above it."
+        yield from _under("for (place = 0; place < DIGIT_COUNT - 1; place = place + 1) begin", body)
+        yield f"finish({select});"
+
+    def _task(self, name: str, block: Steps) -> str:
+        body = [*_spend(self.profile.block_cycles() if block else 0), *self._steps(block)]
+        return "\n".join(_under(f"task {name}(input select);", _under("begin", body), "endtask"))
+
+    def _steps(self, block: Steps) -> Iterator[str]:
+        for step in block:
+            if isinstance(step, steps.Repeat):
+                yield from _under(f"repeat ({step.count}) begin", self._steps(step.steps))
+            elif isinstance(step, steps.Either):
+                yield from _under("if (select) begin", self._steps((step.if_set,)), "")
+                yield from _under("end else begin", self._steps((step.if_clear,)))
+            else:
+                own = self.profile.cycles(step, self.built.system, self.field)
+                yield " ".join([self._action(step), *_spend(own)])
+
+    def _action(self, action: Action) -> str:
+        windows = self.windows
+        match action:
+            case steps.Send(window, cell):
+                return f"write({windows[window]}, host[{cell}]);"
+            case steps.Receive(window, cell):
+                return f"read({windows[window]}, host[{cell}]);"
+            case steps.Command(window, value):
+                bits = self.hardware.address_map.window(window).bits
+                return f"write({windows[window]}, {_number(value, bits)});"
+            case steps.Wait(cycles):
+                scheduled = cycles or self.built.system.schedule.cycles(self.digits)
+                return f"await_done({_count(scheduled)});"
+            case steps.Compute(routine, target, operands):
+                return f"host[{target}] = {routine}({', '.join(f'host[{n}]' for n in operands)});"
+            case steps.Guard(cell, _):
+                return f'if (host[{cell}] == 0) fail("the host is about to divide by zero");'
+            case steps.SendDigits():
+                digits, count = windows[names.DIGITS], windows[names.DIGIT_COUNT]
+                return f"write({digits}, DIGITS); write({count}, DIGIT_COUNT);"
+            case steps.ReadStatus():
+                expected = (not self.digits) << names.IDENTITY_BIT
+                return (
+                    f'read({windows[names.STATUS]}, status); check("status", status, {expected});'
+                )
+
+
+def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:
+    """A distinct Verilog name for each text, which may be a user's name for a coordinate."""
+    found: dict[str, str] = {}
+    for text in texts:
+        name = prefix + re.sub(r"\W", "_", text, flags=re.ASCII)
+        while name in found.values():
+            name += "_"
+        found[text] = name
+    return found
+
+
+def _under(head: str, body: Iterable[str], tail: str = "end") -> list[str]:
+    return [head, *(indent(line, _INDENT) for line in body), *filter(None, [tail])]
+
+
+def _spend(cycles: int) -> list[str]:
+    return [f"spend({_count(cycles)});"] if cycles else []
+
+
+def _count(cycles: int) -> str:
+    """A number without a size may be cut to 32 bits, one of them the sign."""
+    return f"64'd{cycles}" if cycles >> 31 else str(cycles)
+
+
+def _constant(name: str, value: int, bits: int) -> str:
+    return f"localparam [{bits - 1}:0] {name} = {_number(value, bits)};"
+
+
+def _number(value: int, bits: int) -> str:
+    """Long numbers come in pieces, because simulators limit the length of a token."""
+    step = 4 * _HEX_DIGITS_PER_LINE
+    pieces = [
+        f"{min(step, bits - low)}'h{value >> low & (1 << step) - 1:x}"
+        for low in reversed(range(0, bits, step))
+    ]
+    return pieces[0] if len(pieces) == 1 else "\n".join(_under("{", [",\n".join(pieces)], "}"))
+
+
+def _comment(value: int) -> list[str]:
+    return [f"//   {line}" for line in wrap(f"{value:x}", _HEX_DIGITS_PER_LINE)]

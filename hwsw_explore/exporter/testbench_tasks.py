@@ -1,0 +1,193 @@
+"""The parts of the testbench that are the same for every design, in Verilog-2001."""
+
+from typing import NamedTuple
+
+
+class Master(NamedTuple):
+    """A bus's signals, named as the slave's ports are, and its task `transfer`."""
+
+    ports: tuple[str, ...]
+    read_data: str
+    ready: str
+    signals: str
+    transfer: str
+
+
+_APB = Master(
+    ports=("PSEL", "PENABLE", "PWRITE", "PADDR", "PWDATA", "PREADY", "PRDATA"),
+    read_data="PRDATA",
+    ready="PREADY",
+    signals="""\
+reg PSEL = 0, PENABLE = 0, PWRITE = 0;
+reg [WINDOW_BITS+CHUNK_BITS-1:0] PADDR = 0;
+reg [BUS_WIDTH-1:0] PWDATA = 0;
+wire PREADY;
+wire [BUS_WIDTH-1:0] PRDATA;
+""",
+    transfer="""\
+task transfer(input integer window, input integer chunk, input writing,
+              input [BUS_WIDTH-1:0] data);
+  integer age;
+  begin
+    PSEL = 1;
+    PWRITE = writing;
+    PADDR = window << CHUNK_BITS | chunk;
+    PWDATA = data;
+    tick(0);
+    PENABLE = 1;
+    for (age = 2; age <= BUS_CYCLES; age = age + 1) begin
+      tick(0);
+      if (saw_ready !== (age == BUS_CYCLES)) fail("PREADY is early, late or unknown");
+    end
+    PSEL = 0;
+    PENABLE = 0;
+  end
+endtask
+""",
+)
+
+_PORTS = Master(
+    ports=("instruction", "address", "data_in", "data_out"),
+    read_data="data_out",
+    ready="1",
+    signals="""\
+reg [PORT_BITS-1:0] instruction = 0;
+reg [(WINDOW_BITS > PORT_BITS ? WINDOW_BITS : PORT_BITS)-1:0] address = 0;
+reg [BUS_WIDTH-1:0] data_in = 0;
+wire [BUS_WIDTH-1:0] data_out;
+""",
+    transfer="""\
+task transfer(input integer window, input integer chunk, input writing,
+              input [BUS_WIDTH-1:0] data);
+  begin
+    address = window;
+    data_in = data;
+    instruction[WRITE_BIT] = writing;
+    instruction[FIRST_CHUNK_BIT] = chunk == 0;
+    instruction[STROBE_BIT] = !instruction[STROBE_BIT];
+    repeat (BUS_CYCLES) tick(0);
+  end
+endtask
+""",
+)
+
+MASTERS = {"apb": _APB, "ports": _PORTS}
+
+CLOCK = """\
+reg [63:0] clocked = 0, unclocked = 0;
+reg saw_done, saw_idle, saw_ready;
+reg [BUS_WIDTH-1:0] saw_data;
+
+task stop;
+  begin
+    $finish(0);
+    forever #1;  // some simulators go on to the end of the time step
+  end
+endtask
+
+task fail(input [8*60-1:0] reason);
+  begin
+    $display("FAIL in cycle %0d: %0s", clocked + unclocked, reason);
+    stop;
+  end
+endtask
+
+// One clock cycle. Inputs change at the falling edge; outputs are taken before the rising one.
+task tick(input running);
+  begin
+    #4;
+    saw_done = done;
+    saw_idle = idle;
+    saw_ready = {ready};
+    saw_data = {read_data};
+    if (!rst && saw_idle !== !running) fail("idle is wrong or unknown");
+    if (!rst && !running && saw_done !== 0) fail("done is high or unknown between runs");
+    #1 clk = 1;
+    #5 clk = 0;
+    clocked = clocked + 1;
+  end
+endtask
+
+// The host's own cycles. They count, but the core has nothing to do in them.
+task spend(input [63:0] cycles);
+  unclocked = unclocked + cycles;
+endtask
+
+// One of those cycles is clocked before a transfer, to see that the core keeps its state.
+task pause;
+  if (unclocked > 0) begin
+    unclocked = unclocked - 1;
+    tick(0);
+  end
+endtask
+
+task await_done(input [63:0] scheduled);
+  reg [63:0] began;
+  begin
+    began = clocked;
+    tick(1);
+    while (saw_done === 0 && clocked - began < 2 * scheduled + 100) tick(1);
+    if (saw_done !== 1) fail("done is unknown, or did not come before the timeout");
+    if (clocked - began != scheduled) begin
+      $display("FAIL: a run took %0d cycles, not %0d", clocked - began, scheduled);
+      stop;
+    end
+  end
+endtask
+"""
+
+WINDOWS = """\
+task write(input integer window, input [WIDEST-1:0] value);
+  integer chunk;
+  begin
+    pause;
+    for (chunk = 0; chunk * BUS_WIDTH < bits_of(window); chunk = chunk + 1)
+      transfer(window, chunk, 1, value[chunk*BUS_WIDTH +: BUS_WIDTH]);
+  end
+endtask
+
+task read(input integer window, output [WIDEST-1:0] value);
+  integer chunk;
+  begin
+    pause;
+    value = 0;
+    for (chunk = 0; chunk * BUS_WIDTH < bits_of(window); chunk = chunk + 1) begin
+      transfer(window, chunk, 0, 0);
+      value[chunk*BUS_WIDTH +: BUS_WIDTH] = saw_data;
+    end
+    // The identity has no coordinates, so its windows may hold anything.
+    if (^value === 1'bx && DIGIT_COUNT > 0) fail("read unknown data");
+    if (value >> bits_of(window) != 0) fail("read ones beyond the end of a window");
+  end
+endtask
+
+task check(input [8*16-1:0] what, input [WIDEST-1:0] found, input [WIDEST-1:0] expected);
+  if (found !== expected) begin
+    $display("FAIL: %0s is %0h, not %0h", what, found, expected);
+    stop;
+  end
+endtask
+"""
+
+FIELD_ROUTINES = """\
+function [M-1:0] add(input [M-1:0] a, input [M-1:0] b);
+  add = a ^ b;
+endfunction
+
+function [M-1:0] mul(input [M-1:0] a, input [M-1:0] b);
+  integer i;
+  begin
+    mul = 0;
+    for (i = M - 1; i >= 0; i = i - 1)
+      mul = mul << 1 ^ (mul[M-1] ? MODULUS[M-1:0] : 0) ^ (b[i] ? a : 0);
+  end
+endfunction
+
+function [M-1:0] sqr(input [M-1:0] a);
+  sqr = mul(a, a);
+endfunction
+
+function [M-1:0] copy(input [M-1:0] a);
+  copy = a;
+endfunction
+"""
