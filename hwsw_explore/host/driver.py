@@ -7,7 +7,7 @@ from functools import cache
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
-from hwsw_explore.compile.host_program import Action, Steps, actions
+from hwsw_explore.compile.host_program import Action, HostProgram, Steps, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.host.profile import Profile
@@ -45,20 +45,33 @@ def drive(system: System, profile: Profile, job: Job, simulator: Simulator | Non
     return _Player(system, profile, job, simulator).run()
 
 
+def patience(system: System, job: Job) -> int:
+    """The cycles after which a host may give up on the coprocessor."""
+    assert system.coprocessor is not None
+    return 2 * system.schedule.cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
+
+
+def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
+    """Whether the result is the identity, and the causes of the guards that fired."""
+    flags = enumerate(host.causes, names.FIRST_GUARD_BIT)
+    causes = tuple(cause for bit, cause in flags if status >> bit & 1)
+    return bool(status >> names.IDENTITY_BIT & 1), causes
+
+
 class _Player:
     def __init__(
         self, system: System, profile: Profile, job: Job, simulator: Simulator | None
     ) -> None:
         self.system, self.profile, self.job = system, profile, job
         self.own_cycles = cache(lambda action: profile.cycles(action, system, job.field))
+        self.control_cycles: dict[int, int] = {}
         self.cells = [0] * system.host.cells
         self.status = self.unsimulated = 0
         self.on_time = True
         self.simulator = simulator
         if system.coprocessor and simulator:
-            bus = system.coprocessor.machine.bus
-            patience = 2 * system.schedule.cycles(job.digits) + bus.cycles + 100
-            self.master = MASTERS[bus.kind](system.coprocessor, simulator, patience)
+            master = MASTERS[system.coprocessor.machine.bus.kind]
+            self.master = master(system.coprocessor, simulator, patience(system, job))
 
     def run(self) -> Outcome:
         host, digits = self.system.host, self.job.digits
@@ -78,11 +91,12 @@ class _Player:
         if host.table:
             self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
-        identity = not digits if host.table else self.status >> names.IDENTITY_BIT & 1
-        flags = enumerate(host.causes, names.FIRST_GUARD_BIT)
+        identity, causes = read_status(host, self.status)
+        if host.table:
+            identity = not digits
         return Outcome(
             () if identity else tuple(self.cells[cell] for cell in host.outputs),
-            tuple(cause for bit, cause in flags if self.status >> bit & 1),
+            causes,
             self._now() - begun,
             self.on_time,
         )
@@ -98,8 +112,9 @@ class _Player:
             self.unsimulated += cycles
 
     def _play(self, block: Steps, select: int) -> None:
-        if block:
-            self._spend(self.profile.block_cycles())
+        if id(block) not in self.control_cycles:
+            self.control_cycles[id(block)] = self.profile.control_cycles(block)
+        self._spend(self.control_cycles[id(block)])
         for action in actions(block, select):
             self._do(action)
             self._spend(self.own_cycles(action))
@@ -122,7 +137,8 @@ class _Player:
             case steps.Guard(cell, cause):
                 self.status |= (cells[cell] == 0) << names.FIRST_GUARD_BIT + cause
             case steps.SendDigits():
-                assert self.system.coprocessor and self.system.coprocessor.digits
+                assert self.system.coprocessor is not None
+                assert self.system.coprocessor.digits is not None
                 self.master.write(names.DIGITS, self.system.coprocessor.digits.pack(digits))
                 self.master.write(names.DIGIT_COUNT, len(digits))
             case steps.ReadStatus():

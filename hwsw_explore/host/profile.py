@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
-from hwsw_explore.compile.host_program import Action
+from hwsw_explore.compile.host_program import Action, Step, Steps
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.data import DATA, match_name, read_toml
 from hwsw_explore.errors import DesignError, unknown_name
@@ -56,9 +56,10 @@ class Costs:
     send: Cost = _FREE
     receive: Cost = _FREE
     command: Cost = _FREE
-    wait: Cost = _FREE
-    block: Cost = _FREE
     digit: Cost = _FREE
+    block: Cost = _FREE
+    select: Cost = _FREE
+    repeat: Cost = _FREE
 
 
 _ALL_FREE = Costs()
@@ -69,7 +70,6 @@ _COST_OF = {
     steps.Receive: "receive",
     steps.ReadStatus: "receive",
     steps.Command: "command",
-    steps.Wait: "wait",
 }
 
 
@@ -85,11 +85,18 @@ def windows_of(action: Action) -> tuple[str, ...]:
     return ()
 
 
+def depends_on_select(step: Step) -> bool:
+    if isinstance(step, steps.Repeat):
+        return any(map(depends_on_select, step.steps))
+    return isinstance(step, steps.Either)
+
+
 @dataclass(frozen=True)
 class Profile:
     """`bus` and `clock_mhz` are the defaults of a design with this host.
 
-    Firmware needs a `cpu`. `wait_states` slow down its fetches from program memory.
+    The host can pause only for multiples of `delay_step` cycles. Firmware needs a `cpu`.
+    `wait_states` slow down its fetches from program memory.
     """
 
     name: str
@@ -97,34 +104,49 @@ class Profile:
     bus: Bus
     word_bits: int = 32
     costs: Costs = _ALL_FREE
+    delay_step: int = 1
     cpu: str | None = None
     wait_states: int = 0
     description: str = ""
 
     def cycles(self, action: Action, system: System, field: Field) -> int:
         """The host's own cycles for an action: the bus's and the coprocessor's come on top."""
+        if isinstance(action, steps.Wait):
+            return -(action.cycles or 0) % self.delay_step
         name = action.routine if isinstance(action, steps.Compute) else _COST_OF[type(action)]
         cost: Cost = getattr(self.costs, name)
         if not (windows := windows_of(action)):
             return cost.at(sizes(field, self.word_bits))
         assert system.coprocessor is not None
-        chunks = map(system.coprocessor.address_map.chunks, windows)
-        return sum(cost.at(sizes(field, self.word_bits, count)) for count in chunks)
+        bus = system.coprocessor.machine.bus
+        # Ports cannot hold the host back, so it pauses for each transfer.
+        overshoot = -bus.cycles % self.delay_step if bus.kind == "ports" else 0
+        return sum(
+            cost.at(sizes(field, self.word_bits, chunks)) + chunks * overshoot
+            for chunks in map(system.coprocessor.address_map.chunks, windows)
+        )
 
     def digit_cycles(self, system: System) -> int:
         """The cycles of one round of the scalar loop, its blocks aside."""
         return self.costs.digit.at()
 
-    def block_cycles(self) -> int:
-        """The cycles of entering and leaving a block, its steps aside."""
-        return self.costs.block.at()
+    def control_cycles(self, block: Steps) -> int:
+        """The cycles of a block's call, its test of the select bit and its loops."""
+        costs, rounds = self.costs, (step.count for step in block if isinstance(step, steps.Repeat))
+        return (
+            bool(block) * costs.block.at()
+            + any(map(depends_on_select, block)) * costs.select.at()
+            + sum(rounds) * costs.repeat.at()
+        )
 
 
 NO_HOST = Profile("none", None, Bus("apb", 32, 2))
 
 
+@cache
 def profile_names() -> tuple[str, ...]:
-    return (NO_HOST.name, *CPU_NAMES)
+    others = sorted({path.stem for path in FOLDER.glob("*.toml")} - set(CPU_NAMES))
+    return (NO_HOST.name, *CPU_NAMES, *others)
 
 
 def builtin_profile_name(name: str) -> str | None:
@@ -149,7 +171,7 @@ def _builtin(name: str) -> Profile:
 
 
 _REQUIRED_KEYS = ("clock_mhz", "bus", "bus_width", "bus_cycles", "cycles")
-_KEYS = (*_REQUIRED_KEYS, "word_bits", "cpu", "wait_states", "description")
+_KEYS = (*_REQUIRED_KEYS, "word_bits", "delay_step", "cpu", "wait_states", "description")
 _REQUIRED_COSTS = ("mul", "sqr", "add", "send", "receive", "command", "digit")
 _MAX_RATE = 10**12
 _ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
@@ -157,7 +179,7 @@ _ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
 RATES = {
     **dict.fromkeys(("mul", "sqr", "add", "copy", "guard"), _ROUTINE_RATES),
     **dict.fromkeys(("send", "receive", "command"), ("fixed", "per_bus_word")),
-    **dict.fromkeys(("wait", "block", "digit"), ("fixed",)),
+    **dict.fromkeys(("digit", "block", "select", "repeat"), ("fixed",)),
 }
 
 
@@ -173,7 +195,7 @@ def _parse(data: dict[str, Any], name: str) -> Profile:
     _check_keys(data, "key", _KEYS, _REQUIRED_KEYS)
     bus = Bus(
         _choice("bus", data["bus"], BUSES),
-        _whole("bus_width", data["bus_width"], 1, 1024),
+        _whole("bus_width", data["bus_width"], 1, 2048),
         _whole("bus_cycles", data["bus_cycles"], 2, 1024),
     )
     if not _is_number(clock := data["clock_mhz"]) or not 0 < clock <= 1e6:
@@ -187,8 +209,9 @@ def _parse(data: dict[str, Any], name: str) -> Profile:
         name,
         float(clock),
         bus,
-        _whole("word_bits", data.get("word_bits", bus.width), 1, 1024),
+        _whole("word_bits", data.get("word_bits", bus.width), 1, 2048),
         _costs(data["cycles"]),
+        _whole("delay_step", data.get("delay_step", 1), 1, 1024),
         cpu,
         _whole("wait_states", data.get("wait_states", 0), 0, 15),
         description,
@@ -204,7 +227,7 @@ def _costs(table: object) -> Costs:
 
 
 def _cost(name: str, value: object) -> Cost:
-    rates = value if isinstance(value, dict) else {"fixed": value}
+    rates: dict[str, Any] = value if isinstance(value, dict) else {"fixed": value}
     _check_keys(rates, f"rate of {name}", RATES[name], ())
     for key, rate in rates.items():
         if not _is_number(rate) or not 0 <= rate <= _MAX_RATE:

@@ -1,0 +1,177 @@
+"""ARM7TDMI: built by GCC and run on Unicorn, which counts no cycles, so hooks add them."""
+
+import struct
+from typing import Any, NamedTuple
+
+from hwsw_explore.errors import CheckError
+from hwsw_explore.host.cpus import arm_timing as rules
+from hwsw_explore.host.cpus.base import (
+    PAINT,
+    TIMED_FROM,
+    TIMED_TO,
+    Cpu,
+    Image,
+    Run,
+    does_not_fit,
+    link_with_gcc,
+)
+from hwsw_explore.host.cpus.lock_step import LockStep
+from hwsw_explore.host.cpus.toolbox import ARM_GCC, UNICORN, ToolError
+
+ROM, RAM, APB = 0x10000, 0x40000000, 0x60000000
+_ROM_BYTES, _RAM_BYTES, _STACK_BYTES, _APB_BYTES = 0x400000, 0x100000, 0x1000, 0x1000000
+
+_LINKER_SCRIPT = f"""\
+MEMORY {{
+    rom (rx) : ORIGIN = {ROM:#x}, LENGTH = {_ROM_BYTES:#x}
+    ram (rw) : ORIGIN = {RAM:#x}, LENGTH = {_RAM_BYTES - _STACK_BYTES:#x}
+}}
+ENTRY(main)
+SECTIONS {{
+    .text : {{ *(.text*) text_end = .; }} > rom
+    .rodata : {{ *(.rodata*) }} > rom
+    .bss : {{ *(.bss*) *(COMMON) bss_end = .; }} > ram
+}}
+"""
+_FLAGS = ("-mcpu=arm7tdmi", "-marm", "-O1", "-ffreestanding", "-nostdlib", "-Wl,-T,firmware.ld")
+
+
+class Arm7tdmi(Cpu):
+    needs = (ARM_GCC, UNICORN)
+
+    def build(self) -> Image:
+        (self.folder / "firmware.ld").write_text(_LINKER_SCRIPT)
+        arguments = (*_FLAGS, f"-DWAIT_STATES={self.wait_states}", *self.c_files(), "-lgcc")
+        try:
+            code, symbols = link_with_gcc(self.folder, "arm-none-eabi-", *arguments)
+        except ToolError as error:
+            if "overflowed" in str(error):
+                raise does_not_fit("4 MB of ROM and 1 MB of RAM", other_host=False) from None
+            raise
+        return Image(code, symbols, symbols["bss_end"] - RAM)
+
+    def run(self, image: Image, link: LockStep | None) -> Run:
+        return _Machine(image, self.wait_states, link).run()
+
+
+class _Block(NamedTuple):
+    """Straight code up to `end`. It costs `cycles`, and `jump` more unless it falls through."""
+
+    end: int
+    cycles: int
+    jump: int
+    offsets: dict[int, int]
+
+
+class _Machine:
+    """Charges whole blocks, and hooks only the instructions whose cost depends on data."""
+
+    def __init__(self, image: Image, wait_states: int, link: LockStep | None) -> None:
+        import unicorn  # an optional extra
+
+        self.unicorn: Any = unicorn
+        self.image, self.link, self.wait_states = image, link, wait_states
+        self.fetch = 1 + wait_states
+        text = image.code[: image.symbols["text_end"] - ROM]
+        self.words = {ROM + 4 * n: each for n, (each,) in enumerate(struct.iter_unpack("<I", text))}
+        self.blocks: dict[int, _Block] = {}
+        self.block = _Block(0, 0, 0, {})
+        self.now = self.timed_from = 0  # `now` leaves out the current block's fixed cost
+        self.charged_early = (0, 0)  # the last hooked instruction, and its cycles in `now`
+        self.arm = self.unicorn.arm_const
+        self.cpu = self.unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_ARM)
+        self.cpu.ctl_set_cpu_model(self.arm.UC_CPU_ARM_TI925T)  # ARMv4T, like the ARM7TDMI
+
+    def run(self) -> Run:
+        cpu, symbols = self.cpu, self.image.symbols
+        cpu.mem_map(ROM, _ROM_BYTES, self.unicorn.UC_PROT_READ | self.unicorn.UC_PROT_EXEC)
+        cpu.mem_write(ROM, self.image.code)
+        cpu.mem_map(RAM, _RAM_BYTES, self.unicorn.UC_PROT_READ | self.unicorn.UC_PROT_WRITE)
+        cpu.mem_write(RAM + _RAM_BYTES - _STACK_BYTES, PAINT * _STACK_BYTES)
+        cpu.reg_write(self.arm.UC_ARM_REG_SP, RAM + _RAM_BYTES)
+        self._add_hooks()
+        try:
+            cpu.emu_start(symbols["main"], symbols[TIMED_TO])
+        except self.unicorn.UcError as error:
+            raise CheckError(f"the ARM firmware crashed: {error}") from None
+        cycles = self.now + self.block.cycles + self.block.jump - self.timed_from
+        memory = bytes(cpu.mem_read(RAM, _RAM_BYTES))
+        return Run(cycles, memory, RAM, len(memory[-_STACK_BYTES:].lstrip(PAINT)))
+
+    def _add_hooks(self) -> None:
+        unicorn, hook, symbols = self.unicorn, self.cpu.hook_add, self.image.symbols
+        hook(unicorn.UC_HOOK_BLOCK, self._enter)
+        hook(unicorn.UC_HOOK_CODE, self._start, None, symbols[TIMED_FROM], symbols[TIMED_FROM])
+        for address, word in self.words.items():
+            if self._depends_on_data(word):
+                hook(unicorn.UC_HOOK_CODE, self._charge, None, address, address)
+        if self.wait_states:
+            hook(unicorn.UC_HOOK_MEM_READ, self._read_table, None, symbols["text_end"], RAM - 1)
+        if self.link:
+            self.cpu.mmio_map(APB, _APB_BYTES, self._read_bus, None, self._write_bus, None)
+            # Without a memory hook on the range, Unicorn shows those two a stale program counter.
+            accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
+            hook(accesses, lambda *_: None, None, APB, APB + _APB_BYTES - 1)
+
+    def _cost(self, word: int) -> int:
+        timing = rules.timing(word)
+        literal = self.wait_states if rules.reads_literal(word) else 0
+        return timing.fetches * self.fetch + timing.cycles + literal
+
+    def _depends_on_data(self, word: int) -> bool:
+        timing = rules.timing(word)
+        may_fail = word >> 28 < rules.ALWAYS and timing.cycles > 0
+        return timing.multiplies or (may_fail and not timing.jumps)
+
+    def _enter(self, _cpu: object, address: int, size: int, _data: object) -> None:
+        end, cycles, jump, _ = self.block
+        self.now += cycles if address == end else cycles + jump
+        self.block = self.blocks.get(address) or self._price(address, address + size)
+
+    def _price(self, start: int, end: int) -> _Block:
+        cycles = jump = 0
+        offsets = {}
+        for address in range(start, end, 4):
+            word, offsets[address] = self.words[address], cycles
+            if self._depends_on_data(word):
+                cycles += self.fetch
+            elif rules.timing(word).jumps and word >> 28 != rules.ALWAYS:
+                cycles, jump = cycles + self.fetch, self._cost(word) - self.fetch
+            else:
+                cycles += self._cost(word)
+        self.blocks[start] = _Block(end, cycles, jump, offsets)
+        return self.blocks[start]
+
+    def _charge(self, cpu: Any, address: int, _size: int, _data: object) -> None:
+        word = self.words[address]
+        if not rules.condition_holds(word >> 28, cpu.reg_read(self.arm.UC_ARM_REG_CPSR)):
+            return
+        extra = self._cost(word) - self.fetch
+        if rules.timing(word).multiplies:
+            register = getattr(self.arm, f"UC_ARM_REG_R{word >> 8 & 15}")
+            extra += rules.multiplier_cycles(word, cpu.reg_read(register))
+        self.now += extra
+        self.charged_early = (address, extra)
+
+    def _start(self, *_: object) -> None:
+        self.timed_from = self.now
+
+    def _read_table(self, *_: object) -> None:
+        self.now += self.wait_states
+
+    def _read_bus(self, cpu: Any, offset: int, _size: int, _data: object) -> int:
+        return self._transfer(cpu, offset, 0, 0)
+
+    def _write_bus(self, cpu: Any, offset: int, _size: int, value: int, _data: object) -> None:
+        self._transfer(cpu, offset, 1, value)
+
+    def _transfer(self, cpu: Any, offset: int, writing: int, value: int) -> int:
+        """The transfer takes the place of the data cycle, which follows the fetch."""
+        assert self.link is not None
+        address = cpu.reg_read(self.arm.UC_ARM_REG_PC)
+        begins = self.now + self.block.offsets[address] + self.fetch
+        if address == self.charged_early[0]:
+            begins -= self.charged_early[1]
+        value, cycles = self.link.apb_transfer(begins, offset >> 2, writing, value)
+        self.now += cycles - 1
+        return value

@@ -1,0 +1,102 @@
+"""ATmega128: built by avr-gcc and run on simavr's library."""
+
+import ctypes
+from ctypes import c_char_p, c_uint32, c_uint64, c_void_p
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hwsw_explore.errors import CheckError
+from hwsw_explore.host.cpus.base import (
+    PAINT,
+    TIMED_FROM,
+    TIMED_TO,
+    Cpu,
+    Image,
+    Run,
+    does_not_fit,
+    link_with_gcc,
+)
+from hwsw_explore.host.cpus.lock_step import LockStep
+from hwsw_explore.host.cpus.toolbox import AVR_GCC, NATIVE_CC, SIMAVR, ToolError, call
+
+_DATA_SYMBOLS = 0x800000  # the linker's offset for addresses in RAM
+_RAM_START, _RAM_BYTES, _FLASH_BYTES, _STACK_BYTES = 0x100, 4096, 128 * 1024, 128
+_MEMORY = "the ATmega128's 128 kB of flash and 4 kB of RAM"
+
+# As in simavr_link.c.
+_ARRIVED, _READS, _PAUSED, _CRASHED = range(4)
+_CYCLE, _INPUT, _WRITES, _LOG = range(4)
+_MAX_WRITES = 256
+
+
+class Avr(Cpu):
+    needs = (AVR_GCC, SIMAVR, NATIVE_CC)
+
+    def build(self) -> Image:
+        try:
+            code, symbols = link_with_gcc(
+                self.folder, "avr-", "-mmcu=atmega128", "-Os", *self.c_files()
+            )
+        except ToolError as error:
+            if "region" in str(error):
+                raise does_not_fit(_MEMORY) from None
+            if "avr/io.h" in str(error):
+                raise AVR_GCC._replace(name="avr-libc").missing() from None
+            raise
+        static_bytes = symbols["_end"] - _DATA_SYMBOLS - _RAM_START
+        if static_bytes + _STACK_BYTES > _RAM_BYTES or len(code) > _FLASH_BYTES:
+            raise does_not_fit(_MEMORY)
+        return Image(code, symbols, static_bytes)
+
+    def run(self, image: Image, link: LockStep | None) -> Run:
+        library = _library()
+        handle = library.link_open(image.code, len(image.code))
+        try:
+            ram = library.link_memory(handle) + _RAM_START
+            ctypes.memset(ram, PAINT[0], _RAM_BYTES)
+            begun = _run_until(handle, image.symbols[TIMED_FROM], link)
+            ended = _run_until(handle, image.symbols[TIMED_TO], link)
+            memory = ctypes.string_at(ram, _RAM_BYTES)
+        finally:
+            library.link_close(handle)
+        stack_bytes = len(memory[image.static_bytes :].lstrip(PAINT))
+        return Run(ended - begun, memory, _DATA_SYMBOLS + _RAM_START, stack_bytes)
+
+
+def _run_until(handle: int, address: int, link: LockStep | None) -> int:
+    """Returns the cycle in which the CPU reaches the address."""
+    run = _library().link_run
+    members = (c_uint64 * (_LOG + 4 * _MAX_WRITES)).from_address(handle)
+    shared = memoryview(members).cast("B").cast("Q")
+    while True:
+        reason = run(handle, address)
+        if link:
+            for at in range(_LOG, _LOG + 4 * shared[_WRITES], 4):
+                link.write_ports(shared[at], shared[at + 1], shared[at + 2], shared[at + 3])
+            if reason == _READS:
+                shared[_INPUT] = link.read_port(shared[_CYCLE])
+        if reason == _ARRIVED:
+            return shared[_CYCLE]
+        if reason == _CRASHED:
+            raise CheckError(f"the AVR firmware crashed in cycle {shared[_CYCLE]}")
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    """Built on first use, so that the package holds no code that is linked to simavr."""
+    source = Path(__file__).with_name("simavr_link.c")
+    with TemporaryDirectory(prefix="hwsw-") as name:
+        arguments = ("-shared", "-fPIC", "-O2", "-o", "link.so", str(source), "-lsimavr")
+        try:
+            call(Path(name), NATIVE_CC.name, *arguments)
+        except ToolError as error:
+            if "sim_avr.h: No such file" in str(error):
+                raise SIMAVR._replace(name="simavr's development package").missing() from None
+            raise
+        library = ctypes.CDLL(str(Path(name, "link.so")))
+    library.link_open.argtypes = (c_char_p, c_uint32)
+    library.link_run.argtypes = (c_void_p, c_uint32)
+    library.link_memory.argtypes = library.link_close.argtypes = (c_void_p,)
+    library.link_open.restype = library.link_memory.restype = c_void_p
+    return library

@@ -1,0 +1,77 @@
+"""One multiplication as real firmware."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.cpus.arm7tdmi import Arm7tdmi
+from hwsw_explore.host.cpus.avr import Avr
+from hwsw_explore.host.cpus.base import Cpu
+from hwsw_explore.host.cpus.lock_step import LockStep
+from hwsw_explore.host.cpus.mcs51 import Mcs51
+from hwsw_explore.host.driver import Job, Outcome, patience, read_status
+from hwsw_explore.host.firmware.platforms import PLATFORMS
+from hwsw_explore.host.firmware.sources import c_sources, main_source
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.sim.base import Simulator
+
+CPUS: dict[str, type[Cpu]] = {"arm7tdmi": Arm7tdmi, "avr": Avr, "8051": Mcs51}
+_MAX_DIGITS = 0xFFFF
+
+
+@dataclass(frozen=True)
+class FirmwareOutcome(Outcome):
+    """`on_time` says that the firmware never asked a working core for more than its status.
+
+    `code_bytes` leaves out the test point and scalar. `ram_bytes` counts digits and stack too.
+    """
+
+    code_bytes: int
+    ram_bytes: int
+
+
+def run_firmware(
+    system: System, profile: Profile, job: Job, simulator: Simulator | None
+) -> FirmwareOutcome:
+    """Build the firmware for the profile's CPU, run it, and read the answer from its memory.
+
+    Raises `InfeasibleError` if that CPU cannot run the design, and `DesignError` if a tool is
+    missing. There is no `simulator` if there is no coprocessor.
+    """
+    if profile.cpu is None:
+        raise InfeasibleError(
+            f"firmware needs a processor, and host={profile.name} names no cpu."
+            f" Accepted: {', '.join(CPUS)}, or a profile file with one of them as its cpu"
+        )
+    if len(job.digits) > _MAX_DIGITS:
+        raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
+    host, word_bits = system.host, PLATFORMS[profile.cpu].word_bits
+    sources = c_sources(system, job.field, job.constants, profile.cpu)
+    sources["main.c"] = main_source(host, job.field, job.point, job.digits, word_bits)
+    for tool in CPUS[profile.cpu].needs:
+        tool.require()
+    link = None
+    if system.coprocessor:
+        assert simulator is not None
+        link = LockStep(system.coprocessor, simulator, patience(system, job))
+
+    with TemporaryDirectory(prefix="hwsw-") as folder:
+        for name, text in sources.items():
+            Path(folder, name).write_text(text, encoding="ascii")
+        cpu = CPUS[profile.cpu](Path(folder), profile.wait_states)
+        image = cpu.build()
+        run = cpu.run(image, link)
+
+    size = -(-job.field.m // word_bits) * word_bits // 8
+    outputs = (run.number(image.symbols["cell"] + cell * size, size) for cell in host.outputs)
+    identity, causes = read_status(host, run.number(image.symbols["final_status"], 4))
+    return FirmwareOutcome(
+        outputs=() if identity else tuple(outputs),
+        causes=causes,
+        cycles=run.cycles,
+        on_time=not (link and link.early),
+        code_bytes=len(image.code) - len(job.point) * size - max(len(job.digits), 1),
+        ram_bytes=image.static_bytes + run.stack_bytes,
+    )

@@ -1,0 +1,52 @@
+"""What the C for each processor can drive."""
+
+from typing import NamedTuple
+
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.rtl.bus import PORT_BITS
+
+
+class Platform(NamedTuple):
+    """`name` and `bus` pick the templates. Without `bus_widths`, any bus will do."""
+
+    name: str
+    word_bits: int
+    bus: str
+    bus_widths: tuple[int, ...] = ()
+
+    def check_drives(self, coprocessor: Coprocessor) -> None:
+        bus = coprocessor.machine.bus
+        if not self.bus_widths:
+            return
+        if bus.kind != self.bus:
+            raise InfeasibleError(
+                f"the firmware for {self.name} cannot drive bus={bus.kind}. bus={self.bus} works"
+            )
+        if bus.width not in self.bus_widths:
+            raise InfeasibleError(
+                f"the firmware for {self.name} cannot drive bus_width={bus.width}."
+                f" Accepted: {', '.join(map(str, self.bus_widths))}"
+            )
+        if bus.kind == "ports" and coprocessor.address_map.window_bits > PORT_BITS:
+            raise InfeasibleError(
+                f"the coprocessor has more windows than the address port of {self.name} can name."
+                " host=arm7tdmi works"
+            )
+
+
+PORTABLE = Platform("portable", 32, "portable")
+PLATFORMS = {
+    "arm7tdmi": Platform("arm7tdmi", 32, "apb", (8, 16, 32)),
+    "avr": Platform("avr", 8, "ports", (8,)),
+    "8051": Platform("8051", 8, "ports", (8,)),
+}
+
+
+def platform_for(cpu: str | None) -> Platform:
+    if cpu is None:
+        return PORTABLE
+    if (name := match_name(cpu, PLATFORMS)) is None:
+        raise DesignError(unknown_name("cpu", cpu, PLATFORMS))
+    return PLATFORMS[name]

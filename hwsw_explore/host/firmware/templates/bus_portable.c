@@ -1,0 +1,34 @@
+#include "bus.h"
+
+static void copy_bit(word *to, unsigned long place, const word *from, unsigned long source)
+{
+    word bit = from[source / 32] >> source % 32 & 1;
+    to[place / 32] = (to[place / 32] & ~((word)1 << place % 32)) | bit << place % 32;
+}
+
+void bus_send(unsigned window, const word *data, unsigned long bits)
+{
+    for (unsigned long first = 0; first < bits; first += BUS_WIDTH) {
+        word chunk[BUS_PARTS] = {0};
+        for (unsigned bit = 0; bit < BUS_WIDTH && first + bit < bits; bit++)
+            copy_bit(chunk, bit, data, first + bit);
+        coprocessor_write(window, (unsigned)(first / BUS_WIDTH), chunk);
+    }
+}
+
+void bus_receive(unsigned window, word *data, unsigned long bits)
+{
+    data[(bits - 1) / 32] = 0;
+    for (unsigned long first = 0; first < bits; first += BUS_WIDTH) {
+        word chunk[BUS_PARTS];
+        coprocessor_read(window, (unsigned)(first / BUS_WIDTH), chunk);
+        for (unsigned bit = 0; bit < BUS_WIDTH && first + bit < bits; bit++)
+            copy_bit(data, first + bit, chunk, bit);
+    }
+}
+
+void bus_wait(void)
+{
+    word chunk[BUS_PARTS];
+    do coprocessor_read(WINDOW_status, 0, chunk); while (chunk[0] & STATUS_BUSY);
+}

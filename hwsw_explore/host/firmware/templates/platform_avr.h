@@ -1,0 +1,23 @@
+/* ATmega128, for avr-gcc with -std=gnu99. */
+#ifndef PLATFORM_H
+#define PLATFORM_H
+
+#include <avr/io.h>
+#include <stdint.h>
+
+typedef uint8_t word;
+#define WORD_BITS 8
+
+#define RAM
+#define ROM const __flash
+#define NOT_INLINED __attribute__((noinline))
+
+#define PORT_INSTRUCTION PORTA
+#define PORT_ADDRESS PORTB
+#define PORT_TO_COPROCESSOR PORTC
+#define PORT_FROM_COPROCESSOR PIND
+#define SET_PORT_DIRECTIONS() (DDRA = 0xff, DDRB = 0xff, DDRC = 0xff, DDRD = 0)
+
+#define DELAY(cycles) __builtin_avr_delay_cycles(cycles)
+
+#endif

@@ -1,0 +1,57 @@
+"""Pieces of C text. Whatever a user has named passes through `identifiers` or `comment`."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+from string import Template
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def template(name: str, **values: object) -> str:
+    return Template((_TEMPLATES / name).read_text(encoding="ascii")).substitute(values)
+
+
+def identifiers(names: Iterable[str]) -> dict[str, str]:
+    """A different run of letters, digits and underscores for each name, to follow a prefix."""
+    chosen: dict[str, str] = {}
+    for name in names:
+        plain = re.sub(r"\W+", "_", name, flags=re.ASCII)[:48]
+        while plain in chosen.values():
+            plain += "_"
+        chosen[name] = plain
+    return chosen
+
+
+def comment(text: str) -> str:
+    """Without the characters that could end a comment, continue a line or form a trigraph."""
+    return "/* " + re.sub(r"[^\w .,:;'()+=^-]+", " ", text, flags=re.ASCII).strip() + " */"
+
+
+def indented(lines: Iterable[str], levels: int = 1) -> list[str]:
+    return ["    " * levels + line for line in lines]
+
+
+def function(signature: str, body: Iterable[str]) -> str:
+    return "\n".join([signature, "{", *indented(body), "}", ""])
+
+
+def wrapped(text: str) -> list[str]:
+    """One statement, with its later lines indented."""
+    return textwrap.wrap(text, 88, subsequent_indent="    ", break_long_words=False)
+
+
+def split(value: int, bits: int, width: int) -> list[int]:
+    """The pieces of a value, the low one first."""
+    return [value >> first & (1 << width) - 1 for first in range(0, bits, width)]
+
+
+def hex_words(value: int, bits: int, width: int) -> str:
+    return ", ".join(f"0x{word:0{width // 4}x}" for word in split(value, bits, width))
+
+
+def element_rows(values: Iterable[int], bits: int, width: int) -> str:
+    """The inside of an initialiser for an array of elements."""
+    rows = (wrapped(f"{{{hex_words(value, bits, width)}}},") for value in values)
+    return "\n".join(indented(line for row in rows for line in row))
