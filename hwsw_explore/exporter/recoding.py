@@ -47,10 +47,9 @@ def digit_section(built: Build) -> Iterator[str]:
 
 
 def _packing(form: DigitFormat) -> str:
-    parts = [f"the row in its {form.row_bits} low bit(s)"] if form.row_bits else []
-    parts += [f"the select bit in its bit {form.row_bits}"] if form.selects else []
+    parts = ["row"] * bool(form.row_bits) + [f"select * {1 << form.row_bits}"] * form.selects
     return paragraph(
-        f"""In the window `{DIGITS}`, a digit takes {form.bits} bit(s), with
-        {" and ".join(parts) or "the value 0"}. The first digit goes in the window's lowest bits,
-        and up to {form.capacity} fit. Write their number to `{DIGIT_COUNT}`."""
+        f"""In the window `{DIGITS}`, a digit is the {form.bits}-bit number
+        `{" + ".join(parts) or 0}`. The first digit goes in the lowest bits, and up to
+        {form.capacity} fit. Write their number to `{DIGIT_COUNT}`."""
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import Window
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -83,10 +84,13 @@ def _meaning(built: Build, hardware: Coprocessor, window: Window) -> Iterator[st
     elif window.register is not None and schedule is not built.system.schedule:
         yield f"{'Operand' if window.writable else 'Product'} {schedule.homes[window.register]}"
     elif window.register is not None:
-        program = schedule.program
+        program, affine = schedule.program, affine_names(built.resolved.curve.genus)
         for what, state in (("point", program.inputs), ("result", program.outputs)):
             if window.name in state:
-                yield f"Coordinate {state.index(window.name)} of the {what}"
+                place = state.index(window.name)
+                projective = what == "result" and built.recipe.conversion
+                name = f"coordinate {place}" if projective else affine[place]
+                yield f"The {what}'s {name}"
     if window.starts is not None:
         yield "Writing the last chunk starts a run"
 
@@ -116,7 +120,7 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
         inputs, so write them again for each multiplication."""
     )
     if hardware.machine.control == "ram":
-        yield "The microcode is in RAM. The core does nothing useful until the host has uploaded it."
+        yield "The microcode is in RAM. Upload it before the first run."
     for title, lines in (
         ("Once after reset", setup_lines(host)),
         ("For each multiplication", multiplication_lines(host)),
@@ -127,8 +131,9 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
             yield from (f"{title}:", code(lines))
     if conversion := built.recipe.conversion:
         yield paragraph(
-            """The result is projective. These operations make it affine; an input is the
-            coordinate of that name, `%n` an earlier line, and `$` marks a constant of the curve.
+            """The result is projective. These operations make it affine: the last lines give the
+            affine coordinates, in order. A name is a coordinate of the result or of the point as
+            it was written, `%n` is an earlier line, and `$` marks a constant of the curve.
             If a guarded operand is zero, the input is an exceptional case. In order, the result's
             coordinates are""",
             f"{escaped(', '.join(built.recipe.program.outputs))}.",

@@ -130,7 +130,7 @@ class _Writer:
         yield f"finish({select});"
 
     def _task(self, name: str, block: Steps) -> str:
-        body = [*_spend(self.profile.block_cycles() if block else 0), *self._steps(block)]
+        body = [*_spend(self.profile.control_cycles(block)), *self._steps(block)]
         return "\n".join(_under(f"task {name}(input select);", _under("begin", body), "endtask"))
 
     def _steps(self, block: Steps) -> Iterator[str]:
