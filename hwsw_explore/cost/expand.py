@@ -57,6 +57,7 @@ def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
         FlipFlop(output, data, ())
         for register, data_name in zip(registers, following, strict=True)
         for output, data in zip(bits[register], bits[data_name], strict=True)
+        if not _only_takes_a_constant(gates.nodes, output, data)
     ]
     results = [signal for name in outputs for signal in bits[name]]
     flip_flops = _observable(gates.nodes, results, flip_flops)
@@ -107,6 +108,12 @@ def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> 
 
 def _inverted(signals: Sequence[Signal]) -> list[Signal]:
     return [signal ^ 1 for signal in signals]
+
+
+def _only_takes_a_constant(nodes: Sequence[Node], output: Signal, data: Signal) -> bool:
+    """Without a reset, synthesis replaces such a flip-flop by the constant."""
+    gate, _, *choices = nodes[data >> 1]
+    return data <= HIGH or (gate is Gate.MUX and output in choices and min(choices) <= HIGH)
 
 
 def _observable(

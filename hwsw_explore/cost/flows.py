@@ -49,7 +49,10 @@ splitnets
 opt_clean -purge
 write_verilog -noattr -noexpr mapped.v
 """
-_MAPPING_SCRIPT = "strash; &get -n; &nf -R 10000; &put; topo; buffer -p; upsize; dnsize\n"
+_MAPPING_SCRIPT = """
+strash; balance; &get -n; &nf -R 10000; &put
+topo; buffer -p; upsize; dnsize
+"""
 
 # The ports have no constraints, so the worst path runs from register to register.
 _TIMING_SCRIPT = """

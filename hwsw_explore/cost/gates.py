@@ -71,12 +71,18 @@ class Gates:
 
     def add(self, a: Sequence[Signal], b: Sequence[Signal], carry: Signal) -> list[Signal]:
         """The sum's bits from the lowest up, and then the carry."""
-        total = []
-        for left, right in zip(a, b, strict=True):
-            differs = self.differ(left, right)
-            total.append(self.differ(differs, carry))
-            carry = self.choose(differs, carry, right)
-        return [*total, carry]
+        differs = list(map(self.differ, a, b))
+        passes, carries = [LOW, *differs], [carry, *map(self.both, a, b)]
+        # A Brent-Kung tree, as synthesis would build: up in doubling strides, and down again.
+        strides = [1 << level for level in range(len(a).bit_length())]
+        sweeps = [(stride, 2 * stride - 1) for stride in strides]
+        sweeps += [(stride, 3 * stride - 1) for stride in reversed(strides)]
+        for stride, first in sweeps:
+            for place in range(first, len(carries), 2 * stride):
+                passed = self.both(passes[place], carries[place - stride])
+                carries[place] = self.either(carries[place], passed)
+                passes[place] = self.both(passes[place], passes[place - stride])
+        return [*map(self.differ, differs, carries), carries[-1]]
 
     def finish(self) -> list[Node]:
         """The nodes. Forgetting how to merge gates frees half of a large network's memory."""

@@ -19,6 +19,8 @@ class Mapped:
     def __init__(self, nodes: Sequence[Node], roots: Sequence[Signal], target: Target) -> None:
         technology, delays = target.technology, target.delays
         root_nodes = [signal >> 1 for signal in roots]
+        self._roots = set(root_nodes)
+        self._lut_inputs = 0 if isinstance(technology, Cells) else technology.lut_inputs
         self._cover = _live_gates(nodes, root_nodes)
         self._delays = [0.0] * len(nodes)
         self.size = 0.0
@@ -28,8 +30,10 @@ class Mapped:
                 self.size += size
                 self._delays[number] = levels * delays.level
         else:
+            self._cover, count = _split_multiplexers(self._cover, nodes)
+            self._delays = [0.0] * count
             _pack_trees(self._cover, self._fanouts(root_nodes), technology.lut_inputs)
-            _absorb_shared(self._cover, set(root_nodes), technology.lut_inputs)
+            _absorb_shared(self._cover, self._roots, technology.lut_inputs)
             self.size = len(self._cover)
             for number in self._cover:
                 self._delays[number] = delays.level
@@ -46,6 +50,18 @@ class Mapped:
         for number, inputs in self._cover.items():
             arrivals[number] = max(map(arrival, inputs)) + delays[number]
         return [max((arrival(signal >> 1) for signal in group), default=NO_PATH) for group in ends]
+
+    def spare_inputs(self, signals: Iterable[Signal]) -> list[int]:
+        """For each signal that only look-up tables use, the fewest inputs that any has to spare."""
+        wanted = {signal >> 1 for signal in signals} - self._roots
+        widest: dict[int, int] = {}
+        for inputs in self._cover.values():
+            for number in wanted.intersection(inputs):
+                widest[number] = max(widest.get(number, 0), len(inputs))
+        return [max(0, self._lut_inputs - used) for used in widest.values()]
+
+    def inputs_of(self, signal: Signal) -> int:
+        return len(self._cover.get(signal >> 1, ()))
 
     def _fanouts(self, roots: Sequence[int]) -> list[int]:
         fanouts = [0] * len(self._delays)
@@ -78,6 +94,20 @@ def _cell(node: Node, cells: Cells) -> tuple[float, float]:
     return cells.and_ge, 1.0
 
 
+def _split_multiplexers(cover: Cover, nodes: Sequence[Node]) -> tuple[Cover, int]:
+    """Two ANDs and an OR for each, since an AND may fill a spare input of the table before it."""
+    split: Cover = {}
+    count = len(nodes)
+    for number, inputs in cover.items():
+        if len(inputs) == 3:
+            select, if_set, if_clear = (signal >> 1 for signal in nodes[number][1:])
+            split[count], split[count + 1] = (select, if_set), (select, if_clear)
+            inputs = (count, count + 1)
+            count += 2
+        split[number] = inputs
+    return split, count
+
+
 def _pack_trees(cover: Cover, fanouts: Sequence[int], lut_inputs: int) -> None:
     """Each gate swallows the tables that feed only it, the smallest first, as far as they fit."""
     for number in list(cover):
@@ -101,7 +131,7 @@ def _absorb_shared(cover: Cover, roots: set[int], lut_inputs: int) -> None:
         for each in inputs:
             if each in cover and each not in roots:
                 users[each].append(number)
-    for number in sorted(users):
+    for number in [each for each in cover if each in users]:
         inputs = cover[number]
         if all(len({*cover[user], *inputs}) <= lut_inputs + 1 for user in users[number]):
             for user in users[number]:

@@ -1,6 +1,5 @@
 """Memories as a target would build them: LUT RAM, block RAM, flip-flops or logic."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
@@ -8,9 +7,6 @@ from typing import NamedTuple
 from hwsw_explore.cost.record import Item
 from hwsw_explore.cost.shapes import Shapes, index_bits
 from hwsw_explore.cost.target import Cells, Fabric
-
-# Yosys weighs a bit of RAM in flip-flops as 1, and a bit of ROM in logic as this.
-_ROM_BIT_WEIGHT = 1 / 64
 
 
 class Memory(NamedTuple):
@@ -39,7 +35,10 @@ class Memory(NamedTuple):
 def price_ram(
     shapes: Shapes, address_bits: int, width: int, reads: int, writes: int, registered: bool
 ) -> Memory:
-    """Only a RAM with one write port fits a primitive, and only with `registered` reads a block."""
+    """The lightest form that fits, where a bit in a flip-flop weighs 1.
+
+    Only a RAM with one write port fits a primitive, and only one with `registered` reads a block.
+    """
     fabric, depth = shapes.target.technology, 1 << address_bits
     read_registers = reads * width * registered
     if isinstance(fabric, Fabric) and writes == 1:
@@ -74,16 +73,15 @@ def price_ram(
 def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: bool) -> Memory:
     """A ROM and the register behind it. As logic, equal parts of its columns are built once."""
     technology, address_bits = shapes.target.technology, max(1, index_bits(len(words)))
+    varying = [column for column in rom_columns(words, width, hardwired) if column is not None]
     if isinstance(technology, Fabric) and not hardwired:
-        blocks = _blocks(technology, 1 << address_bits, width)
-        if blocks * technology.block_ram.weight < (width << address_bits) * _ROM_BIT_WEIGHT:
+        # As logic, a ROM weighs as many look-up tables as its bits would fill.
+        logic_weight = (len(varying) << address_bits) / (1 << technology.lut_inputs)
+        blocks = _blocks(technology, 1 << address_bits, len(varying))
+        if blocks * technology.block_ram.weight < logic_weight:
             return Memory(0.0, 0, 0, blocks, 0, 0.0, 0.0)
 
-    padded = _padded(words, address_bits, hardwired)
-    rows = [f"{word:0{width}b}" for word in reversed(padded)]
-    columns = {int("".join(column), 2) for column in zip(*rows, strict=True)}
-    columns -= {0, (1 << len(padded)) - 1}
-
+    columns = set(varying)
     leaf_bits = 1 if isinstance(technology, Cells) else min(technology.lut_inputs, address_bits)
     multiplexers = gates = 0
     functions = columns
@@ -108,13 +106,17 @@ def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: boo
     return Memory(size * shapes.target.factors.rom, len(columns), 0, 0, 0, read_ns, 0.0)
 
 
-def _padded(words: Sequence[int], address_bits: int, hardwired: bool) -> list[int]:
-    """A ROM ends in zeros. A tree of multiplexers repeats its last branch instead."""
+@lru_cache(maxsize=256)
+def rom_columns(words: tuple[int, ...], width: int, hardwired: bool) -> tuple[int | None, ...]:
+    """The truth table of each bit of the word, from bit 0 up, or None if it is a constant."""
     padded = list(words)
-    while len(padded) < 1 << address_bits:
+    while len(padded) < 1 << max(1, index_bits(len(words))):
+        # A ROM ends in zeros. A tree of multiplexers repeats its last branch instead.
         last_branch = len(padded) & -len(padded)
         padded += padded[-last_branch:] if hardwired else [0] * last_branch
-    return padded
+    rows = [f"{word:0{width}b}"[::-1] for word in reversed(padded)]
+    columns = (int("".join(column), 2) for column in zip(*rows, strict=True))
+    return tuple(column if 0 < column < (1 << len(padded)) - 1 else None for column in columns)
 
 
 def _blocks(fabric: Fabric, depth: int, width: int) -> int:

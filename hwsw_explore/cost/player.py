@@ -1,11 +1,22 @@
 """The price of the counter and decoders that play out a unit's templates."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
-from hwsw_explore.compile.word_format import GUARD, OPERATION, WAIT, Key
+from hwsw_explore.compile.word_format import (
+    ALTERNATIVE,
+    GUARD,
+    OPERATION,
+    SOURCE,
+    SOURCE_PORT,
+    TARGET,
+    TARGET_PORT,
+    WAIT,
+    Key,
+)
+from hwsw_explore.cost.memory import rom_columns
 from hwsw_explore.cost.record import CONTROL, Item
 from hwsw_explore.cost.shapes import Shapes, index_bits
 from hwsw_explore.machine.template import Span
@@ -35,25 +46,33 @@ def price_player(design: Coprocessor, unit: UnitWiring, shapes: Shapes) -> Playe
     reads, loads = [], []
     for position, operand in enumerate(unit.operands):
         spans = [part.reads[position] for part in unit.parts if position < len(part.reads)]
-        source_bits = index_bits(len(operand.sources))
         swap = shapes.multiplexer(1 + operand.selects)
-        tally.logic += source_bits * swap.size
-        index_ns, direct = tally.keep(source_bits + index_bits(len(operand.ports)), spans)
+        tally.logic += index_bits(len(operand.sources)) * swap.size
+        source = tally.field(SOURCE, len(operand.sources), position)
+        if operand.selects:
+            pairs = zip(
+                source, tally.field(ALTERNATIVE, len(operand.sources), position), strict=True
+            )
+            source = [usual if usual == other else (usual, other) for usual, other in pairs]
+        port = tally.field(SOURCE_PORT, len(operand.ports), position)
+        index_ns, direct = tally.keep([*source, *port], spans)
         loads.append([Span(span.last, span.end) for span in spans])
         active_ns = tally.decode(spans) if operand.ports else 0.0
         reads.append(Steering(active_ns, index_ns + swap.ns, direct))
     computing = [part.compute for part in unit.parts]
     controls_ns = max(tally.decode(spans) for spans in (*loads, computing))
     if unit.guarded:
-        tally.keep(tally.widths.get(Key(GUARD, unit.slot), 0), loads[0])
+        tally.keep(tally.field(GUARD, 1 << tally.widths[Key(GUARD, unit.slot)]), loads[0])
 
     early = unit.parts[0].hands_over
     writing = [Span(part.write - early, part.write - early + 1) for part in unit.parts]
-    target_bits = index_bits(len(unit.targets)) + index_bits(len(unit.write_ports))
-    write = Steering(tally.decode(writing), *tally.keep(target_bits, writing))
+    target = tally.field(TARGET, len(unit.targets)) + tally.field(
+        TARGET_PORT, len(unit.write_ports)
+    )
+    write = Steering(tally.decode(writing), *tally.keep(target, writing))
     if early:
         tally.flip_flops += 1
-        tally.hold(target_bits)
+        tally.hold(len(set(target) - {None}))
         write = Steering(0.0, 0.0, direct=False)
     logic = tally.logic * shapes.target.factors.control
     item = Item(f"{unit.name} control", CONTROL, logic, tally.flip_flops)
@@ -64,7 +83,15 @@ class _Tally:
     """Adds up one player's parts. Nothing needs a register in the cycle in which the word fires."""
 
     def __init__(self, design: Coprocessor, unit: UnitWiring, shapes: Shapes) -> None:
-        self.shapes = shapes
+        self.shapes, self.slot = shapes, unit.slot
+        microcode, control = design.microcode, design.machine.control
+        self.firsts = {key: first for key, first, _ in microcode.format.layout()}
+        self.columns: Sequence[Hashable] = range(microcode.format.bits)
+        if microcode.words and control != "ram":
+            self.columns = rom_columns(
+                microcode.words, microcode.format.bits, control == "hardwired"
+            )
+        self.kept: set[Hashable] = {None}
         self.widths = dict(design.microcode.format.fields)
         self.origin = fire_cycle(design.machine.timing.issue_cycles)
         self.decoded: set[tuple[int, Span]] = set()
@@ -101,19 +128,25 @@ class _Tally:
         self.logic += shapes.gate(len(spans)).size
         return ns + self.joining_ns
 
-    def keep(self, bits: int, spans: Sequence[Span]) -> tuple[float, bool]:
+    def field(self, name: str, options: int, operand: int | None = None) -> list[Hashable]:
+        """The bits that choose among the options. Equal bits compare equal; a constant is None."""
+        first = self.firsts.get(Key(name, self.slot, operand), 0)
+        return list(self.columns[first : first + index_bits(options)])
+
+    def keep(self, field: Sequence[Hashable], spans: Sequence[Span]) -> tuple[float, bool]:
         """Add a field that is needed in these cycles. Returns its delay, and if it is direct."""
         if all(span.last == self.origin for span in spans):
             return 0.0, True
-        self.hold(bits)
-        if not bits or all(span.first != self.origin for span in spans):
+        if not field or all(span.first != self.origin for span in spans):
+            self.hold(len(set(field) - self.kept))
+            self.kept.update(field)
             return 0.0, False
+        # The word's field bypasses its register at first, and that multiplexer also holds it.
         bypass = self.shapes.multiplexer(2)
-        # A standard cell's enable is that very multiplexer.
-        self.logic += bits * (bypass.size - self.shapes.enable.size)
-        return self.starting_ns + self.joining_ns + self.shapes.fanout_ns(
-            4 * bits
-        ) + bypass.ns, False
+        self.flip_flops += len(field)
+        self.logic += len(field) * bypass.size
+        firing_ns = self.starting_ns + self.joining_ns + self.shapes.fanout_ns(4 * len(field))
+        return firing_ns + bypass.ns, False
 
     def hold(self, bits: int) -> None:
         self.flip_flops += bits

@@ -11,10 +11,14 @@ from hwsw_explore.cost.target import Cells, Target
 
 
 class Logic(NamedTuple):
-    """Look-up tables or gate equivalents, and the longest path's nanoseconds."""
+    """Look-up tables or gate equivalents, and the longest path's nanoseconds.
+
+    `last_inputs` are those of the table that gives the output.
+    """
 
     size: float
     ns: float
+    last_inputs: int = 0
 
 
 NOTHING = Logic(0.0, 0.0)
@@ -80,7 +84,8 @@ class Shapes:
 
     def _price(self, gates: Gates, starts: Sequence[Signal], ends: Sequence[Signal]) -> Logic:
         mapped = Mapped(gates.finish(), ends, self.target)
-        return Logic(mapped.size, max(0.0, *mapped.longest_paths(starts, ends)))
+        ns = max(0.0, *mapped.longest_paths(starts, ends))
+        return Logic(mapped.size, ns, mapped.inputs_of(ends[0]) if ends else 0)
 
 
 @lru_cache(maxsize=16)

@@ -25,6 +25,7 @@ class Factors:
 
     units: float
     multiplexers: float
+    ports: float
     control: float
     rom: float
 

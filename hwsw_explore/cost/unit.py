@@ -1,5 +1,7 @@
 """The size and the delays of an arithmetic unit, from its own netlist."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,11 +26,18 @@ class Reach(NamedTuple):
 
 @dataclass(frozen=True)
 class UnitPrice:
+    """`room` has, for each operand, the share of bits whose tables have so many inputs to spare."""
+
     logic: float
     flip_flops: int
     from_operands: Reach
     from_controls: Reach
     from_state: Reach
+    room: tuple[tuple[tuple[int, float], ...], ...]
+
+    def share_with_room(self, position: int, inputs: int) -> float:
+        """The share of an operand's bits for which the unit can take in a table of this size."""
+        return sum(share for spare, share in self.room[position] if 0 < inputs - 1 <= spare)
 
 
 def unit_block(unit: Unit, latching: Latching, kinds: tuple[Kind, ...]) -> pyrtl.Block:
@@ -62,11 +71,17 @@ def price_unit(
     def reach(starts: list[int]) -> Reach:
         return Reach(*mapped.longest_paths(starts, state, circuit.outputs))
 
+    def room(bits: Sequence[int]) -> tuple[tuple[int, float], ...]:
+        counts = Counter(mapped.spare_inputs(bits))
+        return tuple((spare, count / len(bits)) for spare, count in sorted(counts.items()))
+
     ports = circuit.inputs.items()
+    operands = [bits for name, bits in ports if name.startswith(_OPERAND)]
     return UnitPrice(
         logic=mapped.size,
         flip_flops=len(circuit.flip_flops),
-        from_operands=reach([s for name, bits in ports if name.startswith(_OPERAND) for s in bits]),
+        from_operands=reach([signal for bits in operands for signal in bits]),
         from_controls=reach([bits[0] for name, bits in ports if not name.startswith(_OPERAND)]),
         from_state=reach([each.output for each in circuit.flip_flops]),
+        room=tuple(room(bits) for bits in operands),
     )
