@@ -39,6 +39,10 @@ class _Term:
     kind: type
     value: Callable[[Row], Any]
     column: str | None = None
+    gap: Callable[[Row], float] = lambda _: 1.0
+
+    def shortfall(self, row: Row) -> float:
+        return 0.0 if self.value(row) is True else self.gap(row)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,14 @@ class Condition:
 
     def holds(self, row: Row) -> bool:
         return self._term.value(row) is True
+
+    def rules_out(self, row: Row) -> bool:
+        """Whether it fails whatever the row's empty figures may turn out to be."""
+        return self._term.value(row) is False
+
+    def shortfall(self, row: Row) -> float:
+        """0 if it holds, and the larger the further the row's figures are from that."""
+        return self._term.shortfall(row)
 
     def mask(self, table: pd.DataFrame) -> "pd.Series[bool]":
         for name in self.columns:
@@ -96,7 +108,7 @@ class _Parser:
             terms.append(part())
         if len(terms) == 1:
             return terms[0]
-        return _Term(bool, partial(_join, decisive, [self._need(bool, term) for term in terms]))
+        return _joint(decisive, [self._need(bool, term) for term in terms])
 
     def _negation(self) -> _Term:
         if not self._take(r"not\b"):
@@ -115,9 +127,10 @@ class _Parser:
             compare = _COMPARISONS[sign]
             if left.kind is str:
                 compare = partial(_compare_names, compare)
-            links.append(_Term(bool, partial(_fold, left, [(compare, right)])))
+            value = partial(_fold, left, [(compare, right)])
+            links.append(_Term(bool, value, gap=partial(_gap, left, right)))
             left = right
-        return _Term(bool, partial(_join, False, links)) if links else left
+        return _joint(False, links) if links else left
 
     def _sum(self) -> _Term:
         return self._arithmetic(r"[-+]", self._product)
@@ -219,12 +232,28 @@ def _fold(first: _Term, rest: list[tuple[Callable[[Any, Any], Any], _Term]], row
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _join(decisive: bool, terms: list[_Term], row: Row) -> bool | None:
+def _joint(decisive: bool, terms: list[_Term]) -> _Term:
     """`or` if True is decisive, else `and`."""
-    values = [term.value(row) for term in terms]
-    if decisive in values:
-        return decisive
-    return None if None in values else not decisive
+
+    def value(row: Row) -> bool | None:
+        values = [term.value(row) for term in terms]
+        if decisive in values:
+            return decisive
+        return None if None in values else not decisive
+
+    def gap(row: Row) -> float:
+        shortfalls = [term.shortfall(row) for term in terms]
+        return min(shortfalls) if decisive else sum(shortfalls)
+
+    return _Term(bool, value, gap=gap)
+
+
+def _gap(left: _Term, right: _Term, row: Row) -> float:
+    """The relative difference, so that figures in different units can be added."""
+    a, b = left.value(row), right.value(row)
+    if left.kind is not float or a is None or b is None or not math.isfinite(a - b):
+        return 1.0
+    return float(abs(a - b) / (abs(a) + abs(b))) if a != b else math.ulp(1.0)
 
 
 def _compare_names(compare: Callable[[Any, Any], bool], left: str, right: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from hwsw_explore.explore.design import Design, check_knob, knob_name, knob_type
 from hwsw_explore.host.profile import profile_names
 
 ALTERNATIVES = "designs"
+MAX_VALUES = 100_000
 _RANGE = re.compile(r"\s*(\d{1,9})\s*\.\.\s*(\d{1,9})\s*(?::\s*(\d{1,9})\s*)?", re.ASCII)
 _NAMES_A_FILE = ("curve", "formulas", "host")
 
@@ -114,10 +115,12 @@ def _grid(knobs: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:
         name = knob_name(key)
         if name in grid:
             raise DesignError(f"{name} is given twice")
-        values = dict.fromkeys(check_knob(name, value) for value in _expand(name, given))
+        values = list(islice(_expand(name, given), MAX_VALUES + 1))
         if not values:
             raise DesignError(f"{name} has no values")
-        grid[name] = tuple(values)
+        if len(values) > MAX_VALUES:
+            raise DesignError(f"{name} has too many values. Accepted: up to {MAX_VALUES:,}")
+        grid[name] = tuple(dict.fromkeys(check_knob(name, value) for value in values))
     return grid
 
 
@@ -139,9 +142,9 @@ def _expand(name: str, given: Any, nested: bool = False) -> Iterator[Any]:
 def _range(name: str, text: str) -> range:
     match = _RANGE.fullmatch(text)
     low, high, step = (int(each or 1) for each in match.groups()) if match else (1, 0, 0)
-    if low > high or not step or (high - low) // step > 100_000:
+    if low > high or not step or (high - low) // step >= MAX_VALUES:
         raise DesignError(
             f"{name}={text[:60]} is not a range. Accepted: LOW..HIGH or LOW..HIGH:STEP,"
-            " in whole numbers, with at most 100,000 values"
+            f" in whole numbers, with at most {MAX_VALUES:,} values"
         )
     return range(low, high + 1, step)

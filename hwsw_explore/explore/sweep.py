@@ -1,54 +1,72 @@
 """Evaluating every design of a space."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import pandas as pd
-from loky import cpu_count, get_reusable_executor
 
-from hwsw_explore.errors import CheckError, DesignError, ExceptionalInputError, InfeasibleError
-from hwsw_explore.explore.evaluate import Options, evaluate_resolved
-from hwsw_explore.explore.resolve import Resolved, resolve
-from hwsw_explore.explore.result import ERROR, INFEASIBLE, Result
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.evaluator import ALL, FRONT, Evaluator, Plan, Progress, open_evaluator
+from hwsw_explore.explore.points import Points
+from hwsw_explore.explore.result import PARETO
 from hwsw_explore.explore.space import Space
-from hwsw_explore.explore.table import OBJECTIVES, as_table
+from hwsw_explore.explore.table import as_table, on_front
+from hwsw_explore.explore.task import evaluate_row
+
+__all__ = ["Findings", "conclude", "evaluate_all", "evaluate_row", "run_sweep"]
 
 MAX_POINTS = 1_000_000
-#: Worker processes take about a second to start, which a few points do not repay.
-_POINTS_PER_JOB = 8
 
-#: Told how many points are done, and how many there are.
-Progress = Callable[[int, int], None]
+
+@dataclass(frozen=True)
+class Findings:
+    """One row for each distinct design, in the space's order, and where the rows came from."""
+
+    table: pd.DataFrame
+    code: str
+    tools: Mapping[str, str]
+    computed: int
+    reused: int
 
 
 def run_sweep(
-    space: Space,
-    options: Options,
-    objectives: Sequence[str] = OBJECTIVES,
-    jobs: int | None = None,
-    progress: Progress | None = None,
-) -> pd.DataFrame:
-    """One row for each distinct design, in the space's order."""
+    space: Space, plan: Plan, progress: Progress | None, objectives: Sequence[str]
+) -> Findings:
     if space.size > MAX_POINTS:
-        raise DesignError(f"the space has {space.size:,} points, and a sweep takes {MAX_POINTS:,}")
-    if jobs is not None and jobs < 1:
-        raise DesignError(f"jobs={jobs} is not accepted. Accepted: a whole number from 1")
-    points = list(dict.fromkeys(map(resolve, space)))
-    jobs = jobs or min(cpu_count(), 1 + len(points) // _POINTS_PER_JOB)
-    mapper = map if jobs == 1 else get_reusable_executor(jobs).map
-    rows = []
-    for row in mapper(evaluate_row, points, [options] * len(points)):
-        rows.append(row)
-        if progress:
-            progress(len(rows), len(points))
-    return as_table(rows, objectives)
+        raise DesignError(
+            f"the space has {space.size:,} points, and a sweep takes up to {MAX_POINTS:,}."
+            " Use search for it"
+        )
+    with open_evaluator(Points(space), plan, progress) as evaluator:
+        evaluate_all(evaluator, plan)
+        return conclude(evaluator, plan, lambda table: on_front(table, objectives))
 
 
-def evaluate_row(resolved: Resolved, options: Options, simulate: bool = True) -> dict[str, Any]:
-    """A design's row, whether or not it can be built."""
-    try:
-        return evaluate_resolved(resolved, options, simulate).row()
-    except InfeasibleError as error:
-        return Result(resolved.design, INFEASIBLE, str(error)).row()
-    except (CheckError, ExceptionalInputError) as error:
-        return Result(resolved.design, ERROR, str(error)).row()
+def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:
+    points = evaluator.points
+    scouts = {point.place: point for point in points.scouts()}
+    others = (point for point in points if point.place not in scouts)
+    evaluator.expect(points.size)
+    evaluator.evaluate(chain(scouts.values(), others), simulate=plan.verify == ALL)
+
+
+def conclude(
+    evaluator: Evaluator, plan: Plan, best: Callable[[pd.DataFrame], "pd.Series[bool]"]
+) -> Findings:
+    """Mark the `best` rows, and with verify=front simulate them.
+
+    One that fails becomes an error, and those that take its place are simulated in turn.
+    """
+    while True:
+        entries = evaluator.entries()
+        table = as_table(entry.row for entry in entries)
+        table[PARETO] = best(table)
+        marked = (entries[index] for index in table.index[table[PARETO]])
+        untested = [entry.place for entry in marked if not entry.simulated]
+        if plan.verify != FRONT or not untested:
+            setup = evaluator.setup
+            counts = evaluator.computed, evaluator.reused
+            return Findings(table, setup.code, dict(setup.tools), *counts)
+        evaluator.expect(len(untested))
+        evaluator.evaluate(map(evaluator.points.at, untested), simulate=True)

@@ -1,0 +1,102 @@
+"""What a worker is asked, what it answers, and how it gets from one to the other."""
+
+import pickle
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from hwsw_explore.errors import CheckError, DesignError, ExceptionalInputError, InfeasibleError
+from hwsw_explore.explore.design import Design
+from hwsw_explore.explore.evaluate import Options, evaluate_resolved
+from hwsw_explore.explore.points import Point
+from hwsw_explore.explore.provenance import tool_versions
+from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.explore.result import ERROR, INFEASIBLE, Result
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all points of a run share. A worker needs no file besides the package's own.
+
+    `code` and `tools` are the versions under which rows are stored.
+    """
+
+    options: Options
+    time_limit_s: float
+    code: str
+    liberty: bytes | None = None
+    targets: tuple[str, ...] = ()
+    cpus: tuple[str, ...] = ()
+    tools: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def uses_tools(self) -> bool:
+        return self.options.synthesize or self.options.firmware
+
+    def tools_here(self) -> tuple[tuple[str, str], ...]:
+        return tuple(sorted(tool_versions(self.options, self.targets, self.cpus).items()))
+
+
+class Outcome(NamedTuple):
+    """A row is `lasting` if another run would give the same, so that it may be stored."""
+
+    row: Row
+    lasting: bool
+
+
+def evaluate_row(resolved: Resolved, options: Options, simulate: bool = True) -> Row:
+    """A design's row, whether or not it can be built."""
+    try:
+        return evaluate_resolved(resolved, options, simulate).row()
+    except InfeasibleError as error:
+        return Result(resolved.design, INFEASIBLE, str(error)).row()
+    except (CheckError, ExceptionalInputError) as error:
+        return Result(resolved.design, ERROR, str(error)).row()
+
+
+def evaluate_point(point: Point, setup: Setup, simulate: bool) -> Outcome:
+    """Raises only `DesignError`, for input that would fail at other points too."""
+    try:
+        curve, formulas, profile = _unpack(point.files)
+        design = Design.model_construct(**point.knobs)
+        with _liberty_on_disk(setup) as options:
+            resolved = Resolved(design, curve, formulas, profile, point.conflict)
+            row = evaluate_row(resolved, options, simulate)
+    except DesignError:
+        raise
+    except Exception as error:
+        return accident(point, f"{type(error).__name__}: {error}")
+    # An outside tool may have failed for want of memory or disk.
+    return Outcome(row, lasting=row["status"] != ERROR or not setup.uses_tools)
+
+
+def accident(point: Point, reason: str) -> Outcome:
+    return Outcome(bare_row(point.knobs, ERROR, reason), lasting=False)
+
+
+def bare_row(knobs: Mapping[str, Any], status: str, reason: str) -> Row:
+    return Result(Design.model_construct(**knobs), status, reason).row()
+
+
+# Caches further down compare their keys, which is instant if they are the same objects.
+_unpack = lru_cache(maxsize=32)(pickle.loads)
+
+
+@contextmanager
+def _liberty_on_disk(setup: Setup) -> Iterator[Options]:
+    if setup.liberty is None:
+        yield setup.options
+        return
+    with TemporaryDirectory(prefix="hwsw-") as folder:
+        path = Path(folder, "cells.lib")
+        path.write_bytes(setup.liberty)
+        try:
+            yield replace(setup.options, liberty=path)
+        except DesignError as error:
+            raise DesignError(str(error).replace(str(path), str(setup.options.liberty))) from None
