@@ -1,11 +1,13 @@
 """Everything in hardware: the host sends a point and digits, and fetches the result."""
 
+from functools import lru_cache
+
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Start, Window
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.datapath import wire_datapath
+from hwsw_explore.compile.datapath import Datapath, wire_datapath
 from hwsw_explore.compile.host_program import Command, SendDigits, Wait
-from hwsw_explore.compile.microcode import assemble_loop
+from hwsw_explore.compile.microcode import Microcode, assemble_loop
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.compile.partitions.remote_values import (
     exchanging_program,
@@ -13,12 +15,12 @@ from hwsw_explore.compile.partitions.remote_values import (
     upload_windows,
     value_windows,
 )
+from hwsw_explore.schedule.records import Schedule
 
 
 def cut_above_the_loop(request: Request) -> System:
     machine, schedule = request.machine, request.schedule(overlap=True)
-    datapath = wire_datapath(schedule, whole=machine.control == "ram")
-    microcode = assemble_loop(schedule, datapath)
+    datapath, microcode = _wire_and_assemble(schedule, whole=machine.control == "ram")
     digits = DigitFormat(
         row_bits=(len(schedule.program.table) - 1).bit_length(),
         selects=any(block.selects() for block in schedule.program.blocks),
@@ -39,3 +41,10 @@ def cut_above_the_loop(request: Request) -> System:
             machine, schedule, datapath, microcode, digits, AddressMap(machine.bus.width, windows)
         ),
     )
+
+
+@lru_cache(maxsize=128)
+def _wire_and_assemble(schedule: Schedule, whole: bool) -> tuple[Datapath, Microcode]:
+    """Cached, because designs that share a schedule share these too."""
+    datapath = wire_datapath(schedule, whole)
+    return datapath, assemble_loop(schedule, datapath)
