@@ -20,10 +20,13 @@ if TYPE_CHECKING:
     from hwsw_explore.algorithms.traced import formulas
     from hwsw_explore.api.evaluate import evaluate
     from hwsw_explore.api.export import export
+    from hwsw_explore.api.load import load
+    from hwsw_explore.api.plot import plot
+    from hwsw_explore.api.reproduce import reproduce
     from hwsw_explore.api.sweep import sweep
+    from hwsw_explore.api.table import table
     from hwsw_explore.explore.design import Design
     from hwsw_explore.explore.result import Result
-    from hwsw_explore.report.plot import plot
 
 __all__ = [
     "CheckError",
@@ -38,8 +41,11 @@ __all__ = [
     "evaluate",
     "export",
     "formulas",
+    "load",
     "plot",
+    "reproduce",
     "sweep",
+    "table",
 ]
 
 # Imported on first use, so that `hwsw --help` does not wait for pandas and PyRTL.
@@ -49,8 +55,11 @@ _MODULES = {
     "evaluate": "api.evaluate",
     "export": "api.export",
     "formulas": "algorithms.traced",
-    "plot": "report.plot",
+    "load": "api.load",
+    "plot": "api.plot",
+    "reproduce": "api.reproduce",
     "sweep": "api.sweep",
+    "table": "api.table",
 }
 
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from hwsw_explore.cli import export, listing, run, show, sweep
+from hwsw_explore.cli import export, listing, plot, reproduce, run, show, sweep, table
 from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
 from hwsw_explore.version import __version__
@@ -21,8 +21,11 @@ app = typer.Typer(
 )
 app.command("run")(run.run)
 app.command("sweep")(sweep.sweep)
+app.command("reproduce")(reproduce.reproduce)
 app.command("export")(export.export)
 app.command("show")(show.show)
+app.command("plot")(plot.plot)
+app.command("table")(table.table)
 app.command("list")(listing.listing)
 
 

@@ -1,0 +1,96 @@
+"""Measurements on a paper's presets. Of the published figures, a bench knows only the clocks."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from hwsw_explore.cost.estimate import estimate_unit
+from hwsw_explore.cost.record import Cost
+from hwsw_explore.cost.target import load_target
+from hwsw_explore.errors import CheckError
+from hwsw_explore.explore.build import Build, build
+from hwsw_explore.explore.design import Design
+from hwsw_explore.explore.evaluate import Options, evaluate_resolved
+from hwsw_explore.explore.resolve import resolve
+from hwsw_explore.explore.result import OK, Result
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.machine.template import Span, lone, make_template
+from hwsw_explore.papers.figure import Basis, Figure
+from hwsw_explore.papers.paper import Paper
+
+#: The column of a result for each metric that the cost model gives as it is.
+COST_COLUMNS = {
+    "luts": "luts",
+    "ffs": "ffs",
+    "slices": "slices",
+    "brams": "brams",
+    "fmax": "fmax_mhz",
+    "gates": "area_ge",
+}
+
+
+class Bench:
+    """Without `simulate`, cycles come from the schedule, with which a simulation must agree.
+
+    Keywords of the methods are knobs that take the place of the preset's.
+    """
+
+    def __init__(
+        self, paper: Paper, clocks_mhz: Mapping[str, float], firmware: bool, simulate: bool
+    ) -> None:
+        self.paper = paper
+        self.clocks_mhz = clocks_mhz
+        self.firmware = firmware
+        self._simulate = simulate
+        self._results: dict[tuple[Design, bool], Result] = {}
+
+    def figure(self, design: str, metric: str) -> Figure:
+        """One cell of the paper's tables, with every fit that was made on it."""
+        if metric == "clock":
+            return Figure(self.clocks_mhz[design], Basis.INPUT)
+        figure = self.paper.figure(self, design, metric)
+        if figure.origin in (Basis.INPUT, Basis.NONE):
+            return figure
+        fits = {fit.name for fit in self.paper.fits if fit.rows.cover(design, metric)}
+        return replace(figure, fits=figure.fits | fits)
+
+    def result(self, design: str, firmware: bool = False, **knobs: Any) -> Result:
+        """Raises `CheckError` rather than hand out the figures of hardware that does not work."""
+        key = self._design(design, knobs), firmware
+        if key not in self._results:
+            result = evaluate_resolved(resolve(key[0]), Options(firmware=firmware), self._simulate)
+            if result.status != OK:
+                raise CheckError(f"{key[0]!r} failed: {result.reason}")
+            self._results[key] = result
+        return self._results[key]
+
+    def number(self, design: str, column: str, **knobs: Any) -> float:
+        value: float = getattr(self.result(design, **knobs), column)
+        return value
+
+    def built(self, design: str, **knobs: Any) -> Build:
+        return build(self._design(design, knobs))
+
+    def cost(self, design: str, metric: str) -> Figure:
+        return Figure(self.number(design, COST_COLUMNS[metric]), Basis.ESTIMATED)
+
+    def time(self, design: str, cycles: float, origin: Basis = Basis.SIMULATED) -> Figure:
+        """Microseconds at the paper's clock."""
+        return Figure(cycles / self.clocks_mhz[design], origin)
+
+    def operation(self, design: str, kind: Kind, **knobs: Any) -> tuple[int, int]:
+        """The cycles in which a field operation computes, and all its cycles but those of issue."""
+        self.result(design, **knobs)  # so that hardware with this timing has been simulated
+        timing = self.built(design, **knobs).request.machine.timing
+        template = make_template(timing, lone(kind))
+        compute: Span = template.parts[0].compute
+        return compute.end - compute.first, template.length - timing.issue_cycles
+
+    def unit_cost(self, design: str, pool: str, kinds: tuple[Kind, ...], **knobs: Any) -> Cost:
+        """One of the design's units alone, with the registers that it has there."""
+        built = self.built(design, **knobs)
+        machine, target = built.request.machine, load_target(str(built.resolved.design.target))
+        return estimate_unit(machine.unit(pool), machine.latching(pool), kinds, target)
+
+    def _design(self, design: str, knobs: Mapping[str, Any]) -> Design:
+        return Design(preset=f"{self.paper.name}/{design}", **knobs)

@@ -1,0 +1,227 @@
+"""Fan, Batina and Verbauwhede 2011: genus 2 on a unified multiplier and inverter (UMI)."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hwsw_explore.algorithms.formula_set import Role
+from hwsw_explore.cost.record import Cost
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.papers.bench import COST_COLUMNS, Bench
+from hwsw_explore.papers.counts import count, operation_name
+from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows
+from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Paper, Study, Tolerance
+
+_FORMULAS = {
+    "formula-affine": "g2-general-affine",
+    "formula-inversion-free": "g2-f1f0-projective-general",
+    "formula-lange-stevens": "g2-fan",
+}
+_UMI_KINDS = (Kind.MUL, Kind.MAC, Kind.INV)
+_INVERTER_DIGITS = range(1, 9)
+_CHOSEN_DIGIT = 3
+
+
+def _figure(bench: Bench, design: str, metric: str) -> Figure:
+    if design in _FORMULAS:
+        number = count(_FORMULAS[design], metric, Role.ADD, by_constants=False)
+        note = f"Counted in {_FORMULAS[design]}, products by curve constants aside."
+        return Figure(number, Basis.DERIVED, note)
+    if metric in COST_COLUMNS:
+        return bench.cost(design, metric)
+    match metric:
+        case "inv_mul_ratio":
+            return _inversion_in_products(bench, design)
+        case "mul_time" | "inv_time":
+            return bench.time(design, bench.operation(design, Kind(metric[:3]))[0])
+        case "alu_slices":
+            return Figure(_umi_cost(bench, design).slices, Basis.ESTIMATED)
+        case "ram_bits":
+            built = bench.built(design)
+            elements = built.system.schedule.registers + len(built.system.schedule.parameters)
+            note = "The bits in use: registers and curve constants."
+            return Figure(elements * built.resolved.curve.field.m, Basis.DERIVED, note)
+        case "power" | "energy":
+            column = "power_uw" if metric == "power" else "energy_uj"
+            value = bench.number(design, column, clock_mhz=bench.clocks_mhz[design])
+            return Figure(value, Basis.ESTIMATED)
+    cycles = bench.number(design, "core_cycles")
+    return bench.time(design, cycles) if metric == "time" else Figure(cycles, Basis.SIMULATED)
+
+
+def _inversion_in_products(bench: Bench, design: str) -> Figure:
+    bit_serial: dict[str, Any] = {"digit": 1, "inverter_digit": 1} if design == "umi1" else {}
+    inversion, product = (
+        bench.operation(design, kind, **bit_serial)[0] for kind in (Kind.INV, Kind.MUL)
+    )
+    note = "For the bit-serial unit, as in the paper's table." if bit_serial else ""
+    return Figure(inversion / product, Basis.DERIVED, note)
+
+
+def _umi_cost(bench: Bench, design: str, **knobs: Any) -> Cost:
+    return bench.unit_cost(design, "multiplier", _UMI_KINDS, **knobs)
+
+
+class DigitPoint(NamedTuple):
+    """One point of Fig. 9: the UMI alone, and the paper's equations for its delays."""
+
+    inverter_digit: int
+    slices: int
+    fmax_mhz: float
+    addition_us: float
+    doubling_us: float
+    scalar_us: float
+
+
+def inverter_digit_sweep(bench: Bench) -> list[DigitPoint]:
+    points = []
+    for digit in _INVERTER_DIGITS:
+        cost = _umi_cost(bench, "umi1", inverter_digit=digit)
+        inversion, product = (
+            bench.operation("umi1", kind, inverter_digit=digit)[0] / cost.fmax_mhz
+            for kind in (Kind.INV, Kind.MUL)
+        )
+        addition, doubling = inversion + 24 * product, inversion + 11 * product
+        scalar = 166 * doubling + 83 * addition
+        points.append(
+            DigitPoint(digit, cost.slices or 0, cost.fmax_mhz, addition, doubling, scalar)
+        )
+    return points
+
+
+def _findings(bench: Bench) -> Iterator[Finding]:
+    points = {point.inverter_digit: point for point in inverter_digit_sweep(bench)}
+    chosen = points[_CHOSEN_DIGIT]
+    fastest = min(points.values(), key=lambda point: point.scalar_us)
+    leanest = min(points.values(), key=lambda point: point.scalar_us * point.slices)
+    yield Finding(
+        f"An inverter digit of {_CHOSEN_DIGIT} is best for the Type I UMI",
+        fastest == chosen,
+        f"At our estimated clocks, digit {fastest.inverter_digit} is the fastest"
+        f" ({fastest.scalar_us:.0f} µs, against {chosen.scalar_us:.0f} µs for {_CHOSEN_DIGIT}), and"
+        f" digit {leanest.inverter_digit} has the least time x slices. The paper's criterion is"
+        " the time.",
+    )
+    # The separate units use the UMI's own algorithms, and take as many cycles.
+    areas = [
+        _unified_and_separate(bench, "umi1", multiplier_kind="lsd", inverter_kind="right-shift"),
+        _unified_and_separate(bench, "umi2-d4", multiplier_kind="msd", inverter_kind="left-shift"),
+    ]
+    yield Finding(
+        "A UMI is smaller than a multiplier plus an inverter",
+        all(unified < separate for unified, separate in areas),
+        "Type I has {:,} LUTs against {:,}, and Type II {:,} gate equivalents against {:,}.".format(
+            *areas[0], *areas[1]
+        ),
+    )
+
+
+def _unified_and_separate(bench: Bench, design: str, **kinds: str) -> tuple[int, int]:
+    multiplier = bench.unit_cost(design, "multiplier", (Kind.MUL, Kind.MAC), inverters=1, **kinds)
+    inverter = bench.unit_cost(design, "inverter", (Kind.INV,), inverters=1, **kinds)
+    return _umi_cost(bench, design).area, multiplier.area + inverter.area
+
+
+def _studies(bench: Bench) -> Iterator[Study]:
+    lines = []
+    for point in inverter_digit_sweep(bench):
+        whole = bench.result("umi1", inverter_digit=point.inverter_digit)
+        lines.append(
+            (
+                str(point.inverter_digit),
+                f"{point.slices:,}",
+                f"{point.fmax_mhz:.1f}",
+                f"{point.addition_us:.2f}",
+                f"{point.doubling_us:.2f}",
+                f"{point.scalar_us:.0f}",
+                f"{whole.time_us:.0f}",
+            )
+        )
+    yield Study(
+        "The data of Fig. 9",
+        "The paper's own data points were not available. As there, the multiplier's digit is 14,"
+        " an addition is I + 24M, a doubling I + 11M, and a scalar multiplication 166 doublings"
+        " and 83 additions. Area and clock are our estimates for the UMI alone. The last column"
+        " is the whole processor, simulated, at its own estimated clock.",
+        (
+            *("Inverter digit", "Slices", "Clock (MHz)", "Addition (µs)", "Doubling (µs)"),
+            *("Scalar multiplication (µs)", "Processor (µs)"),
+        ),
+        lines,
+    )
+
+
+def _processor(design: str, _: str) -> tuple[str, ...]:
+    return ("Type I" if design == "umi1" else "Type II",)
+
+
+_LAYOUTS = (
+    Layout(
+        "1",
+        "Table 1: field operations in a divisor operation",
+        ("Formulae", "Operation"),
+        lambda design, metric: (design.removeprefix("formula-").title(), operation_name(metric)),
+        (Column("I", "*_inv"), Column("M", "*_mul"), Column("S", "*_sqr")),
+    ),
+    Layout("3", "Table 3: the two UMIs", ("UMI",), _processor, (Column("I/M", "inv_mul_ratio"),)),
+    Layout(
+        "5",
+        "Table 5: the FPGA processor",
+        ("Processor",),
+        _processor,
+        (
+            Column("Clock (MHz)", "fmax"),
+            Column("Slices", "slices"),
+            Column("RAM (bits)", "ram_bits"),
+            Column("Time (µs)", "time"),
+        ),
+    ),
+    Layout(
+        "text",
+        "The FPGA processor, from the text",
+        ("Processor",),
+        _processor,
+        (
+            Column("Block RAMs", "brams"),
+            Column("UMI (slices)", "alu_slices"),
+            Column("Product (ns)", "mul_time", 0.001),
+            Column("Inversion (ns)", "inv_time", 0.001),
+        ),
+    ),
+    Layout(
+        "6",
+        "Table 6: the ASIC processor",
+        ("Processor",),
+        _processor,
+        (
+            Column("Area (kGates)", "gates", 1000),
+            Column("Cycles", "cycles"),
+            Column("Clock (kHz)", "clock", 0.001),
+            Column("Power (µW)", "power"),
+            Column("Energy (µJ)", "energy"),
+        ),
+    ),
+)
+
+_FITS = (
+    Fit("fan-ram", "Two read ports, access_cycles = 1 and overlapped issue", Rows("umi1", "time")),
+    Fit(
+        "fan-registers",
+        "NAF, access_cycles = 3, blocking issue and issue_cycles = 1",
+        Rows("umi2-d4", "cycles energy"),
+    ),
+    Fit("asic-energy", "One scale for the target's energies", Rows("umi2-d4", "power energy")),
+)
+
+_CAUSES = ()
+
+PAPER = Paper(
+    name="fan2011",
+    title="Fan, Batina and Verbauwhede 2011: HECC on a unified multiplier and inverter",
+    figure=_figure,
+    layouts=_LAYOUTS,
+    fits=_FITS,
+    tolerances=(Tolerance("Time and cycles, both processors", Rows(metrics="time cycles"), 5),),
+    causes=_CAUSES,
+    findings=_findings,
+    studies=_studies,
+)

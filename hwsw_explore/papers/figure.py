@@ -1,0 +1,66 @@
+"""A reproduced figure, how it was got, and the fits that it rests on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+
+class Basis(StrEnum):
+    SIMULATED = "simulated"
+    FIRMWARE = "firmware"
+    ESTIMATED = "estimated"
+    DERIVED = "derived"
+    CALIBRATED = "calibrated"
+    INPUT = "input"
+    NONE = "none"
+
+
+class Rows(NamedTuple):
+    """Some of a paper's rows. Each field is a list of shell patterns, with spaces between them."""
+
+    designs: str = "*"
+    metrics: str = "*"
+
+    def cover(self, design: str, metric: str) -> bool:
+        return _matches(design, self.designs) and _matches(metric, self.metrics)
+
+
+def _matches(name: str, patterns: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns.split())
+
+
+class Fit(NamedTuple):
+    """A setting that was chosen with the published `rows` in view."""
+
+    name: str
+    setting: str
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`origin` is what the basis would be without the fits."""
+
+    value: float | None
+    origin: Basis
+    note: str = ""
+    fits: frozenset[str] = frozenset()
+
+    @property
+    def basis(self) -> Basis:
+        return Basis.CALIBRATED if self.fits else self.origin
+
+    @property
+    def number(self) -> float:
+        assert self.value is not None, "only figures that exist are computed with"
+        return self.value
+
+
+def missing(reason: str) -> Figure:
+    return Figure(None, Basis.NONE, reason)
+
+
+def quotient(above: Figure, below: Figure, note: str = "") -> Figure:
+    """A ratio of fitted figures is no prediction either, so it inherits their fits."""
+    return Figure(above.number / below.number, Basis.DERIVED, note, above.fits | below.fits)

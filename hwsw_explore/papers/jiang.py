@@ -1,0 +1,140 @@
+"""Jiang, Chen, Wang, Wong and Deng 2008: hardwired Montgomery ladders."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.papers.bench import COST_COLUMNS, Bench
+from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, quotient
+from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Paper, Tolerance
+
+_ORIGINAL = "original-d42"
+_DESIGNS = (_ORIGINAL, *(f"variant{n}-d{digit}" for n in (1, 2) for digit in (42, 32, 16)))
+_POOLS = {
+    "add163": "adder",
+    "sqr163": "squarer",
+    "mul163": "multiplier",
+    "div163": "divider",
+    "inv163": "inverter",
+}
+
+
+class Rival(NamedTuple):
+    """Another group's design, as Table V quotes it. A block RAM counts as it does in Table VI."""
+
+    name: str
+    time_us: float
+    area: float
+    metric: str = "luts"
+
+
+_RIVALS = {
+    "ansari2006": Rival("Ansari and Hasan 2006", 41, 8300 + 7 * 1152),
+    "orlando2000": Rival("Orlando and Paar 2000", 210, 3002 + 10 * 256),
+    "eberle2003": Rival("Eberle et al. 2003", 144, 20068),
+    "mentens2004": Rival("Mentens et al. 2004", 3801, 150678, "gates"),
+}
+
+
+def _figure(bench: Bench, design: str, metric: str) -> Figure:
+    if design in _POOLS:
+        return _unit_figure(bench, design, metric)
+    if metric == "time":
+        return bench.time(design, bench.number(design, "core_cycles"))
+    if metric == "gates":
+        note = "Ours are gate equivalents on the asic target, and theirs the FPGA tool's count."
+        return Figure(bench.number(design, "area_ge", target="asic"), Basis.ESTIMATED, note)
+    if metric in COST_COLUMNS:
+        return bench.cost(design, metric)
+    return _against_rival(bench, design, metric)
+
+
+def _unit_figure(bench: Bench, design: str, metric: str) -> Figure:
+    kind = Kind(design[:3])
+    if metric in COST_COLUMNS:
+        cost = bench.unit_cost(_ORIGINAL, _POOLS[design], (kind,))
+        return Figure(getattr(cost, metric), Basis.ESTIMATED)
+    core, whole = bench.operation(_ORIGINAL, kind)
+    if metric == "mul_overhead_cycles":
+        return Figure(whole - core, Basis.INPUT, "The knob latch_cycles.")
+    note = f"Loading and unloading take {whole - core} more." if whole > core else ""
+    return Figure(core, Basis.SIMULATED, note)
+
+
+def _against_rival(bench: Bench, pair: str, metric: str) -> Figure:
+    design, _, other = pair.partition("-vs-")
+    rival = _RIVALS[other or "orlando2000"]
+    note = f"Against {rival.name}, as quoted in Table V."
+    speedup = quotient(Figure(rival.time_us, Basis.INPUT), bench.figure(design, "time"), note)
+    area = quotient(bench.figure(design, rival.metric), Figure(rival.area, Basis.INPUT), note)
+    return {"speedup": speedup, "area_ratio": area}.get(metric) or quotient(speedup, area, note)
+
+
+def _findings(bench: Bench) -> Iterator[Finding]:
+    def time_by_area(design: str, own_clock: bool) -> float:
+        mhz = bench.number(design, "fmax_mhz") if own_clock else bench.clocks_mhz[design]
+        return bench.number(design, "core_cycles") / mhz * bench.number(design, "luts")
+
+    theirs = min(_DESIGNS, key=lambda design: time_by_area(design, own_clock=False))
+    ours = min(_DESIGNS, key=lambda design: time_by_area(design, own_clock=True))
+    gain = time_by_area(_ORIGINAL, own_clock=False) / time_by_area(theirs, own_clock=False)
+    yield Finding(
+        "Variant 2 has the best performance per area",
+        theirs.startswith("variant2") and ours.startswith("variant2"),
+        f"Of the seven, {theirs} is best at the paper's clocks, with {gain:.2f} times the"
+        f" original's performance per LUT. At our estimated clocks it is {ours}.",
+    )
+
+
+def _design_label(design: str, _: str) -> tuple[str, ...]:
+    name, digit = design.split("-d")
+    return name.capitalize().replace("Variant", "Variant "), digit
+
+
+_STUB = ("Design", "D")
+_RATIOS = (
+    Column("Speed", "speedup"),
+    Column("Area", "area_ratio"),
+    Column("Performance per area", "perf_area_ratio"),
+)
+_LUTS, _FFS, _GATES = Column("LUTs", "luts"), Column("Flip-flops", "ffs"), Column("Gates", "gates")
+_CLOCK, _TIME = Column("Fastest clock (MHz)", "fmax"), Column("Time (µs)", "time")
+_LAYOUTS = (
+    Layout(
+        "II",
+        "Table II: the units",
+        ("Unit",),
+        lambda design, _: (_POOLS[design].capitalize(),),
+        (_LUTS, _FFS, Column("Cycles (multiplier: beyond m/D)", "*_cycles")),
+    ),
+    Layout("V", "Table V: the original", _STUB, _design_label, (_TIME, _CLOCK, _LUTS, _GATES)),
+    Layout("text", "The original, from the text", _STUB, _design_label, (_FFS,)),
+    Layout(
+        "VI",
+        "Table VI: the original against other designs",
+        ("Against",),
+        lambda design, _: (_RIVALS[design.partition("-vs-")[2]].name,),
+        _RATIOS,
+    ),
+    Layout(
+        "VII", "Table VII: the variants", _STUB, _design_label, (_LUTS, _FFS, _GATES, _CLOCK, _TIME)
+    ),
+    Layout(
+        "VIII", "Table VIII: the variants against Orlando and Paar", _STUB, _design_label, _RATIOS
+    ),
+)
+
+_FITS = (Fit("virtex4-clock", "One scale for all delays of the target", Rows(_ORIGINAL, "fmax")),)
+
+_CAUSES = ()
+
+PAPER = Paper(
+    name="jiang2008",
+    title="Jiang, Chen, Wang, Wong and Deng 2008: hardwired ladders over GF(2^163)",
+    figure=_figure,
+    layouts=_LAYOUTS,
+    fits=_FITS,
+    tolerances=(Tolerance("Time, all seven designs", Rows(metrics="time"), 1),),
+    causes=_CAUSES,
+    findings=_findings,
+)

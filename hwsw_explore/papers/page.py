@@ -1,0 +1,103 @@
+"""A paper's Markdown page: the checks, the conclusions, and its tables in their own layout."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import floor, log10
+
+from hwsw_explore.papers.checks import checks
+from hwsw_explore.papers.compare import Reproduction, Row
+from hwsw_explore.papers.figure import Basis, Rows
+from hwsw_explore.papers.paper import Column, Layout
+
+#: The first line of every page, by which a later run knows that it may replace the file.
+SIGNATURE = "<!-- Written by hwsw reproduce. The next run replaces this file. -->"
+
+_LEGEND = (
+    "Each cell is the published figure → **ours** (the error). † marks a calibrated figure: a"
+    " setting was chosen with it in view, so it is no prediction. ‡ marks an input. Times are our"
+    " cycles at the paper's clock. The published figures were transcribed by a language model"
+    " from the paper's text, so check any that you quote against the paper."
+)
+_MARKS: Mapping[str, str] = {Basis.CALIBRATED: "†", Basis.INPUT: "‡"}
+
+
+def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
+    """`plots` has the caption for each picture's file."""
+    paper, bench = reproduction.paper, reproduction.bench
+    parts = [SIGNATURE, f"# {paper.title}", "## Tolerances"]
+    parts.append(
+        _markdown(
+            ("Figures", "Wanted", "Found", "Verdict", "Calibrated rows"),
+            (
+                (*check[:3], "met" if check.met else "**missed**", check.calibrated)
+                for check in checks(reproduction)
+            ),
+        )
+    )
+    if findings := list(paper.findings(bench)):
+        lines = (
+            (each.claim, "holds" if each.holds else "**does not hold**", each.evidence)
+            for each in findings
+        )
+        parts += ["## Conclusions", _markdown(("Conclusion", "Verdict", "Our figures"), lines)]
+    parts += ["## Plots", *(f"![{caption}]({file})" for file, caption in plots.items())]
+    for study in paper.studies(bench):
+        parts += [f"## {study.title}", study.text, _markdown(study.header, study.lines)]
+    parts += ["## Tables", _LEGEND]
+    for layout in paper.layouts:
+        parts += _table(layout, [row for row in reproduction.rows if row.table == layout.table])
+    parts += ["## Fits", _markdown(("Fit", "Setting"), (fit[:2] for fit in paper.fits))]
+    return "\n\n".join(parts) + "\n"
+
+
+def place(layout: Layout, rows: Iterable[Row]) -> dict[tuple[str, ...], dict[Column, Row]]:
+    """The row in each cell, line by line."""
+    lines: dict[tuple[str, ...], dict[Column, Row]] = {}
+    for row in rows:
+        for column in layout.columns:
+            if Rows(column.designs, column.metrics).cover(row.design, row.metric):
+                lines.setdefault(layout.label(row.design, row.metric), {})[column] = row
+    return lines
+
+
+def _table(layout: Layout, rows: Sequence[Row]) -> Iterator[str]:
+    lines = place(layout, rows)
+    notes: dict[str, int] = {}
+
+    def cell(row: Row | None, column: Column) -> str:
+        if row is None:
+            return ""
+        mark = f"<sup>{notes.setdefault(row.note, len(notes) + 1)}</sup>" if row.note else ""
+        return f"{_pair(row, column.scale)}{mark}"
+
+    def bases(column: Column) -> str:
+        return ", ".join(sorted({line[column].basis for line in lines.values() if column in line}))
+
+    body = [
+        (*label, *(cell(line.get(column), column) for column in layout.columns))
+        for label, line in lines.items()
+    ]
+    padding = [""] * (len(layout.stub) - 1)
+    body.append(("*Basis*", *padding, *(f"*{bases(column)}*" for column in layout.columns)))
+    yield f"### {layout.title}"
+    yield _markdown((*layout.stub, *(column.heading for column in layout.columns)), body)
+    if notes:
+        yield "\n".join(f"{number}. {note}" for note, number in notes.items())
+
+
+def _pair(row: Row, scale: float) -> str:
+    published = f"{row.published / scale:,.10g}"
+    if row.reproduced is None:
+        return f"{published} → none"
+    error = f" ({row.error_pct:+.1f}%)" if abs(row.error_pct or 0) >= 0.05 else ""
+    ours = _four_digits(row.reproduced / scale)
+    return f"{published} → **{ours}**{_MARKS.get(row.basis, '')}{error}"
+
+
+def _four_digits(value: float) -> str:
+    """At least four significant digits, and all those before the point."""
+    decimals = max(0, 3 - floor(log10(value))) if value else 0
+    return f"{round(value, decimals):,.12g}"
+
+
+def _markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in (header, ["---"] * len(header), *lines))

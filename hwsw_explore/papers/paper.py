@@ -1,0 +1,85 @@
+"""What each paper's module provides."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from hwsw_explore.papers.figure import Figure, Fit, Rows
+
+if TYPE_CHECKING:
+    from hwsw_explore.papers.bench import Bench
+
+
+class Tolerance(NamedTuple):
+    """The largest error that any of the rows should have, and their median, in per cent."""
+
+    name: str
+    rows: Rows
+    worst: float
+    median: float | None = None
+
+
+class Order(NamedTuple):
+    """Rows that should rank as the published ones do."""
+
+    name: str
+    rows: Rows
+
+
+class Cause(NamedTuple):
+    """Why rows differ from the published ones. It goes into the notes of those that miss."""
+
+    rows: Rows
+    text: str
+
+
+class Column(NamedTuple):
+    """`scale` is the size of the printed unit, in the rows' own unit."""
+
+    heading: str
+    metrics: str
+    scale: float = 1
+    designs: str = "*"
+
+
+class Layout(NamedTuple):
+    """A table as printed. Rows to which `label` gives the same cells of the `stub` share a line."""
+
+    table: str
+    title: str
+    stub: tuple[str, ...]
+    label: Callable[[str, str], tuple[str, ...]]
+    columns: tuple[Column, ...]
+
+
+class Finding(NamedTuple):
+    """One of the paper's conclusions, recomputed."""
+
+    claim: str
+    holds: bool
+    evidence: str
+
+
+class Study(NamedTuple):
+    """A table that the paper does not have."""
+
+    title: str
+    text: str
+    header: tuple[str, ...]
+    lines: Sequence[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """`figure` is given a design and a metric, and never the published value."""
+
+    name: str
+    title: str
+    figure: Callable[["Bench", str, str], Figure]
+    layouts: tuple[Layout, ...]
+    fits: tuple[Fit, ...]
+    tolerances: tuple[Tolerance, ...]
+    causes: tuple[Cause, ...]
+    orders: tuple[Order, ...] = ()
+    findings: Callable[["Bench"], Iterable[Finding]] = lambda _: ()
+    studies: Callable[["Bench"], Iterable[Study]] = lambda _: ()

@@ -1,0 +1,192 @@
+"""Pontow 2004: four cuts between an ARM7TDMI and an FPGA, for ECC and HECC."""
+
+import re
+
+from hwsw_explore.algorithms.formula_set import Role
+from hwsw_explore.host.profile import Cost, sizes
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.papers import pontow_findings
+from hwsw_explore.papers.bench import COST_COLUMNS, Bench
+from hwsw_explore.papers.counts import count, operation_name
+from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, missing, quotient
+from hwsw_explore.papers.paper import Cause, Column, Layout, Paper, Tolerance
+
+_UNIT = re.compile(r"(add|sqr|mul)(167|81)(?:-d(\d+))?")
+_DESIGN = re.compile(r"h?ecc-type(\d)(?:-(\d)mul)?-(?:sw|d(\d+))")
+_CYCLES_BEHIND = {"time": "cycles", "double_time": "double_cycles", "add_time": "add_cycles"}
+
+
+def _figure(bench: Bench, design: str, metric: str) -> Figure:
+    if unit := _UNIT.fullmatch(design):
+        return _unit_cycles(bench, Kind(unit[1]), unit[2], unit[3] or "4")
+    if "_n_" in metric:
+        formulas = str(bench.result(f"{design}-type1-sw").formulas)
+        return _operation_count(formulas, design, metric)
+    if metric in COST_COLUMNS:
+        return bench.cost(design, metric)
+    if metric == "code_size":
+        return missing("His program, compiler and libraries are not available.")
+    if metric == "speedup":
+        software = f"{design.partition('-')[0]}-type1-sw"
+        return quotient(bench.figure(software, "time"), bench.figure(design, "time"))
+    in_software = design.endswith("-sw")
+    if metric in _CYCLES_BEHIND:
+        cycles = bench.number(design, _CYCLES_BEHIND[metric])
+        return bench.time(design, cycles, Basis.DERIVED if in_software else Basis.SIMULATED)
+    if in_software or ("type2" in design and metric == "add_cycles"):
+        return _routine_cycles(bench, design, metric.removesuffix("_cycles"))
+    return (_type2_cycles if "type2" in design else _ram_cycles)(bench, design, metric)
+
+
+def _unit_cycles(bench: Bench, kind: Kind, m: str, digit: str) -> Figure:
+    """A unit alone has registers around it, and no RAM."""
+    design = f"{'ecc' if m == '167' else 'hecc'}-type4-d{digit}"
+    return Figure(bench.operation(design, kind, storage="registers")[1], Basis.SIMULATED)
+
+
+def _operation_count(formulas: str, design: str, metric: str) -> Figure:
+    figure = count(formulas, metric, Role.MIXED_ADD)
+    if design == "hecc" and metric.startswith("dbl"):
+        return Figure(figure, Basis.DERIVED, "The thesis does not print its doubling.")
+    return Figure(figure, Basis.DERIVED)
+
+
+def _routine_cycles(bench: Bench, design: str, routine: str) -> Figure:
+    resolved = bench.built(design).resolved
+    cost: Cost = getattr(resolved.profile.costs, routine)
+    cycles = cost.at(sizes(resolved.curve.field, resolved.profile.word_bits))
+    return Figure(cycles, Basis.INPUT, "His measurement, through the host profile.")
+
+
+def _type2_cycles(bench: Bench, design: str, metric: str) -> Figure:
+    """Two operands and a result cross the bus, for a squaring too."""
+    core, whole = bench.operation(design, Kind.MUL)
+    built = bench.built(design)
+    bus, costs = built.request.machine.bus, built.resolved.profile.costs
+    words = -(-built.resolved.curve.field.m // bus.width)
+    per_word = 2 * costs.send.per_bus_word + costs.receive.per_bus_word + 3 * bus.cycles
+    transfer = round(words * per_word)
+    if metric == "mul_core_cycles":
+        return Figure(core, Basis.SIMULATED)
+    if metric == "mul_latch_cycles":
+        return Figure(whole - core, Basis.INPUT, "The knob latch_cycles.")
+    if metric == "mul_transfer_cycles":
+        return Figure(transfer, Basis.INPUT, "His measurement, through the host profile.")
+    note = "The sum of the three parts. The times also have the calling code (pontow-call)."
+    return Figure(whole + transfer, Basis.DERIVED, note)
+
+
+def _ram_cycles(bench: Bench, design: str, metric: str) -> Figure:
+    core, whole = bench.operation(design, Kind(metric[:3]))
+    cycles = {"mul_core_cycles": core, "mul_transfer_cycles": whole - core}.get(metric, whole)
+    return Figure(cycles, Basis.SIMULATED)
+
+
+def _design_label(design: str, _: str) -> tuple[str, ...]:
+    match = _DESIGN.fullmatch(design)
+    assert match
+    numeral = ("I", "II", "III", "IV")[int(match[1]) - 1]
+    return f"Type {numeral}{', 2 multipliers' if match[2] == '2' else ''}", match[3] or ""
+
+
+def _unit_label(design: str, _: str) -> tuple[str, ...]:
+    names = {"add": "Addition", "sqr": "Squaring", "mul": "Multiplication"}
+    return names[design[:3]], design.partition("-d")[2]
+
+
+def _curve_layouts(curve: str, tables: tuple[str, str, str, str]) -> list[Layout]:
+    contents = {
+        "cost and performance": (
+            Column("Code (kB)", "code_size"),
+            Column("Slices", "slices"),
+            Column("Time for kP (ms)", "time", 1000),
+            Column("Speed-up over Type I", "speedup"),
+        ),
+        "hardware in detail": (
+            Column("Slices", "slices"),
+            Column("Flip-flops", "ffs"),
+            Column("LUTs", "luts"),
+            Column("Fastest clock (MHz)", "fmax"),
+            Column("Block RAMs", "brams"),
+        ),
+        "group operations": (
+            Column("Doubling (µs)", "double_time"),
+            Column("Addition (µs)", "add_time"),
+        ),
+        "field operations, in cycles": (
+            Column("Product: core", "mul_core_cycles"),
+            Column("+ latches", "mul_latch_cycles"),
+            Column("+ transfers", "mul_transfer_cycles"),
+            Column("= product", "mul_cycles"),
+            Column("Squaring", "sqr_cycles"),
+            Column("Addition", "add_cycles"),
+        ),
+    }
+    return [
+        Layout(table, f"Table {table}: {curve}, {title}", ("Design", "D"), _design_label, columns)
+        for table, (title, columns) in zip(tables, contents.items(), strict=True)
+    ]
+
+
+_LAYOUTS = (
+    Layout(
+        "5.4",
+        "Table 5.4: the units alone, in cycles",
+        ("Function", "D"),
+        _unit_label,
+        (Column("m = 167", "*", designs="???167*"), Column("m = 81", "*", designs="???81*")),
+    ),
+    *_curve_layouts("ECC", ("7.1", "7.2", "7.3", "7.4")),
+    *_curve_layouts("HECC", ("7.5", "7.6", "7.7", "7.8")),
+    Layout(
+        "7.9",
+        "Table 7.9: field operations in a group operation",
+        ("Curve", "Operation"),
+        lambda design, metric: (design.upper(), operation_name(metric)),
+        (Column("Additions", "*_add"), Column("Squarings", "*_sqr"), Column("Products", "*_mul")),
+    ),
+)
+
+_TIMES = "time double_time add_time"
+_FITS = (
+    Fit(
+        "pontow-call",
+        "14 host cycles of calling code for each field element that crosses the bus",
+        Rows("*-type2-*", _TIMES),
+    ),
+    Fit(
+        "pontow-command",
+        "3 host cycles for each command word, beside the bus's 4, and 100 for each scalar bit",
+        Rows("*-type3-*", _TIMES),
+    ),
+    Fit("pontow-issue", "issue_cycles = 3 for the sequencer", Rows("*-type4-*", _TIMES)),
+    Fit(
+        "pontow-doubling",
+        "The genus-2 doubling is written to have his operation counts",
+        Rows("hecc hecc-type1-sw", "dbl_n_* double_time"),
+    ),
+    Fit("virtex-e-clock", "One scale for all delays of the target", Rows("*-type2-*", "fmax")),
+    Fit(
+        "virtex-e-slices",
+        "The target's slices for each LUT and each flip-flop",
+        Rows("ecc-type2-* hecc-type2-1mul-*", "slices"),
+    ),
+)
+
+_CAUSES = ()
+
+PAPER = Paper(
+    name="pontow2004",
+    title="Pontow 2004: ECC and HECC on an ARM7TDMI with an FPGA",
+    figure=_figure,
+    layouts=_LAYOUTS,
+    fits=_FITS,
+    tolerances=(
+        Tolerance("Time, Types II to IV", Rows("*-type[234]-*", "time"), 10, median=5),
+        Tolerance("Time, Type I", Rows("*-type1-*", "time"), 12),
+        Tolerance("Cycles of field operations", Rows(metrics="*_cycles"), 0),
+    ),
+    causes=_CAUSES,
+    findings=pontow_findings.findings,
+    studies=pontow_findings.open_questions,
+)

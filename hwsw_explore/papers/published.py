@@ -1,0 +1,51 @@
+"""The figures that the papers print."""
+
+import csv
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from hwsw_explore.data import DATA, read_text
+
+#: The design under which a paper lists what holds for all of its designs.
+PLATFORM = "platform"
+
+
+class Published(NamedTuple):
+    """`value` is the printed figure, or its correction. The note then has what was printed."""
+
+    paper: str
+    table: str
+    design: str
+    metric: str
+    unit: str
+    value: float
+    note: str
+
+
+def published_rows(paper: str) -> tuple[Published, ...]:
+    lines = csv.DictReader(read_text(DATA / "published.csv").splitlines())
+    return tuple(_parse(line) for line in lines if line["paper"] == paper)
+
+
+def _parse(line: Mapping[str, str]) -> Published:
+    note = line["note"]
+    if line["corrected"]:
+        note = f"Printed as {line['value']}. {note}"
+    names = (line[column] for column in ("paper", "table", "design", "metric", "unit"))
+    paper, table, design, metric, unit = names
+    value = float(line["corrected"] or line["value"])
+    return Published(paper, table, design, metric, unit, value, note)
+
+
+def clocks_mhz(rows: Iterable[Published]) -> dict[str, float]:
+    """The clock behind each design's times: the stated one, else the design's fastest.
+
+    These are the only published figures that a reproduced one may depend on.
+    """
+    values = {(row.design, row.metric): row.value for row in rows}
+    clocks = {}
+    for design, _ in values:
+        sources = ((design, "clock"), (PLATFORM, "clock"), (design, "fmax"))
+        if found := [values[source] for source in sources if source in values]:
+            clocks[design] = found[0]
+    return clocks
