@@ -74,7 +74,7 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
         step = op.step
         if Temp(index) not in names:
             names[Temp(index)] = next(fresh)
-        yield f"{names[Temp(index)]} = {_PATTERNS[op.kind].format(*map(text, op.operands))}"
+        yield f"{names[Temp(index)]} = {_PATTERNS[op.kind.core].format(*map(text, op.operands))}"
     yield from marks(step, block.restart_step or 0)
 
     copies = {name: text(value) for name, value in block.outputs if text(value) != name}

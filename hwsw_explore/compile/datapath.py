@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hwsw_explore.ir.graph import ZERO, Kind, Literal, Select, atoms
+from hwsw_explore.ir.graph import ZERO, Kind, Literal, Operation, Select, atoms
 from hwsw_explore.machine.template import Part, lone, make_template
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Location, Schedule
@@ -37,7 +37,7 @@ class UnitWiring:
         return f"{self.pool}{self.member}"
 
     @property
-    def kinds(self) -> tuple[Kind, ...]:
+    def kinds(self) -> tuple[Operation, ...]:
         return tuple(dict.fromkeys(part.kind for part in self.parts))
 
 
@@ -125,14 +125,15 @@ def _with_every_operation(
     unit: UnitWiring, timing: Timing, kinds: Sequence[Kind], selects: bool
 ) -> UnitWiring:
     lone_parts = (make_template(timing, lone(kind)).parts[0] for kind in kinds)
+    parts = tuple(dict.fromkeys((*lone_parts, *unit.parts)))
     read_ports = tuple(range(timing.ram.read_ports if timing.ram else 0))
     selecting = {position for position, operand in enumerate(unit.operands) if operand.selects}
     return replace(
         unit,
-        parts=tuple(dict.fromkeys((*lone_parts, *unit.parts))),
+        parts=parts,
         operands=tuple(
             OperandWiring((), read_ports, selects and position in selecting)
-            for position in range(max((kind.arity for kind in kinds), default=0))
+            for position in range(max((part.kind.arity for part in parts), default=0))
         ),
         write_ports=tuple(range(timing.ram.write_ports if timing.ram else 1)),
     )

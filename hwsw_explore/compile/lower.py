@@ -5,23 +5,29 @@ from dataclasses import replace
 from hwsw_explore.algorithms.inversion import expand_inversions
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.graph import Block, Kind, Op, Value
+from hwsw_explore.ir.passes.chaining import chain_linear_operations
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
 from hwsw_explore.ir.passes.fusion import fuse_divisions, fuse_multiply_adds
 from hwsw_explore.machine.timing import Timing
 
 
-def lower(block: Block, timing: Timing, m: int, share: bool) -> Block:
-    """Without `share`, a value that the formula computes twice is computed twice."""
+def lower(block: Block, timing: Timing, m: int, share: bool, as_written: bool) -> Block:
+    """Without `share`, a value that the formula computes twice is computed twice.
+
+    With `as_written`, only operations of one line become a multiply-add or a division.
+    """
     if share:
         block = share_subexpressions(block)
     if timing.offers(Kind.DIV):
-        block = fuse_divisions(block)
+        block = fuse_divisions(block, as_written)
     if not timing.offers(Kind.INV):
         block = expand_inversions(block, m)
+    if timing.chain:
+        block = chain_linear_operations(block)
     if not timing.offers(Kind.SQR):
         block = rewrite(block, _square_by_multiplying)
     if timing.offers(Kind.MAC):
-        block = fuse_multiply_adds(block)
+        block = fuse_multiply_adds(block, as_written)
     return block
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from hwsw_explore.compile.datapath import Datapath
 
+OPERAND_LETTERS = "abcde"
+
 
 class Next(IntEnum):
     """Where the sequencer goes when a word's wait and repeats are over."""
@@ -26,7 +28,8 @@ class Key(NamedTuple):
 
     def __str__(self) -> str:
         slot = "" if self.slot is None else f"s{self.slot}_"
-        return f"{slot}{self.name}{'' if self.operand is None else 'abc'[self.operand].upper()}"
+        operand = "" if self.operand is None else OPERAND_LETTERS[self.operand].upper()
+        return f"{slot}{self.name}{operand}"
 
 
 # Fields of a slot. A `late` operation belongs to the iteration before, and is skipped if there

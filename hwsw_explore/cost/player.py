@@ -71,8 +71,7 @@ def price_player(design: Coprocessor, unit: UnitWiring, shapes: Shapes) -> Playe
     )
     write = Steering(tally.decode(writing), *tally.keep(target, writing))
     if early:
-        tally.flip_flops += 1
-        tally.hold(len(set(target) - {None}))
+        tally.flip_flops += early * (1 + len(set(target) - {None}))
         write = Steering(0.0, 0.0, direct=False)
     logic = tally.logic * shapes.target.factors.control
     item = Item(f"{unit.name} control", CONTROL, logic, tally.flip_flops)
@@ -126,7 +125,7 @@ class _Tally:
                     self.decoded.add((number, span))
                     self.logic += decoder.size
         self.logic += shapes.gate(len(spans)).size
-        return ns + self.joining_ns
+        return ns + self.joining_ns + shapes.target.delays.decoding
 
     def field(self, name: str, options: int, operand: int | None = None) -> list[Hashable]:
         """The bits that choose among the options. Equal bits compare equal; a constant is None."""
@@ -146,7 +145,7 @@ class _Tally:
         self.flip_flops += len(field)
         self.logic += len(field) * bypass.size
         firing_ns = self.starting_ns + self.joining_ns + self.shapes.fanout_ns(4 * len(field))
-        return firing_ns + bypass.ns, False
+        return firing_ns + self.shapes.target.delays.decoding + bypass.ns, False
 
     def hold(self, bits: int) -> None:
         self.flip_flops += bits

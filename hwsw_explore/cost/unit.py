@@ -11,7 +11,7 @@ import pyrtl
 from hwsw_explore.cost.expand import expand
 from hwsw_explore.cost.mapping import Mapped
 from hwsw_explore.cost.target import Fabric, Target
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 
 _OPERAND = "operand"
@@ -40,7 +40,7 @@ class UnitPrice:
         return sum(share for spare, share in self.room[position] if 0 < inputs - 1 <= spare)
 
 
-def unit_block(unit: Unit, latching: Latching, kinds: tuple[Kind, ...]) -> pyrtl.Block:
+def unit_block(unit: Unit, latching: Latching, kinds: tuple[Operation, ...]) -> pyrtl.Block:
     """The unit alone, with its operands, controls and result as ports."""
     block = pyrtl.Block()
     with pyrtl.set_working_block(block, no_sanity_check=True):
@@ -51,8 +51,8 @@ def unit_block(unit: Unit, latching: Latching, kinds: tuple[Kind, ...]) -> pyrtl
             run=pyrtl.Input(1, "run"),
             last=pyrtl.Input(1, "last"),
             modes={
-                kind: pyrtl.Input(1, f"mode_{kind.name}") if len(kinds) > 1 else pyrtl.Const(1, 1)
-                for kind in kinds
+                kind: pyrtl.Input(1, f"mode{number}") if len(kinds) > 1 else pyrtl.Const(1, 1)
+                for number, kind in enumerate(kinds)
             },
         )
         result = pyrtl.Output(unit.field.m, "result")
@@ -62,14 +62,11 @@ def unit_block(unit: Unit, latching: Latching, kinds: tuple[Kind, ...]) -> pyrtl
 
 @lru_cache(maxsize=4096)
 def price_unit(
-    unit: Unit, latching: Latching, kinds: tuple[Kind, ...], target: Target
+    unit: Unit, latching: Latching, kinds: tuple[Operation, ...], target: Target
 ) -> UnitPrice:
     circuit = expand(unit_block(unit, latching, kinds), isinstance(target.technology, Fabric))
     state = [signal for each in circuit.flip_flops for signal in (each.data, *each.pins)]
     mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target)
-
-    def reach(starts: list[int]) -> Reach:
-        return Reach(*mapped.longest_paths(starts, state, circuit.outputs))
 
     def room(bits: Sequence[int]) -> tuple[tuple[int, float], ...]:
         counts = Counter(mapped.spare_inputs(bits))
@@ -77,11 +74,14 @@ def price_unit(
 
     ports = circuit.inputs.items()
     operands = [bits for name, bits in ports if name.startswith(_OPERAND)]
+    starts = (
+        [signal for bits in operands for signal in bits],
+        [bits[0] for name, bits in ports if not name.startswith(_OPERAND)],
+        [each.output for each in circuit.flip_flops],
+    )
+    to_state, to_result = (mapped.longest_paths(ends, *starts) for ends in (state, circuit.outputs))
+    from_operands, from_controls, from_state = map(Reach, to_state, to_result)
+    rooms = tuple(map(room, operands))
     return UnitPrice(
-        logic=mapped.size,
-        flip_flops=len(circuit.flip_flops),
-        from_operands=reach([signal for bits in operands for signal in bits]),
-        from_controls=reach([bits[0] for name, bits in ports if not name.startswith(_OPERAND)]),
-        from_state=reach([each.output for each in circuit.flip_flops]),
-        room=tuple(room(bits) for bits in operands),
+        mapped.size, len(circuit.flip_flops), from_operands, from_controls, from_state, rooms
     )

@@ -18,6 +18,7 @@ from hwsw_explore.machine.machine import Bus, Machine, share_out
 from hwsw_explore.machine.timing import Ram, Timing
 from hwsw_explore.units.adder import Adder
 from hwsw_explore.units.base import Unit
+from hwsw_explore.units.chained import ChainedMultiplier
 from hwsw_explore.units.registry import make_inverter, make_multiplier
 from hwsw_explore.units.squarer import Squarer
 
@@ -81,7 +82,11 @@ def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
         )
         if count
     ]
-    multiplier = make_multiplier(knobs.multiplier_kind, field, knobs.digit, knobs.inverter_digit)
+    multiplier = make_multiplier(
+        knobs.multiplier_kind, field, knobs.digit, knobs.inverter_digit, knobs.stages
+    )
+    if knobs.chain:
+        multiplier = ChainedMultiplier(field, multiplier)
     stock += [
         ("multiplier", knobs.multipliers, multiplier),
         ("adder", knobs.adders or 1, Adder(field)),
@@ -97,8 +102,8 @@ def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
         issue_cycles=knobs.issue_cycles or 0,
         latch_cycles=knobs.latch_cycles,
         latch_overlap=bool(knobs.latch_overlap),
+        chain=bool(knobs.chain),
     )
     units = tuple((name, unit) for name, _, unit in stock)
-    return Machine(
-        field, timing, units, knobs.control, Bus("apb", knobs.bus_width, knobs.bus_cycles)
-    )
+    bus = Bus(knobs.bus, knobs.bus_width, knobs.bus_cycles)
+    return Machine(field, timing, units, knobs.control or "hardwired", bus)

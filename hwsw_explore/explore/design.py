@@ -74,7 +74,9 @@ class Design(BaseModel):
         "Cycles to load and unload a multiplier or inverter", "0", 0, 64
     )
     latch_overlap: bool | None = _switch("One operation loads while the last one unloads")
+    stages: int | None = _count("Pipeline depth of a karatsuba", "1", 1, 16)
     mac: bool | None = _switch("Multipliers do ab + c as one operation")
+    chain: bool | None = _switch("Sums and squarings share a product's cycle; needs registers")
     adders: int | None = _count("Adders", "1", 1, 64)
     squarers: int | None = _count("Squarers; with 0, multipliers square", "1", 0, 64)
     inverters: int | None = _count("Inverters, UMIs aside", "0", 0, 64)
@@ -104,7 +106,9 @@ class Design(BaseModel):
         "Fetch and decode cycles; with 0, operations may start together", "0", 0, 64
     )
     scheduler: str | None = _choice(
-        "written keeps the formula file's order and steps", "list", SCHEDULERS
+        "exact proves its result; written keeps the formula file's order and steps",
+        "list",
+        SCHEDULERS,
     )
     partition: str | None = _choice(
         "The largest thing that hardware does alone", "full", PARTITIONS

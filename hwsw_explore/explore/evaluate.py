@@ -145,6 +145,7 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "add_cycles": add,
         "cycles_bound": bound.cycles,
         "bottleneck": bound.cause,
+        "optimality": figures.optimality(built, built.method.recode(scalar)),
         "host_cycles": spent.host,
         "bus_cycles_total": spent.bus,
         "constant_time": fastest == slowest,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from hwsw_explore.compile.partitions import PARTITIONS
@@ -61,6 +62,19 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
     else:
         parts["multiplier"] = spent.datapath
     return Bound(parts.total(), parts.most_common(1)[0][0])
+
+
+def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
+    """How far the datapath's cycles may be above the fewest, if the scheduler proved anything."""
+    schedule, hardware = built.system.schedule, built.coprocessor
+    if hardware is None or hardware.schedule is not schedule:
+        return None
+    runs = [(schedule.block(name), n) for name, n in _block_runs(schedule, digits).items()]
+    if not runs or any(block.proven is None for block, _ in runs):
+        return None
+    taken = sum(times * block.interval for block, times in runs)
+    proven = sum(times * (block.proven or 0) for block, times in runs)
+    return "optimal" if taken == proven else f"gap {ceil(1000 * (taken - proven) / taken) / 10}%"
 
 
 def activity(built: Build, digits: Sequence[Digit]) -> Activity:

@@ -13,7 +13,7 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design, shown
 from hwsw_explore.explore.presets import presets
 from hwsw_explore.host.profile import NO_HOST, Profile, load_profile
-from hwsw_explore.units.registry import takes_inverter_digit
+from hwsw_explore.units.registry import multiplier_takes, takes_inverter_digit
 
 _DEFAULTS = {
     "constants": "fixed",
@@ -22,7 +22,9 @@ _DEFAULTS = {
     "multiplier_kind": "lsd",
     "latch_cycles": 0,
     "latch_overlap": False,
+    "stages": 1,
     "mac": False,
+    "chain": False,
     "adders": 1,
     "squarers": 1,
     "inverters": 0,
@@ -111,6 +113,11 @@ def _without_effect(knobs: dict[str, Any]) -> list[str]:
         names.append("inverter_digit")
     if knobs["issue"] != "overlapped" or knobs["latch_cycles"] < 2:
         names.append("latch_overlap")
+    for size in ("digit", "stages"):
+        if not knobs["multiplier_kind"] or not multiplier_takes(knobs["multiplier_kind"], size):
+            names.append(size)
+    if knobs["storage"] != "registers":
+        names.append("chain")
     if knobs["storage"] != "ram":
         names += ["read_ports", "write_ports", "access_cycles"]
     return names

@@ -39,6 +39,7 @@ class Result:
     add_cycles: int | None = _column("One group addition, scheduled alone")
     cycles_bound: int | None = _column("A lower bound on cycles for any schedule on this machine")
     bottleneck: str | None = _column("What sets the largest part of that bound")
+    optimality: str | None = _column("With scheduler exact: optimal, or the gap that is left")
     host_cycles: int | None = _column("The host's field routines and scalar loop")
     bus_cycles_total: int | None = _column("Transfers, with the host's instructions that make them")
     utilisation: float | None = _column("The share of cycles in which some unit computes")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import Atom, Block, Input, Kind, Op, Origin, Select, Temp, Value
+from hwsw_explore.ir.graph import Atom, Block, Input, Op, Operation, Origin, Select, Temp, Value
 
 
 class Builder:
@@ -19,7 +19,7 @@ class Builder:
         self.ops.append(op)
         return Temp(len(self.ops) - 1)
 
-    def emit(self, kind: Kind, *operands: Value) -> Temp:
+    def emit(self, kind: Operation, *operands: Value) -> Temp:
         return self.append(Op(kind, operands, self.origin, self.step))
 
     def inline(self, block: Block, arguments: Mapping[str, Value]) -> dict[str, Value]:

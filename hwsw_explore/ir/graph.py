@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import ClassVar
 
 from hwsw_explore.errors import CheckError
 
@@ -26,6 +27,47 @@ class Kind(StrEnum):
     def commutes(self) -> bool:
         """Whether the first two operands may change places."""
         return self in (Kind.ADD, Kind.MUL, Kind.MAC)
+
+    @property
+    def core(self) -> "Kind":
+        """The kind whose units and timing the operation takes."""
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """A product with linear operations chained to it, of the operands (a, b, c, a2, b2).
+
+    Each factor is first summed with a2 or b2 if `sums` says so, then squared `squarings` times.
+    The product then `adds` c, and last `squares`. Operands at the end that it has no use for are
+    left out.
+    """
+
+    sums: tuple[bool, bool] = (False, False)
+    squarings: tuple[int, int] = (0, 0)
+    adds: bool = False
+    squares: bool = False
+
+    MAX_SQUARINGS: ClassVar[int] = 2
+    FIRST_SUMMAND: ClassVar[int] = 3
+    commutes: ClassVar[bool] = False
+    core: ClassVar[Kind] = Kind.MUL
+
+    @property
+    def arity(self) -> int:
+        return 5 if self.sums[1] else 4 if self.sums[0] else 3 if self.adds else 2
+
+    def __str__(self) -> str:
+        factors = (
+            (f"({letter}+{letter}2)" if sums else letter)
+            + (f"^{1 << squarings}" if squarings else "")
+            for letter, sums, squarings in zip("ab", self.sums, self.squarings, strict=True)
+        )
+        product = "*".join(factors) + "+c" * self.adds
+        return f"[({product})^2]" if self.squares else f"[{product}]"
+
+
+Operation = Kind | Chain
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +153,7 @@ class Op:
     zero, and the text is the cause that the user is told if it is.
     """
 
-    kind: Kind
+    kind: Operation
     operands: tuple[Value, ...]
     origin: Origin = Origin()
     step: int = 0
@@ -155,7 +197,7 @@ class Block:
     def without_steps(self) -> "Block":
         return Block(self.name, tuple(replace(op, step=0) for op in self.ops), self.outputs)
 
-    def counts(self) -> Counter[Kind]:
+    def counts(self) -> Counter[Operation]:
         return Counter(op.kind for op in self.ops)
 
     def check(self) -> None:

@@ -4,13 +4,34 @@ from collections.abc import Mapping, Sequence
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import ExceptionalInputError
-from hwsw_explore.ir.graph import Block, Input, Kind, Literal, Parameter, Select, Temp, Value
+from hwsw_explore.ir.graph import (
+    Block,
+    Chain,
+    Input,
+    Kind,
+    Literal,
+    Operation,
+    Parameter,
+    Select,
+    Temp,
+    Value,
+)
 from hwsw_explore.ir.program import Digit, Program
 
 
-def compute(field: Field, kind: Kind, operands: Sequence[int]) -> int:
+def compute(field: Field, kind: Operation, operands: Sequence[int]) -> int:
     """The value of one operation. Inverting zero raises `ZeroDivisionError`."""
     match kind:
+        case Chain():
+            factors = list(operands[:2])
+            for position, squarings in enumerate(kind.squarings):
+                if kind.sums[position]:
+                    summand = operands[Chain.FIRST_SUMMAND + position]
+                    factors[position] = field.add(factors[position], summand)
+                for _ in range(squarings):
+                    factors[position] = field.sqr(factors[position])
+            result = field.add(field.mul(*factors), operands[2] if kind.adds else 0)
+            return field.sqr(result) if kind.squares else result
         case Kind.ADD:
             return field.add(*operands)
         case Kind.MUL:

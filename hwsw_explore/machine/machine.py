@@ -46,5 +46,6 @@ def share_out(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Pool, 
     for name, count, unit in stock:
         kinds = [kind for kind in unit.operations if kind not in taken]
         taken.update(kinds)
-        pools.append(Pool(name, count, tuple((kind, unit.compute_cycles(kind)) for kind in kinds)))
+        cycles = tuple((kind, unit.compute_cycles(kind)) for kind in kinds)
+        pools.append(Pool(name, count, cycles, unit.pipeline_cycles))
     return tuple(pools)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Operation
 from hwsw_explore.machine.timing import ISSUE, READ_PORT, WRITE_PORT, Timing
 
 
@@ -30,14 +30,14 @@ class Part:
     """What one unit does, in cycles from the instruction's start.
 
     An operand is taken in the last cycle of its read. The result is stored at the clock edge that
-    ends cycle `write`. With `hands_over`, the unit's next operation may begin in that cycle.
+    ends cycle `write`. In the last `hands_over` cycles, the unit is free for its next operation.
     """
 
-    kind: Kind
+    kind: Operation
     reads: tuple[Span, ...]
     compute: Span
     write: int
-    hands_over: bool
+    hands_over: int
 
 
 class PartClaims(NamedTuple):
@@ -61,10 +61,10 @@ class Template:
 
 #: For each operation, its kind and the number of the read that brings each operand. Products of a
 #: bundle that have an operand in common give it the same number.
-Shape = tuple[tuple[Kind, tuple[int, ...]], ...]
+Shape = tuple[tuple[Operation, tuple[int, ...]], ...]
 
 
-def lone(kind: Kind) -> Shape:
+def lone(kind: Operation) -> Shape:
     return ((kind, tuple(range(kind.arity))),)
 
 
@@ -84,14 +84,15 @@ def make_template(timing: Timing, shape: Shape) -> Template:
         reads = [Span(begin, begin + 1)] * read_count
         first_compute = begin + latch_cycles - unload
     # Between flip-flops even plain logic takes a cycle; with RAM it fits into the write.
-    cycles = max(dict(pool.cycles)[shape[0][0]], 0 if ram else 1)
+    cycles = max(dict(pool.cycles)[shape[0][0].core], 0 if ram else 1)
     compute = Span(first_compute, first_compute + cycles)
+    unloaded = compute.end + pool.pipeline + unload
     if ram:
-        writes = _accesses(compute.end + unload, len(shape), ram.write_ports, ram.access_cycles)
+        writes = _accesses(unloaded, len(shape), ram.write_ports, ram.access_cycles)
     else:
-        writes = [Span(compute.last + unload, compute.end + unload)] * len(shape)
+        writes = [Span(unloaded - 1, unloaded)] * len(shape)
 
-    hands_over = timing.latch_overlap and unload > 0
+    hands_over = pool.pipeline + (timing.latch_overlap and unload > 0)
     length = writes[-1].end
     claims = []
     if not timing.issues_together:

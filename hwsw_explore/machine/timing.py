@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 
 ISSUE, READ_PORT, WRITE_PORT = "issue", "read port", "write port"
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Equal units, and the compute cycles of each operation that they are given."""
+    """Equal units, and the compute cycles of each operation that they are given.
+
+    Each result comes `pipeline` cycles later still, while the unit is free for the next.
+    """
 
     name: str
     count: int
     cycles: tuple[tuple[Kind, int], ...]
+    pipeline: int = 0
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -43,12 +47,13 @@ class Timing:
     issue_cycles: int = 0
     latch_cycles: int = 0
     latch_overlap: bool = False
+    chain: bool = False
 
     def offers(self, kind: Kind) -> bool:
         return any(kind in pool.kinds for pool in self.pools)
 
-    def pool_for(self, kind: Kind) -> Pool:
-        return next(pool for pool in self.pools if kind in pool.kinds)
+    def pool_for(self, kind: Operation) -> Pool:
+        return next(pool for pool in self.pools if kind.core in pool.kinds)
 
     @property
     def issues_together(self) -> bool:

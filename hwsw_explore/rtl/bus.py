@@ -6,7 +6,8 @@ from pyrtl import Const, Input, Output, Register, WireVector, select
 
 from hwsw_explore.compile.address_map import STATUS, AddressMap
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import equals, hold, named, plus
+from hwsw_explore.rtl.logic import equals, named, plus
+from hwsw_explore.units.wires import hold
 
 # The bits of the instruction port. A transfer is asked for by toggling the strobe.
 STROBE_BIT, WRITE_BIT, FIRST_CHUNK_BIT = 0, 1, 2

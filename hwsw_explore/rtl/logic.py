@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 
-from pyrtl import Const, Register, WireVector, concat_list, select
+from pyrtl import Const, WireVector, concat_list, select
 
 
 def any_of(wires: Iterable[WireVector]) -> WireVector:
@@ -37,13 +37,6 @@ def choose_active(options: Sequence[tuple[WireVector, WireVector]]) -> WireVecto
     places = range((len(options) - 1).bit_length())
     index = [any_of(on for n, (on, _) in enumerate(options) if n >> place & 1) for place in places]
     return choose(concat_list(index) if index else None, [value for _, value in options])
-
-
-def hold(name: str, enable: WireVector, value: WireVector) -> Register:
-    """A register without reset that takes `value` when enabled."""
-    register = Register(len(value), name)
-    register.next <<= select(enable, value, register)
-    return register
 
 
 def named(name: str, value: WireVector) -> WireVector:

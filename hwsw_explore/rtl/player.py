@@ -8,10 +8,11 @@ from pyrtl import Const, Register, WireVector, concat_list, select
 from hwsw_explore.compile import word_format as fields
 from hwsw_explore.compile.datapath import Datapath, UnitWiring
 from hwsw_explore.compile.word_format import Key
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Operation
 from hwsw_explore.machine.template import Part, Span
-from hwsw_explore.rtl.logic import any_of, equals, fit, hold, named, plus
+from hwsw_explore.rtl.logic import any_of, equals, fit, named, plus
 from hwsw_explore.rtl.sequencer import Issue, fire_cycle
+from hwsw_explore.units.wires import delayed, hold
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Playback:
     loads: Sequence[WireVector]
     run: WireVector
     last: WireVector
-    modes: dict[Kind, WireVector]
+    modes: dict[Operation, WireVector]
     write: Access
     guard: WireVector | None
 
@@ -139,7 +140,7 @@ class _Player:
         return select(self.fire, value, held) if at_once else held
 
     def read(self, position: int) -> Access:
-        wiring, letter = self.unit.operands[position], "abc"[position]
+        wiring, letter = self.unit.operands[position], fields.OPERAND_LETTERS[position]
 
         def when(part: Part) -> Span:
             return part.reads[position] if position < len(part.reads) else Span(0, 0)
@@ -158,7 +159,7 @@ class _Player:
     def load(self, position: int) -> WireVector:
         return self.during(_load_span(position))
 
-    def modes(self) -> dict[Kind, WireVector]:
+    def modes(self) -> dict[Operation, WireVector]:
         parts, kinds = self.unit.parts, self.unit.kinds
         if len(kinds) == 1:
             return {kinds[0]: Const(1, 1)}
@@ -168,7 +169,7 @@ class _Player:
                 select(self.fire, *pair) for pair in zip(self.starting, self.held, strict=True)
             ]
         return {
-            kind: any_of(on for on, part in zip(current, parts, strict=True) if part.kind is kind)
+            kind: any_of(on for on, part in zip(current, parts, strict=True) if part.kind == kind)
             for kind in kinds
         }
 
@@ -185,13 +186,11 @@ class _Player:
         if not early:
             return Access(active, target, port)
         # The counter already serves the next operation by then, so the write waits in registers.
-        name = self.unit.name
-        pending = Register(1, f"{name}_pending", reset_value=0)
-        pending.next <<= active
+        name = f"{self.unit.name}_pending"
         return Access(
-            pending,
-            None if target is None else hold(f"{name}_pending_target", active, target),
-            None if port is None else hold(f"{name}_pending_port", active, port),
+            delayed(name, active, early, reset_value=0),
+            None if target is None else delayed(f"{name}_target", target, early),
+            None if port is None else delayed(f"{name}_port", port, early),
         )
 
 

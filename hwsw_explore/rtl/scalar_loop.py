@@ -9,7 +9,8 @@ from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import choose, equals, fit, hold, plus
+from hwsw_explore.rtl.logic import choose, equals, fit, plus
+from hwsw_explore.units.wires import hold
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, Key, Next
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, hold, named, plus
+from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
 from hwsw_explore.rtl.scalar_loop import Flow, build_scalar_loop
+from hwsw_explore.units.wires import hold
 
 
 @dataclass(frozen=True)

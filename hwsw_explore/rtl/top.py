@@ -6,6 +6,7 @@ from pyrtl import Output, Register, WireVector, concat_list, select
 from hwsw_explore.compile.address_map import STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
+from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.rtl.bus import BUSES
 from hwsw_explore.rtl.logic import any_of, equals, named
 from hwsw_explore.rtl.player import build_player
@@ -55,7 +56,9 @@ def _build_unit(
     played = build_player(wiring, design.datapath, issue, machine.timing.issue_cycles)
     operands = [
         named(f"{wiring.name}_operand_{letter}", storage.read(operand, access))
-        for letter, operand, access in zip("abc", wiring.operands, played.reads, strict=False)
+        for letter, operand, access in zip(
+            OPERAND_LETTERS, wiring.operands, played.reads, strict=False
+        )
     ]
     controls = Controls(operands, played.loads, played.run, played.last, played.modes)
     result = machine.unit(wiring.pool).build(controls, machine.latching(wiring.pool), wiring.name)

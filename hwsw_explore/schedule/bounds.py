@@ -53,7 +53,7 @@ def _loads(problem: Problem) -> dict[str, tuple[int, list[tuple[int, Claim]]]]:
     work: dict[str, float] = defaultdict(float)
     claims: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
     for index, (_, template) in enumerate(problem.tasks):
-        bundles = _can_bundle(problem) and template.parts[0].kind in PRODUCTS
+        bundles = _can_bundle(problem) and template.parts[0].kind.core in PRODUCTS
         for claim in template.claims:
             claims[claim.resource].append((index, claim))
             if not bundles:

@@ -21,7 +21,7 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
     depth = [0] * count
     for index in reversed(range(count)):
         users = [read.op for read in reads[Temp(index)]]
-        depth[index] = (block.ops[index].kind in PRODUCTS) + max(
+        depth[index] = (block.ops[index].kind.core in PRODUCTS) + max(
             (depth[user] for user in users), default=0
         )
         for user in users:
@@ -36,7 +36,7 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
         step = min(block.ops[index].step for index in left)
         ready = sorted(i for i in left if block.ops[i].step == step and not needs[i] & left)
         others = [
-            i for i in ready if block.ops[i].kind not in PRODUCTS and not not_before[i] & left
+            i for i in ready if block.ops[i].kind.core not in PRODUCTS and not not_before[i] & left
         ]
         group = others[:1]
         while not others and len(group) < size:
@@ -44,7 +44,7 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
             free = [
                 index
                 for index in ready
-                if block.ops[index].kind in PRODUCTS
+                if block.ops[index].kind.core in PRODUCTS
                 and index not in group
                 and not (not_before[index] & left) - set(group)
             ]

@@ -8,6 +8,8 @@ from hwsw_explore.schedule.scheduler import Scheduler
 
 
 class ListScheduler(Scheduler):
+    register_price = 0.005
+
     def place(self, problem: Problem) -> Placement:
         # The written order comes first because it tends to need the fewest registers.
         best = place_forwards(problem, range(len(problem.tasks)))
@@ -18,9 +20,9 @@ class ListScheduler(Scheduler):
             best = min(candidates, key=lambda placement: placement.length)
         return best
 
-    def overlap(self, problem: Problem, plain: Placement) -> Placement | None:
+    def overlap(self, problem: Problem, plain: Placement) -> list[Placement]:
         orders = (plain.starts, [-cycles for cycles in tails(problem)])
-        best = None
+        best: list[Placement] = []
         shortest, longest = loop_bound(problem).cycles, plain.length - 1
         interval = shortest
         while shortest <= longest:
@@ -29,7 +31,7 @@ class ListScheduler(Scheduler):
                 for eager in (False, True)
                 for order in orders
             )
-            if found := next(filter(None, attempts), None):
+            if found := list(dict.fromkeys(filter(None, attempts))):
                 best, longest = found, interval - 1
             else:
                 shortest = interval + 1

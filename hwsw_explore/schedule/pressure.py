@@ -7,6 +7,7 @@ reuse of a register then becomes an edge, so that any placement of the tasks kee
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from hwsw_explore.ir.graph import Atom, Input, Temp
 from hwsw_explore.schedule.colouring import colour
@@ -14,11 +15,20 @@ from hwsw_explore.schedule.lifetimes import Homes, ordered_lifetimes
 from hwsw_explore.schedule.problem import Edge, Problem
 from hwsw_explore.schedule.state import readers, writers
 
-BEAM_WIDTH = 48
+BEAM_WIDTHS = (1, 48)
+
+
+class _Partial(NamedTuple):
+    """The start of an order: its live values, the sum of its ranks, and what could come next."""
+
+    live: int
+    rank: int
+    order: tuple[int, ...]
+    ready: frozenset[int]
 
 
 def limit_registers(
-    problem: Problem, homes: Homes, wished: Sequence[int], limit: int
+    problem: Problem, homes: Homes, wished: Sequence[int], limit: int, quickly: bool = False
 ) -> tuple[Problem, tuple[int, ...]] | None:
     """The problem with edges that hold it to `limit` registers, and each result's register.
 
@@ -27,16 +37,17 @@ def limit_registers(
     if limit < len(homes.names):
         return None
     as_written = list(range(len(problem.tasks)))
-    for ranks, thrifty in ((wished, False), (as_written, False), (as_written, True)):
-        for order in _orders(problem, homes, ranks, limit, thrifty):
-            registers = colour(ordered_lifetimes(problem, order, homes), limit)
-            if registers is not None:
-                return problem.with_edges(_reuses(problem, homes, order, registers)), registers
+    for width in BEAM_WIDTHS[:1] if quickly else BEAM_WIDTHS:
+        for ranks, thrifty in ((wished, False), (as_written, False), (as_written, True)):
+            for order in _orders(problem, homes, ranks, limit, thrifty, width):
+                registers = colour(ordered_lifetimes(problem, order, homes), limit)
+                if registers is not None:
+                    return problem.with_edges(_reuses(problem, homes, order, registers)), registers
     return None
 
 
 def _orders(
-    problem: Problem, homes: Homes, ranks: Sequence[int], limit: int, thrifty: bool
+    problem: Problem, homes: Homes, ranks: Sequence[int], limit: int, thrifty: bool, width: int
 ) -> list[tuple[int, ...]]:
     """Orders with at most `limit` live values. `thrifty` keeps those with the fewest."""
     tasks = range(len(problem.tasks))
@@ -56,21 +67,24 @@ def _orders(
     may_free = [[mask for mask in mortal if mask >> task & 1] for task in tasks]
     live_at_start = sum(Input(name) in lasting or Input(name) in users for name in homes.names)
 
-    # For each set of finished tasks: the live values, the sum of the ranks, and the order.
-    beam: dict[int, tuple[int, int, tuple[int, ...]]] = {0: (live_at_start, 0, ())}
+    def ready_after(task: int, done: int, ready: frozenset[int]) -> frozenset[int]:
+        freed = {after for after, _ in problem.successors[task] if not needs[after] & ~done}
+        return ready - {task} | freed
+
+    beam = {0: _Partial(live_at_start, 0, (), frozenset(task for task in tasks if not needs[task]))}
     for _ in tasks:
-        grown: dict[int, tuple[int, int, tuple[int, ...]]] = {}
-        for done, (live, rank, order) in beam.items():
-            for task in tasks:
+        grown: dict[int, _Partial] = {}
+        for done, (live, rank, order, ready) in beam.items():
+            for task in sorted(ready):
                 after = done | 1 << task
-                if after != done and not needs[task] & ~done and after not in grown:
-                    freed = sum(not mask & ~after for mask in may_free[task])
-                    now = live - freed + len(problem.tasks[task].ops)
-                    if now <= limit:
-                        grown[after] = (now, rank + ranks[task], (*order, task))
-        best = sorted(grown.items(), key=lambda item: (item[1][0] * thrifty, item[1][1]))
-        beam = dict(best[:BEAM_WIDTH])
-    return [order for _, _, order in beam.values()]
+                freed = sum(not mask & ~after for mask in may_free[task])
+                now = live - freed + len(problem.tasks[task].ops)
+                if now <= limit and after not in grown:
+                    following = ready_after(task, after, ready)
+                    grown[after] = _Partial(now, rank + ranks[task], (*order, task), following)
+        best = sorted(grown.items(), key=lambda item: (item[1].live * thrifty, item[1].rank))
+        beam = dict(best[:width])
+    return [partial.order for partial in beam.values()]
 
 
 def _reuses(

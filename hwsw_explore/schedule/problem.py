@@ -30,12 +30,14 @@ class Placement:
     """Each task's start, and for each of its claims which unit or port it gets.
 
     The block's next iteration starts after `interval` cycles, which is `length` without overlap.
+    A scheduler that has shown that no interval can be shorter than `proven` says so.
     """
 
     starts: tuple[int, ...]
     members: tuple[tuple[int, ...], ...]
     length: int
     interval: int
+    proven: int | None = None
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from hwsw_explore.schedule.binding import shrink_multiplexers
 from hwsw_explore.schedule.bundle import bundle_products
 from hwsw_explore.schedule.check import check_schedule
 from hwsw_explore.schedule.colouring import fewest_registers
+from hwsw_explore.schedule.exact import ExactScheduler
 from hwsw_explore.schedule.lifetimes import Homes, Lifetimes, placed_lifetimes
 from hwsw_explore.schedule.list_scheduler import ListScheduler
 from hwsw_explore.schedule.pressure import limit_registers
@@ -21,7 +22,11 @@ from hwsw_explore.schedule.scheduler import Scheduler
 from hwsw_explore.schedule.state import write_in_place
 from hwsw_explore.schedule.written import WrittenScheduler
 
-SCHEDULERS: dict[str, Scheduler] = {"list": ListScheduler(), "written": WrittenScheduler()}
+SCHEDULERS: dict[str, Scheduler] = {
+    "list": ListScheduler(),
+    "exact": ExactScheduler(),
+    "written": WrittenScheduler(),
+}
 
 
 class TooFewRegistersError(InfeasibleError):
@@ -82,40 +87,68 @@ class _Job:
     overlap: bool
 
     def allocate_all(self, limit: int | None) -> list[_Allocated] | None:
-        allocated = []
-        for block in self.program.blocks:
+        program = self.program
+        found: dict[str, _Allocated] = {}
+        enough = None
+        for block in (*program.body, program.prologue, program.epilogue):
+            if len(found) == len(program.body) and self.scheduler.register_price:
+                # What runs only once should not add registers for the sake of a few cycles.
+                enough = max(each.register_count for each in found.values())
             # A bundle's results are all live at once, so a tight limit may need lone products.
             sizes = sorted({self.timing.bundle_size, 1}, reverse=True)
-            found = next(filter(None, (self._allocate(block, size, limit) for size in sizes)), None)
-            if found is None:
+            attempts = (self._allocate(block, size, limit, enough) for size in sizes)
+            if (allocated := next(filter(None, attempts), None)) is None:
                 return None
-            allocated.append(found)
-        return allocated
+            found[block.name] = allocated
+        return [found[block.name] for block in program.blocks]
 
-    def _allocate(self, block: Block, bundle_size: int, limit: int | None) -> _Allocated | None:
+    def _allocate(
+        self, block: Block, bundle_size: int, limit: int | None, enough: int | None
+    ) -> _Allocated | None:
+        """Within `limit` registers, and within `enough` if that is easily had."""
         scheduler = self.scheduler
         groups = bundle_products(block, bundle_size)
         problem = scheduler.constrain(block_problem(block, self.timing, groups))
         homes = Homes(self.program.state(), self.program.live_after(block))
         plain = scheduler.place(problem)
         overlaps = self.overlap and may_overlap(self.program, block, self.timing)
-        for placement in filter(
-            None, (scheduler.overlap(problem, plain) if overlaps else None, plain)
-        ):
+        placements = [*(scheduler.overlap(problem, plain) if overlaps else ()), plain]
+        # A proof about one iteration alone says nothing about iterations that may overlap.
+        proven = placements[0].proven
+
+        def coloured(placement: Placement) -> _Allocated:
             lifetimes = placed_lifetimes(problem, placement, homes)
             needed, registers = fewest_registers(lifetimes)
-            if limit is None or needed <= limit:
-                return _Allocated(_record(problem, placement, registers), needed, lifetimes)
-        assert limit is not None
-        limited = limit_registers(problem, homes, plain.starts, limit)
-        if limited is None:
-            return None
-        problem, registers = limited
-        scheduled = _record(problem, scheduler.place(problem), registers)
-        return _Allocated(scheduled, max(len(homes.names), 1 + max(registers)), None)
+            return _Allocated(_record(problem, placement, registers, proven), needed, lifetimes)
+
+        def limited(most: int, quickly: bool) -> _Allocated | None:
+            found = limit_registers(problem, homes, plain.starts, most, quickly)
+            if found is None:
+                return None
+            placement, registers = scheduler.place(found[0]), found[1]
+            used = max(len(homes.names), 1 + max(registers))
+            return _Allocated(_record(problem, placement, registers, proven), used, None)
+
+        fitting = [c for c in map(coloured, placements) if not limit or c.register_count <= limit]
+        if not fitting:
+            assert limit is not None
+            return limited(limit, quickly=False)
+        best = min(fitting, key=self._price)
+        leaner = (
+            limited(n, quickly=True)
+            for n in range(enough or best.register_count, best.register_count)
+        )
+        return next(filter(None, leaner), best)
+
+    def _price(self, allocated: _Allocated) -> tuple[float, int]:
+        registers = allocated.register_count
+        cycles = allocated.scheduled.interval * (1 + self.scheduler.register_price * registers)
+        return cycles, registers
 
 
-def _record(problem: Problem, placement: Placement, registers: tuple[int, ...]) -> BlockSchedule:
+def _record(
+    problem: Problem, placement: Placement, registers: tuple[int, ...], proven: int | None
+) -> BlockSchedule:
     instructions = [
         Instruction(start, task.ops, task.template, members)
         for task, start, members in zip(
@@ -124,5 +157,5 @@ def _record(problem: Problem, placement: Placement, registers: tuple[int, ...]) 
     ]
     instructions.sort(key=lambda instruction: instruction[:2])
     return BlockSchedule(
-        problem.block, tuple(instructions), registers, placement.length, placement.interval
+        problem.block, tuple(instructions), registers, placement.length, placement.interval, proven
     )

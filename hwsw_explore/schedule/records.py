@@ -36,13 +36,17 @@ class Execution(NamedTuple):
 
 @dataclass(frozen=True)
 class BlockSchedule:
-    """`registers` has one for each operation's result. Iterations start `interval` apart."""
+    """`registers` has one for each operation's result. Iterations start `interval` apart.
+
+    No schedule has an interval below `proven`, if the scheduler gives one.
+    """
 
     block: Block
     instructions: tuple[Instruction, ...]
     registers: tuple[int, ...]
     length: int
     interval: int
+    proven: int | None = None
 
     @property
     def drain(self) -> int:

@@ -8,6 +8,8 @@ from hwsw_explore.schedule.problem import Placement, Problem
 class Scheduler(ABC):
     #: Whether the formula's own operations and time steps must reach the scheduler unchanged.
     as_written = False
+    #: The share of an iteration's cycles that overlap must save for each register that it adds.
+    register_price = 0.0
 
     def constrain(self, problem: Problem) -> Problem:
         """The problem with any demands of the scheduler's own."""
@@ -18,5 +20,5 @@ class Scheduler(ABC):
         """A placement that ends with nothing in flight."""
 
     @abstractmethod
-    def overlap(self, problem: Problem, plain: Placement) -> Placement | None:
-        """A placement of a loop's only block that repeats sooner than `plain`, if one is found."""
+    def overlap(self, problem: Problem, plain: Placement) -> list[Placement]:
+        """Placements of a loop's only block that may repeat sooner than `plain`."""

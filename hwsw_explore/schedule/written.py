@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Temp, atoms
@@ -37,10 +37,10 @@ class WrittenScheduler(Scheduler):
     def place(self, problem: Problem) -> Placement:
         return place_forwards(problem, _file_order(problem))
 
-    def overlap(self, problem: Problem, plain: Placement) -> Placement | None:
+    def overlap(self, problem: Problem, plain: Placement) -> list[Placement]:
         restart = problem.block.restart_step
         if restart is None:
-            return None
+            return []
         ends = [
             start + _held_for(task)
             for start, task in zip(plain.starts, problem.tasks, strict=True)
@@ -50,7 +50,7 @@ class WrittenScheduler(Scheduler):
             place_overlapped(problem, _file_order(problem), interval)
             for interval in range(max(ends, default=1), plain.length)
         )
-        return next(filter(None, attempts), None)
+        return list(islice(filter(None, attempts), 1))
 
 
 def _file_order(problem: Problem) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pyrtl import WireVector
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Controls:
     loads: Sequence[WireVector]
     run: WireVector
     last: WireVector
-    modes: Mapping[Kind, WireVector]
+    modes: Mapping[Operation, WireVector]
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,11 @@ class Unit(ABC):
     @abstractmethod
     def operations(self) -> tuple[Kind, ...]:
         """Everything that the unit can be built to do."""
+
+    @property
+    def pipeline_cycles(self) -> int:
+        """The cycles by which each result comes later, while the unit goes on to the next."""
+        return 0
 
     @abstractmethod
     def compute_cycles(self, kind: Kind) -> int:

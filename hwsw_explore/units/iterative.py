@@ -10,7 +10,7 @@ from operator import or_
 from pyrtl import Const, Register, WireVector, select
 
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 
 State = Mapping[str, WireVector]
@@ -63,7 +63,7 @@ class IterativeUnit(Unit):
 
     def build(self, controls: Controls, latching: Latching, name: str) -> WireVector:
         variables = self.variables(controls)
-        iterates = any(self.compute_cycles(kind) > 1 for kind in controls.modes)
+        iterates = any(self.compute_cycles(kind.core) > 1 for kind in controls.modes)
 
         state: dict[str, WireVector] = {}
         registers: dict[str, Register] = {}
@@ -109,7 +109,7 @@ def _load_or_step(
     return select(load | run, select(load, initial, stepped), register)
 
 
-def in_mode(controls: Controls, *kinds: Kind) -> WireVector:
+def in_mode(controls: Controls, *kinds: Operation) -> WireVector:
     """Whether the operation is one of `kinds`: a constant, if the unit is built for no choice."""
     wires = [wire for kind, wire in controls.modes.items() if kind in kinds]
     if len(wires) in (0, len(controls.modes)):

@@ -7,6 +7,7 @@ from typing import Any
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.units.base import Unit
+from hwsw_explore.units.karatsuba import KaratsubaMultiplier
 from hwsw_explore.units.left_shift import LeftShiftInverter
 from hwsw_explore.units.lsd import LsdMultiplier
 from hwsw_explore.units.msd import MsdMultiplier
@@ -18,6 +19,7 @@ from hwsw_explore.units.umi2 import Umi2
 MULTIPLIER_KINDS: Mapping[str, type[Unit]] = {
     "lsd": LsdMultiplier,
     "msd": MsdMultiplier,
+    "karatsuba": KaratsubaMultiplier,
     "umi1": Umi1,
     "umi2": Umi2,
 }
@@ -29,10 +31,12 @@ INVERTER_KINDS: Mapping[str, type[Unit]] = {
 }
 
 
-def make_multiplier(kind: str, field: Field, digit: int, inverter_digit: int | None) -> Unit:
-    """A multiplier. `inverter_digit` is required by the kinds that take it, and else ignored."""
+def make_multiplier(
+    kind: str, field: Field, digit: int | None, inverter_digit: int | None, stages: int | None = 1
+) -> Unit:
+    """A multiplier. Each size is required by the kinds that take it, and else ignored."""
     unit = _look_up("multiplier_kind", kind, MULTIPLIER_KINDS)
-    return _make(unit, field=field, digit=digit, inverter_digit=inverter_digit)
+    return _make(unit, field=field, digit=digit, inverter_digit=inverter_digit, stages=stages)
 
 
 def make_inverter(kind: str, field: Field, inverter_digit: int | None, divides: bool) -> Unit:
@@ -45,6 +49,10 @@ def takes_inverter_digit(kind: str) -> bool:
     """Whether the knob `inverter_digit` applies to this kind of multiplier or inverter."""
     unit = _look_up("unit kind", kind, {**MULTIPLIER_KINDS, **INVERTER_KINDS})
     return ("digit" if kind in INVERTER_KINDS else "inverter_digit") in _parameters(unit)
+
+
+def multiplier_takes(kind: str, knob: str) -> bool:
+    return knob in _parameters(_look_up("multiplier_kind", kind, MULTIPLIER_KINDS))
 
 
 def _look_up(what: str, kind: str, kinds: Mapping[str, type[Unit]]) -> type[Unit]:

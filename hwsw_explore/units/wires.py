@@ -1,4 +1,4 @@
-"""Combinational logic on polynomials over GF(2), a whole word at a time.
+"""Logic on polynomials over GF(2), a whole word at a time.
 
 Bit i of a wire is the coefficient of x^i. Working on words keeps netlists to a few hundred nets,
 which is what makes them quick to elaborate and to simulate. Padding and masks are constants, so
@@ -8,7 +8,7 @@ they cost no gates.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyrtl import Const, WireVector, concat, select
+from pyrtl import Const, Register, WireVector, concat, select
 
 from hwsw_explore.algebra.field import Field
 
@@ -143,3 +143,21 @@ def square(field: Field, value: WireVector) -> WireVector:
         mask = sum(1 << (2 * i - i % run) for i in range(field.m))
         spread = (spread | shift_left(spread, run)) & Const(mask, bitwidth=width)
     return reduce(field, spread)
+
+
+def hold(name: str, enable: WireVector, value: WireVector) -> Register:
+    """A register without reset that takes `value` when enabled."""
+    register = Register(len(value), name)
+    register.next <<= select(enable, value, register)
+    return register
+
+
+def delayed(
+    name: str, value: WireVector, cycles: int, reset_value: int | None = None
+) -> WireVector:
+    """`value` as it was so many cycles ago."""
+    for cycle in range(cycles):
+        register = Register(len(value), f"{name}_{cycle + 1}", reset_value=reset_value)
+        register.next <<= value
+        value = register
+    return value

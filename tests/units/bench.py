@@ -138,7 +138,9 @@ def check(unit, latching, kinds=None, jobs=None, seed=0, model=expected):
 
     power_up = {register: rng.getrandbits(len(register)) for register in registers}
     simulation = pyrtl.FastSimulation(power_up, tracer=None, block=block)
-    for time, cycle in enumerate(waveform(unit, latching, kinds, jobs, rng, model)):
+    cycles = waveform(unit, latching, kinds, jobs, rng, model)
+    due = [None] * unit.pipeline_cycles + [cycle.result for cycle in cycles]
+    for time, cycle in enumerate(cycles + cycles[-1:] * unit.pipeline_cycles):
         simulation.step({port.name: rng.getrandbits(len(port)) for port in ports} | cycle.inputs)
-        if cycle.result is not None:
-            assert simulation.inspect("result") == cycle.result, (unit, latching, kinds, time)
+        if due[time] is not None:
+            assert simulation.inspect("result") == due[time], (unit, latching, kinds, time)

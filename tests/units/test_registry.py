@@ -9,6 +9,7 @@ from hwsw_explore.units.registry import (
     MULTIPLIER_KINDS,
     make_inverter,
     make_multiplier,
+    multiplier_takes,
     takes_inverter_digit,
 )
 from tests.units.bench import GF83
@@ -25,7 +26,9 @@ def test_a_knob_that_does_not_apply_makes_no_other_unit():
 
 
 def test_kinds_with_equal_parameters_are_different_units():
-    assert len({make_multiplier(kind, GF83, 4, 4) for kind in MULTIPLIER_KINDS}) == 4
+    assert len({make_multiplier(kind, GF83, 4, 4) for kind in MULTIPLIER_KINDS}) == len(
+        MULTIPLIER_KINDS
+    )
 
 
 @pytest.mark.parametrize("kind", INVERTER_KINDS)
@@ -33,7 +36,7 @@ def test_an_inverter_offers_no_division_unasked(kind):
     assert make_inverter(kind, GF83, 1, divides=False).operations == (Kind.INV,)
 
 
-@pytest.mark.parametrize("kind", MULTIPLIER_KINDS)
+@pytest.mark.parametrize("kind", [k for k in MULTIPLIER_KINDS if multiplier_takes(k, "digit")])
 @pytest.mark.parametrize("digit", [0, 84])
 def test_digit_out_of_range(kind, digit):
     with pytest.raises(InfeasibleError) as error:

@@ -56,7 +56,9 @@ def _schedule(
     failures = []
     # A formula may compute a value twice to save a register, and sharing it would undo that.
     for share in (False,) if scheduler.as_written else (True, False):
-        lowered = program.transform(partial(lower, timing=timing, m=m, share=share))
+        lowered = program.transform(
+            partial(lower, timing=timing, m=m, share=share, as_written=scheduler.as_written)
+        )
         try:
             return schedule_program(lowered, timing, scheduler, max_registers, overlap)
         except TooFewRegistersError as failure:

@@ -77,7 +77,7 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
                     sent.append(operand)
             known |= dict(zip(op.operands, registers, strict=True))
             builder.emit(op.kind, *map(Input, registers))
-            words += [op.kind, *registers]
+            words += [str(op.kind), *registers]
         results = {f"out{place}": Temp(place) for place in range(len(instruction.ops))}
         yield _Call(instruction.ops, tuple(sent), builder.finish("_".join(words), results))
         if keeps_results:

@@ -57,7 +57,7 @@ class HostMemory:
     def compute(self, scheduled: BlockSchedule, index: int) -> Steps:
         op = scheduled.block.ops[index]
         copies = op.kind is Kind.ADD and op.operands[1] == ZERO
-        routine = steps.COPY if copies else _ROUTINES[op.kind]
+        routine = steps.COPY if copies else _ROUTINES[op.kind.core]
 
         def make(select: int) -> list[Step]:
             operands = op.operands[:1] if copies else op.operands

@@ -8,9 +8,10 @@ from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.graph import Block, Kind, Op, Temp, Value
 
 
-def fuse_multiply_adds(block: Block) -> Block:
+def fuse_multiply_adds(block: Block, within_lines: bool = False) -> Block:
     return _fuse(
         block,
+        within_lines,
         inner=Kind.MUL,
         outer=Kind.ADD,
         combine=lambda product, total, other: replace(
@@ -19,9 +20,10 @@ def fuse_multiply_adds(block: Block) -> Block:
     )
 
 
-def fuse_divisions(block: Block) -> Block:
+def fuse_divisions(block: Block, within_lines: bool = False) -> Block:
     return _fuse(
         block,
+        within_lines,
         inner=Kind.INV,
         outer=Kind.MUL,
         combine=lambda inverse, product, other: replace(
@@ -30,7 +32,13 @@ def fuse_divisions(block: Block) -> Block:
     )
 
 
-def _fuse(block: Block, inner: Kind, outer: Kind, combine: Callable[[Op, Op, Value], Op]) -> Block:
+def _fuse(
+    block: Block,
+    within_lines: bool,
+    inner: Kind,
+    outer: Kind,
+    combine: Callable[[Op, Op, Value], Op],
+) -> Block:
     """Fold each `inner` operation whose only use is an `outer` one of its step into that one."""
     uses = Counter(block.uses())
     absorbs: dict[int, int] = {}
@@ -41,6 +49,7 @@ def _fuse(block: Block, inner: Kind, outer: Kind, combine: Callable[[Op, Op, Val
             if isinstance(operand, Temp)
             and uses[operand] == 1
             and (block.ops[operand.index].kind, block.ops[operand.index].step) == (inner, op.step)
+            and (not within_lines or block.ops[operand.index].origin == op.origin)
         ]
         if op.kind is outer and candidates and not op.guard:
             # The later one, so that a register listing fuses the product on the sum's own line.

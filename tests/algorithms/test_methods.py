@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hwsw_explore as hx
+from hwsw_explore.algorithms.inversion import expand_inversions
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.figures import scalar_timeline
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.graph import Input, Kind
+from hwsw_explore.ir.interpreter import run_block
+from tests.support.curves import fields
+
+
+@given(st.integers(1, 2**200))
+def test_non_adjacent_form(scalar):
+    digits = non_adjacent_form(scalar)
+    assert sum(digit << place for place, digit in enumerate(reversed(digits))) == scalar
+    assert digits[0] == 1
+    assert not any(digits[place] and digits[place + 1] for place in range(len(digits) - 1))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("bits", [1, 2, 3, 8, 9])
+def test_the_slowest_scalar_is_the_slowest_and_the_longest(method, bits):
+    built = build(hx.Design(curve="sect113r1", method=method, scalar_bits=bits, inverters=1))
+    slowest, scalars = built.method.slowest_scalar(bits), range(1 << bits)
+    assert slowest in scalars
+    assert scalar_timeline(built, slowest).total == max(
+        scalar_timeline(built, k).total for k in scalars
+    )
+    assert built.coprocessor.digits.capacity == max(len(built.method.recode(k)) for k in scalars)
+
+
+def inversion():
+    builder = Builder()
+    return builder.finish("invert", {"out": builder.emit(Kind.INV, Input("x"))})
+
+
+@given(fields(2, 40), st.data())
+def test_the_inversion_chain(field, data):
+    x = data.draw(st.integers(1, 2**field.m - 1))
+    inverse = run_block(field, expand_inversions(inversion(), field.m), {"x": x}, {})["out"]
+    assert field.mul(x, inverse) == 1
+
+
+# floor(log2(m - 1)) + weight(m - 1) - 1 products, by Itoh and Tsujii 1988.
+@pytest.mark.parametrize(("m", "products"), [(163, 9), (233, 10), (283, 11), (409, 11), (571, 13)])
+def test_the_length_of_the_inversion_chain(m, products):
+    assert expand_inversions(inversion(), m).counts() == {Kind.MUL: products, Kind.SQR: m - 1}
+
+
+def test_the_ladder_swaps_only_what_it_doubles():
+    step = build(hx.Design(curve="B-163")).recipe.program.block("step")
+    assert step.counts() == {Kind.MUL: 6, Kind.SQR: 5, Kind.ADD: 3}
+    assert str(step).count("select") == 2

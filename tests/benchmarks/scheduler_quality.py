@@ -1,0 +1,86 @@
+"""How near the list scheduler comes to the exact one, and whether more hardware ever hurts it.
+
+The pairs of formula set and machine are drawn from a seed. A pair's cycles are those of a whole
+multiplication by the default scalar.
+"""
+
+import argparse
+import random
+from statistics import mean
+
+import hwsw_explore as hx
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.figures import optimality
+from hwsw_explore.explore.scalars import default_scalar
+
+ARITHMETIC = [
+    ("B-163", "montgomery-ladder", "ladder"),
+    ("K-163", "montgomery-ladder", "ladder"),
+    ("sect163r1", "lopez-dahab", "binary"),
+    ("B-163", "ec-affine", "binary-rl"),
+    ("g2-f3f0-83", "g2-fan", "naf"),
+    ("g2-f3f0-83", "g2-hx-affine", "binary-rl"),
+    ("g2-f1f0-81", "g2-f1f0-affine-15", "binary"),
+    ("g2-f1f0-81", "g2-f1f0-projective", "binary"),
+    ("g2-f1f0-81", "g2-f1f0-projective-fast", "naf"),
+    ("g3-h1-59", "g3-h1-affine", "naf"),
+]
+MORE = ("multipliers", "adders", "squarers", "read_ports", "write_ports")
+
+
+def draw_pair(number, rng):
+    curve, formulas, method = ARITHMETIC[number % len(ARITHMETIC)]
+    knobs = {
+        "curve": curve,
+        "formulas": formulas,
+        "method": method,
+        "multipliers": rng.choice([1, 2, 2, 3, 4]),
+        "digit": rng.choice([8, 16, 28, 42, 59]),
+        "latch_cycles": rng.choice([0, 0, 2]),
+        "mac": rng.random() < 0.3,
+        "adders": rng.choice([1, 1, 2]),
+        "squarers": rng.choice([0, 1, 1]),
+        "inverters": 1,
+        "inverter_digit": rng.choice([2, 8]),
+        "issue_cycles": rng.choice([0, 0, 1]),
+    }
+    if rng.random() < 0.5:
+        ports = {"read_ports": rng.choice([1, 2]), "write_ports": 1}
+        knobs |= {"storage": "ram", "access_cycles": rng.choice([1, 1, 2]), **ports}
+    return knobs
+
+
+def cycles(knobs):
+    built = build(hx.Design(**knobs))
+    design = built.resolved.design
+    digits = built.method.recode(default_scalar(design.scalar_bits, design.scalar_weight))
+    return built.system.schedule.cycles(digits), optimality(built, digits)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=2)
+    arguments = parser.parse_args()
+    rng = random.Random(arguments.seed)
+    excess, proven, worse = [], 0, []
+    for number in range(arguments.pairs):
+        knobs = draw_pair(number, rng)
+        (listed, _), (exact, proof) = cycles(knobs), cycles(knobs | {"scheduler": "exact"})
+        excess.append(listed / exact - 1)
+        proven += proof == "optimal"
+        # The first squarer changes the operations, so it is not simply one unit more.
+        worse += [cycles(knobs | {k: knobs[k] + 1})[0] > listed for k in MORE if knobs.get(k)]
+        print(f"{knobs['formulas']:24} list {listed:7} exact {exact:7} {excess[-1]:6.1%}  {proof}")
+
+    within = mean(each <= 0.1 for each in excess)
+    print(f"{len(excess)} pairs, {proven} proven optimal")
+    print(f"mean excess {mean(excess):.2%} (target 3%), worst {max(excess):.1%} (target 20%)")
+    print(f"within 10%: {within:.0%} of the pairs (target 95%)")
+    print(f"one unit or port more is slower in {sum(worse)} of {len(worse)} cases (target 2%)")
+    met = mean(excess) <= 0.03 and max(excess) <= 0.2 and within >= 0.95 and mean(worse) <= 0.02
+    raise SystemExit(not met)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""The bus slaves, watched cycle by cycle."""
+
+from dataclasses import replace
+
+import pytest
+
+import hwsw_explore as hx
+from hwsw_explore.compile.host_program import Wait
+from hwsw_explore.explore.build import build
+from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.host.masters import ApbMaster
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.interpreted import InterpretedSimulator
+
+KNOBS = {"curve": "sect113r1", "scalar_bits": 4, "inverters": 1, "inverter_digit": 8, "digit": 57}
+HELD = ("PADDR", "PWRITE", "PWDATA")
+
+
+class ApbChecker(InterpretedSimulator):
+    """Asserts the rules of the AMBA APB specification, and notes each transfer's length."""
+
+    def __init__(self, block):
+        super().__init__(block)
+        self.pins = dict.fromkeys(("PSEL", "PENABLE", *HELD), 0)
+        self.under_way = None
+        self.lengths = []
+
+    def drive(self, /, **inputs):
+        self.pins |= inputs
+        super().drive(**inputs)
+
+    def _simulate_cycle(self):
+        super()._simulate_cycle()
+        pins, held = self.pins, [self.pins[name] for name in HELD]
+        if self.under_way is None:
+            assert not pins["PENABLE"], "an access phase without a setup phase"
+            if pins["PSEL"]:
+                self.under_way = held
+                self.lengths.append(1)
+        else:
+            assert pins["PSEL"], "a transfer was dropped before PREADY"
+            assert pins["PENABLE"], "a setup phase of more than one cycle"
+            assert held == self.under_way, "the address, direction or data changed in a transfer"
+            self.lengths[-1] += 1
+            if self.read("PREADY"):
+                self.under_way = None
+
+
+def multiply(built, simulator, system=None):
+    curve = built.resolved.curve
+    job = Job(curve.field, built.method.recode(11), curve.base, built.constants)
+    outcome = drive(system or built.system, built.resolved.profile, job, simulator)
+    return outcome, outcome.outputs == curve.multiply(11, curve.base)
+
+
+def impatient(system):
+    """The system with a host that waits one cycle where it should wait for the whole loop."""
+    steps = tuple(Wait(1) if isinstance(step, Wait) else step for step in system.host.prologue)
+    return replace(system, host=replace(system.host, prologue=steps))
+
+
+@pytest.mark.parametrize("cycles", [2, 4])
+@pytest.mark.parametrize("partition", ["multiplier", "field", "group", "full"])
+def test_apb_transfers_keep_to_the_protocol(partition, cycles):
+    built = build(hx.Design(**KNOBS, partition=partition, host="arm7tdmi", bus_cycles=cycles))
+    checker = ApbChecker(generate(built.coprocessor))
+    assert multiply(built, checker)[1]
+    assert set(checker.lengths) == {cycles}
+
+
+def test_the_checker_sees_a_missing_setup_phase():
+    checker = ApbChecker(generate(build(hx.Design(**KNOBS)).coprocessor))
+    checker.drive(PSEL=1, PENABLE=1)
+    with pytest.raises(AssertionError, match="without a setup phase"):
+        checker.step()
+
+
+@pytest.mark.parametrize("storage", [{}, {"storage": "ram", "access_cycles": 2}])
+def test_an_early_apb_read_gets_wait_states(storage):
+    built = build(hx.Design(**KNOBS, **storage))
+    checker = ApbChecker(generate(built.coprocessor))
+    outcome, right = multiply(built, checker, impatient(built.system))
+    assert right
+    assert not outcome.on_time
+    assert max(checker.lengths) > built.system.schedule.cycles(built.method.recode(11)) - 10
+
+
+def test_an_early_read_of_the_ports_is_wrong():
+    built = build(hx.Design(**KNOBS, bus="ports"))
+    simulator = InterpretedSimulator(generate(built.coprocessor))
+    outcome, right = multiply(built, simulator, impatient(built.system))
+    assert not right
+    assert not outcome.on_time
+
+
+def test_the_status_can_be_polled_while_the_core_is_busy():
+    design = build(hx.Design(**KNOBS)).coprocessor
+    checker = ApbChecker(generate(design))
+    master = ApbMaster(design, checker, patience=10)
+    master.write("digit_count", 3)
+    master.write("start", 1)
+    assert master.read("status") & 1
+    assert set(checker.lengths) == {2}

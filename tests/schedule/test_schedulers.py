@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import pytest
+
+import hwsw_explore as hx
+from hwsw_explore.compile.datapath import wire_datapath
+from hwsw_explore.explore.build import build
+from hwsw_explore.ir.graph import Block, Input, Kind
+from hwsw_explore.ir.program import Program
+from hwsw_explore.machine.timing import Pool, Timing
+from hwsw_explore.schedule import program as scheduling
+
+
+def schedule_of(**knobs):
+    return build(hx.Design(**knobs)).system.schedule
+
+
+def test_overlap_keeps_a_lone_multiplier_busy():
+    step = schedule_of(
+        curve="B-163", digit=163, storage="ram", read_ports=4, write_ports=2, multiplier_kind="lsd"
+    ).block("step")
+    assert step.interval == 6 * 3 < step.length
+
+
+def test_written_keeps_the_files_order_and_its_repeated_sums():
+    add = schedule_of(preset="fan2011/umi2-d4").block("add")
+    lines = [add.block.ops[each.ops[0]].origin.line for each in add.instructions]
+    assert lines == sorted(lines)
+    assert len(lines) == 45 + 1  # Table A2 of Fan et al. 2011, and the negation
+
+
+def test_a_run_of_squarings_is_one_word():
+    microcode = build(hx.Design(curve="B-571")).coprocessor.microcode
+    assert len(microcode.words) < 100
+
+
+def test_state_that_rotates_needs_one_temporary():
+    names = ("a", "b", "c")
+    rotate = Block("rotate", (), tuple(zip(names, map(Input, names[1:] + names[:1]), strict=True)))
+    program = Program(names, names, Block("start"), (rotate,), (("rotate",),), Block("finish"))
+    timing = Timing((Pool("adder", 1, ((Kind.ADD, 0),)),))
+    schedule = scheduling.schedule_program(program, timing, scheduling.SCHEDULERS["list"])
+    assert (schedule.registers, schedule.block("rotate").length) == (4, 4)
+
+
+def connections(schedule):
+    units = wire_datapath(schedule, whole=False).units
+    return sum(
+        len(unit.targets) + sum(len(each.sources) for each in unit.operands) for unit in units
+    )
+
+
+@pytest.mark.parametrize("curve", ["B-163", "g2-f3f0-83"])
+def test_binding_saves_multiplexer_inputs(curve, monkeypatch):
+    request = build(hx.Design(curve=curve, multipliers=3, adders=2, inverters=1)).request
+    bound = request.schedule()
+    monkeypatch.setattr(scheduling, "shrink_multiplexers", lambda schedule, _: schedule)
+    unbound = replace(request, max_registers=999).schedule()
+    assert connections(bound) < 0.9 * connections(unbound)

@@ -1,0 +1,92 @@
+"""Random designs over small fields, for property tests."""
+
+import random
+
+from hypothesis import strategies as st
+
+from hwsw_explore.algorithms.catalog import builtin_formulas
+from hwsw_explore.algorithms.formula_set import check_holds_for
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS
+from tests.support.curves import FAMILIES, fields, random_curve
+
+
+def sets_for(curve):
+    """The built-in formula sets that hold for a curve."""
+    for formulas in builtin_formulas():
+        try:
+            check_holds_for(formulas, curve)
+        except InfeasibleError:
+            continue
+        yield formulas
+
+
+def methods_for(formulas):
+    return [name for name, method in METHODS.items() if not method.missing(formulas)]
+
+
+@st.composite
+def arithmetic_knobs(draw):
+    """A curve, with formulae and a method that suit it."""
+    family = draw(st.sampled_from(("ec", "ec", "ec", *FAMILIES)))
+    curve = random_curve(family, draw(fields(5, 17)), random.Random(draw(st.integers(0, 999))))
+    formulas = draw(st.sampled_from(list(sets_for(curve))))
+    return {
+        "curve": curve,
+        "formulas": formulas.name,
+        "method": draw(st.sampled_from(methods_for(formulas))),
+        "output": draw(st.sampled_from(["affine"] + ["projective"] * (not formulas.is_affine))),
+        "constants": draw(st.sampled_from(["fixed", "loadable"])),
+        "scalar_bits": draw(st.integers(1, 9)),
+    }
+
+
+@st.composite
+def machine_knobs(draw, m):
+    """Every knob of the hardware, in combinations that can be built."""
+
+    def one_of(*values):
+        return draw(st.sampled_from(values))
+
+    inverter_kind = one_of(*INVERTER_KINDS)
+    return {
+        "multipliers": one_of(1, 2, 3, 4),
+        "digit": draw(st.integers(1, m)),
+        "multiplier_kind": one_of(*MULTIPLIER_KINDS),
+        "latch_cycles": one_of(0, 0, 1, 2, 2, 3, 4),
+        "latch_overlap": one_of(False, True),
+        "stages": one_of(1, 2, 3, 5),
+        "chain": one_of(False, True),
+        "mac": one_of(False, True),
+        "adders": one_of(1, 2, 3),
+        "squarers": one_of(1, 0, 2),
+        "inverters": one_of(0, 0, 1, 2),
+        "dividers": 0 if inverter_kind == "right-shift" else one_of(0, 0, 1, 2),
+        "inverter_kind": inverter_kind,
+        "inverter_digit": one_of(1, 2, 3, 4, 2 * m - 1 if m < 8 else 7),
+        "storage": one_of("registers", "ram"),
+        "read_ports": one_of(1, 2, 3, 4),
+        "write_ports": one_of(1, 2),
+        "access_cycles": one_of(1, 2, 3),
+        "control": one_of("rom", "hardwired", "ram"),
+        "issue": one_of("overlapped", "overlapped", "blocking"),
+        "issue_cycles": one_of(0, 0, 0, 1, 2, 3),
+        "scheduler": one_of("list", "list", "written"),
+        "bus": one_of("apb", "ports"),
+        "bus_width": one_of(8, 1, 3, 16, 32, 64),
+        "bus_cycles": one_of(2, 3, 5),
+    }
+
+
+@st.composite
+def design_knobs(draw, partitions=("full",)):
+    knobs = draw(arithmetic_knobs())
+    knobs |= draw(machine_knobs(knobs["curve"].field.m))
+    if knobs["formulas"].startswith("jiang"):
+        # Their time steps need enough units, which is not what these tests are about.
+        knobs |= {"multipliers": 4, "inverters": 3, "dividers": 2, "inverter_kind": "two-step"}
+    knobs["partition"] = draw(st.sampled_from(partitions))
+    if knobs["partition"] != "full" or draw(st.booleans()):
+        knobs |= {"host": draw(st.sampled_from(["arm7tdmi", "avr", "8051"])), "clock_mhz": 1}
+    return knobs

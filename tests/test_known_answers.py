@@ -1,0 +1,154 @@
+"""Simulated hardware against answers from outside: NIST's key pairs and the reference vectors."""
+
+import random
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+import hwsw_explore as hx
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.inputs import affine_form
+from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.select import make_simulator
+from tests.support import vectors
+from tests.support.designs import methods_for, sets_for
+
+EFD = Path(__file__).parents[2] / "shared/public/efd/g12o/data/shortw"
+FLAGGED = "flagged"
+
+
+class Bench:
+    """One simulated coprocessor for many multiplications. Nothing here knows the right answer."""
+
+    def __init__(self, **knobs):
+        self.built = build(hx.Design(**knobs))
+        self.simulator = make_simulator(generate(self.built.coprocessor), "jit")
+
+    def multiply(self, scalar, point=None):
+        built, curve = self.built, self.built.resolved.curve
+        point = point or curve.base
+        job = Job(curve.field, built.method.recode(scalar), point, built.constants)
+        outcome = drive(built.system, built.resolved.profile, job, self.simulator)
+        with suppress(hx.ExceptionalInputError):
+            return FLAGGED if outcome.causes else affine_form(built, outcome.outputs, point)
+        return FLAGGED
+
+
+@pytest.mark.parametrize("name", vectors.NIST_NAMES)
+def test_nist_public_keys(name):
+    bench = Bench(curve=name, multipliers=2, digit=48)
+    for private, public in vectors.cavp_key_pairs(name):
+        assert bench.multiply(private) == public
+
+
+@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf"])
+def test_nist_public_keys_by_the_other_methods(method):
+    private, public = vectors.cavp_key_pairs("B-233")[0]
+    result = hx.evaluate(curve="B-233", method=method, multiplier_kind="umi1", scalar=private)
+    assert (result.result, result.verified) == (public, True)
+
+
+@pytest.mark.parametrize("name", vectors.vector_names(1, 2, 3))
+@pytest.mark.parametrize("method", ["binary", "naf"])
+def test_reference_vectors(name, method):
+    curve, multiples = vectors.known_multiples(name)
+    bits = max(scalar.bit_length() for scalar, _ in multiples)
+    bench = Bench(curve=curve, method=method, scalar_bits=bits, digit=32, inverters=1)
+    for scalar, expected in multiples:
+        # Rounding n - 1 up to n, as the non-adjacent form may, passes through the identity.
+        passes_identity = method == "naf" and scalar + 1 == curve.order and scalar % 4 == 3
+        assert bench.multiply(scalar) == (FLAGGED if passes_identity else expected)
+
+
+def designs_for(curve):
+    for formulas in sets_for(curve):
+        for method in methods_for(formulas):
+            yield {"curve": curve, "formulas": formulas.name, "method": method}
+
+
+@pytest.mark.parametrize("name", vectors.NON_GENERIC_NAMES)
+def test_exceptional_multiplications_are_right_or_flagged(name):
+    curve, _, multiplications = vectors.non_generic(name)
+    for knobs in designs_for(curve) if multiplications else ():
+        bench = Bench(**knobs, scalar_bits=8)
+        for case, base, scalar, expected in multiplications:
+            allowed = (expected,) if scalar < 2 else (expected, FLAGGED)
+            assert bench.multiply(scalar, base) in allowed, (case, knobs)
+
+
+def multiples(curve, point):
+    """0P, 1P, 2P, ... by repeated addition, which no scalar method shares."""
+    element = ()
+    while True:
+        yield element
+        element = curve.add(element, point)
+
+
+TINY_ELLIPTIC = vectors.non_generic("ec_m7").curve  # of order 2 * 59
+
+
+@pytest.mark.parametrize(
+    "knobs",
+    [
+        knobs | {"output": output}
+        for knobs in designs_for(TINY_ELLIPTIC)
+        for output in ("affine", "projective")
+        if output == "affine" or knobs["formulas"] != "ec-affine"
+    ],
+    ids=lambda knobs: "-".join(list(knobs.values())[1:]),
+)
+def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
+    curve, bench = TINY_ELLIPTIC, Bench(**knobs, scalar_bits=7)
+    generator = next(p for p in random_elements(curve) if curve.multiply(59, p) and p[0])
+    of_prime_order, of_order_two = curve.multiply(2, generator), curve.multiply(59, generator)
+    for point in (of_prime_order, generator, of_order_two):
+        for scalar, expected in zip(range(119), multiples(curve, point), strict=False):
+            must_be_right = point == of_prime_order and scalar <= 59 - 3
+            allowed = (expected,) if must_be_right else (expected, FLAGGED)
+            assert bench.multiply(scalar, point) in allowed, (point, scalar)
+
+
+def random_elements(curve):
+    return (curve.random_element(random.Random(seed)) for seed in count())
+
+
+@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf"])
+@pytest.mark.parametrize("formulas", ["g2-f1f0-affine", "g2-f1f0-projective"])
+def test_every_scalar_on_a_tiny_genus_2_curve(formulas, method):
+    field = replace(load_curve("B-163").field, exponents=(5, 2, 0))
+    curve = replace(
+        load_curve("g2-f1f0-81"), field=field, f=(7, 3, 0, 0, 0, 1), base=(), order=None
+    )
+    largest_order = 1965  # (sqrt(32) + 1)^4, by Weil's bound
+    bench = Bench(curve=curve, formulas=formulas, method=method, scalar_bits=11, inverters=1)
+    right = 0
+    for scalar, expected in zip(
+        range(largest_order + 1), multiples(curve, curve.base), strict=False
+    ):
+        answer = bench.multiply(scalar)
+        assert answer in (expected, FLAGGED), scalar
+        right += answer == expected
+    assert 100 < right < largest_order
+
+
+@pytest.mark.skipif(not EFD.is_dir(), reason="needs a copy of the Explicit-Formulas Database")
+def test_efd_systems_sweep_to_verified_hardware():
+    systems = [f"efd:{folder}" for folder in sorted(EFD.iterdir()) if folder.is_dir()]
+    private, public = vectors.cavp_key_pairs("K-163")[0]
+    table = hx.sweep(
+        curve=["K-163", "K-233"],
+        formulas=systems,
+        method=["ladder", "naf", "binary-rl"],
+        scalar_bits=12,
+        jobs=1,
+    )
+    assert set(table["status"]) == {"ok", "infeasible"}
+    assert set(table[table["verified"].fillna(False)]["formulas"]) == set(systems)
+    for system in ("lopezdahab", "jacobian", "projective", "xz"):
+        result = hx.evaluate(curve="K-163", formulas=f"efd:{EFD / system}", scalar=private)
+        assert result.result == public

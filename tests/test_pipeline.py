@@ -1,0 +1,92 @@
+"""The group law, the interpreter and the simulated hardware agree, and so do the cycle counts."""
+
+import random
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hwsw_explore as hx
+from hwsw_explore.compile.word_format import REPEAT, WAIT, Key
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.evaluate import Options, evaluate_build
+from hwsw_explore.explore.figures import scalar_timeline
+from hwsw_explore.explore.inputs import affine_form, interpret
+from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.select import make_simulator
+from tests.support.designs import design_knobs
+
+
+def check_design(knobs, seed):
+    """Run several multiplications in a row on one simulated coprocessor."""
+    built = build(hx.Design(**knobs))
+    assert not built.coprocessor or built.coprocessor.machine.bus.kind == knobs["bus"]
+    curve, rng = knobs["curve"], random.Random(seed)
+    simulator = built.coprocessor and make_simulator(generate(built.coprocessor), "jit")
+    bits = knobs["scalar_bits"]
+    for scalar in (rng.getrandbits(bits) | 1 << bits - 1, rng.getrandbits(bits), 0, 1):
+        point = curve.random_element(rng)
+        digits = built.method.recode(scalar)
+        job = Job(curve.field, digits, point, built.constants)
+        outcome = drive(built.system, built.resolved.profile, job, simulator)
+        assert outcome.on_time
+        assert outcome.cycles == scalar_timeline(built, scalar).total
+        try:
+            interpreted = interpret(built, scalar, point)
+        except hx.ExceptionalInputError:
+            if not outcome.causes:
+                with pytest.raises(hx.ExceptionalInputError):
+                    affine_form(built, outcome.outputs, point)
+            continue
+        assert interpreted == curve.multiply(scalar, point)
+        assert not outcome.causes
+        assert affine_form(built, outcome.outputs, point) == interpreted
+        if scalar > 1:
+            figures = evaluate_build(built, Options(), simulate=False, scalar=scalar, point=point)
+            assert figures.cycles_bound <= figures.cycles == outcome.cycles <= figures.cycles_max
+
+
+@settings(max_examples=settings.default.max_examples * 3 // 2)
+@given(design_knobs(), st.integers(0, 999))
+def test_full_hardware(knobs, seed):
+    check_design(knobs, seed)
+
+
+@given(design_knobs(("multiplier", "field", "group", "software")), st.integers(0, 999))
+def test_partitions(knobs, seed):
+    check_design(knobs, seed)
+
+
+@settings(max_examples=settings.default.max_examples // 3)
+@given(design_knobs(), st.integers(0, 999), st.integers(1, 12))
+def test_a_register_limit_is_kept_or_a_working_one_is_named(knobs, seed, fewer):
+    limit = max(1, build(hx.Design(**knobs)).system.schedule.registers - fewer)
+    try:
+        build(hx.Design(**knobs, max_registers=limit))
+    except hx.InfeasibleError as error:
+        limit = int(re.search(r"max_registers=(\d+) works", str(error))[1])
+    assert build(hx.Design(**knobs, max_registers=limit)).system.schedule.registers <= limit
+    check_design(knobs | {"max_registers": limit}, seed)
+
+
+def damaged(built, key):
+    """The design with one bit flipped in a field of the loop's first word."""
+    microcode = built.coprocessor.microcode
+    position = next(low for field, low, _ in microcode.format.layout() if field == key)
+    words = list(microcode.words)
+    words[microcode.entries[0]] ^= 1 << position
+    hardware = replace(built.coprocessor, microcode=replace(microcode, words=tuple(words)))
+    return replace(built, system=replace(built.system, coprocessor=hardware))
+
+
+@pytest.mark.parametrize("simulator", ["pyrtl", "jit"])
+@pytest.mark.parametrize("key", [Key("from", 0, 0), Key("op", 0), WAIT, REPEAT], ids=str)
+def test_a_damaged_word_is_not_verified(key, simulator):
+    built = build(hx.Design(curve="sect113r1", digit=57, scalar_bits=12, issue="blocking"))
+    assert evaluate_build(built, Options(simulator)).verified
+    result = evaluate_build(damaged(built, key), Options(simulator))
+    assert (result.verified, result.status) == (False, "error")
+    assert result.reason
