@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hwsw_explore.api.load import load
     from hwsw_explore.api.plot import plot
     from hwsw_explore.api.reproduce import reproduce
+    from hwsw_explore.api.search import search
     from hwsw_explore.api.sweep import sweep
     from hwsw_explore.api.table import table
     from hwsw_explore.explore.design import Design
@@ -44,6 +45,7 @@ __all__ = [
     "load",
     "plot",
     "reproduce",
+    "search",
     "sweep",
     "table",
 ]
@@ -58,6 +60,7 @@ _MODULES = {
     "load": "api.load",
     "plot": "api.plot",
     "reproduce": "api.reproduce",
+    "search": "api.search",
     "sweep": "api.sweep",
     "table": "api.table",
 }

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from hwsw_explore.cli import export, listing, plot, reproduce, run, show, sweep, table
+from hwsw_explore.cli import export, listing, plot, reproduce, run, search, show, sweep, table
 from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
 from hwsw_explore.version import __version__
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command("run")(run.run)
 app.command("sweep")(sweep.sweep)
+app.command("search")(search.search)
 app.command("reproduce")(reproduce.reproduce)
 app.command("export")(export.export)
 app.command("show")(show.show)

@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 _REASONS_SHOWN = 5
 
-Verify = Annotated[
-    str | None, typer.Option(metavar="all|front|none", help="Which designs are simulated.")
-]
 Store = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Where finished rows are kept. Default: in the out folder."),
@@ -41,7 +38,9 @@ def sweep(
     objectives: Annotated[
         str, typer.Option(metavar="A,B", help="The columns that the Pareto front minimises.")
     ] = "area,time_us",
-    verify: Verify = "all",
+    verify: Annotated[
+        str, typer.Option(metavar="all|front|none", help="Which designs are simulated.")
+    ] = "all",
     store: Store = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -58,7 +57,7 @@ def sweep(
     from hwsw_explore.explore.table import parse_objectives
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
-    plan = as_plan(measuring, str(verify), store, jobs, cluster, None, time_limit)
+    plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
     with watching() as progress:
         findings = sweep_space(space_from_arguments(space or []), plan, objectives, out, progress)
     names = parse_objectives(objectives)

@@ -1,7 +1,7 @@
 """A space's designs one at a time: resolved, keyed, and in an order that shares work."""
 
 import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -108,6 +108,11 @@ class Points:
             for knob in (name for name in _NEED_TOOLS if name in grid):
                 for choice in range(len(grid[knob])):
                     yield self.at(Place(number, tuple(choice * (name == knob) for name in grid)))
+
+
+def in_sharing_order(points: Iterable[Point]) -> list[Point]:
+    names = sorted(KNOBS, key=_pace)
+    return sorted(points, key=lambda point: [str(point.knobs[name]) for name in names])
 
 
 def _with_files_read(grid: Grid) -> Grid:

@@ -17,23 +17,11 @@ from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.design import shown
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings
-from hwsw_explore.explore.table import COLUMN_TYPES
+from hwsw_explore.report.csv_file import results_csv
 from hwsw_explore.version import __version__
 
 RESULTS, PLOT, MANIFEST, STORE = "results.csv", "pareto.png", "manifest.json", "store.sqlite"
 _TOOL = "hwsw_explore"
-#: A spreadsheet runs text that starts like this, unless an apostrophe comes first.
-_FORMULA_START = r"^(?=[-+=@\t\r])"
-
-
-def results_csv(table: pd.DataFrame) -> str:
-    columns = {}
-    for name in table.columns:
-        if COLUMN_TYPES.get(name) is bool:
-            columns[name] = table[name].map({True: "true", False: "false"})
-        elif COLUMN_TYPES.get(name) is str:
-            columns[name] = table[name].astype("str").str.replace(_FORMULA_START, "'", regex=True)
-    return table.assign(**columns).to_csv(index=False, lineterminator="\n")
 
 
 def claim_folder(folder: Path) -> dict[str, str]:

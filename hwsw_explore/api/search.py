@@ -1,0 +1,92 @@
+"""`hx.search`."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.api.sweep import as_plan, run_and_write
+from hwsw_explore.explore.condition import parse_condition
+from hwsw_explore.explore.evaluator import ALL, FRONT, Plan, Progress
+from hwsw_explore.explore.result import PARETO
+from hwsw_explore.explore.search import BUDGET, Goal, run_search
+from hwsw_explore.explore.space import Space
+from hwsw_explore.explore.sweep import Findings
+from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
+
+
+def search(
+    space: Source = None,
+    *,
+    minimize: str | Sequence[str],
+    where: str | None = None,
+    budget: int = BUDGET,
+    seed: int = 0,
+    verify: str | None = None,
+    out: str | Path | None = None,
+    store: str | Path | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    executor: object = None,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+    simulator: str = "auto",
+    firmware: bool = False,
+    synthesize: bool = False,
+    liberty: str | Path | None = None,
+    **knobs: Any,
+) -> pd.DataFrame:
+    """Find the best designs of a space without evaluating all of it.
+
+    Args:
+        space: A space file. Knobs may also be given as keywords, with lists or ranges as values.
+        minimize: A column, or several for their Pareto front.
+        where: A condition that a winner must meet, such as "area <= 10000 and power_uw < 15".
+        budget: The most designs to evaluate. A space within it is enumerated. In a larger one,
+            a better design than those returned may exist.
+        seed: The same seed gives the same answer.
+        verify: The default, "front", simulates the winners. With `firmware` it is "all".
+        out: As for `sweep`. Its results.csv has every design that was evaluated.
+        store, jobs, cluster, executor, time_limit, progress: As for `sweep`.
+        simulator, firmware, synthesize, liberty: As for `evaluate`.
+
+    Returns:
+        The winners of each curve and target: the best row, or the front. There are no rows if no
+        design that was evaluated meets the condition.
+    """
+    options = as_options(simulator, firmware, synthesize, liberty)
+    plan = as_plan(
+        options, usual_verify(verify, firmware), store, jobs, cluster, executor, time_limit
+    )
+    goal = as_goal(minimize, where, budget, seed)
+    findings = search_space(as_space(space, knobs), plan, goal, out, progress)
+    return winners(findings, goal)
+
+
+def usual_verify(verify: str | None, firmware: bool) -> str:
+    return verify if verify is not None else ALL if firmware else FRONT
+
+
+def as_goal(minimize: str | Sequence[str], where: str | None, budget: int, seed: int) -> Goal:
+    condition = None if where is None else parse_condition(where)
+    return Goal(parse_objectives(minimize), condition, budget, seed)
+
+
+def search_space(
+    space: Space, plan: Plan, goal: Goal, out: str | Path | None, progress: Progress | None
+) -> Findings:
+    settings = {
+        "objectives": goal.minimize,
+        "where": goal.where and goal.where.text,
+        "budget": int(goal.budget),
+        "seed": int(goal.seed),
+    }
+    return run_and_write(partial(run_search, goal=goal), space, plan, settings, out, progress)
+
+
+def winners(findings: Findings, goal: Goal) -> pd.DataFrame:
+    marked = findings.table[findings.table[PARETO]]
+    return marked.sort_values([*FRONT_KEYS, *goal.minimize], kind="stable", ignore_index=True)
