@@ -141,6 +141,11 @@ class Design(BaseModel):
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return {name: shown(value) for name, value in self.knobs().items()}.items()
 
+    def _repr_html_(self) -> str:
+        from hwsw_explore.report.notebook import design_html
+
+        return design_html(self)
+
 
 KNOBS = tuple(Design.model_fields)
 _ADAPTERS: Mapping[str, TypeAdapter[Any]] = {

@@ -90,6 +90,11 @@ class Result:
         )
         return f"Result({', '.join(pairs)})"
 
+    def _repr_html_(self) -> str:
+        from hwsw_explore.report.notebook import result_html
+
+        return result_html(self)
+
 
 #: The meaning of each column of a result.
 MEASURES = {each.name: each.metadata["meaning"] for each in fields(Result) if each.metadata}

@@ -34,9 +34,47 @@ def as_table(
     rows: Iterable[Mapping[str, Any]], objectives: Sequence[str] = OBJECTIVES
 ) -> pd.DataFrame:
     table = pd.DataFrame(list(rows), columns=list(COLUMNS), dtype=object)
-    table = table.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
-    table[PARETO] = on_front(table, objectives)
-    return table
+    return with_front(with_types(table), objectives)
+
+
+def with_types(table: pd.DataFrame) -> pd.DataFrame:
+    """Every known column in its place and type, empty if it was missing, and then the others."""
+    others = [name for name in table.columns if name not in COLUMN_TYPES]
+    complete = table.reindex(columns=[*COLUMNS, *others])
+    return complete.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
+
+
+def with_front(table: pd.DataFrame, objectives: Sequence[str]) -> pd.DataFrame:
+    return table.assign(**{PARETO: on_front(table, objectives)})
+
+
+def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES) -> pd.DataFrame:
+    """One row for each design, in order of first appearance.
+
+    A later table's row replaces an earlier one, but never a simulated row of the same version by
+    one that was not simulated: that would hide a failed check.
+    """
+    parts = [with_types(table).assign(**{PARETO: False}).drop_duplicates() for table in tables]
+    rows = pd.concat(parts, ignore_index=True)
+    source = pd.Series(np.repeat(range(len(parts)), [len(part) for part in parts]))
+    design = rows.assign(clock_mhz=chosen_clock(rows)).groupby(list(KNOBS), dropna=False).ngroup()
+    # Rows of one table that agree in every knob differ in something else, such as a deleted column
+    # or the contents of a file. Nothing can be said to replace them.
+    unclear = pd.concat([source, design], axis=1).duplicated(keep=False)
+    simulated, versions = rows["verified"].notna().tolist(), rows["version"].fillna("").tolist()
+    kept: dict[int, int] = {}
+    for row, key in enumerate(design.mask(unclear, -1 - rows.index.to_series())):
+        earlier = kept.get(key, row)
+        if simulated[row] or not simulated[earlier] or versions[row] != versions[earlier]:
+            kept[key] = row
+    return with_front(rows.iloc[list(kept.values())].reset_index(drop=True), objectives)
+
+
+def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
+    """`clock_mhz` where it was set. Where it only follows `fmax_mhz`, it is a result."""
+    if "fmax_mhz" not in table.columns:
+        return table["clock_mhz"]
+    return table["clock_mhz"].mask(table["clock_mhz"] == table["fmax_mhz"])
 
 
 def parse_objectives(objectives: str | Sequence[str]) -> tuple[str, ...]:

@@ -1,71 +1,95 @@
-"""Scatter plots of results, with their Pareto fronts."""
-
-from io import BytesIO
-from itertools import cycle
+"""Plots of a table of results: which kind, of which rows and columns."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.design import KNOBS
 from hwsw_explore.explore.result import OK
-from hwsw_explore.explore.table import FRONT_KEYS, on_front
+from hwsw_explore.explore.table import FRONT_KEYS, OBJECTIVES
+from hwsw_explore.report.breakdown import draw_time_shares
+from hwsw_explore.report.columns import column_name, title, varying_knobs
+from hwsw_explore.report.figure import SIZE, Canvas, figure_bytes, new_axes, say_empty, set_title
+from hwsw_explore.report.groups import subject
+from hwsw_explore.report.knob_plots import draw_heat_map, draw_lines
+from hwsw_explore.report.markup import plot_text
+from hwsw_explore.report.pareto import draw_pareto
 
-# Okabe and Ito's palette, which is safe for the colour-blind. The markers differ too.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
-MARKERS = "os^Dv<>"
-_UNITS = {
-    "time_us": "time (µs)",
-    "fmax_mhz": "fmax (MHz)",
-    "power_uw": "power (µW)",
-    "energy_uj": "energy (µJ)",
+__all__ = ["TABLE_KINDS", "figure_bytes", "plot"]
+
+#: Each kind, and the options that it takes.
+TABLE_KINDS = {
+    "pareto": ("x", "y", "by", "where", "published"),
+    "lines": ("x", "y", "by", "where"),
+    "heatmap": ("x", "y", "by", "where"),
+    "time": ("where",),
 }
-_LOG_FROM_RATIO = 8
+
+
+def usual_kind(table: pd.DataFrame, x: str | None) -> str:
+    return "lines" if x is not None and column_name(table, x) in KNOBS else "pareto"
 
 
 def plot(
     table: pd.DataFrame,
-    x: str = "area",
-    y: str = "time_us",
+    x: str | None = None,
+    y: str | None = None,
     by: str | None = None,
-    ax: Axes | None = None,
+    kind: str = "pareto",
+    published: bool = False,
+    canvas: Canvas = new_axes,
 ) -> Axes:
-    """Plot the `ok` rows. `by` picks the colours; the default is the first knob with few values."""
-    for name in filter(None, (x, y, by)):
-        if name not in table.columns:
-            raise DesignError(unknown_name("column", name, table.columns))
-    rows = table[table["status"] == OK].dropna(subset=[x, y])
-    axes = ax or Figure(figsize=(7.5, 4.8), layout="constrained").subplots()
-    by = by or next((knob for knob in KNOBS if 1 < rows[knob].nunique() <= len(COLOURS)), None)
-    groups = rows.groupby(by, dropna=False) if by else [(None, rows)]
-    for (value, group), colour, marker in zip(groups, cycle(COLOURS), cycle(MARKERS)):
-        axes.scatter(
-            group[x], group[y], s=22, color=colour, marker=marker, alpha=0.8, label=str(value)
-        )
-    for _, front in rows[on_front(rows, (x, y))].sort_values(x).groupby(FRONT_KEYS):
-        axes.step(front[x], front[y], where="post", color="0.25", linewidth=1, zorder=0)
-    for axis, name, set_scale in (
-        (axes.xaxis, x, axes.set_xscale),
-        (axes.yaxis, y, axes.set_yscale),
-    ):
-        unit = "GE" if set(rows["target"]) == {"asic"} else "LUTs"
-        axis.set_label_text(f"area ({unit})" if name == "area" else _UNITS.get(name, name))
-        if len(rows) and 0 < rows[name].min() * _LOG_FROM_RATIO < rows[name].max():
-            set_scale("log")
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-            axis.set_minor_formatter(NullFormatter())
-    axes.set_title(", ".join(dict.fromkeys([*rows["curve"], *rows["target"]])))
-    axes.grid(alpha=0.25)
-    if by:
-        axes.legend(title=by)
+    """Plot the `ok` rows that have the figures. Without any, the axes say so."""
+    ok = table[table[column_name(table, "status")] == OK].reset_index(drop=True)
+    ok = ok.assign(**{key: None for key in FRONT_KEYS if key not in ok.columns})
+    if kind == "time":
+        return draw_time_shares(canvas, ok)
+    x, y, by = _columns(ok, kind, x, y, by)
+    needed = [x, y, by] if kind == "heatmap" and by else [x, y]
+    rows = ok.dropna(subset=needed)
+    if kind == "lines" and len(rows):
+        rows = ok.dropna(subset=y)  # a design to which the knob does not apply is a level line
+    axes = canvas(*SIZE)
+    set_title(axes, subject(rows if len(rows) else ok))
+    axes.set(xlabel=plot_text(title(x, rows)), ylabel=plot_text(title(y, rows)))
+    if rows.empty:
+        figures = plot_text(" and ".join(needed), 80)
+        say_empty(axes, f"No design has {figures}" if len(ok) else "No design is ok")
+    elif kind == "heatmap":
+        draw_heat_map(axes, rows, x, y, needed[-1])
+    else:
+        axes.grid(alpha=0.25, linewidth=0.6)
+        axes.set_axisbelow(True)
+        if kind == "lines":
+            draw_lines(axes, rows, x, y, by)
+        else:
+            draw_pareto(axes, rows, x, y, by, published)
     return axes
 
 
-def figure_bytes(axes: Axes, kind: str) -> bytes:
-    figure, buffer = axes.get_figure(root=True), BytesIO()
-    assert figure is not None
-    figure.savefig(buffer, format=kind, dpi=130)
-    return buffer.getvalue()
+def _columns(
+    rows: pd.DataFrame, kind: str, x: str | None, y: str | None, by: str | None
+) -> tuple[str, str, str | None]:
+    """The columns with their defaults filled in, spelt as the table spells them."""
+    x, y, by = (None if name is None else column_name(rows, name) for name in (x, y, by))
+    spare = [name for name in _knobs_by_spread(rows) if name not in (x, y, by)]
+    area, time = OBJECTIVES
+    if kind == "pareto":
+        x, y = x or (time if y == area else area), y or (area if x == time else time)
+        figures = [x, y]
+    elif kind == "lines":
+        x, y = x or spare[0], y or time
+        figures = [y]
+    else:
+        x = x or spare.pop(0)
+        y, by = y or spare[0], by or time
+        figures = [by]
+    for name in figures:
+        if rows[column_name(rows, name)].dtype.kind not in "iuf":
+            raise DesignError(f"{name} does not hold numbers, which kind={kind} needs there")
+    return column_name(rows, x), column_name(rows, y), by
+
+
+def _knobs_by_spread(rows: pd.DataFrame) -> list[str]:
+    varying = sorted(varying_knobs(rows), key=lambda name: -rows[name].nunique())
+    return list(dict.fromkeys([*varying, "digit", "multipliers", "partition"]))

@@ -1,0 +1,60 @@
+"""`hx.load`, and what the views accept as a table."""
+
+from collections.abc import Sequence
+from os import PathLike
+from os.path import isdir
+from pathlib import Path
+
+import pandas as pd
+
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.condition import parse_condition
+from hwsw_explore.explore.result import Result
+from hwsw_explore.explore.table import OBJECTIVES, as_table, merge, parse_objectives
+from hwsw_explore.report.csv_file import REQUIRED, read_results
+from hwsw_explore.report.files import RESULTS
+
+Table = pd.DataFrame | Result | str | Path
+
+
+def load(*files: Table, objectives: str | Sequence[str] = OBJECTIVES) -> pd.DataFrame:
+    """Read and merge tables of results.
+
+    Args:
+        files: results.csv files, also as a spreadsheet saves them, or the folders that hold them.
+            Tables and results in memory may stand among them.
+        objectives: The columns to minimise for the `pareto` column, which is computed anew.
+
+    Returns:
+        One row for each design. Of two, the later is kept, unless only the earlier was simulated
+        and both are of one version. Unknown columns are kept, and missing ones are empty.
+
+    Raises:
+        DesignError: For a cell that cannot be read, or that could mean two numbers.
+    """
+    if not files:
+        raise DesignError("load needs a results.csv, such as out/results.csv")
+    tables = [_as_frame(file) for file in files]
+    if any(name not in table.columns for table in tables for name in REQUIRED):
+        raise DesignError(f"a table of results needs the columns {' and '.join(REQUIRED)}")
+    return merge(tables, parse_objectives(objectives))
+
+
+def chosen_rows(source: Table, where: str | None) -> pd.DataFrame:
+    """The rows that meet the condition. An index with a name, as `groupby` leaves, is a column."""
+    table = source if isinstance(source, pd.DataFrame) else load(source)
+    named = [name for name in table.index.names if name is not None and name not in table.columns]
+    table = (table.reset_index(named) if named else table).reset_index(drop=True)
+    table = table.set_axis([str(name) for name in table.columns.to_flat_index()], axis="columns")
+    return table if where is None else table[parse_condition(where).mask(table)]
+
+
+def _as_frame(source: object) -> pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source
+    if isinstance(source, Result):
+        return as_table([source.row()])
+    if not isinstance(source, str | PathLike):
+        raise DesignError(f"expected a table, a Result or a CSV file, not {type(source).__name__}")
+    path = Path(source)
+    return read_results(path / RESULTS if isdir(path) else path)

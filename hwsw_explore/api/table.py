@@ -1,0 +1,56 @@
+"""`hx.table`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hwsw_explore.api.load import Table, chosen_rows
+from hwsw_explore.data import match_name
+from hwsw_explore.data.output import write_whole
+from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.report.columns import column_name
+from hwsw_explore.report.text_table import FORMATS, SUFFIXES, default_columns, text_table
+
+
+def table(
+    table: Table,
+    *,
+    columns: str | Sequence[str] | None = None,
+    where: str | None = None,
+    format: str | None = None,
+    out: str | Path | None = None,
+) -> str:
+    """Set results as a table for a document.
+
+    Args:
+        table: A table, a `Result` or a results.csv. Rows keep their order.
+        columns: The default is the knobs that vary, and the main figures.
+        where: A condition on the rows, such as "pareto and area <= 10000".
+        format: "markdown" or "latex". The default follows `out`, and is otherwise Markdown.
+        out: A .md or .tex file to write.
+
+    Returns:
+        The table's text. A row that is not `ok` shows no figures.
+    """
+    language = _language(format, None if out is None else Path(out))
+    rows = chosen_rows(table, where)
+    if columns is None:
+        names = default_columns(rows)
+    else:
+        given = columns.split(",") if isinstance(columns, str) else columns
+        names = [column_name(rows, name) for name in given]
+    if not names:
+        raise DesignError("a table needs at least one column")
+    text = text_table(rows, names, language)
+    if out is not None:
+        write_whole(Path(out), text)
+    return text
+
+
+def _language(format: str | None, out: Path | None) -> str:
+    if format is not None:
+        if (language := match_name(str(format), FORMATS)) is None:
+            raise DesignError(unknown_name("format", format, FORMATS))
+        return language
+    if out is not None and out.suffix.lower() not in SUFFIXES:
+        raise DesignError(f"cannot tell the format of {out}. Accepted: {', '.join(SUFFIXES)}")
+    return "markdown" if out is None else SUFFIXES[out.suffix.lower()]

@@ -1,0 +1,37 @@
+"""`hwsw table`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Files = Annotated[
+    list[Path], typer.Argument(metavar="CSV...", help="results.csv files. Several are merged.")
+]
+Where = Annotated[
+    str | None,
+    typer.Option(metavar="CONDITION", help="Only these rows, such as 'pareto and area <= 10000'."),
+]
+
+
+def table(
+    files: Files,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,..", help="Default: the knobs that vary, and the main figures."),
+    ] = None,
+    where: Where = None,
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="markdown|latex", help="Default: as --out ends, else markdown."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.md|FILE.tex", help="Default: standard output.")
+    ] = None,
+) -> None:
+    """Set results as a Markdown or LaTeX table."""
+    from hwsw_explore.api.load import load
+    from hwsw_explore.api.table import table as set_table
+
+    text = set_table(load(*files), columns=columns, where=where, format=format, out=out)
+    typer.echo(text if out is None else f"Wrote {out}\n", nl=False)

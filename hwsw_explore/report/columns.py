@@ -1,0 +1,109 @@
+"""Columns for readers: their names and units, and the knobs that tell rows apart."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hwsw_explore.cost.target import Cells, load_target, target_names
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.explore.design import KNOBS, knob_info
+from hwsw_explore.explore.table import chosen_clock
+
+#: In all other columns, lower is better.
+HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
+
+_TITLES = {
+    "area_ge": "area (GE)",
+    "luts": "LUTs",
+    "ffs": "flip-flops",
+    "brams": "block RAMs",
+    "digit": "digit (bits)",
+    "bus_width": "bus width (bits)",
+    "clock_mhz": "clock (MHz)",
+    "fmax_mhz": "fmax (MHz)",
+    "time_us": "time (µs)",
+    "power_uw": "power (µW)",
+    "energy_uj": "energy (µJ)",
+}
+_FIRST = ("preset", "curve", "target", "partition", "host")
+#: The knobs from which a knob takes its default.
+_FOLLOWS = {
+    "formulas": ("curve",),
+    "method": ("curve", "formulas"),
+    "scalar_bits": ("curve",),
+    "scalar_weight": ("scalar_bits",),
+    "storage": ("partition",),
+    "bus": ("host",),
+    "bus_width": ("host",),
+    "bus_cycles": ("host",),
+    "clock_mhz": ("host",),
+}
+#: For these, empty is a choice. Any other knob is empty only where it does not apply.
+_OPTIONAL = ("preset", "max_registers", "clock_mhz")
+
+
+def column_name(table: pd.DataFrame, given: object) -> str:
+    names = [str(name) for name in table.columns]
+    name = given if given in names else match_name(str(given), names)
+    if name is None:
+        raise DesignError(unknown_name("column", given, names))
+    return str(name)
+
+
+def title(name: str, rows: pd.DataFrame) -> str:
+    """An axis's title, with the unit."""
+    if name != "area":
+        return _TITLES.get(name, name)
+    unit = area_unit(rows["target"] if "target" in rows.columns else ())
+    return f"area ({unit})" if unit else name
+
+
+def area_unit(targets: Iterable[str]) -> str:
+    known = set(targets) & set(target_names())
+    cells = {isinstance(load_target(name).technology, Cells) for name in known}
+    if len(cells) == 2:
+        return "LUTs, or GE on asic"
+    return "".join("GE" if is_cells else "LUTs" for is_cells in cells)
+
+
+def spell(value: Any) -> str:
+    """A value as a user would type it."""
+    if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:
+    """A column's distinct values: numbers rising, a knob's choices in their own order."""
+    values = rows[name].dropna().unique().tolist()
+    if pd.api.types.is_numeric_dtype(rows[name]):
+        return sorted(values)
+    choices = (knob_info(name)["choices"] if name in KNOBS else None) or []
+    return sorted(values, key=lambda value: [*choices, value].index(value))
+
+
+def varying_knobs(rows: pd.DataFrame) -> list[str]:
+    """The knobs that differ between rows, without those that merely follow another one."""
+    knobs = rows[[name for name in dict.fromkeys((*_FIRST, *KNOBS)) if name in rows.columns]]
+    if "clock_mhz" in knobs.columns:
+        knobs = knobs.assign(clock_mhz=chosen_clock(rows))
+    return [name for name in knobs.columns if differs(knobs, name) and not _follows(knobs, name)]
+
+
+def differs(rows: pd.DataFrame, knob: str) -> bool:
+    return rows[knob].nunique(dropna=knob not in _OPTIONAL) > 1
+
+
+def _follows(knobs: pd.DataFrame, name: str) -> bool:
+    leaders = [
+        each for each in ("preset", *_FOLLOWS.get(name, ())) if each in knobs and each != name
+    ]
+    if not leaders:
+        return False
+    values = knobs.groupby(leaders, dropna=False)[name].nunique(dropna=name not in _OPTIONAL)
+    return bool(values.max() <= 1)
