@@ -50,7 +50,8 @@ def _findings(bench: Bench) -> Iterator[Finding]:
         "HECC beats ECC on the 8051",
         max(ratios.values()) < 1,
         f"HECC's time over ECC's is {listed}. Its coprocessor has {hecc:,} LUTs against {ecc:,}"
-        " in Case A. The paper gives no formulae, and our ECC has Lopez-Dahab's mixed addition.",
+        " in Case A. With our formulae, HECC moves over three times as many operands as ECC, each"
+        " half as long. The paper does not give its own.",
     )
 
 
@@ -119,7 +120,42 @@ _FITS = (
     ),
 )
 
-_CAUSES = ()
+_CAUSES = (
+    Cause(
+        Rows("hecc-*-case-a hecc-*-case-b", _RUNS),
+        "Transfers set the time, and the paper does not give its driver. Ours is compiled C that"
+        " moves each operand and result byte by byte. We also have 8,601 products, squarings"
+        " among them, where the published usage implies 7,292.",
+    ),
+    Cause(
+        Rows("hecc-*-case-b", _RUNS),
+        "Our mac sends its third operand too, and 2,320 of 5,191 additions stay with the host."
+        " The paper rearranged its formulae for this datapath, and we did not.",
+    ),
+    Cause(
+        Rows("*-case-c", _RUNS),
+        "The host's commands set the time, and the paper does not give their format. Ours are"
+        " constants in straight-line code.",
+    ),
+    Cause(
+        Rows("*-sw", _RUNS),
+        "The time is that of the field routines, and the paper's code is not available.",
+    ),
+    Cause(
+        Rows("ecc-*", _RUNS),
+        "The paper gives no formulae. Our ECC needs 1,149 products and 1,194 squarings, and our"
+        " HECC 7,248 and 1,353, so ours cannot take as long as each other, as the paper's do.",
+    ),
+    Cause(
+        Rows(metrics="luts"),
+        "Our multiplier has operand registers in front of its own, and with mac, multiplexers"
+        " that feed the result back to any operand.",
+    ),
+    Cause(
+        Rows(metrics="ram_bytes rom_bytes"),
+        "Ours is our own generated C, and the paper's code is not available.",
+    ),
+)
 
 PAPER = Paper(
     name="batina2006",

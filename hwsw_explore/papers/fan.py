@@ -90,29 +90,31 @@ def inverter_digit_sweep(bench: Bench) -> list[DigitPoint]:
 
 def _findings(bench: Bench) -> Iterator[Finding]:
     points = {point.inverter_digit: point for point in inverter_digit_sweep(bench)}
-    chosen = points[_CHOSEN_DIGIT]
     fastest = min(points.values(), key=lambda point: point.scalar_us)
     leanest = min(points.values(), key=lambda point: point.scalar_us * point.slices)
+    whole = min(points, key=lambda digit: bench.number("umi1", "time_us", inverter_digit=digit))
     yield Finding(
         f"An inverter digit of {_CHOSEN_DIGIT} is best for the Type I UMI",
-        fastest == chosen,
-        f"At our estimated clocks, digit {fastest.inverter_digit} is the fastest"
-        f" ({fastest.scalar_us:.0f} µs, against {chosen.scalar_us:.0f} µs for {_CHOSEN_DIGIT}), and"
-        f" digit {leanest.inverter_digit} has the least time x slices. The paper's criterion is"
-        " the time.",
+        fastest.inverter_digit == _CHOSEN_DIGIT,
+        "By the paper's measure, the time at the clock of the UMI alone, digit"
+        f" {fastest.inverter_digit} is best, with {fastest.scalar_us:.0f} µs. Digit"
+        f" {leanest.inverter_digit} has the least time x slices. Our whole processor, whose clock"
+        f" is lower, is fastest with digit {whole} of the {len(points)} tried.",
     )
     # The separate units use the UMI's own algorithms, and take as many cycles.
-    areas = [
-        _unified_and_separate(bench, "umi1", multiplier_kind="lsd", inverter_kind="right-shift"),
-        _unified_and_separate(bench, "umi2-d4", multiplier_kind="msd", inverter_kind="left-shift"),
-    ]
-    yield Finding(
-        "A UMI is smaller than a multiplier plus an inverter",
-        all(unified < separate for unified, separate in areas),
-        "Type I has {:,} LUTs against {:,}, and Type II {:,} gate equivalents against {:,}.".format(
-            *areas[0], *areas[1]
-        ),
-    )
+    for design, name, unit, multiplier, inverter in (
+        ("umi1", "Type I", "LUTs", "lsd", "right-shift"),
+        ("umi2-d4", "Type II", "gate equivalents", "msd", "left-shift"),
+    ):
+        unified, separate = _unified_and_separate(
+            bench, design, multiplier_kind=multiplier, inverter_kind=inverter
+        )
+        yield Finding(
+            f"The {name} UMI is smaller than a multiplier plus an inverter",
+            unified < separate,
+            f"It has {unified:,} {unit}, against {separate:,} for an {multiplier} multiplier and a"
+            f" {inverter} inverter of the same speed. Their wiring to the storage is not counted.",
+        )
 
 
 def _unified_and_separate(bench: Bench, design: str, **kinds: str) -> tuple[int, int]:
@@ -212,7 +214,36 @@ _FITS = (
     Fit("asic-energy", "One scale for the target's energies", Rows("umi2-d4", "power energy")),
 )
 
-_CAUSES = ()
+_CAUSES = (
+    Cause(
+        Rows("formula-inversion-free"),
+        "Ours are Pontow's formulae for h = x, and the paper quotes counts for a general curve.",
+    ),
+    Cause(
+        Rows(metrics="fmax"),
+        "Our RAM is addressed and read in the cycle that uses the operand, and the zero test"
+        " follows it. Fig. 9's data has the clock of the UMI alone.",
+    ),
+    Cause(
+        Rows(metrics="slices alu_slices"),
+        "Ours is an estimate for our own netlist, at the packing of Wollinger's multiplier.",
+    ),
+    Cause(Rows(metrics="ram_bits"), "The paper's RAM has room for 24 elements of 84 bits."),
+    Cause(
+        Rows(metrics="brams"),
+        "Our elements are in LUT RAM, and only the program is in block RAM.",
+    ),
+    Cause(
+        Rows(metrics="gates"),
+        "Ours stores 12 registers, the curve constants and the scalar's digits in flip-flops, and"
+        " has a bus slave. The paper's file has 10 registers, and two more are the UMI's own.",
+    ),
+    Cause(
+        Rows(metrics="power energy"),
+        "Power follows our area. The fit was made with the curve's constants wired in, and the"
+        " preset loads them.",
+    ),
+)
 
 PAPER = Paper(
     name="fan2011",

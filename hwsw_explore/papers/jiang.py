@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.papers.bench import COST_COLUMNS, Bench
-from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, quotient
+from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, missing, quotient
 from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Paper, Tolerance
 
 _ORIGINAL = "original-d42"
@@ -24,16 +24,18 @@ class Rival(NamedTuple):
 
     name: str
     time_us: float
-    area: float
-    metric: str = "luts"
+    luts: int | None
 
 
 _RIVALS = {
     "ansari2006": Rival("Ansari and Hasan 2006", 41, 8300 + 7 * 1152),
     "orlando2000": Rival("Orlando and Paar 2000", 210, 3002 + 10 * 256),
     "eberle2003": Rival("Eberle et al. 2003", 144, 20068),
-    "mentens2004": Rival("Mentens et al. 2004", 3801, 150678, "gates"),
+    "mentens2004": Rival("Mentens et al. 2004", 3801, None),
 }
+
+
+_NO_GATES = missing("It takes the FPGA tool's own gate count, which is not in gate equivalents.")
 
 
 def _figure(bench: Bench, design: str, metric: str) -> Figure:
@@ -42,8 +44,7 @@ def _figure(bench: Bench, design: str, metric: str) -> Figure:
     if metric == "time":
         return bench.time(design, bench.number(design, "core_cycles"))
     if metric == "gates":
-        note = "Ours are gate equivalents on the asic target, and theirs the FPGA tool's count."
-        return Figure(bench.number(design, "area_ge", target="asic"), Basis.ESTIMATED, note)
+        return _NO_GATES
     if metric in COST_COLUMNS:
         return bench.cost(design, metric)
     return _against_rival(bench, design, metric)
@@ -66,8 +67,12 @@ def _against_rival(bench: Bench, pair: str, metric: str) -> Figure:
     rival = _RIVALS[other or "orlando2000"]
     note = f"Against {rival.name}, as quoted in Table V."
     speedup = quotient(Figure(rival.time_us, Basis.INPUT), bench.figure(design, "time"), note)
-    area = quotient(bench.figure(design, rival.metric), Figure(rival.area, Basis.INPUT), note)
-    return {"speedup": speedup, "area_ratio": area}.get(metric) or quotient(speedup, area, note)
+    if metric == "speedup":
+        return speedup
+    if rival.luts is None:
+        return _NO_GATES
+    area = quotient(bench.figure(design, "luts"), Figure(rival.luts, Basis.INPUT), note)
+    return area if metric == "area_ratio" else quotient(speedup, area, note)
 
 
 def _findings(bench: Bench) -> Iterator[Finding]:
@@ -126,7 +131,23 @@ _LAYOUTS = (
 
 _FITS = (Fit("virtex4-clock", "One scale for all delays of the target", Rows(_ORIGINAL, "fmax")),)
 
-_CAUSES = ()
+_CAUSES = (
+    Cause(
+        Rows("mul163 div163 inv163", "luts ffs"),
+        "Our multiplier has about 3m flip-flops and our divider 4m, against their 12m and 9m. The"
+        " paper does not say what the other registers and their logic do.",
+    ),
+    Cause(
+        Rows("original* variant*", "luts ffs area_ratio perf_area_ratio"),
+        "Our multipliers and dividers are smaller than theirs (Table II), which is most of the"
+        " difference.",
+    ),
+    Cause(
+        Rows(metrics="fmax"),
+        "The target's delays were fitted to a multiplier alone. Our design's path runs through"
+        " operand multiplexers, a unit and the write-back.",
+    ),
+)
 
 PAPER = Paper(
     name="jiang2008",

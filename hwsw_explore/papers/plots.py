@@ -69,7 +69,7 @@ def _time_against_area(
             axes.plot(xs[1], ys[1], color=colour, marker=marker)
     axes.set_xlabel("LUTs" if area == "luts" else area)
     axes.set_ylabel(f"time at the paper's clock ({'ms' if us_per_unit > 1 else 'µs'})")
-    axes.set_xlim(left=0)
+    axes.set_xlim(0, 1.05 * axes.get_xlim()[1])
 
 
 def _pontow(done: Reproduction) -> Figure:
@@ -109,7 +109,7 @@ def _wollinger_coprocessors(done: Reproduction) -> Figure:
     for axes, (family, title) in zip(panels, titles.items(), strict=True):
         groups = {f"Type {number}": f"{family}-type{number}" for number in (1, 2, 3)}
         _time_against_area(axes, done, groups, "slices")
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
         axes.set_title(title)
     _legend(panels[-1], groups)
     return figure

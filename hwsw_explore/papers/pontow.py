@@ -173,7 +173,49 @@ _FITS = (
     ),
 )
 
-_CAUSES = ()
+_CAUSES = (
+    Cause(
+        Rows("*-type3-* *-type4-*", "luts slices"),
+        "His units write back over a tri-state bus, which takes no LUTs. Ours has multiplexers"
+        " for the operands, the write-back and the host's access, and latch logic in the adder.",
+    ),
+    Cause(
+        Rows("*-type2-2mul-*", "luts slices"),
+        "Our two multipliers have multiplexers that share any operand between them.",
+    ),
+    Cause(
+        Rows(metrics="ffs"),
+        "Our multiplier has three registers of about m bits at any D, while his count grows with"
+        " D, which his description does not explain.",
+    ),
+    Cause(
+        Rows("*-type3-* *-type4-*", "ffs"),
+        "Our adder and squarer have one register each, and the host's port has none.",
+    ),
+    Cause(
+        Rows(metrics="brams"),
+        "He rounds the RAM's width up to 256 or 128 bits, and we take only the blocks for m bits.",
+    ),
+    Cause(
+        Rows("*-type2-*", "fmax"),
+        "The target's delays were fitted to a multiplier alone. In our design, the decoding of"
+        " its controls is on the path too.",
+    ),
+    Cause(
+        Rows("*-type3-* *-type4-*", "fmax"),
+        "Our path runs from the RAM's address decoding through the operand multiplexer into a"
+        " unit, in one cycle.",
+    ),
+    Cause(
+        Rows("*-type3-*", "double_time add_time"),
+        "Our 100 cycles for each scalar bit are outside the group operations, and his times are"
+        " printed to a whole microsecond.",
+    ),
+    Cause(
+        Rows("ecc-type2-* ecc-type4-*", "double_time add_time"),
+        "The fit is to the total times, and no model meets both.",
+    ),
+)
 
 PAPER = Paper(
     name="pontow2004",

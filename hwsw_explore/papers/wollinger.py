@@ -73,7 +73,31 @@ _FITS = (
     Fit("virtex2-slices", "The target's slices for each LUT", Rows("mul89-*", "slices")),
 )
 
-_CAUSES = ()
+_CAUSES = (
+    Cause(
+        Rows("projective-type3", "time"),
+        "The slides give no formulae. The preset keeps the line order of Pontow's, which leaves the"
+        " one read port idle while products finish. With scheduler=list the time is within 15%.",
+    ),
+    Cause(
+        Rows("mul89-*", "slices fmax"),
+        "One constant is fitted for all seven digit sizes.",
+    ),
+    Cause(
+        Rows("*-type?", "slices"),
+        "The slides give no datapath. Ours has one adder, one squarer and only the connections"
+        " that its schedule uses.",
+    ),
+    Cause(
+        Rows("*-type3", "slices"),
+        "With RAM, little is left of ours besides the units.",
+    ),
+    Cause(
+        Rows("*-type?", "fmax"),
+        "The target's delays were fitted to the multiplier alone. Here the path runs through the"
+        " storage and its multiplexers, which the slides do not describe.",
+    ),
+)
 
 PAPER = Paper(
     name="wollinger2004",
