@@ -57,7 +57,7 @@ class _Writer:
             yield FIELD_ROUTINES
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
-            "reg [WIDEST-1:0] status;\ninteger place;"
+            "reg [WIDEST-1:0] got;\ninteger place;"
         )
         yield self._task("setup", self.host.setup)
         yield self._task("start", self.host.prologue)
@@ -150,7 +150,7 @@ class _Writer:
             case steps.Send(window, cell):
                 return f"write({windows[window]}, host[{cell}]);"
             case steps.Receive(window, cell):
-                return f"read({windows[window]}, host[{cell}]);"
+                return f"read({windows[window]}, got); host[{cell}] = got;"
             case steps.Command(window, value):
                 bits = self.hardware.address_map.window(window).bits
                 return f"write({windows[window]}, {_number(value, bits)});"
@@ -166,9 +166,7 @@ class _Writer:
                 return f"write({digits}, DIGITS); write({count}, DIGIT_COUNT);"
             case steps.ReadStatus():
                 expected = (not self.digits) << names.IDENTITY_BIT
-                return (
-                    f'read({windows[names.STATUS]}, status); check("status", status, {expected});'
-                )
+                return f'read({windows[names.STATUS]}, got); check("status", got, {expected});'
 
 
 def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:
