@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import inf, log2
+from math import exp2, inf, log2
 
 from hwsw_explore.cost.gates import HIGH, Gate, Node, Signal
 from hwsw_explore.cost.target import Cells, Target
@@ -11,6 +11,8 @@ from hwsw_explore.cost.target import Cells, Target
 Cover = dict[int, tuple[int, ...]]
 
 NO_PATH = -inf
+#: A cell drives this many inputs itself. More get buffers.
+DIRECT_LOADS = 10
 
 
 class Mapped:
@@ -25,8 +27,10 @@ class Mapped:
         self._delays = [0.0] * len(nodes)
         self.size = 0.0
         if isinstance(technology, Cells):
+            fanouts = self._fanouts(root_nodes)
             for number in self._cover:
                 size, levels = _cell(nodes[number], technology)
+                levels += technology.buffer_levels * (fanouts[number] > DIRECT_LOADS)
                 self.size += size
                 self._delays[number] = levels * delays.level
         else:
@@ -37,19 +41,32 @@ class Mapped:
             self.size = len(self._cover)
             for number in self._cover:
                 self._delays[number] = delays.level
-        for number, fanout in enumerate(self._fanouts(root_nodes)):
-            if fanout > 1:
-                self._delays[number] += delays.fanout_doubling * log2(fanout)
+        self._doubling_ns = delays.fanout_doubling
 
-    def longest_paths(self, starts: Iterable[Signal], *ends: Iterable[Signal]) -> list[float]:
-        """Nanoseconds from `starts`, with their fan-out, to each group of `ends`, or NO_PATH."""
-        arrivals = [NO_PATH] * len(self._delays)
-        for signal in starts:
-            arrivals[signal >> 1] = self._delays[signal >> 1]
-        arrival, delays = arrivals.__getitem__, self._delays
-        for number, inputs in self._cover.items():
-            arrivals[number] = max(map(arrival, inputs)) + delays[number]
-        return [max((arrival(signal >> 1) for signal in group), default=NO_PATH) for group in ends]
+    def longest_paths(self, ends: Iterable[Signal], *starts: Iterable[Signal]) -> list[float]:
+        """Nanoseconds to `ends` from each group of `starts`, or NO_PATH.
+
+        A signal reaches its users through a binary tree that serves the most urgent first. Two
+        equally urgent branches cost one doubling, and one with time to spare costs nearly nothing.
+        """
+        doubling = self._doubling_ns
+        remaining = [NO_PATH] * len(self._delays)
+
+        def branch(numbers: Iterable[int], ns: float) -> None:
+            for number in numbers:
+                other = remaining[number]
+                if other == NO_PATH:
+                    remaining[number] = ns
+                elif other > ns:
+                    remaining[number] = other + doubling * log2(1 + exp2((ns - other) / doubling))
+                else:
+                    remaining[number] = ns + doubling * log2(1 + exp2((other - ns) / doubling))
+
+        branch((signal >> 1 for signal in ends), 0.0)
+        for number, inputs in reversed(self._cover.items()):
+            if remaining[number] != NO_PATH:
+                branch(inputs, remaining[number] + self._delays[number])
+        return [max((remaining[each >> 1] for each in group), default=NO_PATH) for group in starts]
 
     def spare_inputs(self, signals: Iterable[Signal]) -> list[int]:
         """For each signal that only look-up tables use, the fewest inputs that any has to spare."""

@@ -125,7 +125,7 @@ class _Tally:
                     self.decoded.add((number, span))
                     self.logic += decoder.size
         self.logic += shapes.gate(len(spans)).size
-        return ns + self.joining_ns + shapes.target.delays.decoding
+        return ns + self.joining_ns
 
     def field(self, name: str, options: int, operand: int | None = None) -> list[Hashable]:
         """The bits that choose among the options. Equal bits compare equal; a constant is None."""
@@ -145,7 +145,7 @@ class _Tally:
         self.flip_flops += len(field)
         self.logic += len(field) * bypass.size
         firing_ns = self.starting_ns + self.joining_ns + self.shapes.fanout_ns(4 * len(field))
-        return firing_ns + self.shapes.target.delays.decoding + bypass.ns, False
+        return firing_ns + bypass.ns, False
 
     def hold(self, bits: int) -> None:
         self.flip_flops += bits

@@ -68,6 +68,7 @@ def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str)
         return Cost(area, None, ffs, None, None, area, fmax_mhz, path.name, source, breakdown)
     luts = sum(each.luts or 0 for each in breakdown)
     slices = ceil(luts * technology.slices_per_lut + ffs * technology.slices_per_flip_flop)
+    slices = max(slices, ceil(ffs / technology.flip_flops_per_slice))
     brams = sum(item.block_rams for item in items)
     return Cost(area, luts, ffs, slices, brams, None, fmax_mhz, path.name, source, breakdown)
 

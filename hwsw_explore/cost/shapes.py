@@ -6,7 +6,7 @@ from math import log2
 from typing import NamedTuple
 
 from hwsw_explore.cost.gates import HIGH, LOW, Gates, Signal
-from hwsw_explore.cost.mapping import Mapped
+from hwsw_explore.cost.mapping import DIRECT_LOADS, Mapped
 from hwsw_explore.cost.target import Cells, Target
 
 
@@ -42,7 +42,11 @@ class Shapes:
         self.enable = self.multiplexer(2) if isinstance(target.technology, Cells) else NOTHING
 
     def fanout_ns(self, loads: float) -> float:
-        return self.target.delays.fanout_doubling * log2(max(loads, 1))
+        technology, delays, loads = self.target.technology, self.target.delays, max(loads, 1)
+        ns = delays.fanout_doubling * log2(loads)
+        if isinstance(technology, Cells):
+            ns += technology.buffer_levels * delays.level * (loads > DIRECT_LOADS)
+        return ns
 
     def _multiplexer(self, wires: int, constants: tuple[int, ...] = ()) -> Logic:
         """A choice among `wires` signals and then some constant bits."""
@@ -84,7 +88,7 @@ class Shapes:
 
     def _price(self, gates: Gates, starts: Sequence[Signal], ends: Sequence[Signal]) -> Logic:
         mapped = Mapped(gates.finish(), ends, self.target)
-        ns = max(0.0, *mapped.longest_paths(starts, ends))
+        ns = max(0.0, *mapped.longest_paths(ends, starts))
         return Logic(mapped.size, ns, mapped.inputs_of(ends[0]) if ends else 0)
 
 

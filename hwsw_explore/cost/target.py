@@ -58,6 +58,7 @@ class Fabric:
 
     family: str
     lut_inputs: int
+    flip_flops_per_slice: int
     slices_per_lut: float
     slices_per_flip_flop: float
     stored_bit_luts: float
@@ -67,7 +68,10 @@ class Fabric:
 
 @dataclass(frozen=True)
 class Cells:
-    """A standard-cell library: sizes in gate equivalents, delays as multiples of an AND gate's."""
+    """A standard-cell library: sizes in gate equivalents, delays as multiples of an AND gate's.
+
+    `buffer_levels` is the least that a buffer delays any user of a signal that has many.
+    """
 
     and_ge: float
     xor_ge: float
@@ -75,6 +79,7 @@ class Cells:
     flip_flop_ge: float
     xor_levels: float
     mux_levels: float
+    buffer_levels: float
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,12 @@
+"""Small designs for the cost tests."""
+
+import random
+
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.design import Design
+from tests.support.curves import next_field, random_curve
+
+
+def coprocessor(m=13, **knobs):
+    curve = random_curve("ec", next_field(m), random.Random(m))
+    return build(Design(**{"curve": curve, "digit": 4} | knobs)).coprocessor
