@@ -58,13 +58,15 @@ def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
     return bool(status >> names.IDENTITY_BIT & 1), causes
 
 
+_Priced = tuple[int, list[tuple[Action, int]]]
+
+
 class _Player:
     def __init__(
         self, system: System, profile: Profile, job: Job, simulator: Simulator | None
     ) -> None:
         self.system, self.profile, self.job = system, profile, job
-        self.own_cycles = cache(lambda action: profile.cycles(action, system, job.field))
-        self.control_cycles: dict[int, int] = {}
+        self.priced: dict[tuple[int, int], _Priced] = {}
         self.cells = [0] * system.host.cells
         self.status = self.unsimulated = 0
         self.on_time = True
@@ -112,12 +114,20 @@ class _Player:
             self.unsimulated += cycles
 
     def _play(self, block: Steps, select: int) -> None:
-        if id(block) not in self.control_cycles:
-            self.control_cycles[id(block)] = self.profile.control_cycles(block)
-        self._spend(self.control_cycles[id(block)])
-        for action in actions(block, select):
+        # By identity, because hashing a block's steps takes as long as playing them.
+        if (key := (id(block), select)) not in self.priced:
+            self.priced[key] = self._price(block, select)
+        control_cycles, priced_actions = self.priced[key]
+        self._spend(control_cycles)
+        for action, cycles in priced_actions:
             self._do(action)
-            self._spend(self.own_cycles(action))
+            self._spend(cycles)
+
+    def _price(self, block: Steps, select: int) -> _Priced:
+        profile, system, field = self.profile, self.system, self.job.field
+        own_cycles = cache(lambda action: profile.cycles(action, system, field))
+        priced = [(action, own_cycles(action)) for action in actions(block, select)]
+        return profile.control_cycles(block), priced
 
     def _do(self, action: Action) -> None:
         cells, digits = self.cells, self.job.digits

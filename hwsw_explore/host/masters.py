@@ -7,6 +7,8 @@ from hwsw_explore.errors import CheckError
 from hwsw_explore.rtl.bus import FIRST_CHUNK_BIT, STROBE_BIT, WRITE_BIT
 from hwsw_explore.sim.base import Simulator
 
+_STROBE, _WRITE, _FIRST_CHUNK = 1 << STROBE_BIT, 1 << WRITE_BIT, 1 << FIRST_CHUNK_BIT
+
 
 class Master(ABC):
     """Moves whole windows. It gives up on a slave that waits for more than `patience` cycles."""
@@ -15,27 +17,31 @@ class Master(ABC):
         self.simulator, self.patience = simulator, patience
         self.bus, address_map = design.machine.bus, design.address_map
         self.chunk_bits = address_map.chunk_bits
+        self._mask = (1 << self.bus.width) - 1
         self._windows = {
-            window.name: (number, range(address_map.chunks(window.name)))
+            window.name: (number, range(0, window.bits, self.bus.width))
             for number, window in enumerate(address_map.windows)
         }
 
-    def write(self, window: str, value: int) -> None:
-        (number, chunks), width = self._windows[window], self.bus.width
-        for chunk in chunks:
-            self.transfer(number, chunk, 1, value >> chunk * width & (1 << width) - 1)
-
-    def read(self, window: str) -> int:
-        number, chunks = self._windows[window]
-        return sum(self.transfer(number, chunk, 0, 0) << chunk * self.bus.width for chunk in chunks)
+    @abstractmethod
+    def write(self, window: str, value: int) -> None: ...
 
     @abstractmethod
-    def transfer(self, window: int, chunk: int, writing: int, data: int) -> int:
-        """Simulate one transfer, and return what the slave offers as read data."""
+    def read(self, window: str) -> int: ...
 
 
 class ApbMaster(Master):
+    def write(self, window: str, value: int) -> None:
+        (number, shifts), mask = self._windows[window], self._mask
+        for chunk, shift in enumerate(shifts):
+            self.transfer(number, chunk, 1, value >> shift & mask)
+
+    def read(self, window: str) -> int:
+        number, shifts = self._windows[window]
+        return sum(self.transfer(number, at, 0, 0) << shift for at, shift in enumerate(shifts))
+
     def transfer(self, window: int, chunk: int, writing: int, data: int) -> int:
+        """Simulate one transfer, and return what the slave offers as read data."""
         simulator = self.simulator
         simulator.drive(
             PSEL=1, PADDR=window << self.chunk_bits | chunk, PWRITE=writing, PWDATA=data
@@ -49,14 +55,35 @@ class ApbMaster(Master):
 
 
 class PortsMaster(Master):
+    """A run can take a million transfers, so the loops drive only the ports that change."""
+
     _strobe = 0
 
-    def transfer(self, window: int, chunk: int, writing: int, data: int) -> int:
-        self._strobe ^= 1 << STROBE_BIT
-        instruction = self._strobe | writing << WRITE_BIT | (chunk == 0) << FIRST_CHUNK_BIT
-        self.simulator.drive(instruction=instruction, address=window, data_in=data)
-        self.simulator.step(self.bus.cycles)
-        return 0 if writing else self.simulator.read("data_out")
+    def write(self, window: str, value: int) -> None:
+        (number, shifts), mask, cycles = self._windows[window], self._mask, self.bus.cycles
+        drive, step = self.simulator.drive, self.simulator.step
+        drive(address=number)
+        instruction = self._strobe | _WRITE | _FIRST_CHUNK
+        for shift in shifts:
+            instruction ^= _STROBE
+            drive(instruction=instruction, data_in=value >> shift & mask)
+            step(cycles)
+            instruction &= ~_FIRST_CHUNK
+        self._strobe = instruction & _STROBE
+
+    def read(self, window: str) -> int:
+        (number, shifts), cycles = self._windows[window], self.bus.cycles
+        drive, step, read = self.simulator.drive, self.simulator.step, self.simulator.read
+        drive(address=number)
+        value, instruction = 0, self._strobe | _FIRST_CHUNK
+        for shift in shifts:
+            instruction ^= _STROBE
+            drive(instruction=instruction)
+            step(cycles)
+            value |= read("data_out") << shift
+            instruction &= _STROBE
+        self._strobe = instruction
+        return value
 
 
 MASTERS: dict[str, type[Master]] = {"apb": ApbMaster, "ports": PortsMaster}

@@ -57,6 +57,7 @@ class Costs:
     receive: Cost = _FREE
     command: Cost = _FREE
     digit: Cost = _FREE
+    branch: Cost = _FREE
     block: Cost = _FREE
     select: Cost = _FREE
     repeat: Cost = _FREE
@@ -128,7 +129,8 @@ class Profile:
 
     def digit_cycles(self, system: System) -> int:
         """The cycles of one round of the scalar loop, its blocks aside."""
-        return self.costs.digit.at()
+        branches = len(system.host.table) > 1
+        return self.costs.digit.at() + branches * self.costs.branch.at()
 
     def control_cycles(self, block: Steps) -> int:
         """The cycles of a block's call, its test of the select bit and its loops."""
@@ -179,7 +181,7 @@ _ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
 RATES = {
     **dict.fromkeys(("mul", "sqr", "add", "copy", "guard"), _ROUTINE_RATES),
     **dict.fromkeys(("send", "receive", "command"), ("fixed", "per_bus_word")),
-    **dict.fromkeys(("digit", "block", "select", "repeat"), ("fixed",)),
+    **dict.fromkeys(("digit", "branch", "block", "select", "repeat"), ("fixed",)),
 }
 
 

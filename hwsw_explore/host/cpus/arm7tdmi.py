@@ -33,7 +33,9 @@ SECTIONS {{
     .bss : {{ *(.bss*) *(COMMON) bss_end = .; }} > ram
 }}
 """
-_FLAGS = ("-mcpu=arm7tdmi", "-marm", "-O1", "-ffreestanding", "-nostdlib", "-Wl,-T,firmware.ld")
+# Loops stay loops in small fields too, so that one profile holds for all sizes.
+_OPTIMISE = ("-O1", "--param=max-completely-peel-times=0")
+_FLAGS = ("-mcpu=arm7tdmi", "-marm", *_OPTIMISE, "-ffreestanding", "-nostdlib", "-Tfirmware.ld")
 
 
 class Arm7tdmi(Cpu):

@@ -22,6 +22,8 @@ from hwsw_explore.host.cpus.toolbox import AVR_GCC, NATIVE_CC, SIMAVR, ToolError
 
 _DATA_SYMBOLS = 0x800000  # the linker's offset for addresses in RAM
 _RAM_START, _RAM_BYTES, _FLASH_BYTES, _STACK_BYTES = 0x100, 4096, 128 * 1024, 128
+# At -Os, GCC's global pass moves the loads of later constants into loops, and so slows them down.
+_FLAGS = ("-mmcu=atmega128", "-Os", "-fno-gcse")
 _MEMORY = "the ATmega128's 128 kB of flash and 4 kB of RAM"
 
 # As in simavr_link.c.
@@ -35,9 +37,7 @@ class Avr(Cpu):
 
     def build(self) -> Image:
         try:
-            code, symbols = link_with_gcc(
-                self.folder, "avr-", "-mmcu=atmega128", "-Os", *self.c_files()
-            )
+            code, symbols = link_with_gcc(self.folder, "avr-", *_FLAGS, *self.c_files())
         except ToolError as error:
             if "region" in str(error):
                 raise does_not_fit(_MEMORY) from None

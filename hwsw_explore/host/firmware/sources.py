@@ -158,10 +158,17 @@ def _multiplication(system: System) -> str:
     ends = {"prologue": prologue, "epilogue": define("epilogue", host.epilogue)}
     if not host.table:
         return "\n".join([*functions, template("loop_in_coprocessor.c", **ends)])
-    rows = {
-        f"row_{number}": [calls[name] for name in row if calls[name]]
-        for number, row in enumerate(host.table)
-    }
-    text = "\n".join(function(f"static void {name}(void)", body) for name, body in rows.items())
-    loop = template("loop_in_host.c", rows=text, row_names=", ".join(rows), **ends)
+    rows = [[calls[name] for name in row if calls[name]] for row in host.table]
+    loop = template("loop_in_host.c", round="\n".join(indented(_round(rows), 2)), **ends)
     return "\n".join([*functions, loop])
+
+
+def _round(rows: list[list[str]]) -> list[str]:
+    """The calls for one digit."""
+    if len(rows) == 1:
+        return rows[0]
+    lines = []
+    for number, calls in enumerate(rows):
+        test = f"if (digit < DIGIT({number + 1}, 0)) " if number + 1 < len(rows) else ""
+        lines += [f"{'} else ' * bool(number)}{test}{{", *indented(calls)]
+    return [*lines, "}"]

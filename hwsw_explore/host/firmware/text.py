@@ -26,7 +26,7 @@ def identifiers(names: Iterable[str]) -> dict[str, str]:
 
 def comment(text: str) -> str:
     """Without the characters that could end a comment, continue a line or form a trigraph."""
-    return "/* " + re.sub(r"[^\w .,:;'()+=^-]+", " ", text, flags=re.ASCII).strip() + " */"
+    return "/* " + re.sub(r"[^\w.,:;'()+=^-]+", " ", text, flags=re.ASCII).strip() + " */"
 
 
 def indented(lines: Iterable[str], levels: int = 1) -> list[str]:

@@ -7,9 +7,6 @@ void set_digits(RAM const uint8_t *digits, uint16_t count)
     digit_count = count;
 }
 
-$rows
-static void (*ROM rows[])(void) = {$row_names};
-
 uint32_t scalar_multiply(void)
 {
     RAM const uint8_t *next = first_digit;
@@ -22,7 +19,7 @@ uint32_t scalar_multiply(void)
     $prologue
     while (--left) {
         digit = *next++;
-        rows[digit >> 1]();
+$round
     }
     digit = *next;
     $epilogue

@@ -1,0 +1,221 @@
+"""Measure the built-in host profiles from the firmware, and rewrite their files.
+
+    python -m tests.benchmarks.measure_profiles [arm7tdmi] [avr] [8051]
+
+Each cost is the difference between two probe programs that differ only in that step. No scalar
+multiplication is run, and the fields of the full-size comparison, m = 83 and 163, are left out.
+"""
+
+import random
+import sys
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Wait
+from hwsw_explore.host.cpus import run_firmware
+from hwsw_explore.host.driver import Job
+from hwsw_explore.host.profile import FOLDER, RATES, Cost, Costs, Profile, sizes
+from hwsw_explore.host.timeline import timeline
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.machine.machine import Bus
+from tests.support.curves import next_field, random_curve
+from tests.support.hosts import built, simulator_for
+
+BLANK_PROFILES = (
+    Profile(
+        "arm7tdmi",
+        25,
+        Bus("apb", 32, 4),
+        word_bits=32,
+        delay_step=2,
+        wait_states=1,
+        description="ARM7TDMI with one wait state on program memory; GCC -O1",
+    ),
+    Profile("avr", 12, Bus("ports", 8, 2), word_bits=8, description="ATmega128; avr-gcc -Os"),
+    Profile(
+        "8051",
+        12,
+        Bus("ports", 8, 12),
+        word_bits=8,
+        delay_step=12,
+        description="8051, in oscillator clocks, 12 to a machine cycle; SDCC, small model",
+    ),
+)
+
+FIELDS = tuple(
+    map(
+        Field,
+        [
+            (59, 7, 4, 2, 0),
+            (67, 5, 2, 1, 0),
+            (81, 4, 0),
+            (89, 38, 0),
+            (101, 7, 6, 1, 0),
+            (113, 9, 0),
+            (131, 8, 3, 2, 0),
+            (167, 6, 0),
+            (179, 4, 2, 1, 0),
+            (233, 74, 0),
+            (283, 12, 7, 5, 0),
+        ],
+    )
+)
+# As long as the instruction words of partition=field. The one-bit starts are part of `block`.
+COMMAND_BITS = (19, 21, 23, 27, 31, 45, 53)
+STEPS_PER_PROBE, CELLS, ROUNDS = 12, 12, 40
+
+# A coprocessor with only a multiplier has these windows, and using them starts nothing.
+WRITTEN, READ = "in1", "out0"
+PAUSE = Wait(6)
+
+STEP_MAKERS = {
+    "mul": lambda cell: Compute(steps.MUL, cell(), (cell(), cell())),
+    "sqr": lambda cell: Compute(steps.SQR, cell(), (cell(),)),
+    "add": lambda cell: Compute(steps.ADD, cell(), (cell(), cell())),
+    "copy": lambda cell: Compute(steps.COPY, cell(), (cell(),)),
+    "guard": lambda cell: steps.Guard(0, 0),
+    "send": lambda cell: steps.Send(WRITTEN, cell()),
+    "receive": lambda cell: steps.Receive(READ, cell()),
+}
+
+
+@cache
+def platform(cpu, field):
+    curve = random_curve("ec", field, random.Random(0))
+    return built(curve=curve, host=cpu, partition="multiplier", method="binary")
+
+
+def unexplained(profile, field, blocks, rounds=1, branches=False):
+    """The firmware's cycles beyond the profile's, for a loop that runs `blocks` in each round.
+
+    If it `branches`, every other round runs only the first block.
+    """
+    design = platform(profile.cpu, field)
+    body = tuple((f"probe{number}", tuple(block)) for number, block in enumerate(blocks))
+    host = replace(
+        design.system.host,
+        cells=CELLS,
+        constants=(),
+        inputs=(0, 1),
+        outputs=(0, 1),
+        prologue=(),
+        body=body,
+        table=(*[(body[0][0],)] * branches, tuple(dict(body))),
+        epilogue=(),
+    )
+    system = replace(design.system, host=host)
+    digits = [Digit(branches * number % 2, number % 2) for number in range(rounds + 1)]
+    with simulator_for(system) as simulator:
+        outcome = run_firmware(system, profile, Job(field, digits, (1, 1), {}), simulator)
+    return outcome.cycles - timeline(system, profile, field, digits).total
+
+
+def cost_of_each(profile, field, probes):
+    """`probes` has the steps of each instance. The first instance is in both programs."""
+    every = unexplained(profile, field, [[step for probe in probes for step in probe]])
+    return (every - unexplained(profile, field, probes[:1])) / (len(probes) - 1)
+
+
+def fit(name, rows, measured):
+    """The rates, none negative, with the least squared relative error; and the largest error."""
+    scaled = np.array(rows) / np.array(measured)[:, None]
+    allowed = [Cost._fields.index(rate) for rate in RATES[name]]
+    if name != "mul":
+        allowed = [at for at in allowed if Cost._fields[at] != "per_word_squared"]
+    if name not in ("mul", "sqr"):
+        allowed = [at for at in allowed if Cost._fields[at] != "per_word_and_term"]
+    candidates = []
+    for count in range(1, len(allowed) + 1):
+        for chosen in map(list, combinations(allowed, count)):
+            rates = np.zeros(len(Cost._fields))
+            rates[chosen] = np.linalg.lstsq(scaled[:, chosen], np.ones(len(rows)))[0].round(2)
+            if (rates >= 0).all():
+                candidates.append(rates)
+    best = min(candidates, key=lambda rates: np.square(scaled @ rates - 1).sum())
+    return Cost(*map(float, best)), float(abs(scaled @ best - 1).max())
+
+
+def step_costs(profile):
+    rng = random.Random(0)
+
+    def row(field):
+        return sizes(field, profile.word_bits, -(-field.m // profile.bus.width))
+
+    for name, make in STEP_MAKERS.items():
+        fields = FIELDS if name in ("mul", "sqr") else FIELDS[::3]
+        probes = [[make(lambda: rng.randrange(2, CELLS))] for _ in range(STEPS_PER_PROBE)]
+        measured = [cost_of_each(profile, field, probes) for field in fields]
+        yield name, *fit(name, list(map(row, fields)), measured)
+
+    fields, measured = list(map(next_field, COMMAND_BITS)), []
+    for field in fields:
+        probes = [[Command(WRITTEN, field.random(rng)), PAUSE] for _ in range(5 * STEPS_PER_PROBE)]
+        measured.append(cost_of_each(profile, field, probes))
+    yield "command", *fit("command", list(map(row, fields)), measured)
+
+
+def control_costs(profile):
+    """What the loops and calls add to commands, whose cost `profile` already has."""
+    short, long = next_field(7), next_field(23)
+    start, other = Command(WRITTEN, 1), Command(WRITTEN, 2)
+
+    def per_round(blocks, branches=False):
+        twice, once = (unexplained(profile, short, blocks, n * ROUNDS, branches) for n in (2, 1))
+        return (twice - once) / ROUNDS
+
+    one_block = per_round([[start, PAUSE]])
+    two_blocks = [[start, PAUSE], [other, PAUSE]]
+    block = per_round(two_blocks) - one_block
+    word = Command(WRITTEN, long.random(random.Random(0)))
+    twice, once = (
+        unexplained(profile, long, [[Repeat(n * ROUNDS, (word, PAUSE))]]) for n in (2, 1)
+    )
+    return {
+        "digit": one_block - block,
+        "branch": per_round(two_blocks, branches=True) - one_block - block / 2,
+        "block": block,
+        "select": per_round([[Either(start, other), PAUSE]]) - one_block,
+        "repeat": (twice - once) / ROUNDS,
+    }
+
+
+def measure(blank):
+    """The text of the profile's file."""
+    profile, lines = replace(blank, cpu=blank.name), []
+    costs = {}
+    for name, cost, error in step_costs(profile):
+        costs[name] = cost
+        rates = ", ".join(f"{key} = {rate:g}" for key, rate in cost._asdict().items() if rate)
+        lines.append(f"{name} = {{ {rates} }}  # fits within {error:.1%}")
+    controls = control_costs(replace(profile, costs=Costs(**costs)))
+    lines += [f"{name} = {max(0, round(cycles, 2)):g}" for name, cycles in controls.items()]
+    settings = [
+        "# Written by: python -m tests.benchmarks.measure_profiles",
+        f'description = "{profile.description}"',
+        f'cpu = "{profile.cpu}"',
+        *[f"wait_states = {profile.wait_states}"] * bool(profile.wait_states),
+        f"clock_mhz = {profile.clock_mhz}",
+        f"word_bits = {profile.word_bits}",
+        f"delay_step = {profile.delay_step}",
+        f'bus = "{profile.bus.kind}"',
+        f"bus_width = {profile.bus.width}",
+        f"bus_cycles = {profile.bus.cycles}",
+    ]
+    return "\n".join([*settings, "", "[cycles]", *lines, ""])
+
+
+def main(names):
+    for blank in BLANK_PROFILES:
+        if blank.name in names or not names:
+            text = measure(blank)
+            (FOLDER / f"{blank.name}.toml").write_text(text)
+            print(text, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

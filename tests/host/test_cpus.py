@@ -1,0 +1,149 @@
+"""Real firmware on the three CPU simulators, in lock step with the generated hardware."""
+
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from hwsw_explore.compile.host_program import Wait
+from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.errors import DesignError, InfeasibleError
+from hwsw_explore.explore.verify import verify
+from hwsw_explore.host.cpus import tools
+from hwsw_explore.host.driver import drive
+from hwsw_explore.host.profile import CPU_NAMES
+from tests.support.curves import next_field, random_curve
+from tests.support.hosts import built, outcome_of, predicted, require_cpu, simulator_for
+
+CURVES = {
+    "ec": random_curve("ec", next_field(35), random.Random(1)),
+    "genus2": random_curve("g2-f3f0", next_field(19), random.Random(1)),
+}
+
+
+@pytest.fixture(params=CPU_NAMES)
+def cpu(request):
+    require_cpu(request.param)
+    return request.param
+
+
+def answer(design, scalar):
+    curve = design.resolved.curve
+    return curve.multiply(scalar, curve.base)
+
+
+def with_host(design, **changes):
+    system = design.system
+    return replace(design, system=replace(system, host=replace(system.host, **changes)))
+
+
+@pytest.mark.parametrize("curve", CURVES)
+@pytest.mark.parametrize("partition", PARTITIONS)
+def test_every_partition_gives_the_right_point(cpu, partition, curve):
+    design = built(curve=CURVES[curve], host=cpu, partition=partition, digit=4)
+    outcome = outcome_of(design, 27)
+    assert (outcome.outputs, outcome.causes, outcome.on_time) == (answer(design, 27), (), True)
+    assert outcome.cycles == pytest.approx(predicted(design, 27).total, rel=0.2)
+    assert 300 < outcome.code_bytes < 10_000
+    assert 20 < outcome.ram_bytes < 600
+
+
+@pytest.mark.parametrize(
+    ("host", "knobs"),
+    [
+        ("arm7tdmi", {"partition": "multiplier", "multipliers": 2, "mac": True, "bus_width": 8}),
+        ("arm7tdmi", {"partition": "full", "method": "naf", "bus_width": 16, "bus_cycles": 7}),
+        ("avr", {"partition": "field", "multipliers": 2, "bus_cycles": 40}),
+        ("avr", {"partition": "full", "method": "binary-rl", "constants": "loadable"}),
+        ("8051", {"partition": "group", "method": "binary-rl", "control": "ram", "bus_cycles": 2}),
+    ],
+    ids=str,
+)
+def test_other_knobs(host, knobs):
+    require_cpu(host)
+    design = built(curve=CURVES["ec"], host=host, **knobs)
+    outcome = outcome_of(design, 27)
+    assert (outcome.outputs, outcome.on_time) == (answer(design, 27), True)
+
+
+def test_a_dense_polynomial(cpu):
+    curve = random_curve("ec", next_field(33, 0xF6D1_A5C7), random.Random(1))
+    design = built(curve=curve, host=cpu, partition="software")
+    assert outcome_of(design, 11).outputs == answer(design, 11)
+
+
+@pytest.mark.parametrize("partition", ["software", "group", "full"])
+def test_the_identity_and_the_guards_reach_the_status(cpu, partition):
+    curve = random_curve("ec", next_field(5), random.Random(1))
+    order = next(k for k in range(1, 50) if not curve.multiply(k, curve.base))
+    design = built(curve=curve, host=cpu, partition=partition, scalar_bits=8)
+    assert outcome_of(design, 0).outputs == ()
+    assert outcome_of(design, order).causes == outcome_of(design, order, drive).causes != ()
+
+
+def test_a_delay_takes_the_cycles_that_it_names(cpu):
+    design = built(curve=CURVES["ec"], host=cpu, partition="group")
+    step, epilogue = design.resolved.profile.delay_step, design.system.host.epilogue
+    delays = (1, 5, 13, 37, 100, 500, 6200, 400_000)
+    longer = with_host(design, epilogue=(*map(Wait, delays), *epilogue))
+    extra = outcome_of(longer, 1).cycles - outcome_of(design, 1).cycles
+    # On ARM, the large counts take a few cycles more to load.
+    assert 0 <= extra - sum(n + -n % step for n in delays) <= (12 if cpu == "arm7tdmi" else 0)
+
+
+def test_firmware_that_reads_too_early(cpu):
+    design = built(curve="sect113r1", host=cpu, partition="group", digit=1)
+    epilogue = design.system.host.epilogue
+    hasty = with_host(design, epilogue=tuple(s for s in epilogue if not isinstance(s, Wait)))
+    skipped = sum(step.cycles for step in epilogue if isinstance(step, Wait))
+    patient, early = outcome_of(design, 5), outcome_of(hasty, 5)
+    assert (patient.on_time, early.on_time) == (True, False)
+    if cpu == "arm7tdmi":
+        assert early.outputs == answer(design, 5)
+        assert patient.cycles - early.cycles < skipped / 4, "wait states replace the delay"
+    else:
+        assert early.outputs != answer(design, 5)
+        assert patient.cycles - early.cycles >= skipped
+        point, simulator = design.resolved.curve.base, simulator_for(hasty.system)
+        found = verify(hasty, 5, point, predicted(hasty, 5), simulator, firmware=True)
+        assert found["verified"] is False
+
+
+def test_wait_states_slow_the_arm_down():
+    require_cpu("arm7tdmi")
+    design = built(curve=CURVES["ec"], host="arm7tdmi", partition="software")
+
+    def cycles(wait_states):
+        profile = replace(design.resolved.profile, wait_states=wait_states)
+        changed = replace(design, resolved=replace(design.resolved, profile=profile))
+        return outcome_of(changed, 5).cycles
+
+    none, one, three = map(cycles, (0, 1, 3))
+    assert three - one == 2 * (one - none) > none
+
+
+def test_a_profile_without_a_cpu():
+    with pytest.raises(InfeasibleError, match=r"host=none names no cpu\. Accepted: arm7tdmi"):
+        outcome_of(built(curve=CURVES["ec"]), 5)
+
+
+def test_a_design_that_does_not_fit(cpu):
+    design = built(curve=CURVES["ec"], host=cpu, partition="software")
+    cells = {"arm7tdmi": 140_000, "avr": 800, "8051": 13_100}[cpu]
+    with pytest.raises(InfeasibleError, match=r"does not fit .* work"):
+        outcome_of(with_host(design, cells=cells), 5)
+
+
+def test_a_missing_tool_is_named_with_its_install_command(monkeypatch, tmp_path):
+    design = built(curve=CURVES["ec"], host="8051", partition="software")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert ("sdcc", "builds 8051 firmware", None, "apt-get install sdcc") in tools()
+    with pytest.raises(DesignError, match=r"sdcc, .* not installed\. .* apt-get install sdcc$"):
+        outcome_of(design, 5)
+
+
+def test_importing_loads_no_cpu_simulator():
+    code = "import sys, hwsw_explore.host.cpus; sys.exit('unicorn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,158 @@
+"""The generated C, built by this machine's own compiler."""
+
+import ctypes
+import random
+import re
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from hwsw_explore.errors import DesignError, InfeasibleError
+from hwsw_explore.host.firmware import c_sources
+from hwsw_explore.host.firmware.reduction import product_routines
+from hwsw_explore.host.firmware.text import identifiers, template
+from hwsw_explore.host.masters import ApbMaster
+from tests.support.curves import next_field, random_curve
+from tests.support.hosts import built, simulator_for
+from tests.support.tools import require
+
+STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2", "-shared", "-fPIC"]
+
+# What a user's project would supply, passed on to Python.
+TRANSFERS = """\
+#include "bus.h"
+void (*transfer)(unsigned, unsigned, int, const uint32_t *);
+void coprocessor_write(unsigned w, unsigned c, const uint32_t *data) { transfer(w, c, 1, data); }
+void coprocessor_read(unsigned w, unsigned c, uint32_t *data) { transfer(w, c, 0, data); }
+"""
+Transfer = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_int, ctypes.c_void_p)
+
+
+def library_of(files, folder):
+    require("cc")
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="ascii")
+    sources = [name for name in files if name.endswith(".c")]
+    subprocess.run(["cc", *STRICT, "-o", "library.so", *sources], cwd=folder, check=True)
+    return ctypes.CDLL(str(folder / "library.so"))
+
+
+def sources_of(design, cpu=None):
+    return c_sources(design.system, design.resolved.curve.field, design.constants, cpu)
+
+
+def store(address, value, size):
+    ctypes.memmove(address, value.to_bytes(size, "little"), size)
+
+
+def load(address, size):
+    return int.from_bytes(ctypes.string_at(address, size), "little")
+
+
+@pytest.mark.parametrize("word_bits", [8, 32])
+@pytest.mark.parametrize("dense", [False, True])
+@pytest.mark.parametrize("m", [2, 7, 8, 9, 31, 32, 33, 64, 83])
+def test_field_routines(m, dense, word_bits, tmp_path):
+    rng = random.Random(m)
+    field = next_field(m, rng.getrandbits(m - 1) | 1 << m - 2 if dense else 0)
+    size = -(-m // word_bits) * word_bits // 8
+    platform = template("platform_portable.h").replace("32", str(word_bits))
+    header = f"{platform}typedef unsigned counter;\n#define WORDS {size * 8 // word_bits}\n"
+    routines = template("field_linear.c") + product_routines(field, word_bits)
+    files = {"firmware.h": header, "field.h": template("field.h"), "field.c": routines}
+    library = library_of(files, tmp_path)
+
+    x, y = (ctypes.create_string_buffer(size) for _ in range(2))
+    values = [0, 1, (1 << m) - 1, *(field.random(rng) for _ in range(8))]
+    for a in values:
+        for b in values:
+            store(x, a, size)
+            store(y, b, size)
+            library.field_mul(x, x, y)
+            library.field_sqr(y, y)
+            assert (load(x, size), load(y, size)) == (field.mul(a, b), field.sqr(b))
+
+
+@pytest.mark.parametrize(
+    "knobs",
+    [
+        {"partition": "software", "method": "binary-rl"},
+        {"partition": "multiplier", "multipliers": 2, "mac": True, "bus_width": 5},
+        {"partition": "field", "multipliers": 2, "bus_width": 16},
+        {"partition": "group", "method": "naf", "control": "ram", "bus_width": 40},
+        {"partition": "full", "method": "naf", "constants": "loadable"},
+        {"partition": "full", "bus_width": 100},
+    ],
+    ids=str,
+)
+def test_the_portable_library_multiplies(knobs, tmp_path):
+    curve = random_curve("ec", next_field(37), random.Random(1))
+    design = built(curve=curve, host="arm7tdmi", **knobs)
+    host, coprocessor = design.system.host, design.coprocessor
+    files = sources_of(design) | ({"user.c": TRANSFERS} if coprocessor else {})
+    library = library_of(files, tmp_path)
+    cells = ctypes.addressof(ctypes.c_char.in_dll(library, "cell"))
+
+    @Transfer
+    def transfer(window, chunk, writing, data):
+        size = -(-coprocessor.machine.bus.width // 32) * 4
+        answer = master.transfer(window, chunk, writing, load(data, size) if writing else 0)
+        if not writing:
+            store(data, answer, size)
+
+    with simulator_for(design.system) as simulator:
+        if coprocessor:
+            master = ApbMaster(coprocessor, simulator, patience=10)
+            ctypes.c_void_p.in_dll(library, "transfer").value = ctypes.cast(
+                transfer, ctypes.c_void_p
+            ).value
+        library.scalar_multiply_setup()
+        for scalar in (0x1B7, 0, 5):
+            for cell, value in zip(host.inputs, curve.base, strict=True):
+                store(cells + 8 * cell, value, 8)
+            digits = bytes(each.row << 1 | each.select for each in design.method.recode(scalar))
+            library.set_digits(digits, len(digits))
+            status = library.scalar_multiply()
+            answer = tuple(load(cells + 8 * cell, 8) for cell in host.outputs)
+            assert (status, answer) == (
+                (0, curve.multiply(scalar, curve.base)) if scalar else (2, answer)
+            )
+
+
+def test_the_header_has_the_address_map_and_the_guards():
+    design = built(curve="B-163")
+    defined = dict(re.findall(r"#define (\w+) (\w+)", sources_of(design)["coprocessor.h"]))
+    address_map = design.coprocessor.address_map
+    for window in address_map.windows:
+        assert int(defined[f"ADDRESS_{window.name}"], 0) == address_map.address(window.name)
+    assert (defined["BITS_P_x"], defined["CHUNKS_P_x"]) == ("163", "6")
+    assert (defined["STATUS_BUSY"], defined["STATUS_GUARD_0"]) == ("0x1", "0x4")
+
+
+def test_a_users_text_stays_text(tmp_path):
+    design = built(curve="sect113r1", host="avr", partition="group")
+    host = replace(design.system.host, causes=("z = 0 */\n#error é ??/ $m \\",))
+    files = sources_of(replace(design, system=replace(design.system, host=host)))
+    assert "#define STATUS_GUARD_0 0x4 /* z = 0 error m */" in files["firmware.h"]
+    assert library_of(files | {"user.c": TRANSFERS}, tmp_path).scalar_multiply
+    assert identifiers(["u'", "u_", "ü"]) == {"u'": "u_", "u_": "u__", "ü": "_"}
+
+
+@pytest.mark.parametrize(
+    ("cpu", "knobs", "message"),
+    [
+        ("avr", {}, "the firmware for avr cannot drive bus=apb. bus=ports works"),
+        ("arm7tdmi", {"bus": "ports"}, "cannot drive bus=ports. bus=apb works"),
+        ("arm7tdmi", {"bus_width": 64}, "cannot drive bus_width=64. Accepted: 8, 16, 32"),
+        ("8051", {"bus": "ports"}, "cannot drive bus_width=32. Accepted: 8"),
+    ],
+)
+def test_a_bus_that_the_cpu_cannot_drive(cpu, knobs, message):
+    with pytest.raises(InfeasibleError, match=message):
+        sources_of(built(curve="sect113r1", **knobs), cpu)
+
+
+def test_an_unknown_cpu():
+    with pytest.raises(DesignError, match="unknown cpu 'z80'"):
+        sources_of(built(curve="sect113r1"), "z80")

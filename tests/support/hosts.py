@@ -1,0 +1,55 @@
+"""Designs with a host, and runs of their firmware."""
+
+import os
+from contextlib import nullcontext
+
+import pytest
+
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.design import Design
+from hwsw_explore.host.cpus import run_firmware
+from hwsw_explore.host.driver import Job
+from hwsw_explore.host.timeline import timeline
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.select import make_simulator
+from tests.support.tools import require
+
+PROGRAMS = {
+    "arm7tdmi": ("arm-none-eabi-gcc",),
+    "avr": ("avr-gcc", "simavr", "cc"),
+    "8051": ("sdcc", "s51"),
+}
+
+
+def built(**knobs):
+    return build(Design(**knobs))
+
+
+def simulator_for(system, expected_cycles=10_000):
+    if system.coprocessor is None:
+        return nullcontext()
+    return make_simulator(generate(system.coprocessor), "auto", expected_cycles)
+
+
+def job_for(design, scalar):
+    curve = design.resolved.curve
+    return Job(curve.field, design.method.recode(scalar), curve.base, design.constants)
+
+
+def predicted(design, scalar):
+    job = job_for(design, scalar)
+    return timeline(design.system, design.resolved.profile, job.field, job.digits)
+
+
+def outcome_of(design, scalar, run=run_firmware):
+    """`run` may also be the profile's driver."""
+    spent = predicted(design, scalar)
+    with simulator_for(design.system, spent.datapath + spent.bus // 4) as simulator:
+        return run(design.system, design.resolved.profile, job_for(design, scalar), simulator)
+
+
+def require_cpu(cpu):
+    """Skip the test if firmware for this CPU cannot be built and run here."""
+    require(*PROGRAMS[cpu])
+    if cpu == "arm7tdmi" and not os.environ.get("CI"):
+        pytest.importorskip("unicorn")
