@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyrtl
 
-from hwsw_explore.cost.gates import HIGH, LOW, Gate, Gates, Node, Signal
+from hwsw_explore.cost.gates import HIGH, LOW, MUX, Gates, Node, Signal
 
 
 class FlipFlop(NamedTuple):
@@ -113,7 +113,7 @@ def _inverted(signals: Sequence[Signal]) -> list[Signal]:
 def _only_takes_a_constant(nodes: Sequence[Node], output: Signal, data: Signal) -> bool:
     """Without a reset, synthesis replaces such a flip-flop by the constant."""
     gate, _, *choices = nodes[data >> 1]
-    return data <= HIGH or (gate is Gate.MUX and output in choices and min(choices) <= HIGH)
+    return data <= HIGH or (gate == MUX and output in choices and min(choices) <= HIGH)
 
 
 def _observable(
@@ -136,9 +136,7 @@ def _with_pins(gates: Gates, flip_flops: Sequence[FlipFlop]) -> list[FlipFlop]:
     readers.update(signal >> 1 for node in gates.nodes for signal in node[1:])
 
     def private_multiplexer(signal: Signal) -> bool:
-        return (
-            not signal & 1 and gates.nodes[signal >> 1][0] is Gate.MUX and readers[signal >> 1] < 2
-        )
+        return not signal & 1 and gates.nodes[signal >> 1][0] == MUX and readers[signal >> 1] < 2
 
     def without_feedback(signal: Signal, output: Signal, pins: list[Signal]) -> Signal:
         if not private_multiplexer(signal):

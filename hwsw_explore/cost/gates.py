@@ -1,30 +1,24 @@
 """Logic as single-bit gates, with constants folded and equal gates merged."""
 
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 
 #: A signal is twice its node's number, plus one if it is inverted. Node 0 is the constant.
 Signal = int
 LOW, HIGH = 0, 1
 
-
-class Gate(IntEnum):
-    SOURCE = 0
-    AND = 1
-    XOR = 2
-    MUX = 3
-
+# Plain numbers, since an Enum in every node would keep the garbage collector busy.
+SOURCE, AND, XOR, MUX = range(4)
 
 #: A gate and its three inputs, of which those that it lacks are LOW. A multiplexer's are the
 #: select, the choice if that is set, and the choice if it is clear.
-Node = tuple[Gate, Signal, Signal, Signal]
+Node = tuple[int, Signal, Signal, Signal]
 
 
 class Gates:
     """A network in which every node comes after its inputs."""
 
     def __init__(self) -> None:
-        self.nodes: list[Node] = [(Gate.SOURCE, LOW, LOW, LOW)]
+        self.nodes: list[Node] = [(SOURCE, LOW, LOW, LOW)]
         self._known: dict[Node, Signal] = {}
 
     def sources(self, count: int) -> list[Signal]:
@@ -37,7 +31,7 @@ class Gates:
             a, b = b, a
         if a == LOW or a ^ b == 1:
             return LOW
-        return b if a in (HIGH, b) else self._add((Gate.AND, a, b, LOW))
+        return b if a in (HIGH, b) else self._add((AND, a, b, LOW))
 
     def either(self, a: Signal, b: Signal) -> Signal:
         return self.both(a ^ 1, b ^ 1) ^ 1
@@ -47,7 +41,7 @@ class Gates:
             a, b = b, a
         if a <= HIGH or a ^ b <= 1:
             return a ^ b
-        return self._add((Gate.XOR, a & ~1, b & ~1, LOW)) ^ (a ^ b) & 1
+        return self._add((XOR, a & ~1, b & ~1, LOW)) ^ (a ^ b) & 1
 
     def choose(self, select: Signal, if_set: Signal, if_clear: Signal) -> Signal:
         """A multiplexer. One with a constant input stays one: a flip-flop's reset may absorb it."""
@@ -57,7 +51,7 @@ class Gates:
             return if_clear
         if if_set <= HIGH and if_clear <= HIGH:
             return select ^ if_clear
-        return self._add((Gate.MUX, select, if_set, if_clear))
+        return self._add((MUX, select, if_set, if_clear))
 
     def all_of(self, signals: Sequence[Signal]) -> Signal:
         return _tree(self.both, signals) if signals else HIGH

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import exp2, inf, log2
 
-from hwsw_explore.cost.gates import HIGH, Gate, Node, Signal
+from hwsw_explore.cost.gates import HIGH, MUX, XOR, Node, Signal
 from hwsw_explore.cost.target import Cells, Target
 
 #: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
@@ -93,7 +93,7 @@ def _live_gates(nodes: Sequence[Node], roots: Sequence[int]) -> Cover:
     backwards = []
     for number in range(len(nodes) - 1, 0, -1):
         gate, a, b, c = nodes[number]
-        if number in live and gate:
+        if gate and number in live:
             live.remove(number)
             inputs = tuple({a >> 1, b >> 1, c >> 1} - {0})
             live.update(inputs)
@@ -104,9 +104,9 @@ def _live_gates(nodes: Sequence[Node], roots: Sequence[int]) -> Cover:
 def _cell(node: Node, cells: Cells) -> tuple[float, float]:
     """A gate's size and its delay in levels. A multiplexer with a constant input is an AND."""
     gate, _, if_set, if_clear = node
-    if gate is Gate.XOR:
+    if gate == XOR:
         return cells.xor_ge, cells.xor_levels
-    if gate is Gate.MUX and min(if_set, if_clear) > HIGH:
+    if gate == MUX and min(if_set, if_clear) > HIGH:
         return cells.mux_ge, cells.mux_levels
     return cells.and_ge, 1.0
 
@@ -126,11 +126,11 @@ def _split_multiplexers(cover: Cover, nodes: Sequence[Node]) -> tuple[Cover, int
 
 
 def _pack_trees(cover: Cover, fanouts: Sequence[int], lut_inputs: int) -> None:
-    """Each gate swallows the tables that feed only it, the smallest first, as far as they fit."""
-    for number in list(cover):
-        inputs = cover[number]
+    """Each two-input gate swallows the tables that feed only it: both, or else the smaller."""
+    for number, inputs in list(cover.items()):
         private = [each for each in inputs if fanouts[each] == 1 and each in cover]
-        private.sort(key=lambda each: len(cover[each]))
+        if len(private) == 2 and len(cover[private[0]]) > len(cover[private[1]]):
+            private.reverse()
         while private:
             leaves = set(inputs).difference(private).union(*map(cover.__getitem__, private))
             if len(leaves) <= lut_inputs:

@@ -4,7 +4,7 @@ import pyrtl
 import pytest
 
 from hwsw_explore.cost.expand import expand
-from hwsw_explore.cost.gates import Gate
+from hwsw_explore.cost.gates import AND, MUX, XOR
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
 from hwsw_explore.cost.shapes import shapes_for
 from hwsw_explore.cost.target import load_target
@@ -37,7 +37,7 @@ def run(circuit, inputs):
     for number, (gate, *signals) in enumerate(circuit.nodes):
         a, b, c = (values[signal >> 1] ^ signal & 1 for signal in signals)
         if gate:
-            values[number] = {Gate.AND: a & b, Gate.XOR: a ^ b, Gate.MUX: b if a else c}[gate]
+            values[number] = {AND: a & b, XOR: a ^ b, MUX: b if a else c}[gate]
     return sum((values[s >> 1] ^ s & 1) << place for place, s in enumerate(circuit.outputs))
 
 
