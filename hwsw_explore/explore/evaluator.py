@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from numbers import Integral, Real
 from pathlib import Path
 from threading import TIMEOUT_MAX
@@ -13,7 +12,7 @@ from hwsw_explore.explore.cluster import ClusterWorkers
 from hwsw_explore.explore.evaluate import Options
 from hwsw_explore.explore.executors import LocalWorkers, Workers
 from hwsw_explore.explore.points import Place, Point, Points
-from hwsw_explore.explore.provenance import code_version, digest_of
+from hwsw_explore.explore.provenance import code_version
 from hwsw_explore.explore.result import COLUMNS, ERROR, INFEASIBLE, PARETO
 from hwsw_explore.explore.store import Store
 from hwsw_explore.explore.task import Outcome, Row, Setup, bare_row
@@ -130,7 +129,7 @@ class Evaluator:
         for entry in self._entries.get(point.key, {}).values():
             if entry.simulated == simulate:
                 return entry.row
-        row = self._store.get(self._store_key(point, simulate)) if self._store else None
+        row = self._store.get(self.setup.store_key(point, simulate)) if self._store else None
         self.reused += row is not None
         return row
 
@@ -146,19 +145,11 @@ class Evaluator:
         if self._progress:
             self._progress(self._done, self._total)
 
-    def _store_key(self, point: Point, simulate: bool) -> str:
-        setup, options = self.setup, self.setup.options
-        simulation = [options.simulator, options.firmware] if simulate else None
-        liberty = setup.liberty and sha256(setup.liberty).hexdigest()
-        return digest_of(
-            [point.key, setup.code, setup.tools, options.synthesize, liberty, simulation]
-        )
-
     def _by_store_key(self, point: Point, row: Row, simulated: bool) -> dict[str, Row]:
-        rows = {self._store_key(point, simulated): row}
+        rows = {self.setup.store_key(point, simulated): row}
         if simulated and row["status"] != ERROR and not self.setup.options.firmware:
             # A simulation that agrees with the schedule has changed no figure.
-            rows[self._store_key(point, False)] = row | {"verified": None, "simulator": None}
+            rows[self.setup.store_key(point, False)] = row | {"verified": None, "simulator": None}
         return rows
 
 

@@ -27,6 +27,7 @@ _SLOWEST = (
     "curve",
     "multiplier_kind",
     "digit",
+    "stages",
     "inverter_kind",
     "inverter_digit",
     "mac",

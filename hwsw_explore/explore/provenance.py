@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
@@ -52,8 +53,10 @@ def tool_versions(
     if options.firmware:
         from hwsw_explore.host.cpus import run, toolbox  # slow, and seldom needed
 
-        for tool in (tool for cpu in cpus for tool in run.CPUS[cpu].needs):
-            program = tool.require()
-            if tool.name in _COMPILERS:
-                versions[tool.name] = toolbox.call(Path(), program, "--version").split("\n")[0]
+        for cpu in cpus:
+            for tool in run.CPUS[cpu].needs:
+                tool.require()
+        # All of them, so that adding a host to a space does not change the others' keys.
+        for name in filter(shutil.which, _COMPILERS):
+            versions[name] = toolbox.call(Path(), name, "--version").split("\n")[0]
     return versions

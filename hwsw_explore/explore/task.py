@@ -4,7 +4,8 @@ import pickle
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from hwsw_explore.errors import CheckError, DesignError, ExceptionalInputError, 
 from hwsw_explore.explore.design import Design
 from hwsw_explore.explore.evaluate import Options, evaluate_resolved
 from hwsw_explore.explore.points import Point
-from hwsw_explore.explore.provenance import tool_versions
+from hwsw_explore.explore.provenance import digest_of, tool_versions
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, INFEASIBLE, Result
 
@@ -41,6 +42,16 @@ class Setup:
 
     def tools_here(self) -> tuple[tuple[str, str], ...]:
         return tuple(sorted(tool_versions(self.options, self.targets, self.cpus).items()))
+
+    def store_key(self, point: Point, simulate: bool) -> str:
+        """A hash of all that bears on the point's row."""
+        simulation = [self.options.simulator, self.options.firmware] if simulate else None
+        return digest_of([point.key, self._digest, simulation])
+
+    @cached_property
+    def _digest(self) -> str:
+        liberty = sha256(self.liberty or b"").hexdigest()
+        return digest_of([self.code, self.tools, self.options.synthesize, liberty])
 
 
 class Outcome(NamedTuple):
