@@ -1,10 +1,10 @@
 """Full-size multiplications as firmware, beside what the profiles predict.
 
-    python -m tests.benchmarks.firmware_runs [arm7tdmi] [avr] [8051]
+    python -m tests.benchmarks.firmware_runs [HOST ...] [CURVE ...] [PARTITION ...]
 
-It replaces those hosts' rows in results/firmware.csv, and ends with status 1 if a figure misses
-its limit. CPU seconds cover the whole of `evaluate`, in a fresh process, with the compilers and
-ucsim but without Python's imports.
+It replaces the rows of those runs, or of all, in results/firmware.csv, and ends with status 1 if a
+figure misses its limit. CPU seconds cover the whole of `evaluate`, in a fresh process, with the
+compilers and ucsim but without Python's imports.
 """
 
 import csv
@@ -21,7 +21,8 @@ from hwsw_explore.host.profile import CPU_NAMES
 
 RESULTS = Path(__file__).parents[2] / "results" / "firmware.csv"
 CURVES = ("B-163", "g2-f3f0-83")
-RUNS = tuple(product(CPU_NAMES, CURVES, PARTITIONS))
+AXES = (CPU_NAMES, CURVES, tuple(PARTITIONS))
+RUNS = tuple(product(*AXES))
 MAX_ERROR_PCT, MAX_PROFILE_SECONDS, MAX_FIRMWARE_SECONDS = 5, 3, 15
 
 
@@ -74,14 +75,14 @@ def save(row):
         writer.writerows(rows[run] for run in RUNS if run in rows)
 
 
-def main(hosts):
+def main(names):
     missed = []
-    for host, curve, partition in RUNS:
-        if host in hosts or not hosts:
-            row = measure({"host": host, "curve": curve, "partition": partition})
-            save(row)
-            missed += misses(row)
-            print(*row.values(), *misses(row), flush=True)
+    chosen = ([name for name in axis if name in names] or axis for axis in AXES)
+    for host, curve, partition in product(*chosen):
+        row = measure({"host": host, "curve": curve, "partition": partition})
+        save(row)
+        missed += misses(row)
+        print(*row.values(), *misses(row), flush=True)
     return int(bool(missed))
 
 

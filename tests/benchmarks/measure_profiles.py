@@ -36,7 +36,7 @@ BLANK_PROFILES = (
         wait_states=1,
         description="ARM7TDMI with one wait state on program memory; GCC -O1",
     ),
-    Profile("avr", 12, Bus("ports", 8, 2), word_bits=8, description="ATmega128; avr-gcc -Os"),
+    Profile("avr", 12, Bus("ports", 8, 2), word_bits=8, description="ATmega128; avr-gcc -O1"),
     Profile(
         "8051",
         12,

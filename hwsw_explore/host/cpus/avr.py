@@ -22,8 +22,8 @@ from hwsw_explore.host.cpus.toolbox import AVR_GCC, NATIVE_CC, SIMAVR, ToolError
 
 _DATA_SYMBOLS = 0x800000  # the linker's offset for addresses in RAM
 _RAM_START, _RAM_BYTES, _FLASH_BYTES, _STACK_BYTES = 0x100, 4096, 128 * 1024, 128
-# At -Os, GCC's global pass moves the loads of later constants into loops, and so slows them down.
-_FLAGS = ("-mmcu=atmega128", "-Os", "-fno-gcse")
+# At -Os and -O2, GCC moves the loads of later constants into the loops of commands.
+_FLAGS = ("-mmcu=atmega128", "-O1")
 _MEMORY = "the ATmega128's 128 kB of flash and 4 kB of RAM"
 
 # As in simavr_link.c.

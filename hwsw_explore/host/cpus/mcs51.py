@@ -1,7 +1,7 @@
 """8051: built by SDCC and run on ucsim, which is a process of its own.
 
 Stopping ucsim takes a tenth of a second, so it is never stopped. Scripts on breakpoints print what
-the CPU writes, and load what it is about to read from a named pipe, on which they block.
+the CPU writes, and load what it is about to read from a named pipe, for which they wait.
 """
 
 import os
@@ -79,6 +79,7 @@ class Mcs51(Cpu):
             # A breakpoint on reading the port would fire too late.
             *((address, _READS, load_pins) for address in self._input_instructions()),
         ]
+        yield "set option analyzer false"  # or every answer would start it anew
         yield 'file "firmware.ihx"'
         for number, (place, event, then) in enumerate(breakpoints, 1):
             yield f"break {place}"
@@ -93,6 +94,7 @@ class Mcs51(Cpu):
     @contextmanager
     def _simulation(self) -> Iterator[tuple[Iterator[bytes], int]]:
         """The lines that ucsim prints, and the pipe to its input port."""
+        # It stays open throughout. If it were closed, ucsim could take that for an empty answer.
         os.mkfifo(self.folder / "input.ihx")
         with (
             open(self.folder / "input.ihx", "r+b", buffering=0) as pipe,
