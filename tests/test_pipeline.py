@@ -32,6 +32,10 @@ def check_design(knobs, seed):
         digits = built.method.recode(scalar)
         job = Job(curve.field, digits, point, built.constants)
         outcome = drive(built.system, built.resolved.profile, job, simulator)
+        if simulator and knobs["bus"] == "ports":
+            # The next run's master starts with its strobe low. At worst this reads the status.
+            simulator.drive(instruction=0, address=0)
+            simulator.step(knobs["bus_cycles"])
         assert outcome.on_time
         assert outcome.cycles == scalar_timeline(built, scalar).total
         try:

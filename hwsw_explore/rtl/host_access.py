@@ -46,7 +46,7 @@ class HostAccess:
     def update(
         self, names: Sequence[str], old: WireVector, enable: WireVector, new: WireVector
     ) -> WireVector:
-        """The next value behind windows: `new` in the chunk being written, or everywhere if enabled.
+        """The next value behind windows: `new` in the chunk being written, or in all if enabled.
 
         The caller puts `spread` into `new` for the host's writes, so that the host costs one
         multiplexer input and the rest is clock enables.

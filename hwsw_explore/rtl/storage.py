@@ -72,7 +72,7 @@ class FlipFlops(Storage):
 
 
 class Memory(Storage):
-    """The host borrows the first ports while the core is idle, and writes by patching an element."""
+    """The host borrows the first ports while the core is idle. It writes by patching."""
 
     def __init__(self, design: Coprocessor) -> None:
         super().__init__(design)

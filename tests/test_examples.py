@@ -1,0 +1,38 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+import hwsw_explore as hx
+from hwsw_explore.explore.space import make_space
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.mark.parametrize("name", ["b163", "genus2"])
+def test_the_example_spaces(name):
+    (grid,) = make_space(EXAMPLES / f"{name}.toml").grids
+    assert all(
+        len(grid[knob]) > 1 for knob in ("multipliers", "digit", "multiplier_kind", "bus_width")
+    )
+    table = hx.sweep(EXAMPLES / f"{name}.toml", digit=28, multipliers=2, jobs=1)
+    assert list(table["verified"]) == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "multipliers", "most_cycles"),
+    [("fewest-cycles", 3, 600), ("one-multiplier", 1, 1119), ("balanced", 2, 1658)],
+)
+def test_the_fast_designs(name, multipliers, most_cycles):
+    result = hx.evaluate(EXAMPLES / f"{name}.toml")
+    assert (result.curve, result.output, result.multipliers) == ("B-163", "affine", multipliers)
+    assert result.inverter_digit <= 8
+    assert result.core_cycles <= most_cycles
+    assert result.verified
+
+
+@pytest.mark.parametrize(("name", "rows"), [("own_formula", 4), ("rank_genera", 3)])
+def test_the_example_scripts(name, rows, capsys):
+    runpy.run_path(str(EXAMPLES / f"{name}.py"))
+    lines = capsys.readouterr().out.splitlines()[1:]
+    assert [line.split()[-1] for line in lines] == ["True"] * rows
