@@ -76,6 +76,18 @@ def test_a_register_limit_is_kept_or_a_working_one_is_named(knobs, seed, fewer):
     check_design(knobs | {"max_registers": limit}, seed)
 
 
+@settings(max_examples=settings.default.max_examples // 8)
+@given(design_knobs(), st.integers(0, 999))
+def test_the_exact_scheduler(knobs, seed):
+    knobs |= {"inverters": knobs["inverters"] or 1, "scheduler": "exact"}
+    check_design(knobs, seed)
+    exact, listed = (build(hx.Design(**knobs | {"scheduler": s})) for s in ("exact", "list"))
+    for ours, theirs in zip(
+        exact.system.schedule.blocks, listed.system.schedule.blocks, strict=True
+    ):
+        assert ours.proven <= ours.interval <= theirs.interval
+
+
 def damaged(built, key):
     """The design with one bit flipped in a field of the loop's first word."""
     microcode = built.coprocessor.microcode

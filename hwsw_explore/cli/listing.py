@@ -66,12 +66,25 @@ def _knobs() -> None:
         typer.echo(f"    {info['meaning']}.\n    Accepted: {info['accepted']}.{default}")
 
 
+def _tools() -> None:
+    from hwsw_explore.cost.tools import OPENSTA, YOSYS
+    from hwsw_explore.host.cpus.toolbox import tools
+
+    synthesis = [(tool.name, "synthesis", tool.find(), tool.install) for tool in (YOSYS, OPENSTA)]
+    rows = [
+        (name, purpose, found or f"missing. Install it with: {install}")
+        for name, purpose, found, install in (*synthesis, *tools())
+    ]
+    print_table(("tool", "purpose", "found"), rows)
+
+
 _LISTS: dict[str, Callable[[], None]] = {
     "curves": _curves,
     "formulas": _formulas,
     "presets": _presets,
     "targets": _targets,
     "knobs": _knobs,
+    "tools": _tools,
 }
 
 

@@ -102,6 +102,7 @@ def test_show_prints_the_schedule_and_the_microcode():
         ("formulas", "lopez-dahab 1 mixed_add 0 10 4 8"),
         ("presets", "fan2011/umi1 curve=g2-f3f0-83"),
         ("targets", "artix7"),
+        ("tools", "sdcc builds 8051 firmware"),
         ("knobs", "Accepted: registers, ram"),
     ],
 )

@@ -57,3 +57,31 @@ def test_binding_saves_multiplexer_inputs(curve, monkeypatch):
     monkeypatch.setattr(scheduling, "shrink_multiplexers", lambda schedule, _: schedule)
     unbound = replace(request, max_registers=999).schedule()
     assert connections(bound) < 0.9 * connections(unbound)
+
+
+def test_exact_beats_list_and_proves_it():
+    knobs = {"curve": "g2-f3f0-83", "multipliers": 2, "inverters": 1, "storage": "ram"}
+    listed, exact = (hx.evaluate(**knobs, scheduler=name) for name in ("list", "exact"))
+    assert exact.cycles < listed.cycles
+    assert (exact.optimality, listed.optimality, exact.verified) == ("optimal", None, True)
+
+
+def test_a_register_limit_that_costs_cycles_shows_as_a_gap():
+    knobs = {"curve": "g2-f3f0-83", "multipliers": 3, "inverters": 1, "scheduler": "exact"}
+    assert hx.evaluate(**knobs, max_registers=12, scalar=11).optimality.startswith("gap ")
+
+
+def test_chaining_saves_cycles_and_costs_clock():
+    knobs = {"curve": "sect113r1", "multipliers": 3, "digit": 113, "inverters": 1, "scalar": 99}
+    plain, chained = (hx.evaluate(**knobs, chain=chain) for chain in (False, True))
+    assert chained.schedule.block("step").interval == 3 < plain.schedule.block("step").interval
+    assert chained.fmax_mhz < plain.fmax_mhz
+    assert chained.verified
+
+
+def test_a_pipelined_multiplier_takes_a_product_in_every_cycle_at_a_faster_clock():
+    knobs = {"curve": "sect113r1", "multiplier_kind": "karatsuba", "inverters": 1, "scalar": 99}
+    flat, piped = (hx.evaluate(**knobs, stages=stages) for stages in (1, 3))
+    assert piped.schedule.block("step").interval < 6 * 3
+    assert piped.fmax_mhz > flat.fmax_mhz
+    assert piped.verified
