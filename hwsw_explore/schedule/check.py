@@ -101,6 +101,6 @@ def _check_values(schedule: Schedule, scheduled: BlockSchedule, iterations: int)
             holds[register], last_write = value, (cycle, register)
         elif holds.get(register) != value:
             raise _fail(scheduled, f"%{op} does not find its operand in r{register}")
-    for state in schedule.program.live_after(scheduled.block):
+    for state in sorted(schedule.program.live_after(scheduled.block)):
         if holds[schedule.homes.index(state)] != name(Input(state), iterations):
             raise _fail(scheduled, f"{state} is not in its register at the end")

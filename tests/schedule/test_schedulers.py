@@ -16,10 +16,8 @@ def schedule_of(**knobs):
 
 
 def test_overlap_keeps_a_lone_multiplier_busy():
-    step = schedule_of(
-        curve="B-163", digit=163, storage="ram", read_ports=4, write_ports=2, multiplier_kind="lsd"
-    ).block("step")
-    assert step.interval == 6 * 3 < step.length
+    step = schedule_of(curve="B-163", digit=163, inverters=1).block("step")
+    assert step.interval == 6 < step.length
 
 
 def test_written_keeps_the_files_order_and_its_repeated_sums():
