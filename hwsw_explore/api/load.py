@@ -9,7 +9,7 @@ import pandas as pd
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.condition import parse_condition
-from hwsw_explore.explore.result import Result
+from hwsw_explore.explore.result import PARETO, Result
 from hwsw_explore.explore.table import OBJECTIVES, as_table, merge, parse_objectives
 from hwsw_explore.report.csv_file import REQUIRED, read_results
 from hwsw_explore.report.files import RESULTS
@@ -42,7 +42,10 @@ def load(*files: Table, objectives: str | Sequence[str] = OBJECTIVES) -> pd.Data
 
 def chosen_rows(source: Table, where: str | None) -> pd.DataFrame:
     """The rows that meet the condition. An index with a name, as `groupby` leaves, is a column."""
-    table = source if isinstance(source, pd.DataFrame) else load(source)
+    table = _as_frame(source)
+    # A file's own front stands, since its sweep may have had other objectives.
+    if not isinstance(source, pd.DataFrame) and table[PARETO].isna().any():
+        table = load(table)
     named = [name for name in table.index.names if name is not None and name not in table.columns]
     table = (table.reset_index(named) if named else table).reset_index(drop=True)
     table = table.set_axis([str(name) for name in table.columns.to_flat_index()], axis="columns")

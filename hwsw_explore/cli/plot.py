@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from hwsw_explore.cli.table import Files, Where
+from hwsw_explore.cli.table import Files, Where, source
 
 
 def plot(
@@ -27,8 +27,7 @@ def plot(
     ] = False,
 ) -> None:
     """Plot results."""
-    from hwsw_explore.api.load import load
     from hwsw_explore.api.plot import plot as draw
 
-    draw(load(*files), x, y, by, kind=kind, where=where, published=published, out=out)
+    draw(source(files), x, y, by, kind=kind, where=where, published=published, out=out)
     typer.echo(f"Wrote {out}")

@@ -1,9 +1,12 @@
 """`hwsw table`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from hwsw_explore.api.load import Table
 
 Files = Annotated[
     list[Path], typer.Argument(metavar="CSV...", help="results.csv files. Several are merged.")
@@ -12,6 +15,12 @@ Where = Annotated[
     str | None,
     typer.Option(metavar="CONDITION", help="Only these rows, such as 'pareto and area <= 10000'."),
 ]
+
+
+def source(files: list[Path]) -> "Table":
+    from hwsw_explore.api.load import load
+
+    return files[0] if len(files) == 1 else load(*files)
 
 
 def table(
@@ -30,8 +39,7 @@ def table(
     ] = None,
 ) -> None:
     """Set results as a Markdown or LaTeX table."""
-    from hwsw_explore.api.load import load
     from hwsw_explore.api.table import table as set_table
 
-    text = set_table(load(*files), columns=columns, where=where, format=format, out=out)
+    text = set_table(source(files), columns=columns, where=where, format=format, out=out)
     typer.echo(text if out is None else f"Wrote {out}\n", nl=False)

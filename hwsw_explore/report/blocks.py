@@ -8,8 +8,9 @@ from matplotlib.patches import Patch
 
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.ir.graph import Block, Kind, Temp
+from hwsw_explore.ir.graph import Block, Kind, Op, Temp
 from hwsw_explore.report.figure import OPERATION_COLOURS
+from hwsw_explore.report.markup import plot_text
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 _SHORTEST_RUN = 3
@@ -41,6 +42,11 @@ def squaring_runs(block: Block) -> list[list[int]]:
         run_of[number].append(number)
     split = ([run] if len(run) >= _SHORTEST_RUN else [[each] for each in run] for run in runs)
     return sorted((run for parts in split for run in parts), key=lambda run: run[-1])
+
+
+def value_name(block: Block, op: Op) -> str:
+    """The name that the formula gives an operation's result. A Python function gives none."""
+    return "" if op.origin.target == block.name else plot_text(op.origin.target, 12)
 
 
 def operation_legend(blocks: Iterable[Block]) -> list[tuple[Artist, str]]:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from hwsw_explore.algebra.catalog import builtin_name
 from hwsw_explore.data import match_name
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.design import KNOBS, knob_info
 from hwsw_explore.explore.result import ERROR, INFEASIBLE, OK
 from hwsw_explore.explore.table import COLUMN_TYPES, with_types
@@ -83,15 +83,18 @@ def read_results(path: Path) -> pd.DataFrame:
 def _read_sheet(path: Path) -> _Sheet:
     text = _decoded(path)
     delimiter, header, rows = _find_header(path, text)
+    known = [match_name(heading, COLUMN_TYPES) for heading in header]
+    required = [known.index(name) for name in REQUIRED]
+    last_known = max(index for index, name in enumerate(known) if name)
     cells, lines = [], []
-    for line, row in rows:
-        if not any(row) or row == header:
-            continue
-        if len(row) < len(header) and sum(map(bool, row)) == 1:
-            continue  # a remark under the table
-        if any(row[len(header) :]) or len(row) < len(header):
+    for line, given in rows:
+        row = given + [""] * (len(header) - len(given))
+        is_remark = sum(map(bool, row)) == 1
+        if is_remark or row == header or not any(row[index] for index in required):
+            continue  # no design, but a gap, a total or the like
+        if any(row[len(header) :]) or len(given) <= last_known:
             raise DesignError(
-                f"{path}, line {line}: the row has {len(row)} cells, and the header {len(header)}"
+                f"{path}, line {line}: the row has {len(given)} cells, and the header {len(header)}"
             )
         cells.append(row)
         lines.append(line)
@@ -99,7 +102,7 @@ def _read_sheet(path: Path) -> _Sheet:
     for index, heading in enumerate(header):
         column = [row[index] for row in cells]
         if heading or any(column):
-            name = match_name(heading, COLUMN_TYPES) or _from_text(heading) or f"column {index + 1}"
+            name = known[index] or _from_text(heading) or f"column {index + 1}"
             if name in columns:
                 raise DesignError(f"{path} has two columns named {name}")
             columns[name] = column
@@ -190,10 +193,12 @@ def _known_column(sheet: _Sheet, name: str, marks: Sequence[str]) -> "pd.Series[
 
 def _word(name: str, cell: str) -> str | None:
     """Names get their usual spelling, so that equal designs stay equal."""
+    if name in REQUIRED and not cell:
+        raise ValueError("is empty")
     if name == "status":
         statuses = (OK, INFEASIBLE, ERROR)
         if (status := match_name(cell, statuses)) is None:
-            raise ValueError(f"is an {unknown_name('status', cell, statuses)}")
+            raise ValueError(f"is not one of {', '.join(statuses)}")
         return status
     if name == "curve":
         return builtin_name(cell) or _from_text(cell) or None
@@ -209,8 +214,10 @@ def _other_column(cells: Sequence[str], marks: Sequence[str]) -> "pd.Series[Any]
     # Leading zeros and long runs of digits are identifiers, which a number would damage.
     if given and all(re.fullmatch(r"(?!0\d|\d{16})-?\d.*", cell) for cell in given):
         whole = all(re.fullmatch(r"-?\d+", cell) for cell in given)
+        kind = int if whole else float
+        fitting = [mark for mark in marks if all(_can_read(cell, kind, mark) for cell in given)]
         with suppress(ValueError):
-            values = [_unambiguous(cell, int if whole else float, marks) for cell in cells]
+            values = [_unambiguous(cell, kind, fitting or marks) for cell in cells]
             return pd.Series(values, dtype="Int64" if whole else "float64")
     return pd.Series([_from_text(cell) or None for cell in cells], dtype="str")
 

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.result import Result
 from hwsw_explore.ir.graph import Atom, Block, Chain, Literal, Temp, Value, atoms
-from hwsw_explore.report.blocks import chosen_blocks, operation_legend, squaring_runs
+from hwsw_explore.report.blocks import chosen_blocks, operation_legend, squaring_runs, value_name
 from hwsw_explore.report.figure import (
     GREY,
     INK,
@@ -52,7 +52,7 @@ class _Graph:
             if len(run) > 1:
                 sign += f" \N{MULTIPLICATION SIGN}{len(run)}"
             texts: tuple[str, ...] = (
-                f"{plot_text(op.origin.target, 12)}: {sign}".removeprefix(": "),
+                f"{value_name(block, op)}: {sign}".removeprefix(": "),
                 sign,
             )
             if isinstance(op.kind, Chain):

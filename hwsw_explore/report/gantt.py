@@ -9,8 +9,8 @@ from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.result import Result
-from hwsw_explore.ir.graph import Kind
-from hwsw_explore.report.blocks import chosen_blocks, operation_legend, squaring_runs
+from hwsw_explore.ir.graph import Block, Kind
+from hwsw_explore.report.blocks import chosen_blocks, operation_legend, squaring_runs, value_name
 from hwsw_explore.report.figure import (
     GREY,
     INK,
@@ -21,7 +21,6 @@ from hwsw_explore.report.figure import (
     set_title,
 )
 from hwsw_explore.report.labels import BoxLabels
-from hwsw_explore.report.markup import plot_text
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
 
 #: The partitions whose schedule is the hardware's own. In the others the host sets the pace.
@@ -82,21 +81,21 @@ def _lanes(schedule: Schedule) -> list[str]:
 def _bars(scheduled: BlockSchedule, with_ports: bool) -> Iterator[_Bar]:
     executions = {run.number: run for run in scheduled.executions()}
     for numbers in squaring_runs(scheduled.block):
-        bars = [_unit_bar(executions[number]) for number in numbers]
+        bars = [_unit_bar(scheduled.block, executions[number]) for number in numbers]
         yield from _joined(bars)
         if with_ports:
             ports = [bar for number in numbers for bar in _port_bars(executions[number])]
             yield from _joined(sorted(set(ports)))
 
 
-def _unit_bar(run: Execution) -> _Bar:
+def _unit_bar(block: Block, run: Execution) -> _Bar:
     first, end = run.start + min(run.part.reads).first, run.start + run.part.write + 1
     compute = run.part.compute
     # Plain logic behind a RAM has no cycle of its own.
     busy = (first, end)
     if compute.end > compute.first:
         busy = (run.start + compute.first, run.start + compute.end)
-    name = plot_text(run.op.origin.target, 16)
+    name = value_name(block, run.op)
     return _Bar(f"{run.unit[0]}{run.unit[1]}", run.op.kind.core, first, end, busy, (name,))
 
 

@@ -83,7 +83,7 @@ def subject(rows: pd.DataFrame) -> str:
 
 def values_text(row: "pd.Series[str]", knobs: Sequence[str]) -> str:
     """A row's values of these knobs, with a dash for one that does not apply."""
-    words = [plot_text(spell(row[knob]), 28) or "\N{EN DASH}" for knob in knobs]
-    while len(words) > 1 and words[-1] == "\N{EN DASH}":
+    words = [plot_text(spell(row[knob]), 28) for knob in knobs]
+    while words and not words[-1]:
         words.pop()
-    return ", ".join(words)
+    return ", ".join(word or "\N{EN DASH}" for word in words)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from hwsw_explore.explore.result import OK
-from hwsw_explore.explore.table import on_front
+from hwsw_explore.explore.table import COLUMN_TYPES, on_front
 from hwsw_explore.report import groups
 from hwsw_explore.report.columns import HIGHER_IS_BETTER, differs, spell, title, varying_knobs
 from hwsw_explore.report.figure import BLACK, COLOURS, INK, add_legend, add_note
@@ -62,15 +62,14 @@ def draw_pareto(
         colour, dashes = (colours[name], "-") if coloured else (INK, dashes)
         corners = front[[x, y]].to_numpy(dtype=float).T
         lines += axes.step(*corners, where="post", color=colour, linestyle=dashes, linewidth=1.1)
-        if not coloured and len(fronts) <= len(_DASHES):
+        if not coloured and len(rows) > 1 and len(fronts) <= len(_DASHES):
             entries.append((lines[-1], f"front of {name}" if name else "Pareto front"))
 
     labels = _front_labels([front for _, front in fronts], x, y, knobs)
     if len(others):
         stars = axes.scatter(others[x], others[y], s=70, marker="*", color=BLACK, zorder=4)
         entries.append((stars, "published"))
-        names = others["citation"] + "\n" + others["variant"]
-        labels[:0] = map(Label, others[x], others[y], names)
+        labels[:0] = map(Label, others[x], others[y], others["label"])
     PointLabels(axes, labels, points, lines)
     add_legend(axes, entries, heading)
     add_note(axes, [*notes, *([comparison.note] if comparison else [])])
@@ -145,6 +144,9 @@ def _label_knobs(
     # A number is short enough to repeat, and a name that the legend gives is not.
     told = [key for key in told_by_colour if not pd.api.types.is_numeric_dtype(rows[key])]
     varying = [knob for knob in varying_knobs(rows) if knob not in told]
+    if told and told[0] not in COLUMN_TYPES:  # the user's own name for some knobs' values
+        parts = groups.parts_of(rows, told)
+        varying = [knob for knob in varying if any(differs(part, knob) for _, part in parts)]
     shared = [knob for knob in varying if len(best) > 1 and not differs(best, knob)]
     knobs = [knob for knob in varying if knob not in shared]
     notes = [f"Labels: {', '.join(knobs)}."] if knobs else []
@@ -165,7 +167,8 @@ def _front_labels(
     distinct = [front.drop_duplicates([x, y]) for front in fronts if knobs]
     ranked = [[front.iloc[place] for place in _spread(len(front))] for front in distinct]
     rows = [row for turn in zip_longest(*ranked) for row in turn if row is not None]
-    return [Label(row[x], row[y], groups.values_text(row, knobs)) for row in rows[:_MAX_LABELS]]
+    labels = (Label(row[x], row[y], groups.values_text(row, knobs)) for row in rows[:_MAX_LABELS])
+    return [label for label in labels if label.text]
 
 
 def _spread(count: int) -> list[int]:

@@ -38,7 +38,14 @@ def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
     if designs.empty:
         stated = ", ".join(name for name in _FIGURES if on_target[name].notna().any())
         return Comparison(designs, f"No published design compares: they state only {stated}.")
-    return Comparison(designs, _assumptions(designs, {x, y}, len(on_target) - len(designs)))
+    label = designs["citation"] + "\n" + designs["variant"]
+    # Beside several fronts, a label must say which one the design competes with.
+    if rows["curve"].nunique() > 1:
+        label += ", GF(2^" + designs["m"].astype(str) + ")"
+    if rows["target"].nunique() > 1:
+        label += ", " + designs["target"]
+    note = _assumptions(designs, {x, y}, len(on_target) - len(designs))
+    return Comparison(designs.assign(label=label), note)
 
 
 def _assumptions(designs: pd.DataFrame, axes: set[str], left_out: int) -> str:

@@ -1,0 +1,183 @@
+import csv
+import re
+from io import StringIO
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+import hwsw_explore as hx
+from hwsw_explore.explore.result import COLUMNS
+from hwsw_explore.report.csv_file import results_csv
+
+
+@pytest.fixture
+def load_text(tmp_path):
+    def load(text, encoding="utf-8"):
+        path = tmp_path / "results.csv"
+        path.write_bytes(text.encode(encoding))
+        return hx.load(path)
+
+    return load
+
+
+def resave(text, delimiter=",", change=str, **more):
+    saved = StringIO()
+    rows = ([change(cell) for cell in row] for row in csv.reader(StringIO(text)))
+    csv.writer(saved, delimiter=delimiter, **more).writerows(rows)
+    return saved.getvalue()
+
+
+def german(cell):
+    if re.fullmatch(r"\d+(\.\d+)?", cell):
+        whole, _, fraction = cell.partition(".")
+        return f"{int(whole):,}".replace(",", ".") + f",{fraction}" * bool(fraction)
+    return {"true": "WAHR", "false": "FALSCH"}.get(cell, cell)
+
+
+def english(cell):
+    if cell.isdigit():
+        return f"{int(cell):,}"
+    return cell.upper() if cell in ("true", "false") else cell
+
+
+def test_a_file_of_the_first_release_loads(results):
+    assert list(results.columns) == list(COLUMNS)
+    assert results["status"].value_counts().to_dict() == {"ok": 14, "infeasible": 6}
+    row = results.iloc[9]
+    assert (row.curve, row.digit, row.cycles, row.time_us) == ("B-163", 16, 1412, 11.8655)
+    assert (row.verified, row.pareto, row.version) == (True, True, "0.1.0")
+
+
+def test_a_sweep_comes_back_from_its_folder(tmp_path):
+    knobs = {"curve": "sect113r1", "digit": [8, 16], "host": "8051", "scalar_bits": 8}
+    table = hx.sweep(**knobs, verify="none", jobs=1, out=tmp_path)
+    assert_frame_equal(hx.load(tmp_path), table)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + resave(text),
+        lambda text: resave(text, ";", german),
+        lambda text: resave(text, ",", german),
+        lambda text: resave(text, ",", english),
+        lambda text: resave(text, "\t", quoting=csv.QUOTE_ALL),
+        lambda text: "sep=;\nMy sweep;;\n;;\n" + resave(text, ";"),
+        lambda text: text.replace("\n", "\n,,,\n\n") + "made on Friday\n",
+        lambda text: text + "Total" + "," * 39 + ",12345\n",
+        lambda text: text.replace("\n", ",,\r"),
+        lambda text: text + text,
+        lambda text: text.replace("time_us", "Time us").replace("B-163", "b163"),
+        lambda text: text.replace("0.414823", "41.4823%"),
+    ],
+)
+def test_a_file_that_a_spreadsheet_saved_again(sample, results, load_text, change):
+    assert_frame_equal(load_text(change(sample.read_text())), results)
+
+
+def test_utf16(sample, results, load_text):
+    assert_frame_equal(load_text(sample.read_text(), "utf-16"), results)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("curve;status;time_us\nB-163;ok;1,234", "line 2: time_us '1,234' may mean 1234 or 1.234"),
+        ("curve;status;time_us\nB-163;ok;1.234", "may mean 1.234 or 1234"),
+        ('curve,status,area\nB-163,ok,"4,000"', "may mean 4000 or 4"),
+        ("curve;status;time_us\nB-163;ok;1,5\nK-163;ok;2,5\nB-233;ok;3.5", "line 4: .*mark ','"),
+        ("curve,status,cycles\nB-163,ok,1.63E+06", "may have lost its last digits"),
+        ("curve,status,cycles\nB-163,ok,12.5", "is not a whole number"),
+        ("curve,status,cycles\nB-163,ok," + "9" * 30, "is too large"),
+        ("curve;status;time_us\nB-163;ok;12. Sep", "is not a number"),
+        ("curve,status,verified\nB-163,ok,maybe", "neither true nor false"),
+        ("curve,status\nB-163,fine", "is not one of ok, infeasible, error"),
+        ("curve,status,area\n,ok,5", "curve '' is empty"),
+        ("curve,status,time_us\nB-163,ok,12,5", "has 4 cells, and the header 3"),
+        ("curve,status,area,cycles\nB-163,ok,12", "has 3 cells, and the header 4"),
+        ("curve,status,area,Area\nB-163,ok,1,2", "two columns named area"),
+        ("curve;status;cycles;clock_mhz;time_us\nB-163;ok;40932;122.9;333051", "is far from"),
+        ("a,b\n1,2", "is not a table of results"),
+        ("PK\x03\x04", "is a workbook"),
+    ],
+)
+def test_what_cannot_be_read_for_certain_is_refused(load_text, text, message):
+    with pytest.raises(hx.DesignError, match=message):
+        load_text(text)
+
+
+def test_another_number_decides_the_decimal_mark(load_text):
+    assert load_text("curve;status;time_us;fmax_mhz\nB-163;ok;1,234;9,5").time_us[0] == 1.234
+    assert load_text("curve;status;time_us;area\nB-163;ok;1,234;5,973").time_us[0] == 1234
+
+
+def test_unknown_columns_are_kept_and_missing_ones_are_empty(load_text):
+    table = load_text("curve;status;area;price;id;remark\nB-163;ok;5;1,5;007;nice\nK-163;ok;6\n")
+    assert list(table.columns) == [*COLUMNS, "price", "id", "remark"]
+    assert table.loc[0, ["price", "id", "remark"]].tolist() == [1.5, "007", "nice"]
+    assert table["cycles"].isna().all()
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@SUM(A1)", "'=a", "'a", 'a,"b"\nc', "λ"])
+def test_text_stays_text(results, load_text, text):
+    table = results.assign(formulas=text, **{f"{text} too": text, "gain": -1})
+    written = results_csv(table)
+    cells = {cell for row in csv.reader(StringIO(written)) for cell in row}
+    assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-1"}
+    row = load_text(written).iloc[0]
+    assert (row["formulas"], row[f"{text} too"], row["gain"]) == (text, text, -1)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text('0123456789.,;e%- "\nx', max_size=8), min_size=2, max_size=2))
+def test_any_cells_give_a_table_or_our_own_error(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text(f"curve;status;area;time_us\nB-163;ok;{';'.join(cells)}")
+    try:
+        outcome = list(hx.load(path).columns)
+    except hx.DesignError as error:
+        outcome = str(error)
+    assert outcome == list(COLUMNS) or str(path) in outcome
+
+
+def test_merging_drops_duplicates_and_finds_the_front_anew(results):
+    slow = hx.load(results[results["host"] != "none"])
+    assert slow["pareto"].sum() > results["pareto"][results["host"] != "none"].sum()
+    merged = hx.load(slow, results)
+    assert len(merged) == len(results)
+    assert sorted(merged["cycles"][merged["pareto"]]) == sorted(results["cycles"][results.pareto])
+
+
+def test_a_later_row_wins_although_its_clock_followed_a_new_fmax(results):
+    old = results.iloc[[9]]
+    new = old.assign(clock_mhz=100.0, fmax_mhz=100.0, time_us=14.12)
+    assert hx.load(old, new)["time_us"].tolist() == [14.12]
+    assert len(hx.load(old, new.assign(fmax_mhz=119.0))) == 2
+
+
+def test_a_failed_check_is_not_hidden_by_a_row_that_was_not_simulated(results):
+    failed = results.iloc[[9]].assign(status="error", verified=False)
+    unchecked = results.iloc[[9]].assign(verified=pd.NA)
+    assert hx.load(failed, unchecked)["status"].tolist() == ["error"]
+    assert hx.load(failed, unchecked.assign(version="0.2.0"))["status"].tolist() == ["ok"]
+
+
+def test_designs_survive_the_loss_of_the_knob_that_told_them_apart(results):
+    assert len(hx.load(results.iloc[8:10].drop(columns="digit"))) == 2
+
+
+def test_other_objectives(sample):
+    table = hx.load(sample, objectives="cycles")
+    assert table["cycles"][table["pareto"]].tolist() == [1412, 3936]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [((), "needs a results.csv"), (("no.csv",), "cannot read no.csv"), ((3,), "not int")],
+)
+def test_bad_arguments(files, message):
+    with pytest.raises(hx.DesignError, match=message):
+        hx.load(*files)

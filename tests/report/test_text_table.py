@@ -1,0 +1,98 @@
+from html import escape
+
+import pytest
+from markdown_it import MarkdownIt
+
+import hwsw_explore as hx
+from hwsw_explore.report.csv_file import results_csv
+from tests.support.cli import hwsw
+
+ALONE = "curve == B-163 and host == none and status == ok"
+
+
+def test_markdown_shows_the_knobs_that_vary_and_the_main_figures(results):
+    assert hx.table(results, where=ALONE) == (
+        "| digit | area (LUTs) | cycles | clock_mhz | time_us |\n"
+        "| ----: | ----------: | -----: | --------: | ------: |\n"
+        "|     4 |        4946 |   4652 |     138.2 |   33.66 |\n"
+        "|    16 |        5951 |   1412 |     119.0 |   11.87 |\n"
+    )
+
+
+def test_latex(results):
+    assert hx.table(results, where=ALONE, columns="curve, time-us", format="latex").split("\n") == [
+        r"\begin{tabular}{lr}",
+        r"\hline",
+        r"curve & time\_us \\",
+        r"\hline",
+        r"B-163 &    33.66 \\",
+        r"B-163 &    11.87 \\",
+        r"\hline",
+        r"\end{tabular}",
+        "",
+    ]
+
+
+def test_a_design_that_failed_its_check_shows_no_figures(results):
+    results.loc[9, "status"] = "error"
+    rows = results.iloc[8:10]
+    assert "1412" not in hx.table(rows, columns=["digit", "cycles"])
+    assert hx.table(rows).endswith("| error  |\n")
+
+
+def test_default_columns_warn_of_rows_that_do_not_compare(results):
+    rows = results.iloc[8:10].assign(area_source=["estimated", "synthesised"], verified=None)
+    assert "| area_source | verified |" in hx.table(rows)
+
+
+def test_small_values_keep_their_digits(results):
+    rows = results.iloc[8:10].assign(energy_uj=[0.00123456, 12.5])
+    assert hx.table(rows, columns="energy_uj").split()[-5::3] == ["0.001235", "12.500000"]
+
+
+def test_any_frame_and_a_result_can_be_set(results, result):
+    assert "| B-163      |   1412 |" in hx.table(results.groupby("curve")[["cycles"]].min())
+    assert f" {result.cycles} |" in hx.table(result)
+
+
+@pytest.mark.parametrize("text", ["a|b", "*a* _b_ c_d", "<b>&amp;", "[a](b) `c`", "a\\|~~b~~ $"])
+def test_text_stays_text_in_markdown(results, text):
+    table = hx.table(results[:1].assign(formulas=text), columns="formulas")
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(table)
+    assert f"<td>{escape(text)}</td>" in page
+
+
+def test_text_stays_text_in_latex(results):
+    rows = results[:1].assign(formulas="[a]\\input{b}_50%&#$\n~^--λ")
+    assert hx.table(rows, columns="formulas", format="latex").split("\n")[4] == (
+        r"{[}a{]}\textbackslash{}input\{b\}\_50\%\&\#\$ "
+        r"\textasciitilde{}\textasciicircum{}-{}-$\lambda$ \\"
+    )
+
+
+def test_one_file_keeps_the_front_of_its_own_objectives(sample, tmp_path):
+    path = tmp_path / "results.csv"
+    path.write_text(results_csv(hx.load(sample, objectives="cycles")))
+    options = ("--where", "pareto", "--columns", "cycles")
+    assert hwsw("table", path, *options).out.split()[7::3] == ["1412", "3936"]
+    assert hwsw("table", path, path, *options).out == hwsw("table", sample, *options).out
+
+
+def test_the_command_prints_or_writes(sample, results, tmp_path):
+    assert hwsw("table", sample, sample, "--where", ALONE).out == hx.table(results, where=ALONE)
+    assert hwsw("table", sample, "--out", tmp_path / "t.tex").status == 0
+    assert (tmp_path / "t.tex").read_text() == hx.table(results, format="latex")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--columns", "cycels"], "Did you mean 'cycles'?"),
+        (["--format", "html"], "Accepted: markdown, latex"),
+        (["--out", "table.csv"], "Accepted: .md, .tex"),
+    ],
+)
+def test_bad_options(sample, options, message):
+    run = hwsw("table", sample, *options)
+    assert run.status == 2
+    assert message in run.err
