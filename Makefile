@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint notebooks refresh-notebooks benchmark
 
 demo: $(VENV)/.installed
 	$(BIN)/hwsw sweep examples/b163.toml --out out/
@@ -15,6 +15,12 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+notebooks: $(VENV)/.installed-dev
+	$(BIN)/pytest -q --nbmake --nbmake-timeout=600 notebooks
+
+refresh-notebooks: $(VENV)/.installed-dev
+	$(BIN)/python notebooks/refresh.py notebooks/*.ipynb
 
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/sweep_speed.py
