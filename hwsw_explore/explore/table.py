@@ -92,11 +92,12 @@ def on_front(table: pd.DataFrame, objectives: Sequence[str]) -> "pd.Series[bool]
     candidates = table[table["status"] == OK].dropna(subset=list(objectives))
     for _, rivals in candidates.groupby(FRONT_KEYS, dropna=False):
         values = rivals[list(objectives)].to_numpy(dtype=float)
-        kept: list[int] = []
-        # In lexicographic order a row can only be dominated by an earlier one.
-        for row in np.lexsort(values.T[::-1]):
-            others = values[kept]
-            if not ((others <= values[row]).all(axis=1) & (others < values[row]).any(axis=1)).any():
-                kept.append(row)
+        # In lexicographic order, nothing dominates the first row that is left.
+        left = np.lexsort(values.T[::-1])
+        kept = np.zeros(len(values), dtype=bool)
+        while len(left):
+            rest, first = values[left], values[left[0]]
+            kept[left[(rest == first).all(axis=1)]] = True
+            left = left[(rest < first).any(axis=1)]
         front[rivals.index[kept]] = True
     return front

@@ -136,11 +136,15 @@ def _draw_bars(
         axes.broken_barh(held, rise, facecolors=colours, alpha=_PALE, linewidth=0)
         axes.broken_barh(busy, rise, facecolors=colours, linewidth=0)
         # Bars are parted only where they touch, since an edge would swallow a thin one.
-        seams = {offset + bar.first for bar in own} & {offset + bar.end for bar in own}
+        seams = _seams(held) | _seams(busy)
         axes.vlines(sorted(seams), rise[0], sum(rise), color="white", linewidth=0.5)
         for bar, (start, length), colour in zip(own, busy, colours, strict=True):
             if bar.texts:
                 labels.add(start, place, length, _HEIGHT, bar.texts, ink_on(colour))
+
+
+def _seams(spans: list[tuple[int, int]]) -> set[int]:
+    return {start for start, _ in spans} & {start + length for start, length in spans}
 
 
 def _mark_block(axes: Axes, labels: BoxLabels, scheduled: BlockSchedule, offset: int) -> None:

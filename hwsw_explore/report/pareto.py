@@ -52,7 +52,7 @@ def draw_pareto(
         parts = groups.split(rows, keys)
         entries = [_draw_group(axes, part, best, x, y, len(rows) > _CROWD) for part in parts]
         entries, colours = entries if keys else [], {part.name: part.colour for part in parts}
-        if _join_digits(axes, parts, x, y):
+        if len(rows) <= _CROWD and _join_digits(axes, parts, x, y):
             notes.append("Thin lines join designs that differ only in digit.")
     heading = plot_text(", ".join(keys)) if entries else None
 

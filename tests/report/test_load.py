@@ -1,6 +1,7 @@
 import csv
 import re
 from io import StringIO
+from operator import le
 
 import pandas as pd
 import pytest
@@ -10,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import hwsw_explore as hx
 from hwsw_explore.explore.result import COLUMNS
+from hwsw_explore.explore.table import on_front
 from hwsw_explore.report.csv_file import results_csv
 
 
@@ -181,3 +183,14 @@ def test_other_objectives(sample):
 def test_bad_arguments(files, message):
     with pytest.raises(hx.DesignError, match=message):
         hx.load(*files)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(*[st.integers(0, 3)] * 3), min_size=1, max_size=12))
+def test_the_front_is_what_its_definition_says(points):
+    names = ["area", "cycles", "ffs"]
+    table = pd.DataFrame(points, columns=names).assign(curve="c", target="t", status="ok")
+    assert on_front(table, names).tolist() == [
+        not any(other != point and all(map(le, other, point)) for other in points)
+        for point in points
+    ]
