@@ -143,8 +143,8 @@ _CAUSES = (
     ),
     Cause(
         Rows("ecc-*", _RUNS),
-        "The paper gives no formulae. Our ECC needs 1,149 products and 1,194 squarings, and our"
-        " HECC 7,248 and 1,353, so ours cannot take as long as each other, as the paper's do.",
+        "The paper gives no formulae, and its ECC takes about as long as its HECC. Our ECC needs"
+        " only 1,149 products and 1,194 squarings, against 7,248 and 1,353 for our HECC.",
     ),
     Cause(
         Rows(metrics="luts"),

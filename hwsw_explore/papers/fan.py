@@ -221,8 +221,9 @@ _CAUSES = (
     ),
     Cause(
         Rows(metrics="fmax"),
-        "Our RAM is addressed and read in the cycle that uses the operand, and the zero test"
-        " follows it. Fig. 9's data has the clock of the UMI alone.",
+        "The target's delays were fitted to Wollinger's multiplier, and with them even the UMI"
+        " alone is far slower than published (the data of Fig. 9). Our RAM is also addressed and"
+        " read in the cycle that tests the operand for zero.",
     ),
     Cause(
         Rows(metrics="slices alu_slices"),
@@ -237,11 +238,6 @@ _CAUSES = (
         Rows(metrics="gates"),
         "Ours stores 12 registers, the curve constants and the scalar's digits in flip-flops, and"
         " has a bus slave. The paper's file has 10 registers, and two more are the UMI's own.",
-    ),
-    Cause(
-        Rows(metrics="power energy"),
-        "Power follows our area. The fit was made with the curve's constants wired in, and the"
-        " preset loads them.",
     ),
 )
 

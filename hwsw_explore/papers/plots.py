@@ -123,7 +123,7 @@ def _wollinger_multiplier(done: Reproduction) -> Figure:
         digits = [int(row.design.partition("-d")[2]) for row in rows]
         published, ours = [row.published for row in rows], [row.reproduced or 0 for row in rows]
         axes.plot(digits, published, "o--", color="0.3", markerfacecolor="white", label="published")
-        axes.plot(digits, ours, "o-", color=_COLOURS[0], label="ours")
+        axes.plot(digits, ours, "o-", color=_COLOURS[0], label="ours, calibrated on these")
         axes.set(xlabel="digit size", ylabel=label, ylim=(0, None))
         axes.legend()
     return figure

@@ -69,7 +69,7 @@ _FITS = (
         "The projective designs have 4, 2 and 2 multipliers, and no final conversion",
         Rows("projective-*", "time"),
     ),
-    Fit("virtex2-clock", "One scale for all delays of the target", Rows("mul89-*", "fmax")),
+    Fit("virtex2-clock", "Three delays of the target", Rows("mul89-*", "fmax")),
     Fit("virtex2-slices", "The target's slices for each LUT", Rows("mul89-*", "slices")),
 )
 
@@ -81,7 +81,7 @@ _CAUSES = (
     ),
     Cause(
         Rows("mul89-*", "slices fmax"),
-        "One constant is fitted for all seven digit sizes.",
+        "The same constants are fitted for all seven digit sizes.",
     ),
     Cause(
         Rows("*-type?", "slices"),
