@@ -29,6 +29,8 @@ never uses is not built and costs nothing, unless the host uploads or writes the
 goes to an inverter if there is one, else to a divider, else to a UMI, and otherwise becomes a chain
 of squarings and products.
 
+A preset's `scalar_bits` and `scalar_weight` hold only for its own curve.
+
 ## Columns
 
 A result has the knobs, then these. A figure that does not apply is empty.
@@ -40,7 +42,7 @@ A result has the knobs, then these. A figure that does not apply is empty.
 Set-up is the upload of the program and of loadable constants. Unless a scalar is given, designs
 with equal `scalar_bits` and `scalar_weight` run the same seeded scalar of full length; at the
 default weight its non-adjacent form has the average weight too. In a field of fewer than 32 bits,
-the first such scalar that is no exceptional case is taken.
+a design takes the first such scalar that is no exceptional case for it, so there designs may differ.
 
 ## Exit status
 

@@ -80,8 +80,9 @@ def evaluate_build(
             found["core_cycles"] = spent.datapath
     if "cycles" in found:
         found |= _rates(built, k, cost, found["cycles"], clock_mhz)
+    weight = built.resolved.design.scalar_weight if scalar is None else None
     return Result(
-        built.resolved.design.model_copy(update={"clock_mhz": clock_mhz}),
+        built.resolved.design.model_copy(update={"clock_mhz": clock_mhz, "scalar_weight": weight}),
         status=ERROR if "reason" in found else OK,
         scalar=k,
         schedule=built.system.schedule,

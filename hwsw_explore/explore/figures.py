@@ -56,9 +56,16 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
     system = built.system
     parts = Counter({"bus": spent.bus, "host": spent.host})
     if system.coprocessor and system.coprocessor.schedule is system.schedule:
-        bounds = _block_bounds(system.schedule, overlap=not system.host.table)
+        overlap = not system.host.table
+        # `written` and a register limit may keep operations that sharing and fusion would save.
+        freest = replace(built.request, scheduler="list", max_registers=None)
+        schedules = [system.schedule]
+        if freest != built.request:
+            schedules.append(freest.schedule(overlap=overlap))
+        bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
         for name, times in _block_runs(system.schedule, digits).items():
-            parts[bounds[name].cause] += times * bounds[name].cycles
+            least = min(each[name] for each in bounds)
+            parts[least.cause] += times * least.cycles
     else:
         parts["multiplier"] = spent.datapath
     return Bound(parts.total(), parts.most_common(1)[0][0])

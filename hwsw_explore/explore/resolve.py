@@ -70,8 +70,8 @@ class Resolved:
 
 def resolve(design: Design) -> Resolved:
     """Raises `DesignError` for input that no design could accept, such as a wrong formula."""
-    given = {**(presets()[design.preset] if design.preset else {}), **design.knobs()}
-    curve = given["curve"] if isinstance(given["curve"], Curve) else load_curve(given["curve"])
+    given = _over_preset(design)
+    curve = _as_curve(given["curve"])
     profile = load_profile(given.get("host", NO_HOST.name))
     knobs: dict[str, Any] = _DEFAULTS | _usual_values(given, curve, profile) | given
     bits = curve.order.bit_length() if curve.order else curve.genus * curve.field.m
@@ -90,6 +90,20 @@ def resolve(design: Design) -> Resolved:
     knobs |= {"curve": curve, "host": profile.name, "formulas": knobs.get("formulas")}
     final = Design.model_construct(**{name: shown(value) for name, value in knobs.items()})
     return Resolved(final, curve, formulas, profile, conflict)
+
+
+def _as_curve(given: str | Curve) -> Curve:
+    return given if isinstance(given, Curve) else load_curve(given)
+
+
+def _over_preset(design: Design) -> dict[str, Any]:
+    """The design's knobs, and its preset's for the rest. A preset's scalar is for its own curve."""
+    own, preset = design.knobs(), dict(presets()[design.preset] if design.preset else {})
+    if "curve" in own and preset and _as_curve(own["curve"]) != _as_curve(preset["curve"]):
+        preset = {name: value for name, value in preset.items() if not name.startswith("scalar_")}
+    if own.get("scalar_bits", preset.get("scalar_bits")) != preset.get("scalar_bits"):
+        preset.pop("scalar_weight", None)
+    return preset | own
 
 
 def _usual_values(given: dict[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:

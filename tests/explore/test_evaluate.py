@@ -97,6 +97,7 @@ def test_the_users_scalar_and_point():
     point = curve.multiply(7, curve.base)
     result = hx.evaluate(**SMALL, scalar="0x1F", point=f"{point[0]:x},{point[1]:x}")
     assert result.result == curve.multiply(7 * 31, curve.base)
+    assert result.scalar_weight is None
     assert hx.evaluate(**SMALL, scalar=0).result is None
 
 
@@ -107,6 +108,7 @@ def test_the_users_scalar_and_point():
         ({"scalar": -1}, "scalar"),
         ({"point": (1, 2)}, "not on the curve"),
         ({"simulator": "fast"}, "unknown simulator"),
+        ({"firmware": True}, "firmware needs a host"),
     ],
 )
 def test_bad_inputs_are_refused_by_name(given, message):

@@ -4,6 +4,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.explore.presets import presets
+from hwsw_explore.explore.resolve import resolve
 
 # Time times clock, from Tables V and VII of Jiang et al. 2008.
 JIANG_CYCLES = {
@@ -63,3 +64,22 @@ def test_the_allocator_fits_fans_formulae_into_his_twelve_registers(machine):
 def test_knobs_override_a_preset():
     result = hx.evaluate(preset="FAN2011/umi1", multiplier_kind="lsd", digit=8, scalar=3)
     assert (result.preset, result.digit, result.inverter_digit) == ("fan2011/umi1", 8, None)
+
+
+def test_a_presets_scalar_is_for_its_own_curve():
+    def bits(**knobs):
+        return resolve(hx.Design(preset="jiang2008/variant1-d42", **knobs)).design.scalar_bits
+
+    assert (bits(), bits(curve="SECT163R1"), bits(curve="B-233")) == (163, 163, 233)
+
+
+def test_the_bound_holds_for_another_scheduler_too():
+    written, listed = (
+        hx.evaluate(preset="fan2011/umi2-d4", scheduler=s) for s in ("written", "list")
+    )
+    assert written.cycles_bound <= listed.cycles < written.cycles
+
+
+def test_software_runs_formulae_that_have_time_steps():
+    knobs = {"partition": "software", "host": "avr", "scalar": 11}
+    assert hx.evaluate(preset="jiang2008/original-d42", **knobs).verified

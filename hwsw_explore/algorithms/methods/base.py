@@ -32,7 +32,7 @@ class Arithmetic:
     @property
     def lifted_base(self) -> Names:
         """The state that holds the base point in the set's coordinates. It starts with `base`."""
-        return (*self.base, *self.point("P")[len(self.base) :])
+        return (*self.base, *self.point("L")[len(self.base) :])
 
     def point(self, letter: str) -> Names:
         return tuple(f"{letter}_{name}" for name in self.formulas.coordinates)
@@ -42,7 +42,7 @@ class Arithmetic:
         cause = f"{role} of {self.formulas.name} divides by zero"
         if formula.fails_when:
             cause += f", as it does when {formula.fails_when}"
-        guarded = replace(formula, block=guard_inversions(formula.block, cause))
+        guarded = replace(formula, block=guard_inversions(remove_dead_code(formula.block), cause))
         return guarded.apply(builder, *points)
 
     def block(self, name: str, role: Role, target: Names, *arguments: Names) -> Block:

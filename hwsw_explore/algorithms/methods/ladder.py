@@ -1,5 +1,6 @@
 """The Montgomery ladder."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from hwsw_explore.algorithms.formula_set import Point, Role
@@ -48,7 +49,8 @@ class Ladder(Method):
             name: tuple(output for output in step.outputs if output[0].startswith(point))
             for name, point in (("double", "R_"), ("add", "Q_"))
         }
-        ops = step.without_steps().ops
+        # Without guards, which would keep the other half's inversions alive.
+        ops = tuple(replace(op, step=0, guard=None) for op in step.ops)
         return tuple(remove_dead_code(Block(name, ops, half)) for name, half in halves.items())
 
     def recode(self, scalar: int) -> tuple[Digit, ...]:

@@ -33,8 +33,8 @@ class Binary(Method):
         changed: dict[str, Value] = {}
         for name, difference in self._sign_differences(arithmetic, addend, mixed, start).items():
             if isinstance(difference, Temp):
-                initial[f"{name}_flip"] = difference
-                difference = Input(f"{name}_flip")
+                initial[f"flip_{name}"] = difference
+                difference = Input(f"flip_{name}")
             changed[name] = add.emit(Kind.ADD, Input(name), select(ZERO, difference))
         signed = [changed.get(name, Input(name)) for name in addend]
         role = Role.MIXED_ADD if mixed else Role.ADD

@@ -1,6 +1,7 @@
 """No coprocessor, and what the cuts that keep all values in the host have in common."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import (
@@ -13,7 +14,7 @@ from hwsw_explore.compile.host_program import (
     with_repeats,
 )
 from hwsw_explore.compile.partitions.base import Request, System
-from hwsw_explore.ir.graph import ZERO, Kind, Literal, Op, Parameter, Value, atoms
+from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Value, atoms
 from hwsw_explore.machine.timing import Pool, Ram, Timing
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
@@ -22,7 +23,9 @@ _ROUTINES = {Kind.ADD: steps.ADD, Kind.SQR: steps.SQR, Kind.MUL: steps.MUL}
 
 def cut_nothing_off(request: Request) -> System:
     pools = tuple(Pool(routine, 1, ((kind, 1),)) for kind, routine in _ROUTINES.items())
-    memory = HostMemory(request.schedule(host_timing(pools)))
+    # Software does one thing at a time, whatever time steps the formulae have.
+    serial = replace(request, program=request.program.transform(Block.without_steps))
+    memory = HostMemory(serial.schedule(host_timing(pools)))
 
     def run(scheduled: BlockSchedule) -> Iterable[Steps]:
         return (memory.compute(scheduled, each.ops[0]) for each in scheduled.instructions)
