@@ -77,7 +77,9 @@ class ClusterWorkers:
                 self._submit(batch, setup, simulate)
             if not self._running:
                 return
-            for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+            done = wait(self._running, return_when=FIRST_COMPLETED).done
+            # Failures come last, because they may end the run before the others are stored.
+            for future in sorted(done, key=lambda each: each.cancelled() or bool(each.exception())):
                 asked = self._running.pop(future)
                 if (outcomes := _outcomes(future, asked)) is None:
                     again.extend([point] for point in asked)

@@ -9,7 +9,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.data import DATA
-from hwsw_explore.explore import provenance
+from hwsw_explore.explore import evaluator, provenance
 from hwsw_explore.explore.evaluate import Options
 from hwsw_explore.explore.points import Points
 from hwsw_explore.explore.space import make_space
@@ -86,6 +86,14 @@ def test_the_code_version_follows_source_and_data_but_not_caches(tmp_path, monke
     assert versions[0] != versions[1] == versions[2] == versions[3]
     (tmp_path / "a.py").write_text("y")
     assert provenance.code_version() not in versions
+
+
+def test_a_row_from_code_that_changed_during_the_run_is_not_stored(tmp_path, monkeypatch):
+    monkeypatch.setattr(evaluator, "code_version", lambda: "0+before")
+    table = hx.sweep(curve=TINY, verify="none", store=tmp_path / "store")
+    assert table["status"].tolist() == ["ok"]
+    with closing(sqlite3.connect(tmp_path / "store")) as connection:
+        assert connection.execute("SELECT * FROM rows").fetchall() == []
 
 
 def database(path, *statements):
