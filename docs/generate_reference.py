@@ -42,7 +42,8 @@ A result has the knobs, then these. A figure that does not apply is empty.
 Set-up is the upload of the program and of loadable constants. Unless a scalar is given, designs
 with equal `scalar_bits` and `scalar_weight` run the same seeded scalar of full length; at the
 default weight its non-adjacent form has the average weight too. In a field of fewer than 32 bits,
-a design takes the first such scalar that is no exceptional case for it, so there designs may differ.
+a design takes the first such scalar that is no exceptional case for it, so there designs may
+differ.
 
 ## Exit status
 

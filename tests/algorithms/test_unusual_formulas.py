@@ -44,7 +44,7 @@ add {point("1")}, {point("2")} -> {point("3")}
 
 
 @pytest.mark.parametrize("method", ["binary", "naf", "binary-rl"])
-@pytest.mark.parametrize(("name", "order"), [("s", "sxy"), ("y_flip", "xys"), ("s'", "ysx")])
+@pytest.mark.parametrize(("name", "order"), [("s", "sxy"), ("y_flip", "xys"), ("Q_x", "ysx")])
 def test_coordinates_in_any_order_and_under_any_name(name, order, method, tmp_path):
     (tmp_path / "mine.txt").write_text(with_a_square(name, order))
     assert hx.evaluate(**KNOBS, formulas=tmp_path / "mine.txt", method=method).verified
