@@ -119,9 +119,8 @@ def confirm_with_yosys(rows):
             hx.evaluate(**side, synthesize=True).area for side in ({"preset": row["preset"]}, knobs)
         )
         estimated = row["better_area"] / row["area"]
-        row["note"] = (
-            f"area ratio {ours / theirs:.2f} by Yosys ({ours} / {theirs}), {estimated:.2f} estimated"
-        )
+        synthesised = f"{ours / theirs:.2f} by Yosys ({ours} / {theirs})"
+        row["note"] = f"area ratio {synthesised}, {estimated:.2f} estimated"
 
 
 def plot(families, fronts, path):

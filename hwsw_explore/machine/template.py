@@ -1,7 +1,7 @@
 """Templates: when an instruction holds which resource. All timing everywhere comes from here."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from hwsw_explore.ir.graph import Operation
@@ -68,7 +68,7 @@ def lone(kind: Operation) -> Shape:
     return ((kind, tuple(range(kind.arity))),)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def make_template(timing: Timing, shape: Shape) -> Template:
     """Issue, then the reads, load, computation and unload, then the writes."""
     ram, begin = timing.ram, timing.issue_cycles
