@@ -45,7 +45,6 @@ def test_every_partition_gives_the_right_point(cpu, partition, curve):
     design = built(curve=CURVES[curve], host=cpu, partition=partition, digit=4)
     outcome = outcome_of(design, 27)
     assert (outcome.outputs, outcome.causes, outcome.on_time) == (answer(design, 27), (), True)
-    assert outcome.cycles == pytest.approx(predicted(design, 27).total, rel=0.2)
     assert 300 < outcome.code_bytes < 10_000
     assert 20 < outcome.ram_bytes < 600
 
@@ -66,6 +65,13 @@ def test_other_knobs(host, knobs):
     design = built(curve=CURVES["ec"], host=host, **knobs)
     outcome = outcome_of(design, 27)
     assert (outcome.outputs, outcome.on_time) == (answer(design, 27), True)
+
+
+@pytest.mark.parametrize("partition", ["software", "group"])
+def test_the_profile_still_fits_the_firmware(cpu, partition):
+    design = built(curve="B-163", host=cpu, partition=partition)
+    cycles = outcome_of(design, 0xB6D).cycles
+    assert predicted(design, 0xB6D).total == pytest.approx(cycles, rel=0.05)
 
 
 def test_a_dense_polynomial(cpu):
