@@ -47,9 +47,7 @@ def cost(design, *steps):
 def test_built_in_profiles():
     names = ("none", "arm7tdmi", "avr", "8051")
     assert set(names) <= set(profile_names())
-    assert [
-        (each.cpu, each.clock_mhz, each.bus) for each in map(load_profile, names)
-    ] == [
+    assert [(each.cpu, each.clock_mhz, each.bus) for each in map(load_profile, names)] == [
         (None, None, Bus("apb", 32, 2)),
         ("arm7tdmi", 25, Bus("apb", 32, 4)),
         ("avr", 12, Bus("ports", 8, 2)),
