@@ -67,13 +67,11 @@ def _knobs() -> None:
 
 
 def _tools() -> None:
-    from hwsw_explore.cost.tools import OPENSTA, YOSYS
-    from hwsw_explore.host.cpus.toolbox import tools
+    from hwsw_explore.tools import TOOLS
 
-    synthesis = [(tool.name, "synthesis", tool.find(), tool.install) for tool in (YOSYS, OPENSTA)]
     rows = [
-        (name, purpose, found or f"missing. Install it with: {install}")
-        for name, purpose, found, install in (*synthesis, *tools())
+        (tool.name, tool.purpose, tool.find() or f"missing. Install it with: {tool.install}")
+        for tool in TOOLS
     ]
     print_table(("tool", "purpose", "found"), rows)
 

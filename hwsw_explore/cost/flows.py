@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hwsw_explore.cost.cache import cached
 from hwsw_explore.cost.target import Fabric
-from hwsw_explore.cost.tools import OPENSTA, YOSYS, cached
 from hwsw_explore.errors import CheckError, DesignError
+from hwsw_explore.tools import OPENSTA, YOSYS
 
 # The stock script spends most of its time in ABC, for about the same count of look-up tables.
 _FPGA_SCRIPT = """

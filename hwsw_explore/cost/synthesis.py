@@ -9,10 +9,10 @@ from hwsw_explore.cost.estimate import itemize
 from hwsw_explore.cost.flows import AsicCounts, FpgaCounts, run_asic_flow, run_fpga_flow
 from hwsw_explore.cost.record import SYNTHESISED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.target import Cells, Fabric, Target
-from hwsw_explore.cost.tools import OPENSTA, YOSYS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.rtl.verilog import to_verilog
+from hwsw_explore.tools import OPENSTA, YOSYS
 
 
 def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None) -> Cost:
@@ -51,7 +51,11 @@ def check_tools(target: Target, liberty: Path | None) -> None:
 
 def tool_versions() -> dict[str, str]:
     """The version of each synthesis tool that is installed."""
-    return {tool.name.lower(): tool.version() for tool in (YOSYS, OPENSTA) if tool.find()}
+    return {
+        name: tool.version()
+        for name, tool in (("yosys", YOSYS), ("opensta", OPENSTA))
+        if tool.find()
+    }
 
 
 def _share_out_fabric(items: Sequence[Item], counts: FpgaCounts) -> list[Item]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
@@ -12,10 +11,10 @@ from pathlib import Path
 from hwsw_explore.cost import synthesis
 from hwsw_explore.cost.target import load_target
 from hwsw_explore.explore.evaluate import Options
+from hwsw_explore.tools import ARM_GCC, AVR_GCC, SDCC
 from hwsw_explore.version import __version__
 
 _PACKAGE = Path(__file__).parent.parent
-_COMPILERS = ("arm-none-eabi-gcc", "avr-gcc", "sdcc")
 
 
 def digest_of(value: object) -> str:
@@ -51,12 +50,11 @@ def tool_versions(
             synthesis.check_tools(load_target(target), options.liberty)
         versions |= synthesis.tool_versions()
     if options.firmware:
-        from hwsw_explore.host.cpus import run, toolbox  # slow, and seldom needed
+        from hwsw_explore.host.cpus import run  # slow, and seldom needed
 
         for cpu in cpus:
             for tool in run.CPUS[cpu].needs:
                 tool.require()
         # All of them, so that adding a host to a space does not change the others' keys.
-        for name in filter(shutil.which, _COMPILERS):
-            versions[name] = toolbox.call(Path(), name, "--version").split("\n")[0]
+        versions |= {tool.name: tool.version() for tool in (ARM_GCC, AVR_GCC, SDCC) if tool.find()}
     return versions

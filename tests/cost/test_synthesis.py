@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from hwsw_explore.cost import tools
+from hwsw_explore import tools
+from hwsw_explore.cost import cache
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.flows import run_fpga_flow
 from hwsw_explore.cost.synthesis import synthesize, tool_versions
@@ -61,7 +62,7 @@ def test_asic_needs_a_liberty_file(tmp_path):
 
 def test_a_missing_tool_comes_with_its_install_command(monkeypatch):
     monkeypatch.setattr(tools.shutil, "which", lambda *_, **__: None)
-    with pytest.raises(DesignError, match=r"needs Yosys\. Install it with: apt install yosys"):
+    with pytest.raises(DesignError, match=r"yosys, .* Install it with: apt-get install yosys"):
         synthesize(coprocessor(), ARTIX)
     assert tool_versions() == {}
 
@@ -70,18 +71,18 @@ def test_a_failing_tool_is_quoted_and_not_cached():
     require("yosys")
     with pytest.raises(CheckError, match=r"(?s)yosys ended with status 1.*syntax error"):
         run_fpga_flow("module broken(", ARTIX.technology)
-    assert not tools.cache_folder().exists()
+    assert not cache.cache_folder().exists()
 
 
 def test_the_cache_tells_keys_apart_and_survives_damage():
-    assert tools.cached([b"a", b"bc"], lambda: {"n": 1}) == {"n": 1}
-    assert tools.cached([b"ab", b"c"], lambda: {"n": 2}) == {"n": 2}
-    assert tools.cached([b"a", b"bc"], lambda: {"n": 3}) == {"n": 1}
-    for path in tools.cache_folder().iterdir():
+    assert cache.cached([b"a", b"bc"], lambda: {"n": 1}) == {"n": 1}
+    assert cache.cached([b"ab", b"c"], lambda: {"n": 2}) == {"n": 2}
+    assert cache.cached([b"a", b"bc"], lambda: {"n": 3}) == {"n": 1}
+    for path in cache.cache_folder().iterdir():
         path.write_text('{"cut')
-    assert tools.cached([b"a", b"bc"], lambda: {"n": 4}) == {"n": 4}
+    assert cache.cached([b"a", b"bc"], lambda: {"n": 4}) == {"n": 4}
 
 
 def test_an_unwritable_cache_only_costs_time(tmp_path):
     (tmp_path / "cache").write_text("a file is in the way")
-    assert tools.cached([b"key"], lambda: {"n": 1}) == {"n": 1}
+    assert cache.cached([b"key"], lambda: {"n": 1}) == {"n": 1}

@@ -11,9 +11,9 @@ from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.explore.verify import verify
-from hwsw_explore.host.cpus import tools
 from hwsw_explore.host.driver import drive
 from hwsw_explore.host.profile import CPU_NAMES
+from hwsw_explore.tools import SDCC
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, outcome_of, predicted, require_cpu, simulator_for
 
@@ -145,7 +145,7 @@ def test_a_design_that_does_not_fit(cpu):
 def test_a_missing_tool_is_named_with_its_install_command(monkeypatch, tmp_path):
     design = built(curve=CURVES["ec"], host="8051", partition="software")
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert ("sdcc", "builds 8051 firmware", None, "apt-get install sdcc") in tools()
+    assert SDCC.find() is None
     with pytest.raises(DesignError, match=r"sdcc, .* not installed\. .* apt-get install sdcc$"):
         outcome_of(design, 5)
 

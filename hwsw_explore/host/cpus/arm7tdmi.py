@@ -16,7 +16,7 @@ from hwsw_explore.host.cpus.base import (
     link_with_gcc,
 )
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.host.cpus.toolbox import ARM_GCC, UNICORN, ToolError
+from hwsw_explore.tools import ARM_GCC, UNICORN, ToolError
 
 ROM, RAM, APB = 0x10000, 0x40000000, 0x60000000
 _ROM_BYTES, _RAM_BYTES, _STACK_BYTES, _APB_BYTES = 0x400000, 0x100000, 0x1000, 0x1000000

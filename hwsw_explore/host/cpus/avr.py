@@ -18,7 +18,7 @@ from hwsw_explore.host.cpus.base import (
     link_with_gcc,
 )
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.host.cpus.toolbox import AVR_GCC, NATIVE_CC, SIMAVR, ToolError, call
+from hwsw_explore.tools import AVR_GCC, NATIVE_CC, SIMAVR, ToolError, call
 
 _DATA_SYMBOLS = 0x800000  # the linker's offset for addresses in RAM
 _RAM_START, _RAM_BYTES, _FLASH_BYTES, _STACK_BYTES = 0x100, 4096, 128 * 1024, 128

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.host.cpus.toolbox import Tool, call
+from hwsw_explore.tools import Tool, call
 
 #: The functions between whose first instructions a run is timed.
 TIMED_FROM, TIMED_TO = "scalar_multiply", "halt"

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from hwsw_explore.errors import CheckError
 from hwsw_explore.host.cpus.base import TIMED_FROM, TIMED_TO, Cpu, Image, Run, does_not_fit
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.host.cpus.toolbox import SDCC, UCSIM, ToolError, call
+from hwsw_explore.tools import SDCC, UCSIM, ToolError, call
 
 _INSTRUCTION, _ADDRESS, _TO_COPROCESSOR = 0x90, 0x80, 0xA0  # P1, P0 and P2
 _MAILBOX = 0xFFFF  # a byte of code memory, because that is where ucsim loads files

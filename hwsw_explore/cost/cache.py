@@ -1,0 +1,34 @@
+"""The answers of Yosys and OpenSTA, kept on disk."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
+        return Path(chosen) / "hwsw_explore" / "synthesis"
+    usual = "Library/Caches" if sys.platform == "darwin" else ".cache"
+    return Path.home() / usual / "hwsw_explore" / "synthesis"
+
+
+def cached(key: Iterable[bytes], compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """What `compute` gave for this key before. A damaged or unwritable cache only costs time."""
+    digest = sha256(b"".join(sha256(part).digest() for part in key)).hexdigest()
+    path = cache_folder() / f"{digest}.json"
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads(path.read_bytes())[digest])
+    answer = compute()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder) / path.name
+            draft.write_text(json.dumps({digest: answer}), encoding="utf-8")
+            draft.replace(path)
+    return answer
