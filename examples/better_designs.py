@@ -9,6 +9,7 @@ import argparse
 import csv
 import shutil
 from collections import defaultdict
+from functools import cache
 from math import ceil
 from pathlib import Path
 from statistics import geometric_mean
@@ -17,74 +18,85 @@ from matplotlib.figure import Figure
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algorithms.catalog import builtin_formulas
+from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.explore.design import KNOBS
 from hwsw_explore.explore.presets import presets
 
 SAME, ANY = "same-formulas", "any-formulas"
 HELD = ("curve", "constants", "scalar_bits", "scalar_weight", "output", "target", "host", "bus")
 HELD += ("bus_width", "bus_cycles", "partition")
+# The other built-in sets do the work of one of these with more products.
+WORTH_TRYING = ("montgomery-ladder", "g2-fan", "g2-hx-affine", "g2-f1f0-projective-fast")
 COLUMNS = ("preset", "freedom", "area", "time_us", "better_area", "better_time_us", "gain", "knobs")
 
 
 def formula_choices(held):
     """The built-in sets that hold for the curve and can give its output."""
     curve = load_curve(held["curve"])
-    for formulas in builtin_formulas():
+    for name in WORTH_TRYING:
+        formulas = load_formulas(name)
         holds = formulas.genus == curve.genus and all(
-            curve.coefficients[name] == value for name, value in formulas.requires
+            curve.coefficients[coefficient] == value for coefficient, value in formulas.requires
         )
         if holds and not (formulas.is_affine and held["output"] == "projective"):
-            yield formulas.name
+            yield name
 
 
-def free_knobs(held, formulas):
-    m = load_curve(held["curve"]).field.m
+def free_knobs(designs, name):
+    """A space around the published designs: much larger machines cannot be as small as they are."""
+    formulas, m = load_formulas(name), load_curve(designs[0].curve).field.m
     # Only the narrowest digit for each number of cycles is worth having.
-    digits = sorted({ceil(m / cycles) for cycles in (2, 3, 4, 5, 6, 8, 11, 14, 21, 28, 42, 84, m)})
-    ladder = all("ladder" in name or "jiang" in name for name in formulas)
-    methods = ["ladder"] if ladder else ["naf", "binary-rl"]
-    return {
-        "formulas": formulas,
-        "method": methods + ["ladder"] * (not ladder and "montgomery-ladder" in formulas),
-        "multipliers": [1, 2, 3, 4],
-        "digit": digits,
-        "multiplier_kind": ["lsd", "umi1"],
+    digits = {ceil(m / cycles) for cycles in (1, 2, 3, 4, 6, 8, 14, 21, 28, 42, 84, m)}
+    widest = max(each.digit * each.multipliers for each in designs)
+    space = {
+        "formulas": name,
+        "method": [each for each in ("ladder", "naf") if not METHODS[each].missing(formulas)],
+        "multipliers": range(1, max(each.multipliers for each in designs) + 2),
+        "digit": sorted(digit for digit in digits if digit <= 2 * widest),
         "latch_cycles": [0, 1, 2],
         "latch_overlap": True,
         "mac": [False, True],
         "squarers": [0, 1],
-        "inverters": [0, 1],
-        "inverter_kind": "right-shift",
-        "inverter_digit": [1, 2, 3, 4, 6],
         "storage": ["ram", "registers"],
         "read_ports": [1, 2],
     }
+    if formulas.is_affine or any(each.dividers for each in designs):
+        space |= {"inverters": [0, 1], "inverter_kind": "right-shift", "inverter_digit": [1, 2, 4]}
+    if formulas.is_affine:
+        space["multiplier_kind"] = ["lsd", "umi1"]
+    return space
 
 
-def search_front(held, formulas, largest, options):
+def search_front(held, designs, formulas, options):
+    largest = max(each.area for each in designs)
     return hx.search(
         **held,
-        **free_knobs(held, formulas),
+        **free_knobs(designs, formulas),
         minimize=["area", "time_us"],
         where=f"area <= {largest}",
         budget=options.budget,
+        verify="none",  # only the designs that go into the table are simulated
+        jobs=options.jobs,
         store=options.store,
-    )
+    ).to_dict("records")
 
 
 def best_of(front, published):
     """The design with the least area times time among those no larger and faster."""
     better = [
-        row
-        for row in front
-        if row["verified"] and row["area"] <= published.area and row["time_us"] < published.time_us
+        row for row in front if row["area"] <= published.area and row["time_us"] < published.time_us
     ]
     return min(better, key=lambda row: row["area"] * row["time_us"], default=None)
 
 
 def knobs_of(row):
     return {name: row[name] for name in KNOBS if row[name] is not None and row[name] == row[name]}
+
+
+@cache
+def simulate(knobs):
+    return hx.evaluate(**dict(knobs))
 
 
 def table_row(published, freedom, found, budget):
@@ -99,6 +111,9 @@ def table_row(published, freedom, found, budget):
         name: str(value).lower() if isinstance(value, bool) else value
         for name, value in knobs.items()
     }
+    simulated = simulate(tuple(knobs.items()))
+    if not simulated.verified or simulated.time_us != found["time_us"]:
+        raise SystemExit(f"{knobs} failed in simulation: {simulated.reason}")
     return row | {
         "better_area": found["area"],
         "better_time_us": found["time_us"],
@@ -160,8 +175,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", nargs="?", default="", help="only the presets that start so")
     parser.add_argument("--out", type=Path, default=Path("out"))
-    parser.add_argument("--budget", type=int, default=200, help="designs for each search")
+    parser.add_argument("--budget", type=int, default=100, help="designs for each search")
     parser.add_argument("--store", type=Path, help="a result store, to go on from an earlier run")
+    parser.add_argument("--jobs", type=int, help="worker processes")
     options = parser.parse_args()
 
     # Designs that are held to the same terms share their searches.
@@ -173,20 +189,15 @@ def main():
 
     rows, fronts = [], defaultdict(list)
     for key, designs in families.items():
-        held, largest = dict(key), max(each.area for each in designs)
-        same = {
-            name: search_front(held, [name], largest, options).to_dict("records")
-            for name in dict.fromkeys(each.formulas for each in designs)
+        held, theirs = dict(key), dict.fromkeys(each.formulas for each in designs)
+        found = {
+            name: search_front(held, designs, name, options)
+            for name in dict.fromkeys([*theirs, *formula_choices(held)])
         }
-        others = [
-            name for name in formula_choices(held) if name not in same and "jiang" not in name
-        ]
-        fronts[key, SAME] = [row for front in same.values() for row in front]
-        fronts[key, ANY] = fronts[key, SAME] + search_front(held, others, largest, options).to_dict(
-            "records"
-        )
+        fronts[key, SAME] = [row for name in theirs for row in found[name]]
+        fronts[key, ANY] = [row for front in found.values() for row in front]
         for published in designs:
-            for freedom, front in ((SAME, same[published.formulas]), (ANY, fronts[key, ANY])):
+            for freedom, front in ((SAME, found[published.formulas]), (ANY, fronts[key, ANY])):
                 rows.append(
                     table_row(published, freedom, best_of(front, published), options.budget)
                 )

@@ -6,11 +6,9 @@ from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
 from hwsw_explore.data.output import write_whole
-from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.evaluate import evaluate_resolved, waveform
 from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.result import Result
-from hwsw_explore.host.profile import NO_HOST
 
 
 def evaluate(
@@ -46,8 +44,7 @@ def evaluate(
     """
     options = as_options(simulator, firmware, synthesize, liberty)
     resolved = resolve(as_space(design, knobs).only_design())
-    if firmware and resolved.profile == NO_HOST:
-        raise DesignError("firmware needs a host, such as host=arm7tdmi")
+    options.check_use([resolved.profile], [str(resolved.design.target)])
     result = evaluate_resolved(resolved, options, scalar=scalar, point=point)
     if vcd is not None:
         write_whole(Path(vcd), waveform(resolved, scalar, point))

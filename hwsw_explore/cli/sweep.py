@@ -100,6 +100,8 @@ def print_front(table: "pd.DataFrame", objectives: Sequence[str], title: str) ->
         typer.echo(f"{title}:\n")
         print_table(columns, [list(row.values()) for row in cells.to_dict("records")])
         typer.echo()
+    elif empty := [name for name in objectives if len(ok) and ok[name].isna().all()]:
+        typer.echo(f"There is no front: no design has {' or '.join(empty)}")
 
 
 def print_summary(findings: "Findings", out: Path) -> None:

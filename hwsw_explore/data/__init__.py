@@ -32,7 +32,8 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        # Text that is pasted from a web page or a paper has no-break spaces.
+        return tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise DesignError(f"{path} is not valid TOML: {error}") from None
 

@@ -11,11 +11,13 @@ from typing import Any
 import pandas as pd
 
 from hwsw_explore.algebra.catalog import builtin_name
+from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.design import KNOBS, knob_info
 from hwsw_explore.explore.result import ERROR, INFEASIBLE, OK
 from hwsw_explore.explore.table import COLUMN_TYPES
+from hwsw_explore.host.profile import profile_names
 
 MAX_LENGTH, MAX_NESTING = 2000, 30
 
@@ -29,6 +31,12 @@ _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
 _NUMBER = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?(?![\w.])"
 _QUOTED = r"\"[^\"]*\"|'[^']*'"
 _WORD = r"[^\s()<>=!\"']+"
+_COLUMN_WORDS = {
+    "status": (OK, INFEASIBLE, ERROR),
+    "simulator": ("pyrtl", "jit"),
+    "area_source": (ESTIMATED, SYNTHESISED),
+    "host_source": ("profile", "firmware"),
+}
 _KINDS = {bool: "true or false", float: "a number", str: "text"}
 
 
@@ -178,7 +186,9 @@ class _Parser:
         if word is None:
             raise self._error(f"expected a value of {column}")
         choices = knob_info(column)["choices"] if column in KNOBS else None
-        choices = (OK, INFEASIBLE, ERROR) if column == "status" else choices
+        choices = _COLUMN_WORDS.get(column, choices)
+        if column == "host" and not {".", "/"} & set(word):
+            choices = profile_names()
         if choices and match_name(word, choices) is None:
             raise DesignError(unknown_name(column, word, choices))
         return _constant((builtin_name(word) or word) if column == "curve" else word)

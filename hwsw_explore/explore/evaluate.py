@@ -1,5 +1,6 @@
 """One design through the whole pipeline."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from hwsw_explore.explore.inputs import choose_point, choose_scalar
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, OK, Result
 from hwsw_explore.explore.verify import start_simulator, verify
-from hwsw_explore.host.profile import NO_HOST
+from hwsw_explore.host.profile import NO_HOST, Profile
 from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
@@ -40,6 +41,13 @@ class Options:
             raise DesignError(unknown_name("simulator", self.simulator, SIMULATORS))
         if self.liberty is not None and not self.synthesize:
             raise DesignError("liberty is only used with synthesize")
+
+    def check_use(self, profiles: Iterable[Profile], targets: Iterable[str]) -> None:
+        """Refuse an option that none of the designs, with these hosts and targets, would use."""
+        if self.firmware and all(profile == NO_HOST for profile in profiles):
+            raise DesignError("firmware needs a host, such as host=arm7tdmi")
+        if self.liberty and not any(isinstance(load_target(t).technology, Cells) for t in targets):
+            raise DesignError("liberty needs target=asic")
 
 
 def evaluate_resolved(
@@ -149,7 +157,10 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "optimality": figures.optimality(built, built.method.recode(scalar)),
         "host_cycles": spent.host,
         "bus_cycles_total": spent.bus,
-        "constant_time": fastest == slowest,
+        # A profile charges both ways of a branch alike, and real firmware does not.
+        "constant_time": None
+        if fastest == slowest and built.system.host.table
+        else fastest == slowest,
     }
 
 

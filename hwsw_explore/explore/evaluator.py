@@ -179,6 +179,7 @@ def _setup(points: Points, plan: Plan) -> Setup:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise DesignError(f"cannot read {options.liberty}: {reason}") from None
+    options.check_use(points.profiles, points.targets)
     return Setup(
         options,
         min(float(time_limit_s), TIMEOUT_MAX),

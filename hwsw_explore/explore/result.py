@@ -58,7 +58,9 @@ class Result:
     energy_uj: float | None = _column("power_uw times time_us")
     code_bytes: int | None = _column("The firmware's code and constants")
     ram_bytes: int | None = _column("The firmware's variables")
-    constant_time: bool | None = _column("Equal cycles for all scalars of one bit length")
+    constant_time: bool | None = _column(
+        "Equal cycles for all scalars of one bit length; never true if a host runs the loop"
+    )
     verified: bool | None = _column(
         "The simulation gave the group law's answer in the scheduled cycles"
     )

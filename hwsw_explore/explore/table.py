@@ -14,6 +14,11 @@ OBJECTIVES = ("area", "time_us")
 #: Designs compete only with those that do the same job in the same technology.
 FRONT_KEYS = ["curve", "target"]
 
+#: What says how a row's figures were got.
+ORIGINS = ("area_source", "host_source")
+#: In all other columns, lower is better.
+HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
+
 _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 
@@ -49,7 +54,7 @@ def with_front(table: pd.DataFrame, objectives: Sequence[str]) -> pd.DataFrame:
 
 
 def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES) -> pd.DataFrame:
-    """One row for each design, in order of first appearance.
+    """One row for each design and each way of measuring it, in order of first appearance.
 
     A later table's row replaces an earlier one, but never a simulated row of the same version by
     one that was not simulated: that would hide a failed check.
@@ -57,10 +62,11 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES
     parts = [with_types(table).assign(**{PARETO: False}).drop_duplicates() for table in tables]
     rows = pd.concat(parts, ignore_index=True)
     source = pd.Series(np.repeat(range(len(parts)), [len(part) for part in parts]))
-    design = rows.assign(clock_mhz=chosen_clock(rows)).groupby(list(KNOBS), dropna=False).ngroup()
+    keys = [*KNOBS, *ORIGINS]
+    design = rows.assign(clock_mhz=chosen_clock(rows)).groupby(keys, dropna=False).ngroup()
     # Rows of one table that agree in every knob differ in something else, such as a deleted column
     # or the contents of a file. Nothing can be said to replace them.
-    unclear = pd.concat([source, design], axis=1).duplicated(keep=False)
+    unclear = pd.concat([source, design], axis=1).duplicated(keep=False) | _own_scalar(rows)
     simulated, versions = rows["verified"].notna().tolist(), rows["version"].fillna("").tolist()
     kept: dict[int, int] = {}
     for row, key in enumerate(design.mask(unclear, -1 - rows.index.to_series())):
@@ -83,13 +89,26 @@ def parse_objectives(objectives: str | Sequence[str]) -> tuple[str, ...]:
     for name in names or ("",):
         if name not in NUMERIC_COLUMNS:
             raise DesignError(unknown_name("objective", name, NUMERIC_COLUMNS))
+        if name in HIGHER_IS_BETTER:
+            raise DesignError(
+                f"objectives are minimised, and a lower {name} is worse."
+                " Minimise time_us, or put a condition on it"
+            )
     return names
+
+
+def _own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
+    """The rows that ran a user's scalar among rows that ran the default, and so do not compare."""
+    weights = table.reindex(columns=["scalar_weight"])["scalar_weight"]
+    return weights.isna() & bool(weights.notna().any())
 
 
 def on_front(table: pd.DataFrame, objectives: Sequence[str]) -> "pd.Series[bool]":
     """For each row, whether no other of its curve and target is as low in all and lower in one."""
     front = pd.Series(False, index=table.index)
-    candidates = table[table["status"] == OK].dropna(subset=list(objectives))
+    candidates = table[(table["status"] == OK) & ~_own_scalar(table)].dropna(
+        subset=list(objectives)
+    )
     for _, rivals in candidates.groupby(FRONT_KEYS, dropna=False):
         values = rivals[list(objectives)].to_numpy(dtype=float)
         # In lexicographic order, nothing dominates the first row that is left.

@@ -157,5 +157,8 @@ def draw_time_shares(canvas: Canvas, table: pd.DataFrame) -> Axes:
     axes.spines["bottom"].set_bounds(0, 100)
     axes.set_xlabel("share of cycles (%), and their number")
     add_legend(axes, [(Patch(color=_COLOURS[name]), name) for name in parts])
-    add_note(axes, [f"Rows: {', '.join(knobs)}.", _BUS_NOTE])
+    unsplit = [f"{len(table) - len(rows)} rows are left out: {_NOT_SPLIT}."] * (
+        len(rows) < len(table)
+    )
+    add_note(axes, [f"Rows: {', '.join(knobs)}.", _BUS_NOTE, *unsplit])
     return axes

@@ -1,6 +1,7 @@
 """Columns for readers: their names and units, and the knobs that tell rows apart."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,9 @@ import pandas as pd
 from hwsw_explore.cost.target import Cells, load_target, target_names
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.design import KNOBS, knob_info
+from hwsw_explore.explore.design import KNOBS, Design, knob_info
+from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.table import chosen_clock
-
-#: In all other columns, lower is better.
-HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
 
 _TITLES = {
     "area_ge": "area (GE)",
@@ -106,4 +105,28 @@ def _follows(knobs: pd.DataFrame, name: str) -> bool:
     if not leaders:
         return False
     values = knobs.groupby(leaders, dropna=False)[name].nunique(dropna=name not in _OPTIONAL)
-    return bool(values.max() <= 1)
+    return bool(values.max() <= 1) and not _overridden(knobs, name, leaders)
+
+
+def changed_from_presets(rows: pd.DataFrame) -> list[str]:
+    """The knobs in which some row is no longer the published design that it is named after."""
+    if "preset" not in rows.columns:
+        return []
+    named = rows[rows["preset"].notna()]
+    knobs = (name for name in KNOBS if name in rows.columns and name != "clock_mhz")
+    return [name for name in knobs if _overridden(named, name, ["preset"])]
+
+
+def _overridden(rows: pd.DataFrame, name: str, leaders: list[str]) -> bool:
+    """Whether some row's value is not the default that follows from its `leaders`."""
+    columns = dict.fromkeys([*leaders, *({"curve"} & set(rows.columns) - {name}), name])
+    for row in rows[list(columns)].dropna(subset=[name]).drop_duplicates().to_dict("records"):
+        given = {str(knob): value for knob, value in row.items() if not pd.isna(value)}
+        value = given.pop(name)
+        if "preset" in given and "curve" not in leaders:
+            given.pop("curve", None)
+        # A file that a row names may be gone, and then nothing can be said.
+        with suppress(DesignError):
+            if getattr(resolve(Design(**given)).design, name) != value:
+                return True
+    return False

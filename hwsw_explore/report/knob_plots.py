@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.table import HIGHER_IS_BETTER
 from hwsw_explore.report import groups
 from hwsw_explore.report.columns import (
-    HIGHER_IS_BETTER,
     ordered_values,
     spell,
     title,

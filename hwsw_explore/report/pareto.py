@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from hwsw_explore.explore.result import OK
-from hwsw_explore.explore.table import COLUMN_TYPES, on_front
+from hwsw_explore.explore.table import COLUMN_TYPES, HIGHER_IS_BETTER, ORIGINS, on_front
 from hwsw_explore.report import groups
-from hwsw_explore.report.columns import HIGHER_IS_BETTER, differs, spell, title, varying_knobs
+from hwsw_explore.report.columns import differs, spell, title, varying_knobs
 from hwsw_explore.report.figure import BLACK, COLOURS, INK, add_legend, add_note
 from hwsw_explore.report.labels import Label, PointLabels
 from hwsw_explore.report.markup import plot_text
@@ -39,6 +39,9 @@ def draw_pareto(
         for name, front in groups.parts_of(best, groups.front_keys(rows))
     ]
     knobs, notes = _label_knobs(rows, best, told_by_colour=keys)
+    for origin in rows.filter(ORIGINS):
+        if len(sources := sorted(rows[origin].dropna().unique())) > 1:
+            notes.append(f"The rows differ in {origin}: {' and '.join(sources)}.")
     comparison = comparable(rows, x, y) if published else None
     others = comparison.designs if comparison and len(comparison.designs) else rows[:0]
     points = np.vstack([each[[x, y]].to_numpy(dtype=float) for each in (rows, others)])
@@ -80,7 +83,9 @@ def _on_front(rows: pd.DataFrame, x: str, y: str) -> "pd.Series[bool]":
         axis: -rows[name] if name in HIGHER_IS_BETTER else rows[name]
         for axis, name in (("x", x), ("y", y))
     }
-    return on_front(rows[["curve", "target"]].assign(status=OK, **costs), ("x", "y"))
+    return on_front(
+        rows.filter(["curve", "target", "scalar_weight"]).assign(status=OK, **costs), ("x", "y")
+    )
 
 
 def _is_continuous(rows: pd.DataFrame, keys: Sequence[str]) -> bool:

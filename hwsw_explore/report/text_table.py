@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from hwsw_explore.explore.result import MEASURES, OK
-from hwsw_explore.report.columns import spell, title, varying_knobs
+from hwsw_explore.report.columns import changed_from_presets, spell, title, varying_knobs
 from hwsw_explore.report.markup import latex_text, markdown_text
 
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
@@ -28,6 +28,7 @@ def default_columns(rows: pd.DataFrame) -> list[str]:
     present = [name for name in rows.columns if rows[name].notna().any() or rows.empty]
     names = [
         *(varying_knobs(rows) or ["curve", "target"]),
+        *(name for name in changed_from_presets(rows) if name in present),
         *(name for name in _FIGURES if name in present),
         *(name for name in _ORIGINS if name in present and rows[name].nunique() > 1),
     ]
