@@ -64,7 +64,9 @@ def free_knobs(designs, name):
     if formulas.is_affine or any(each.dividers for each in designs):
         space |= {"inverters": [0, 1], "inverter_kind": "right-shift", "inverter_digit": [1, 2, 4]}
     if formulas.is_affine:
-        space["multiplier_kind"] = ["lsd", "umi1"]
+        space["multiplier_kind"] = sorted({"lsd", "umi1", *(d.multiplier_kind for d in designs)})
+    if limits := {each.max_registers for each in designs} - {None}:
+        space["max_registers"] = sorted(limits)
     return space
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pyrtl
 
 from hwsw_explore.cost.gates import HIGH, LOW, MUX, Gates, Node, Signal
+from hwsw_explore.errors import CheckError
 
 
 class FlipFlop(NamedTuple):
@@ -103,7 +104,7 @@ def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> 
             return [gates.add(b, _inverted(a), LOW)[-1]]
         case ">":
             return [gates.add(a, _inverted(b), LOW)[-1]]
-    raise NotImplementedError(f"the estimator has no gates for the PyRTL operation {net.op!r}")
+    raise CheckError(f"the estimator has no gates for the PyRTL operation {net.op!r}")
 
 
 def _inverted(signals: Sequence[Signal]) -> list[Signal]:

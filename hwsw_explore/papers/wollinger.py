@@ -69,16 +69,17 @@ _FITS = (
         "The projective designs have 4, 2 and 2 multipliers, and no final conversion",
         Rows("projective-*", "time"),
     ),
+    Fit(
+        "wollinger-order",
+        "Projective Type 3 runs its operations in the order of a list schedule. In the formulae's"
+        " own order its one read port idles, and the time is about a quarter above the published",
+        Rows("projective-type3", "time"),
+    ),
     Fit("virtex2-clock", "Three delays of the target", Rows("mul89-*", "fmax")),
     Fit("virtex2-slices", "The target's slices for each LUT", Rows("mul89-*", "slices")),
 )
 
 _CAUSES = (
-    Cause(
-        Rows("projective-type3", "time"),
-        "The slides give no formulae. The preset keeps the line order of Pontow's, which leaves the"
-        " one read port idle while products finish. With scheduler=list the time is within 15%.",
-    ),
     Cause(
         Rows("mul89-*", "slices fmax"),
         "The same constants are fitted for all seven digit sizes.",

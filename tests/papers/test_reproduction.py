@@ -158,9 +158,10 @@ def test_tolerances_that_are_met_stay_met(name, check):
 
 
 def test_wollingers_projective_designs_are_as_their_note_says():
-    assert all(abs(row("wollinger2004", f"projective-type{n}", "time")[7]) <= 15 for n in (1, 2))
-    listed = scheduled("wollinger2004").bench.result("projective-type3", scheduler="list")
-    assert listed.core_cycles == pytest.approx(684 * 48.1, rel=0.15)
+    assert all(abs(row("wollinger2004", f"projective-type{n}", "time")[7]) <= 15 for n in (1, 2, 3))
+    designs = scheduled("wollinger2004").bench
+    unordered = designs.result("projective-type3", formulas="g2-f1f0-projective-general")
+    assert unordered.core_cycles == pytest.approx(1.25 * 684 * 48.1, rel=0.03)
 
 
 def test_hardware_that_fails_its_check_gives_no_figure(monkeypatch):
