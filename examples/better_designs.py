@@ -146,7 +146,9 @@ def plot(families, fronts, path):
     panels = list(figure.subplots(ceil(len(families) / columns), columns, squeeze=False).flat)
     for axes, (key, designs) in zip(panels, families.items(), strict=False):
         points = [(each.area, each.time_us) for each in designs]
-        axes.plot(*zip(*points, strict=True), "x", color="black", label="published design")
+        axes.plot(
+            *zip(*points, strict=True), "x", color="black", zorder=3, label="published design"
+        )
         for freedom, style, colour in ((SAME, "o", "#0072B2"), (ANY, ".", "#E69F00")):
             front, fastest = [], float("inf")
             for row in sorted(fronts[key, freedom], key=lambda row: (row["area"], row["time_us"])):
@@ -166,6 +168,7 @@ def plot(families, fronts, path):
         axes.set(yscale="log", xlabel=f"area ({'GE' if first.target == 'asic' else 'LUTs'})")
         axes.set_ylabel("time (µs)")
         axes.tick_params(which="both", labelsize=7)
+        axes.locator_params(axis="x", nbins=4)
         axes.grid(alpha=0.25)
     for axes in panels[len(families) :]:
         axes.set_axis_off()
