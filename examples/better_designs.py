@@ -39,7 +39,9 @@ def formula_choices(held):
         holds = formulas.genus == curve.genus and all(
             curve.coefficients[coefficient] == value for coefficient, value in formulas.requires
         )
-        if holds and not (formulas.is_affine and held["output"] == "projective"):
+        # A ladder's projective output has no y, so it would leave work to the host.
+        whole_point = not formulas.is_affine and not METHODS["naf"].missing(formulas)
+        if holds and (held["output"] == "affine" or whole_point):
             yield name
 
 
@@ -147,7 +149,11 @@ def plot(families, fronts, path):
     for axes, (key, designs) in zip(panels, families.items(), strict=False):
         points = [(each.area, each.time_us) for each in designs]
         axes.plot(
-            *zip(*points, strict=True), "x", color="black", zorder=3, label="published design"
+            *zip(*points, strict=True),
+            "x",
+            color="black",
+            zorder=3,
+            label="published architecture, in our model",
         )
         for freedom, style, colour in ((SAME, "o", "#0072B2"), (ANY, ".", "#E69F00")):
             front, fastest = [], float("inf")

@@ -163,7 +163,7 @@ _FITS = (
     Fit(
         "pontow-doubling",
         "The genus-2 doubling is written to have his operation counts",
-        Rows("hecc hecc-type1-sw", "dbl_n_* double_time"),
+        Rows("hecc hecc-type1-sw", "dbl_n_* double_time time"),
     ),
     Fit("virtex-e-clock", "One scale for all delays of the target", Rows("*-type2-*", "fmax")),
     Fit(

@@ -114,7 +114,8 @@ class _Job:
         overlaps = self.overlap and may_overlap(self.program, block, self.timing)
         placements = [*(scheduler.overlap(problem, plain) if overlaps else ()), plain]
         # A proof about one iteration alone says nothing about iterations that may overlap.
-        proven = placements[0].proven
+        # Nor does one about lone products say anything about bundles.
+        proven = placements[0].proven if bundle_size == self.timing.bundle_size else None
 
         def coloured(placement: Placement) -> _Allocated:
             lifetimes = placed_lifetimes(problem, placement, homes)

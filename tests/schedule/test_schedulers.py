@@ -64,9 +64,20 @@ def test_exact_beats_list_and_proves_it():
     assert (exact.optimality, listed.optimality, exact.verified) == ("optimal", None, True)
 
 
-def test_a_register_limit_that_costs_cycles_shows_as_a_gap():
-    knobs = {"curve": "g2-f3f0-83", "multipliers": 3, "inverters": 1, "scheduler": "exact"}
-    assert hx.evaluate(**knobs, max_registers=12, scalar=11).optimality.startswith("gap ")
+@pytest.mark.parametrize(
+    ("knobs", "limit"),
+    [
+        ({"curve": "g2-f3f0-83", "inverters": 1}, 12),
+        ({"curve": "B-163", "method": "binary", "output": "projective", "issue": "blocking"}, 7),
+    ],
+)
+def test_a_register_limit_that_costs_cycles_is_never_called_optimal(knobs, limit):
+    free, limited = (
+        hx.evaluate(**knobs, multipliers=3, scheduler="exact", max_registers=most, scalar=11)
+        for most in (None, limit)
+    )
+    assert free.cycles < limited.cycles
+    assert (free.optimality, limited.optimality == "optimal") == ("optimal", False)
 
 
 def test_chaining_saves_cycles_and_costs_clock():

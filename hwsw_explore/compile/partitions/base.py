@@ -1,6 +1,6 @@
 """What goes into a cut and what comes out, and the scheduling that all cuts share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -60,7 +60,12 @@ def _schedule(
             partial(lower, timing=timing, m=m, share=share, as_written=scheduler.as_written)
         )
         try:
-            return schedule_program(lowered, timing, scheduler, max_registers, overlap)
+            schedule = schedule_program(lowered, timing, scheduler, max_registers, overlap)
         except TooFewRegistersError as failure:
             failures.append(failure)
+            continue
+        if failures:  # what was proven holds only for this second, longer lowering
+            unproven = tuple(replace(each, proven=None) for each in schedule.blocks)
+            return replace(schedule, blocks=unproven)
+        return schedule
     raise min(failures, key=lambda failure: failure.needed)
