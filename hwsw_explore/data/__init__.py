@@ -22,12 +22,16 @@ def read_text(path: Path) -> str:
         raise DesignError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise DesignError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    return re.sub(r"\r\n?", "\n", decode(raw))
+
+
+def decode(raw: bytes) -> str:
+    """Text in any of the encodings that editors and spreadsheets save."""
     utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
+        return raw.decode("utf-16" if utf16 else "utf-8-sig")
     except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+        return raw.decode("cp1252", errors="replace")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """results.csv: writing it, and reading it back, also after a spreadsheet has saved it again."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from hwsw_explore.algebra.catalog import builtin_name
-from hwsw_explore.data import match_name
+from hwsw_explore.data import decode, match_name
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.design import KNOBS, knob_info
 from hwsw_explore.explore.result import ERROR, INFEASIBLE, OK
@@ -117,11 +116,7 @@ def _decoded(path: Path) -> str:
         raise DesignError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise DesignError(f"{path} is a workbook. Save it as CSV")
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return raw.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+    return decode(raw)
 
 
 def _find_header(path: Path, text: str) -> tuple[str, list[str], Iterator[tuple[int, list[str]]]]:
