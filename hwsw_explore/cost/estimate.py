@@ -15,8 +15,6 @@ from hwsw_explore.cost.unit import UnitPrice, price_unit
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Latching, Unit
 
-__all__ = ["Cost", "estimate", "estimate_unit", "itemize"]
-
 
 def estimate(design: Coprocessor, target: Target) -> Cost:
     return add_up(*itemize(design, target), target, ESTIMATED)

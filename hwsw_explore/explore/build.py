@@ -19,7 +19,7 @@ from hwsw_explore.machine.timing import Ram, Timing
 from hwsw_explore.units.adder import Adder
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
-from hwsw_explore.units.registry import make_inverter, make_multiplier
+from hwsw_explore.units.registry import SIZES, make_unit
 from hwsw_explore.units.squarer import Squarer
 
 # An elliptic curve's other coefficients are what makes it one, so they are never loadable.
@@ -73,18 +73,17 @@ def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
     """A partition without the knob has one adder, blocking issue and hardwired control."""
     if knobs.multipliers is None:
         return Machine(field, Timing(()), (), "hardwired", usual_bus)
+    sizes = {name: getattr(knobs, name) for name in SIZES}
     # In this order, so that an inversion goes to a UMI only if there is nothing better.
     stock: list[tuple[str, int, Unit]] = [
-        (name, count, make_inverter(knobs.inverter_kind, field, knobs.inverter_digit, divides))
+        (name, count, make_unit(knobs.inverter_kind, field, divides, **sizes))
         for name, count, divides in (
             ("inverter", knobs.inverters, False),
             ("divider", knobs.dividers, True),
         )
         if count
     ]
-    multiplier = make_multiplier(
-        knobs.multiplier_kind, field, knobs.digit, knobs.inverter_digit, knobs.stages
-    )
+    multiplier = make_unit(knobs.multiplier_kind, field, **sizes)
     if knobs.chain:
         multiplier = ChainedMultiplier(field, multiplier)
     stock += [

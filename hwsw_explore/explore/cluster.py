@@ -131,7 +131,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise DesignError(
-            "a cluster needs Dask. Install it with: pip install 'hwsw_explore[cluster]'"
+            "a cluster needs Dask, the extra 'cluster': pip install distributed"
         ) from None
     if not address.strip():
         raise DesignError("cluster needs a scheduler's address, such as tcp://127.0.0.1:8786")

@@ -55,7 +55,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
     """The host's and the bus's cycles as they are, and the least that the datapath could take."""
     system = built.system
     parts = Counter({"bus": spent.bus, "host": spent.host})
-    if system.coprocessor and system.coprocessor.schedule is system.schedule:
+    if not system.values_in_host:
         overlap = not system.host.table
         # `written` and a register limit may keep operations that sharing and fusion would save.
         freest = replace(built.request, scheduler="list", max_registers=None)
@@ -73,8 +73,8 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
 
 def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
     """How far the datapath's cycles may be above the fewest, if the scheduler proved anything."""
-    schedule, hardware = built.system.schedule, built.coprocessor
-    if hardware is None or hardware.schedule is not schedule:
+    schedule = built.system.schedule
+    if built.system.values_in_host:
         return None
     runs = [(schedule.block(name), n) for name, n in _block_runs(schedule, digits).items()]
     if not runs or any(block.proven is None for block, _ in runs):
@@ -89,7 +89,7 @@ def activity(built: Build, digits: Sequence[Digit]) -> Activity:
     if system.coprocessor is None:
         return Activity(0, Counter())
     pools = frozenset(unit.pool for unit in system.coprocessor.datapath.units)
-    if system.coprocessor.schedule is not system.schedule:
+    if system.values_in_host:
         pools -= {"adder"}  # the host adds
     by_block = _block_activities(system.schedule, pools)
     computing, occupied = 0, Counter[str]()

@@ -13,7 +13,7 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design, shown
 from hwsw_explore.explore.presets import presets
 from hwsw_explore.host.profile import NO_HOST, Profile, load_profile
-from hwsw_explore.units.registry import multiplier_takes, takes_inverter_digit
+from hwsw_explore.units.registry import SIZES, takes
 
 _DEFAULTS = {
     "constants": "fixed",
@@ -118,18 +118,13 @@ def _usual_values(given: dict[str, Any], curve: Curve, profile: Profile) -> dict
 
 
 def _without_effect(knobs: dict[str, Any]) -> list[str]:
-    names = []
     inverts = knobs["inverters"] or knobs["dividers"]
-    kinds = [knobs["multiplier_kind"], *[knobs["inverter_kind"]] * bool(inverts)]
+    kinds = [knobs["multiplier_kind"], inverts and knobs["inverter_kind"]]
+    names = [size for size in SIZES if not any(takes(kind, size) for kind in kinds if kind)]
     if not inverts:
         names.append("inverter_kind")
-    if not any(map(takes_inverter_digit, filter(None, kinds))):
-        names.append("inverter_digit")
     if knobs["issue"] != "overlapped" or knobs["latch_cycles"] < 2:
         names.append("latch_overlap")
-    for size in ("digit", "stages"):
-        if not knobs["multiplier_kind"] or not multiplier_takes(knobs["multiplier_kind"], size):
-            names.append(size)
     if knobs["storage"] != "registers":
         names.append("chain")
     if knobs["storage"] != "ram":

@@ -12,9 +12,6 @@ from hwsw_explore.explore.points import Points
 from hwsw_explore.explore.result import PARETO
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.table import as_table, on_front
-from hwsw_explore.explore.task import evaluate_row
-
-__all__ = ["Findings", "conclude", "evaluate_all", "evaluate_row", "run_sweep"]
 
 MAX_POINTS = 1_000_000
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pyrtl import Const, Register, WireVector, concat_list, select
 
 from hwsw_explore.compile.address_map import AddressMap
-from hwsw_explore.rtl.logic import any_of, choose, equals, fit
+from hwsw_explore.rtl.logic import any_of, choose, equals
+from hwsw_explore.units.wires import resize
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ class HostAccess:
 
     def spread(self, bits: int) -> WireVector:
         """The data, repeated so that it lies under every chunk."""
-        return fit(concat_list([self.data] * -(-bits // len(self.data))), bits)
+        return resize(concat_list([self.data] * -(-bits // len(self.data))), bits)
 
     def patch(self, old: WireVector) -> WireVector:
         """`old` with the addressed chunk replaced by the data."""
         return concat_list(
             [
-                select(self._at_chunk(number), fit(self.data, len(piece)), piece)
+                select(self._at_chunk(number), resize(self.data, len(piece)), piece)
                 for number, piece in enumerate(self._pieces(old))
             ]
         )
@@ -73,7 +74,7 @@ class HostAccess:
 
     def read(self, value: WireVector) -> WireVector:
         """The addressed chunk of `value`."""
-        return choose(self.chunk, [fit(piece, len(self.data)) for piece in self._pieces(value)])
+        return choose(self.chunk, [resize(piece, len(self.data)) for piece in self._pieces(value)])
 
     def _pieces(self, value: WireVector) -> list[WireVector]:
         width = len(self.data)

@@ -6,6 +6,8 @@ from operator import or_
 
 from pyrtl import Const, WireVector, concat_list, select
 
+from hwsw_explore.units.wires import resize
+
 
 def any_of(wires: Iterable[WireVector]) -> WireVector:
     listed = list(wires)
@@ -32,11 +34,16 @@ def choose(index: WireVector | None, options: Sequence[WireVector]) -> WireVecto
     return level[0]
 
 
+def encode(lines: Sequence[WireVector]) -> WireVector | None:
+    """The number of the one line that is high, or None if there is no choice."""
+    places = range((len(lines) - 1).bit_length())
+    bits = [any_of(on for n, on in enumerate(lines) if n >> place & 1) for place in places]
+    return concat_list(bits) if bits else None
+
+
 def choose_active(options: Sequence[tuple[WireVector, WireVector]]) -> WireVector:
     """The value whose condition holds, of which there is at most one."""
-    places = range((len(options) - 1).bit_length())
-    index = [any_of(on for n, (on, _) in enumerate(options) if n >> place & 1) for place in places]
-    return choose(concat_list(index) if index else None, [value for _, value in options])
+    return choose(encode([on for on, _ in options]), [value for _, value in options])
 
 
 def named(name: str, value: WireVector) -> WireVector:
@@ -46,13 +53,6 @@ def named(name: str, value: WireVector) -> WireVector:
     return wire
 
 
-def fit(wire: WireVector, bits: int) -> WireVector:
-    """The wire cut or padded with zeros to a width."""
-    if len(wire) == bits:
-        return wire
-    return wire[:bits] if len(wire) > bits else wire.zero_extended(bits)
-
-
 def plus(wire: WireVector, amount: int) -> WireVector:
     """A counter's next value. It wraps around."""
-    return fit(wire + Const(amount % (1 << len(wire)), len(wire)), len(wire))
+    return resize(wire + Const(amount % (1 << len(wire)), len(wire)), len(wire))

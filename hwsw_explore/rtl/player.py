@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pyrtl import Const, Register, WireVector, concat_list, select
+from pyrtl import Const, Register, WireVector, select
 
 from hwsw_explore.compile import word_format as fields
 from hwsw_explore.compile.datapath import Datapath, UnitWiring
 from hwsw_explore.compile.word_format import Key
 from hwsw_explore.ir.graph import Operation
 from hwsw_explore.machine.template import Part, Span
-from hwsw_explore.rtl.logic import any_of, equals, fit, named, plus
+from hwsw_explore.rtl.logic import any_of, encode, equals, named, plus
 from hwsw_explore.rtl.sequencer import Issue, fire_cycle
-from hwsw_explore.units.wires import delayed, hold
+from hwsw_explore.units.wires import delayed, hold, resize
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,8 @@ class _Player:
 
     def __init__(self, unit: UnitWiring, datapath: Datapath, issue: Issue, origin: int) -> None:
         self.unit, self.issue, self.origin = unit, issue, origin
-        first_code = 1 + [other.name for other, _ in datapath.operations(unit.slot)].index(
-            unit.name
-        )
+        sharers = [other.name for other, _ in datapath.operations(unit.slot)]
+        first_code = 1 + sharers.index(unit.name)
         fire, late = issue.fire, self.field(fields.LATE)
         if late is not None:
             fire = fire & (issue.primed | ~late)
@@ -88,9 +87,8 @@ class _Player:
 
         ends = [part.write - part.hands_over - origin for part in unit.parts]
         if max(ends):
-            places = range((len(ends) - 1).bit_length())
-            bits = [any_of(s for n, s in enumerate(self.starting) if n >> p & 1) for p in places]
-            part = hold(f"{unit.name}_part", self.fire, concat_list(bits)) if bits else None
+            chosen = encode(self.starting)
+            part = None if chosen is None else hold(f"{unit.name}_part", self.fire, chosen)
             self.held = [equals(part, number) for number in range(len(ends))]
             active = Register(1, f"{unit.name}_active", reset_value=0)
             self.playing = [active & held for held in self.held]
@@ -196,4 +194,4 @@ class _Player:
 
 def _index(field: WireVector | None, options: Sequence[object]) -> WireVector | None:
     """The low bits of a slot's field that one unit's options need."""
-    return fit(field, (len(options) - 1).bit_length()) if len(options) > 1 else None
+    return resize(field, (len(options) - 1).bit_length()) if len(options) > 1 else None

@@ -9,8 +9,8 @@ from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import choose, equals, fit, plus
-from hwsw_explore.units.wires import hold
+from hwsw_explore.rtl.logic import choose, equals, plus
+from hwsw_explore.units.wires import hold, resize
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def build_scalar_loop(
     if form.row_bits:
         jumps = jumps | equals(next_field, Next.LOOP_IF_ZERO) & equals(current[: form.row_bits], 0)
     takes <<= advance & jumps
-    rest = fit(digits[form.bits :], len(digits)) if form.capacity > 1 else digits
+    rest = resize(digits[form.bits :], len(digits)) if form.capacity > 1 else digits
     digits.next <<= host.shared(windows.DIGITS, digits, takes, rest)
     count.next <<= host.shared(windows.DIGIT_COUNT, count, takes, plus(count, -1))
 

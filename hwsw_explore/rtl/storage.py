@@ -8,8 +8,9 @@ from pyrtl import Const, MemBlock, Register, WireVector, as_wires, select
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, fit
+from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals
 from hwsw_explore.rtl.player import Access
+from hwsw_explore.units.wires import resize
 
 
 class Storage(ABC):
@@ -104,7 +105,7 @@ class Memory(Storage):
             # Gated, so that an idle unit's address, unknown after power-up, has no effect.
             readers = [(~busy, element)] * (port == 0) + self.readers[port]
             address = any_of(select(active, place, 0) for active, place in readers)
-            stored[port] = as_wires(memory[fit(address, bits)])
+            stored[port] = as_wires(memory[resize(address, bits)])
             if ram.access_cycles > 1:
                 register = Register(self.m, f"read_data{port}")
                 register.next <<= stored[port]

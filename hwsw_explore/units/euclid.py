@@ -12,8 +12,8 @@ from hwsw_explore.units.wires import choose, gate
 
 
 @dataclass(frozen=True)
-class EuclidInverter(IterativeUnit):
-    """Takes the same time for every operand. The result for a divisor of zero is arbitrary."""
+class DividingInverter(IterativeUnit):
+    """One that can be built to divide too. The result for a divisor of zero is arbitrary."""
 
     divides: bool = field(default=False, kw_only=True)
 

@@ -8,14 +8,14 @@ from pyrtl import Const, WireVector, select
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import EuclidInverter, cell, check_inverter_digit
+from hwsw_explore.units.euclid import DividingInverter, cell, check_inverter_digit
 from hwsw_explore.units.iterative import State, Variable, cycles_for
 from hwsw_explore.units.wires import modulus_tail, over_x, shift_left, times_x, zeros
 
 
 @dataclass(frozen=True)
-class LeftShiftInverter(EuclidInverter):
-    """Algorithm 2 of Fan et al. (2011), `digit` of its 2m steps in each cycle.
+class LeftShiftInverter(DividingInverter):
+    """Algorithm 2 of Fan et al. (2011), `inverter_digit` of its 2m steps in each cycle.
 
     The registers hold the paper's S and J before their multiplication by x, and R without its top
     bit, which is always set. Surplus steps in the last cycle leave H as it is.
@@ -25,17 +25,17 @@ class LeftShiftInverter(EuclidInverter):
     divider divide both H and J by x, which is as cheap as the multiplication of J that it cancels.
     """
 
-    digit: int
+    inverter_digit: int
 
     def __post_init__(self) -> None:
-        check_inverter_digit(self.field, self.digit)
+        check_inverter_digit(self.field, self.inverter_digit)
 
     @property
     def result_variable(self) -> str:
         return "h"
 
     def compute_cycles(self, kind: Kind) -> int:
-        return cycles_for(2 * self.field.m, self.digit)
+        return cycles_for(2 * self.field.m, self.inverter_digit)
 
     def variables(self, controls: Controls) -> Mapping[str, Variable]:
         variables = inversion_variables(self.field, controls.operands[0])
@@ -49,7 +49,7 @@ class LeftShiftInverter(EuclidInverter):
 
     def step(self, state: State, controls: Controls) -> State:
         r, s, h, j, count = (state[key] for key in ("r", "s", "h", "j", "count"))
-        for stage in range(self.digit):
+        for stage in range(self.inverter_digit):
             add = s[-1]
             swap, count = count_step(count, add)
             s, r = cell(shift_left(s, 1), r, add, swap)

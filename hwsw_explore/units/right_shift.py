@@ -5,39 +5,37 @@ from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, concat, select
 
-from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import EuclidInverter, cell, check_inverter_digit
-from hwsw_explore.units.iterative import State, Variable, cycles_for
+from hwsw_explore.units.euclid import cell, check_inverter_digit
+from hwsw_explore.units.iterative import IterativeUnit, State, Variable, cycles_for
 from hwsw_explore.units.wires import gate, modulus_tail, shift_left, shift_right, zeros
 
 
 @dataclass(frozen=True)
-class RightShiftInverter(EuclidInverter):
-    """Algorithm 4 of Fan et al. (2011), `digit` of its 2m - 1 steps in each cycle.
+class RightShiftInverter(IterativeUnit):
+    """Algorithm 4 of Fan et al. (2011), `inverter_digit` of its 2m - 1 steps in each cycle.
 
     Nothing is reduced and the counter is a ring, so a step is fast. But without reduction there
     is no room for a dividend. The paper's R and J always have their top bit set and its S always
     has its lowest bit clear: the registers leave those bits out.
     """
 
-    digit: int
+    inverter_digit: int
 
     def __post_init__(self) -> None:
-        check_inverter_digit(self.field, self.digit)
-        if self.divides:
-            raise InfeasibleError(
-                "inverter_kind='right-shift' cannot divide. Accepted for dividers: "
-                "left-shift, two-step"
-            )
+        check_inverter_digit(self.field, self.inverter_digit)
+
+    @property
+    def operations(self) -> tuple[Kind, ...]:
+        return (Kind.INV,)
 
     @property
     def result_variable(self) -> str:
         return "h"
 
     def compute_cycles(self, kind: Kind) -> int:
-        return cycles_for(2 * self.field.m - 1, self.digit)
+        return cycles_for(2 * self.field.m - 1, self.inverter_digit)
 
     def variables(self, controls: Controls) -> Mapping[str, Variable]:
         m = self.field.m
@@ -56,13 +54,13 @@ class RightShiftInverter(EuclidInverter):
     def stages(self, state: State) -> list[State]:
         """`state`, and what it has become after each of a cycle's steps."""
         stages = [state]
-        for _ in range(self.digit):
+        for _ in range(self.inverter_digit):
             stages.append(_euclid_step(stages[-1]))
         return stages
 
     def outcome(self, stages: list[State], last: WireVector) -> State:
         """The state after a cycle. A step too many spoils H, so the last cycle stops it short."""
-        final_steps = (2 * self.field.m - 1) % self.digit
+        final_steps = (2 * self.field.m - 1) % self.inverter_digit
         if not final_steps:
             return stages[-1]
         return {**stages[-1], "h": select(last, stages[final_steps]["h"], stages[-1]["h"])}

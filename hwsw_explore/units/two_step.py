@@ -7,13 +7,13 @@ from pyrtl import Const, select
 
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import EuclidInverter
+from hwsw_explore.units.euclid import DividingInverter
 from hwsw_explore.units.iterative import State, Variable
 from hwsw_explore.units.wires import gate, over_x, resize, shift_left, times_x, zeros
 
 
 @dataclass(frozen=True)
-class TwoStepInverter(EuclidInverter):
+class TwoStepInverter(DividingInverter):
     """Algorithm 4 of Jiang et al. (2008): m cycles. It divides by starting U at the dividend.
 
     The paper's delta only ever changes by two, so the counter holds half of it.

@@ -11,11 +11,9 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.cli.main import main
 from hwsw_explore.data import DATA
 from hwsw_explore.explore import verify
-from hwsw_explore.exporter.recoding import RULES
 from tests.export.exports import contents, export_small, icarus, run, small
 from tests.support.tools import require
 
@@ -173,7 +171,3 @@ def test_the_register_map_warns_and_gives_the_digits(tmp_path):
     assert "not hardened against side channels" in page
     # 11 is 16 - 4 - 1, and its digits are 00 11 00 01 00 from the lowest bits up.
     assert "| 0xb | (0, 0) (1, 1) (0, 0) (1, 0) (0, 0) | 0x4c | 5 |" in page
-
-
-def test_every_method_has_its_rule_in_words():
-    assert RULES.keys() == METHODS.keys()

@@ -8,7 +8,7 @@ from hwsw_explore.algorithms.catalog import builtin_formulas
 from hwsw_explore.algorithms.formula_set import check_holds_for
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, takes
 from tests.support.curves import FAMILIES, fields, random_curve
 
 
@@ -62,7 +62,7 @@ def machine_knobs(draw, m):
         "adders": one_of(1, 2, 3),
         "squarers": one_of(1, 0, 2),
         "inverters": one_of(0, 0, 1, 2),
-        "dividers": 0 if inverter_kind == "right-shift" else one_of(0, 0, 1, 2),
+        "dividers": one_of(0, 0, 1, 2) if takes(inverter_kind, "divides") else 0,
         "inverter_kind": inverter_kind,
         "inverter_digit": one_of(1, 2, 3, 4, 2 * m - 1 if m < 8 else 7),
         "storage": one_of("registers", "ram"),

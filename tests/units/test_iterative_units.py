@@ -9,13 +9,7 @@ from hypothesis import strategies as st
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.units.registry import (
-    INVERTER_KINDS,
-    MULTIPLIER_KINDS,
-    make_inverter,
-    make_multiplier,
-    takes_inverter_digit,
-)
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_unit, takes
 from tests.support.curves import fields, next_field
 from tests.units import bench
 
@@ -23,14 +17,13 @@ each_kind = pytest.mark.parametrize("kind", [*MULTIPLIER_KINDS, *INVERTER_KINDS]
 
 
 def make(kind, field, digit, inverter_digit):
-    if kind in MULTIPLIER_KINDS:
-        return make_multiplier(kind, field, digit, inverter_digit)
-    return make_inverter(kind, field, inverter_digit, divides=kind != "right-shift")
+    divides = takes(kind, "divides")
+    return make_unit(kind, field, divides, digit=digit, inverter_digit=inverter_digit, stages=1)
 
 
 def every_size(kind, field):
-    digits = range(1, field.m + 1) if kind in MULTIPLIER_KINDS else [None]
-    inverter_digits = range(1, 2 * field.m) if takes_inverter_digit(kind) else [None]
+    digits = range(1, field.m + 1) if takes(kind, "digit") else [None]
+    inverter_digits = range(1, 2 * field.m) if takes(kind, "inverter_digit") else [None]
     return [make(kind, field, *sizes) for sizes in itertools.product(digits, inverter_digits)]
 
 

@@ -73,6 +73,11 @@ class Method(ABC):
     #: The formulae that it needs: one role from each group.
     needs: tuple[tuple[Role, ...], ...]
 
+    @property
+    @abstractmethod
+    def recoding(self) -> str:
+        """What `recode` does, in words for those who write a driver."""
+
     def missing(self, formulas: FormulaSet) -> list[str]:
         have = formulas.by_role
         return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]

@@ -20,6 +20,9 @@ class Ladder(Method):
     """
 
     needs = ((Role.LADDER_START,), (Role.LADDER_STEP,), (Role.LADDER_RECOVER,))
+    recoding = """Write the scalar in binary from its leading one down, and append a 1. Each pair of
+        neighbouring bits, from the most significant down, gives a digit of row 0. Its select bit is
+        the XOR of the two."""
 
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         q, r, base = arithmetic.point("Q"), arithmetic.point("R"), arithmetic.base

@@ -19,6 +19,9 @@ class Binary(Method):
     """The leading one copies the base point; each later bit doubles, and a one then adds."""
 
     needs = ((Role.DOUBLE,), (Role.MIXED_ADD, Role.ADD))
+    recoding = """Drop the scalar's leading one. Each further bit, from the most significant down,
+        gives a digit whose row is that bit. Append one more digit of row 0. No select bit is
+        set."""
 
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         mixed = Role.MIXED_ADD in arithmetic.formulas.by_role
@@ -58,6 +61,11 @@ class Naf(Binary):
 
     So the select bit says that this digit's sign differs from the last one's.
     """
+
+    recoding = """Write the scalar in non-adjacent form and drop its leading 1. Each further place,
+        from the most significant down, gives a digit: row 0 for 0, and row 1 for 1 or -1. The
+        select bit is set if the place is not 0 and its sign differs from that of the last such
+        place, the leading 1 included. Append one more digit of row 0, with select bit 0."""
 
     def _sign_differences(
         self, arithmetic: Arithmetic, addend: Names, mixed: bool, start: Builder

@@ -19,6 +19,9 @@ class RightToLeft(Method):
     """P is doubled at every bit. No formula can add to the identity, so the first one copies."""
 
     needs = ((Role.DOUBLE,), (Role.ADD,))
+    recoding = """Each bit, from the least significant up to the leading one, gives a digit: row 0
+        for a zero, row 2 for the lowest one, and row 1 for every other one. Append one more digit
+        of row 0. No select bit is set."""
 
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         total = arithmetic.point("Q")

@@ -43,6 +43,11 @@ class System:
     host: HostProgram
     coprocessor: Coprocessor | None
 
+    @property
+    def values_in_host(self) -> bool:
+        """Whether the schedule is the host's, and any hardware only multiplies for it."""
+        return self.coprocessor is None or self.coprocessor.schedule is not self.schedule
+
 
 @lru_cache(maxsize=128)
 def _schedule(
