@@ -10,6 +10,7 @@ import csv
 import shutil
 from collections import defaultdict
 from functools import cache
+from io import BytesIO, StringIO
 from math import ceil
 from pathlib import Path
 from statistics import geometric_mean
@@ -20,9 +21,12 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.data.mark import marked
+from hwsw_explore.data.output import check_set, write_set
 from hwsw_explore.explore.design import KNOBS
 from hwsw_explore.explore.presets import presets
 
+TABLE, PLOT = "better.csv", "better.png"
 SAME, ANY = "same-formulas", "any-formulas"
 HELD = ("curve", "constants", "scalar_bits", "scalar_weight", "output", "target", "host", "bus")
 HELD += ("bus_width", "bus_cycles", "partition")
@@ -142,7 +146,7 @@ def confirm_with_yosys(rows):
         row["note"] = f"area ratio {synthesised}, {estimated:.2f} estimated"
 
 
-def plot(families, fronts, path):
+def plot(families, fronts):
     columns = 4
     figure = Figure(figsize=(13, 2.6 * ceil(len(families) / columns)), layout="constrained")
     panels = list(figure.subplots(ceil(len(families) / columns), columns, squeeze=False).flat)
@@ -179,7 +183,18 @@ def plot(families, fronts, path):
     for axes in panels[len(families) :]:
         axes.set_axis_off()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    figure.savefig(path, dpi=90, metadata={"Software": None})
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=90, metadata={"Software": None})
+    return png.getvalue()
+
+
+def write(folder, rows, png):
+    text = StringIO()
+    writer = csv.DictWriter(text, (*COLUMNS, "note"), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    table = text.getvalue().encode()
+    write_set(folder, {TABLE: table, PLOT: marked(png, ".png", table)})
 
 
 def main():
@@ -190,6 +205,10 @@ def main():
     parser.add_argument("--store", type=Path, help="a result store, to go on from an earlier run")
     parser.add_argument("--jobs", type=int, help="worker processes")
     options = parser.parse_args()
+    try:
+        check_set(options.out, (TABLE, PLOT))
+    except hx.DesignError as error:
+        parser.error(str(error))
 
     # Designs that are held to the same terms share their searches.
     families = defaultdict(list)
@@ -218,12 +237,7 @@ def main():
 
     if shutil.which("yosys"):
         confirm_with_yosys(rows)
-    options.out.mkdir(parents=True, exist_ok=True)
-    with (options.out / "better.csv").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, (*COLUMNS, "note"), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-    plot(families, fronts, options.out / "better.png")
+    write(options.out, rows, plot(families, fronts))
     for freedom in (SAME, ANY):
         # A design without a better one counts as a gain of 1.
         gains = [row.get("gain", 1) for row in rows if row["freedom"] == freedom]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
-from hwsw_explore.data.output import write_whole
+from hwsw_explore.data.output import check_file, write_file
 from hwsw_explore.explore.evaluate import evaluate_resolved, waveform
 from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.result import Result
@@ -29,7 +29,7 @@ def evaluate(
         design: A `Design` or a design file. Knobs may also be given, or changed, as keywords.
         scalar: A number, or hex text. The default is a seeded scalar of average weight.
         point: (x, y), or (u0, .., v0, ..) for a divisor. The default is the curve's base.
-        vcd: A file to write the waveform to.
+        vcd: A file to write the waveform to. It replaces only an earlier, unchanged waveform.
         simulator: "auto", "pyrtl" or "jit".
         firmware: Run compiled C on a simulated CPU instead of charging the host's profile.
         synthesize: Take the area from Yosys instead of the estimate.
@@ -45,7 +45,9 @@ def evaluate(
     options = as_options(simulator, firmware, synthesize, liberty)
     resolved = resolve(as_space(design, knobs).only_design())
     options.check_use([resolved.profile], [str(resolved.design.target)])
+    if vcd is not None:
+        check_file(Path(vcd), ".vcd")
     result = evaluate_resolved(resolved, options, scalar=scalar, point=point)
     if vcd is not None:
-        write_whole(Path(vcd), waveform(resolved, scalar, point))
+        write_file(Path(vcd), waveform(resolved, scalar, point), ".vcd")
     return result

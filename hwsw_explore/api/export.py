@@ -6,8 +6,7 @@ from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_space
 from hwsw_explore.explore.resolve import resolve
-from hwsw_explore.exporter.files import export_texts
-from hwsw_explore.exporter.folder import write_export
+from hwsw_explore.exporter.files import write_export
 
 
 def export(
@@ -35,4 +34,4 @@ def export(
         CheckError: If the design fails in simulation.
     """
     resolved = resolve(as_space(design, knobs).only_design())
-    return write_export(Path(out), export_texts(resolved, scalar, point))
+    return write_export(Path(out), resolved, scalar, point)

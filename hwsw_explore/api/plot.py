@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from hwsw_explore.api.load import Table, chosen_rows
 from hwsw_explore.data import match_name
-from hwsw_explore.data.output import write_whole
+from hwsw_explore.data.output import check_file, write_file
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.result import OK, Result
 from hwsw_explore.report.breakdown import draw_area, draw_time
@@ -47,12 +47,15 @@ def plot(
         published: Add the published designs that compare to a Pareto plot.
         block: The block of the program to draw. The default is the loop.
         ax: Axes to draw on, in place of a new figure.
-        out: A .png, .svg or .pdf file to write. Equal plots give equal bytes.
+        out: A .png, .svg or .pdf file to write. Equal plots give equal bytes. It replaces only an
+            earlier, unchanged plot.
 
     Returns:
         The axes. In a notebook they show under the cell.
     """
     file_kind = None if out is None else _file_kind(Path(out))
+    if out is not None:
+        check_file(Path(out), f".{file_kind}")
     canvas: Canvas = shown_axes if ax is None else lambda width, height: ax
     options = {"x": x, "y": y, "by": by, "where": where, "published": published, "block": block}
     if isinstance(source, Result):
@@ -63,7 +66,7 @@ def plot(
         kind = _kind(kind or usual_kind(rows, x), "a table", TABLE_KINDS, options)
         axes = plot_table(rows, x, y, by, kind, published, canvas)
     if out is not None and file_kind:
-        write_whole(Path(out), figure_bytes(axes, file_kind))
+        write_file(Path(out), figure_bytes(axes, file_kind), f".{file_kind}")
     return axes
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from hwsw_explore.explore.evaluator import Progress
 from hwsw_explore.papers.catalog import choose_papers
 from hwsw_explore.papers.compare import Reproduction, Row, compare
-from hwsw_explore.papers.files import claim_folder, write_reproduction
+from hwsw_explore.papers.files import check_folder, write_reproduction
 from hwsw_explore.papers.published import published_rows
 from hwsw_explore.report.progress import visible_progress
 
@@ -59,7 +59,7 @@ def reproduce_papers(
 ) -> list[Reproduction]:
     papers = choose_papers(names)
     if out is not None:
-        claim_folder(out, papers)
+        check_folder(out, papers)
     published = [published_rows(paper.name) for paper in papers]
     rows_done, total = count(1), sum(map(len, published))
     with nullcontext(progress) if progress else visible_progress() as watcher:

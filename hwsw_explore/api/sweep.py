@@ -4,26 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from functools import partial
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.data.output import check_set
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.evaluate import Options
 from hwsw_explore.explore.evaluator import ALL, Plan, Progress
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings, run_sweep
 from hwsw_explore.explore.table import OBJECTIVES, parse_objectives
-from hwsw_explore.report.files import (
-    MANIFEST,
-    PLOT,
-    RESULTS,
-    STORE,
-    claim_folder,
-    write_findings,
-)
+from hwsw_explore.report.files import RESULT_FILES, STORE, write_findings
 from hwsw_explore.report.progress import visible_progress
 
 
@@ -117,9 +112,9 @@ def run_and_write(
 ) -> Findings:
     """What would stop the files from being written is refused before the work."""
     if out is not None:
-        claim_folder(Path(out))
+        check_set(Path(out), RESULT_FILES)
         store = plan.store or Path(out, STORE)
-        if store.resolve() in (Path(out, name).resolve() for name in (RESULTS, PLOT, MANIFEST)):
+        if realpath(store) in (realpath(Path(out, name)) for name in RESULT_FILES):
             raise DesignError(f"the store cannot be {store}, which is one of the result files")
         plan = replace(plan, store=store)
     with nullcontext(progress) if progress else visible_progress() as watcher:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from hwsw_explore.api.load import Table, chosen_rows
 from hwsw_explore.data import match_name
-from hwsw_explore.data.output import write_whole
+from hwsw_explore.data.output import check_file, write_file
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.report.columns import column_name
 from hwsw_explore.report.text_table import FORMATS, SUFFIXES, default_columns, text_table
 
+_MARKED_AS = {"markdown": ".md", "latex": ".tex"}
+
 
 def table(
-    table: Table,
+    source: Table,
     *,
     columns: str | Sequence[str] | None = None,
     where: str | None = None,
@@ -22,17 +24,19 @@ def table(
     """Set results as a table for a document.
 
     Args:
-        table: A table, a `Result` or a results.csv. Rows keep their order.
+        source: A table, a `Result` or a results.csv. Rows keep their order.
         columns: The default is the knobs that vary, and the main figures.
         where: A condition on the rows, such as "pareto and area <= 10000".
         format: "markdown" or "latex". The default follows `out`, and is otherwise Markdown.
-        out: A .md or .tex file to write.
+        out: A .md or .tex file to write. It replaces only an earlier, unchanged table.
 
     Returns:
         The table's text. A row that is not `ok` shows no figures.
     """
     language = _language(format, None if out is None else Path(out))
-    rows = chosen_rows(table, where)
+    if out is not None:
+        check_file(Path(out), _MARKED_AS[language])
+    rows = chosen_rows(source, where)
     if columns is None:
         names = default_columns(rows)
     else:
@@ -42,7 +46,7 @@ def table(
         raise DesignError("a table needs at least one column")
     text = text_table(rows, names, language)
     if out is not None:
-        write_whole(Path(out), text)
+        write_file(Path(out), text, _MARKED_AS[language])
     return text
 
 

@@ -3,12 +3,14 @@
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+
+from hwsw_explore.data.output import write_whole
+from hwsw_explore.errors import DesignError
 
 
 def cache_folder() -> Path:
@@ -25,10 +27,6 @@ def cached(key: Iterable[bytes], compute: Callable[[], dict[str, Any]]) -> dict[
     with suppress(OSError, ValueError, KeyError, TypeError):
         return dict(json.loads(path.read_bytes())[digest])
     answer = compute()
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / path.name
-            draft.write_text(json.dumps({digest: answer}), encoding="utf-8")
-            draft.replace(path)
+    with suppress(DesignError):
+        write_whole({path: json.dumps({digest: answer}).encode()})
     return answer

@@ -1,6 +1,7 @@
 """Finished rows in an SQLite file, which several runs may use at once."""
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,8 @@ APPLICATION_ID = int.from_bytes(b"hwsw")
 FORMAT = 1
 _BUSY_SECONDS = 60
 _SMALLEST_DATABASE_BYTES = 512
+#: How the files that SQLite keeps beside a database begin, once they have a header.
+_LOG_HEADERS = {"-journal": b"\xd9\xd5\x05", "-wal": b"\x37\x7f\x06"}
 
 
 class Store:
@@ -24,9 +27,7 @@ class Store:
         self.path = path
         prepare_folder(path.parent)
         with self._own_errors():
-            # SQLite would take a file of one byte for a new database, and write over it.
-            if path.is_file() and 0 < path.stat().st_size < _SMALLEST_DATABASE_BYTES:
-                raise self._foreign()
+            self._check_paths()
             self._database = sqlite3.connect(path.absolute(), _BUSY_SECONDS, isolation_level=None)
             try:
                 self._prepare()
@@ -50,6 +51,24 @@ class Store:
     def close(self) -> None:
         with suppress(sqlite3.Error):  # what it could not tidy up, the next run will
             self._database.close()
+
+    def _check_paths(self) -> None:
+        """SQLite would write to a device or over a file of one byte, and delete a foreign log."""
+        if self.path.exists() and not self.path.is_file():
+            raise DesignError(
+                f"cannot use the store {self.path}: it is not a regular file."
+                " Name another file with --store"
+            )
+        if self.path.exists() and 0 < self.path.stat().st_size < _SMALLEST_DATABASE_BYTES:
+            raise self._foreign()
+        for ending, header in _LOG_HEADERS.items():
+            log = f"{os.path.realpath(self.path)}{ending}"
+            with suppress(FileNotFoundError), open(log, "rb") as file:
+                if file.read(len(header)).strip(b"\0") not in (b"", header):
+                    raise DesignError(
+                        f"the store {self.path} needs the name {log}, which another file has."
+                        " Name another file with --store"
+                    )
 
     def _prepare(self) -> None:
         if self._ask("page_count") == 0:

@@ -1,28 +1,43 @@
-"""Which files an export has, and their text."""
+"""The files of an export."""
 
 from functools import partial
+from pathlib import Path
 
+from hwsw_explore.data.mark import marked
+from hwsw_explore.data.output import check_set, write_set
 from hwsw_explore.errors import CheckError, InfeasibleError
 from hwsw_explore.explore.build import Build, build
 from hwsw_explore.explore.inputs import choose_scalar
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
-from hwsw_explore.exporter.portable import DESIGN, design_toml, make_portable
+from hwsw_explore.exporter.portable import COPIES, DESIGN, Portable, design_toml, make_portable
 from hwsw_explore.exporter.register_map import CAUTION, REGISTER_MAP, register_map
 from hwsw_explore.exporter.testbench import testbench
-from hwsw_explore.host.firmware import c_sources
+from hwsw_explore.host.firmware import C_FILES, c_sources
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.rtl.verilog import to_verilog
 
 VERILOG, TESTBENCH = "coprocessor.v", "testbench.v"
+_HARDWARE = (VERILOG, TESTBENCH, REGISTER_MAP, LISTING)
 
 
-def export_texts(resolved: Resolved, scalar: object, point: object) -> dict[str, str]:
-    """The text of each file by its name, for a design that has just passed its check."""
-    built = build(resolved)
+def write_export(folder: Path, resolved: Resolved, scalar: object, point: object) -> list[Path]:
+    """Check the design, and replace the export in `folder`, if there is one."""
+    built, portable = build(resolved), make_portable(resolved)
+    hardware = _HARDWARE if built.coprocessor else ()
+    check_set(folder, [*hardware, *_c_texts(built), DESIGN, *portable.copies])
+    texts = _checked_texts(built, portable, scalar, point)
+    contents = {name: marked(text, Path(name).suffix) for name, text in texts.items()}
+    # The last design's Verilog beside this design's firmware would pass for a pair.
+    write_set(folder, contents, obsolete={*_HARDWARE, *C_FILES, *COPIES} - texts.keys())
+    return [folder / name for name in texts]
+
+
+def _checked_texts(
+    built: Build, portable: Portable, scalar: object, point: object
+) -> dict[str, str]:
     example = verified_example(built, scalar, point)
-    portable = make_portable(resolved)
     if portable.copies:
         built = build(portable.resolved)
         if verified_example(built, example.scalar, example.point) != example:

@@ -9,11 +9,12 @@ from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
 from hwsw_explore.data import read_text
+from hwsw_explore.data.mark import marked, unmarked
 from hwsw_explore.explore.resolve import Resolved
-from hwsw_explore.exporter.folder import stamped, unstamped
 from hwsw_explore.host.profile import builtin_profile_name
 
 DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"
+COPIES = (CURVE, FORMULAS, PROFILE)
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,10 @@ def make_portable(resolved: Resolved) -> Portable:
         curve = replace(curve, name=CURVE)
     if not is_builtin(formulas):
         copies[FORMULAS] = formulas_to_text(formulas)
-        formulas = parse_formulas(stamped(FORMULAS, copies[FORMULAS]), FORMULAS, load_formulas)
+        text = marked(copies[FORMULAS], ".txt").decode()
+        formulas = parse_formulas(text, FORMULAS, load_formulas)
     if not builtin_profile_name(profile.name):
-        copies[PROFILE] = unstamped(read_text(Path(profile.name)))
+        copies[PROFILE] = unmarked(read_text(Path(profile.name)).encode(), ".toml").decode()
         profile = replace(profile, name=PROFILE)
     names = {"curve": curve.name, "formulas": formulas.name, "host": profile.name}
     design = resolved.design.model_copy(update=names)

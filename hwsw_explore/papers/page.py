@@ -8,9 +8,6 @@ from hwsw_explore.papers.compare import Reproduction, Row
 from hwsw_explore.papers.figure import Basis, Rows
 from hwsw_explore.papers.paper import Column, Layout
 
-#: The first line of every page, by which a later run knows that it may replace the file.
-SIGNATURE = "<!-- Written by hwsw reproduce. The next run replaces this file. -->"
-
 _LEGEND = (
     "Each cell is the published figure → **ours** (the error). † marks a calibrated figure: a"
     " setting was chosen with it in view, so it is no prediction. ‡ marks an input. Times are our"
@@ -23,7 +20,7 @@ _MARKS: Mapping[str, str] = {Basis.CALIBRATED: "†", Basis.INPUT: "‡"}
 def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
     """`plots` has the caption for each picture's file."""
     paper, bench = reproduction.paper, reproduction.bench
-    parts = [SIGNATURE, f"# {paper.title}", "## Tolerances"]
+    parts = [f"# {paper.title}", "## Tolerances"]
     parts.append(
         _markdown(
             ("Figures", "Wanted", "Found", "Verdict", "Calibrated rows"),

@@ -9,13 +9,11 @@ from hwsw_explore.explore.result import OK
 from hwsw_explore.explore.table import FRONT_KEYS, OBJECTIVES
 from hwsw_explore.report.breakdown import draw_time_shares
 from hwsw_explore.report.columns import column_name, title, varying_knobs
-from hwsw_explore.report.figure import SIZE, Canvas, figure_bytes, new_axes, say_empty, set_title
+from hwsw_explore.report.figure import SIZE, Canvas, new_axes, say_empty, set_title
 from hwsw_explore.report.groups import subject
 from hwsw_explore.report.knob_plots import draw_heat_map, draw_lines
 from hwsw_explore.report.markup import plot_text
 from hwsw_explore.report.pareto import draw_pareto
-
-__all__ = ["TABLE_KINDS", "figure_bytes", "plot"]
 
 #: Each kind, and the options that it takes.
 TABLE_KINDS = {

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
@@ -169,15 +170,15 @@ def test_a_rerun_replaces_its_own_files_even_after_half_a_write_but_not_edited_o
     tmp_path, monkeypatch
 ):
     hx.sweep(**NO_WORK, out=tmp_path)
-    write = files.write_whole
+    replace = Path.replace
 
-    def stop_at_the_plot(path, content):
+    def stop_at_the_plot(draft, path):
         if path.name == files.PLOT:
             raise KeyboardInterrupt
-        write(path, content)
+        replace(draft, path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(files, "write_whole", stop_at_the_plot)
+        patch.setattr(Path, "replace", stop_at_the_plot)
         with pytest.raises(KeyboardInterrupt):
             hx.sweep(**NO_WORK, digit=[1, 2], objectives="ffs,cycles", out=tmp_path)
     hx.sweep(**NO_WORK, digit=[1, 2, 3], out=tmp_path)

@@ -13,7 +13,9 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.cli.main import main
 from hwsw_explore.data import DATA
+from hwsw_explore.data.output import write_file
 from hwsw_explore.explore import verify
+from hwsw_explore.host.firmware import C_FILES
 from tests.export.exports import contents, export_small, icarus, run, small
 from tests.support.tools import require
 
@@ -112,7 +114,7 @@ def test_software_has_no_hardware_files_and_an_earlier_export_goes(tmp_path):
 
 
 @pytest.mark.parametrize("change", ["foreign", "binary", "edited", "link"])
-def test_a_file_in_the_way_stops_the_export_before_any_change(tmp_path, change):
+def test_a_file_in_the_way_stops_the_export_before_any_change(tmp_path, monkeypatch, change):
     out = export_small(tmp_path)
     path = out / "registers.md"
     if change == "link":
@@ -121,9 +123,22 @@ def test_a_file_in_the_way_stops_the_export_before_any_change(tmp_path, change):
         texts = {"foreign": b"mine\n", "binary": b"\xff\0", "edited": path.read_bytes() + b"mine\n"}
         path.write_bytes(texts[change])
     before = contents(out)
-    with pytest.raises(hx.DesignError, match=r"already has registers\.md, which hwsw did not"):
+    monkeypatch.setattr(verify, "drive", lambda *given: pytest.fail("the work began"))
+    message = "registers.md " + ("is a symbolic link" if change == "link" else "was not written by")
+    with pytest.raises(hx.DesignError, match=message):
         export_small(tmp_path, digit=5)
     assert contents(out) == before
+
+
+def test_an_export_removes_neither_other_output_nor_what_was_edited_or_emptied(tmp_path):
+    out = export_small(tmp_path, partition="multiplier", host="avr")
+    assert {name for name in contents(out) if name.endswith((".c", ".h"))} == set(C_FILES)
+    write_file(out / "table.md", "| a |\n", ".md")
+    (out / "listing.txt").write_text("")
+    (out / "bus.c").write_text((out / "bus.c").read_text() + "/* mine */\n")
+    names = contents(export_small(tmp_path, partition="software", host="avr")).keys()
+    assert names >= {"table.md", "listing.txt", "bus.c"}
+    assert "bus.h" not in names
 
 
 def test_converted_line_ends_are_no_edit(tmp_path):

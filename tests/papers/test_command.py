@@ -1,12 +1,14 @@
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.data.output import check_set
 from hwsw_explore.papers.catalog import PAPERS, choose_papers
 from hwsw_explore.papers.compare import compare
-from hwsw_explore.papers.files import claim_folder, write_reproduction
+from hwsw_explore.papers.files import check_folder, write_reproduction
 from hwsw_explore.papers.published import published_rows
 from tests.support.cli import hwsw
 from tests.support.hosts import require_cpu
@@ -41,10 +43,23 @@ def test_the_function_returns_the_table_and_writes_nothing(tmp_path, monkeypatch
 def test_a_later_run_may_replace_every_file(tmp_path):
     done = [compare(paper, published_rows(name), simulate=False) for name, paper in PAPERS.items()]
     write_reproduction(tmp_path, done)
-    claim_folder(tmp_path, PAPERS.values())
+    check_folder(tmp_path, PAPERS.values())
     written = {path.name for path in tmp_path.iterdir()}
     assert len(written) == 12
     assert written <= {path.name for path in RESULTS.iterdir()}
+
+
+def test_the_committed_files_may_be_replaced_until_they_are_edited(tmp_path):
+    out = shutil.copytree(RESULTS, tmp_path / "results")
+    check_folder(out, PAPERS.values())
+    check_set(out, ("better.csv", "better.png"))
+    (out / "fan2011.md").unlink()
+    check_folder(out, [PAPERS["fan2011"]])  # another paper's page vouches for the table
+    for name in ("reproduction.csv", "jiang2008.md", "jiang2008.png"):
+        with (out / name).open("a") as file:
+            file.write("my notes\n")
+        with pytest.raises(hx.DesignError, match=f"{name} was not written by hwsw, or has been"):
+            check_folder(out, PAPERS.values())
 
 
 @pytest.mark.parametrize("name", ["reproduction.csv", "jiang2008.md", "jiang2008.png"])
@@ -52,7 +67,7 @@ def test_a_users_file_is_left_alone(tmp_path, name):
     (tmp_path / name).write_text("my notes")
     run = hwsw("reproduce", "jiang2008", "--out", tmp_path)
     assert run.status == 2
-    assert f"{name} is in the way, and hwsw reproduce did not write it" in run.err
+    assert f"{name} was not written by hwsw" in run.err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["my notes"]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.data.mark import unmarked
 from hwsw_explore.explore.presets import presets
 from hwsw_explore.papers import bench
 from hwsw_explore.papers.catalog import PAPERS
@@ -43,7 +44,8 @@ def test_the_committed_table_is_current():
 
 @each_paper
 def test_the_committed_page_is_current(name):
-    committed = (ROOT / f"results/{name}.md").read_text(encoding="utf-8")
+    text = (ROOT / f"results/{name}.md").read_text(encoding="utf-8")
+    committed = unmarked(text.encode(), ".md").decode()
     fresh = page(scheduled(name), {plot.file: plot.caption for plot in PLOTS[name]})
     assert committed.splitlines() == fresh.splitlines(), f"results/{name}.md {STALE}"
 

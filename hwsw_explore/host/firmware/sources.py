@@ -16,6 +16,12 @@ from hwsw_explore.host.firmware.text import element_rows, function, identifiers,
 from hwsw_explore.ir.graph import Literal
 from hwsw_explore.ir.program import Digit
 
+#: Every file that a library may have.
+C_FILES = (
+    "platform.h",
+    "coprocessor.h",
+    *(f"{stem}.{kind}" for stem in ("firmware", "bus", "field") for kind in "hc"),
+)
 _STATUS_BITS = 32
 
 
