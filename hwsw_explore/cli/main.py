@@ -4,6 +4,7 @@ Each command imports its machinery when it runs, so that `--help` is quick.
 """
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -46,6 +47,9 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A user's name that the terminal's encoding lacks must not end a command that has succeeded.
+    if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="hwsw")
     except HwswError as error:

@@ -12,13 +12,14 @@ from hwsw_explore.cost.target import Fabric
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.tools import OPENSTA, YOSYS
 
+# With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.
 # The stock script spends most of its time in ABC, for about the same count of look-up tables.
 _FPGA_SCRIPT = """
 read_verilog design.v
 hierarchy -check -auto-top
 synth_xilinx -family {family} -noiopad -noclkbuf -nowidelut -nosrl -nodsp -run prepare:map_luts
 opt_expr -mux_undef -noclkinv
-abc -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
+abc -nocleanup -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
 opt_clean
 tee -q -o design.json stat -json
 """
@@ -28,7 +29,7 @@ tee -q -o design.json stat -json
 _PROBE_SCRIPT = """
 read_verilog gates.v
 techmap
-abc -liberty cells.lib -script +strash;map,-a
+abc -nocleanup -liberty cells.lib -script +strash;map,-a
 tee -q -o nand.txt stat -liberty cells.lib nand_gate
 tee -q -o design.json stat -json inverter
 """
@@ -42,7 +43,7 @@ synth -auto-top -noabc
 tee -q -o design.json stat -json
 rename -wire t:$_*DFF*
 dfflibmap -liberty cells.lib
-abc -liberty cells.lib -constr drive.txt -script mapping.abc
+abc -nocleanup -liberty cells.lib -constr drive.txt -script mapping.abc
 opt_clean -purge
 tee -q -o area.txt stat -liberty cells.lib
 rename -top mapped

@@ -27,7 +27,7 @@ def write_findings(
 ) -> None:
     """Write the results, their plot, and a manifest that says how to get them again."""
     table = findings.table
-    csv = results_csv(table).encode()
+    csv = results_csv(table).encode(errors="backslashreplace")  # a path may not be UTF-8
     contents = {RESULTS: csv, PLOT: marked(_picture(table, settings["objectives"]), ".png", csv)}
     manifest = {
         "tool": "hwsw_explore",
