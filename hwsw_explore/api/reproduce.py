@@ -1,7 +1,6 @@
 """`hx.reproduce`."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -62,7 +61,7 @@ def reproduce_papers(
         check_folder(out, papers)
     published = [published_rows(paper.name) for paper in papers]
     rows_done, total = count(1), sum(map(len, published))
-    with nullcontext(progress) if progress else visible_progress() as watcher:
+    with visible_progress(progress) as watcher:
 
         def row_done() -> None:
             if watcher:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
-from hwsw_explore.api.sweep import as_plan, run_and_write
+from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.explore.condition import parse_condition
 from hwsw_explore.explore.evaluator import ALL, FRONT, Plan, Progress
 from hwsw_explore.explore.result import PARETO

@@ -1,25 +1,18 @@
-"""`hx.sweep`, and what it shares with `hx.search`."""
+"""`hx.sweep`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import asdict, replace
+from collections.abc import Sequence
 from functools import partial
-from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
-from hwsw_explore.data.output import check_set
-from hwsw_explore.errors import DesignError
-from hwsw_explore.explore.evaluate import Options
+from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.explore.evaluator import ALL, Plan, Progress
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings, run_sweep
 from hwsw_explore.explore.table import OBJECTIVES, parse_objectives
-from hwsw_explore.report.files import RESULT_FILES, STORE, write_findings
-from hwsw_explore.report.progress import visible_progress
 
 
 def sweep(
@@ -79,47 +72,3 @@ def sweep_space(
     names = parse_objectives(objectives)
     explore = partial(run_sweep, objectives=names)
     return run_and_write(explore, space, plan, {"objectives": names}, out, progress)
-
-
-def as_plan(
-    options: Options,
-    verify: str,
-    store: str | Path | None,
-    jobs: int | None,
-    cluster: str | None,
-    executor: object,
-    time_limit: float | None,
-) -> Plan:
-    if cluster is not None and executor is not None:
-        raise DesignError("give cluster or executor, not both")
-    return Plan(
-        options,
-        str(verify).strip().lower(),
-        jobs,
-        executor if cluster is None else cluster,
-        None if store is None else Path(store),
-        time_limit,
-    )
-
-
-def run_and_write(
-    explore: Callable[[Space, Plan, Progress | None], Findings],
-    space: Space,
-    plan: Plan,
-    settings: Mapping[str, Any],
-    out: str | Path | None,
-    progress: Progress | None,
-) -> Findings:
-    """What would stop the files from being written is refused before the work."""
-    if out is not None:
-        check_set(Path(out), RESULT_FILES)
-        store = plan.store or Path(out, STORE)
-        if realpath(store) in (realpath(Path(out, name)) for name in RESULT_FILES):
-            raise DesignError(f"the store cannot be {store}, which is one of the result files")
-        plan = replace(plan, store=store)
-    with nullcontext(progress) if progress else visible_progress() as watcher:
-        findings = explore(space, plan, watcher)
-    if out is not None:
-        settings = {**settings, "verify": plan.verify, **asdict(plan.options)}
-        write_findings(Path(out), findings, space, settings)
-    return findings

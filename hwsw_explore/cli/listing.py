@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from hwsw_explore.cli.printing import print_table, spell
+from hwsw_explore.cli.printing import print_table
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.report.spelling import spell
 
 
 def _curves() -> None:

@@ -33,3 +33,22 @@ Synthesize = Annotated[bool, Option("--synthesize", help="Take the area from Yos
 Liberty = Annotated[
     Path | None, Option(metavar="FILE", help="The cell library for --synthesize on asic.")
 ]
+Store = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Where finished rows are kept. Default: in the out folder."),
+]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Worker processes. Default: one for each core.")
+]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
+TimeLimit = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="For one point. Default: 600; 3600 with slow options."),
+]
+Files = Annotated[
+    list[Path], Argument(metavar="CSV...", help="results.csv files. Several are merged.")
+]
+Where = Annotated[
+    str | None,
+    Option(metavar="CONDITION", help="Only these rows, such as 'pareto and area <= 10000'."),
+]

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from hwsw_explore.cli.table import Files, Where, source
+from hwsw_explore.cli import options
+from hwsw_explore.cli.table import source
 
 
 def plot(
-    files: Files,
+    files: options.Files,
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")],
     x: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: area.")] = None,
     y: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: time_us.")] = None,
@@ -21,7 +22,7 @@ def plot(
             help="Default: lines if --x is a knob, else pareto.",
         ),
     ] = None,
-    where: Where = None,
+    where: options.Where = None,
     published: Annotated[
         bool, typer.Option("--published", help="Add the published designs that compare.")
     ] = False,

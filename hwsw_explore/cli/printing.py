@@ -5,14 +5,7 @@ from typing import Any
 
 import typer
 
-
-def spell(value: Any) -> str:
-    """A value as a user would type it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    return "" if value is None else str(value)
+from hwsw_explore.report.spelling import spell
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

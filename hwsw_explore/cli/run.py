@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwsw_explore.cli import options
-from hwsw_explore.cli.printing import print_table, spell
+from hwsw_explore.cli.printing import print_table
+from hwsw_explore.report.spelling import spell
 
 if TYPE_CHECKING:
     from hwsw_explore.explore.result import Result

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from hwsw_explore.cli import options, sweep
+from hwsw_explore.cli import options
+from hwsw_explore.cli.findings import print_front, print_summary, watching
 
 
 def search(
@@ -27,10 +28,10 @@ def search(
             metavar="all|front|none", help="Which designs are simulated. Default: the winners."
         ),
     ] = None,
-    store: sweep.Store = None,
-    jobs: sweep.Jobs = None,
-    cluster: sweep.Cluster = None,
-    time_limit: sweep.TimeLimit = None,
+    store: options.Store = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    time_limit: options.TimeLimit = None,
     simulator: options.Simulator = "auto",
     firmware: options.Firmware = False,
     synthesize: options.Synthesize = False,
@@ -38,21 +39,21 @@ def search(
 ) -> None:
     """Find the best designs of a space that is too large to sweep."""
     from hwsw_explore.api.arguments import as_options
+    from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
-    from hwsw_explore.api.sweep import as_plan
     from hwsw_explore.explore.space import space_from_arguments
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     verify = usual_verify(verify, firmware)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
     goal, designs = as_goal(minimize, where, budget, seed), space_from_arguments(space or [])
-    with sweep.watching() as progress:
+    with watching() as progress:
         findings = search_space(designs, plan, goal, out, progress)
 
     exhaustive = designs.size <= budget
     title = f"Best {'' if exhaustive else 'found '}in {' and '.join(goal.minimize)}"
-    sweep.print_front(findings.table, goal.minimize, title + (f", where {where}" if where else ""))
-    sweep.print_summary(findings, out)
+    print_front(findings.table, goal.minimize, title + (f", where {where}" if where else ""))
+    print_summary(findings, out)
     if not exhaustive:
         typer.echo(f"The space has {designs.size:,} points, so a better design may exist")
     best = winners(findings, goal)

@@ -5,16 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hwsw_explore.cli import options
+
 if TYPE_CHECKING:
     from hwsw_explore.api.load import Table
-
-Files = Annotated[
-    list[Path], typer.Argument(metavar="CSV...", help="results.csv files. Several are merged.")
-]
-Where = Annotated[
-    str | None,
-    typer.Option(metavar="CONDITION", help="Only these rows, such as 'pareto and area <= 10000'."),
-]
 
 
 def source(files: list[Path]) -> "Table":
@@ -24,12 +18,12 @@ def source(files: list[Path]) -> "Table":
 
 
 def table(
-    files: Files,
+    files: options.Files,
     columns: Annotated[
         str | None,
         typer.Option(metavar="A,B,..", help="Default: the knobs that vary, and the main figures."),
     ] = None,
-    where: Where = None,
+    where: options.Where = None,
     format: Annotated[
         str | None,
         typer.Option(metavar="markdown|latex", help="Default: as --out ends, else markdown."),

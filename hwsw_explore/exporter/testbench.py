@@ -1,6 +1,5 @@
 """A self-checking testbench: the host's program as Verilog tasks that go through the bus."""
 
-import re
 from collections.abc import Iterable, Iterator
 from textwrap import indent, wrap
 
@@ -11,7 +10,8 @@ from hwsw_explore.compile.host_program import Action, Steps
 from hwsw_explore.explore.build import Build
 from hwsw_explore.exporter.example import Example
 from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, MASTERS, WINDOWS
-from hwsw_explore.ir.graph import Literal
+from hwsw_explore.host.driver import constant_cells
+from hwsw_explore.host.firmware.text import identifiers
 from hwsw_explore.rtl import bus
 from hwsw_explore.rtl.top import DONE, IDLE
 
@@ -98,10 +98,9 @@ class _Writer:
         yield from _under("function integer bits_of(input integer window);", choice, "endfunction")
 
     def _main(self) -> Iterator[str]:
-        host, curve = self.host, self.built.constants
+        host = self.host
         yield from ("tick(0);", "rst = 0;", "tick(0);")
-        for cell, constant in host.constants:
-            value = constant.value if isinstance(constant, Literal) else curve[constant.name]
+        for cell, value in constant_cells(host, self.built.constants):
             yield f"host[{cell}] = {_number(value, self.field.m)};"
         yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
         yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
@@ -171,13 +170,7 @@ class _Writer:
 
 def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:
     """A distinct Verilog name for each text, which may be a user's name for a coordinate."""
-    found: dict[str, str] = {}
-    for text in texts:
-        name = prefix + re.sub(r"\W", "_", text, flags=re.ASCII)
-        while name in found.values():
-            name += "_"
-        found[text] = name
-    return found
+    return {text: prefix + name for text, name in identifiers(texts).items()}
 
 
 def _under(head: str, body: Iterable[str], tail: str = "end") -> list[str]:

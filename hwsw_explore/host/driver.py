@@ -51,6 +51,14 @@ def patience(system: System, job: Job) -> int:
     return 2 * system.schedule.cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
 
 
+def constant_cells(host: HostProgram, constants: Mapping[str, int]) -> list[tuple[int, int]]:
+    """The cells that the host fills once, each with its value."""
+    return [
+        (cell, each.value if isinstance(each, Literal) else constants[each.name])
+        for cell, each in host.constants
+    ]
+
+
 def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
     """Whether the result is the identity, and the causes of the guards that fired."""
     flags = enumerate(host.causes, names.FIRST_GUARD_BIT)
@@ -77,12 +85,8 @@ class _Player:
 
     def run(self) -> Outcome:
         host, digits = self.system.host, self.job.digits
-        for cell, constant in host.constants:
-            self.cells[cell] = (
-                constant.value
-                if isinstance(constant, Literal)
-                else self.job.constants[constant.name]
-            )
+        for cell, value in constant_cells(host, self.job.constants):
+            self.cells[cell] = value
         self._play(host.setup, 0)
 
         begun = self._now()

@@ -12,9 +12,8 @@ from hwsw_explore.papers.batina import describe
 from hwsw_explore.papers.compare import Reproduction
 from hwsw_explore.papers.fan import inverter_digit_sweep
 from hwsw_explore.papers.figure import Rows
+from hwsw_explore.report.figure import COLOURS
 
-# Okabe and Ito's palette, which is safe for the colour-blind. The markers differ too.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7")
 _MARKERS = "os^Dv"
 _SIZE = (10, 4.4)
 
@@ -45,7 +44,7 @@ def _log_scale(axes: Axes, which: str) -> None:
 def _legend(axes: Axes, groups: Mapping[str, str]) -> None:
     handles = [
         Line2D([], [], color=colour, marker=marker, linestyle="", label=label)
-        for label, colour, marker in zip(groups, _COLOURS, _MARKERS, strict=False)
+        for label, colour, marker in zip(groups, COLOURS, _MARKERS, strict=False)
     ]
     handles += [
         Line2D([], [], color="0.3", marker="o", markerfacecolor=face, linestyle="", label=label)
@@ -58,7 +57,7 @@ def _time_against_area(
     axes: Axes, done: Reproduction, groups: Mapping[str, str], area: str, us_per_unit: int = 1
 ) -> None:
     """A line joins each published design to ours. `groups` has the designs for each label."""
-    for designs, colour, marker in zip(groups.values(), _COLOURS, _MARKERS, strict=False):
+    for designs, colour, marker in zip(groups.values(), COLOURS, _MARKERS, strict=False):
         times = {row.design: row for row in done.select(Rows(designs, "time"))}
         for size in done.select(Rows(designs, area)):
             time = times[size.design]
@@ -123,7 +122,7 @@ def _wollinger_multiplier(done: Reproduction) -> Figure:
         digits = [int(row.design.partition("-d")[2]) for row in rows]
         published, ours = [row.published for row in rows], [row.reproduced or 0 for row in rows]
         axes.plot(digits, published, "o--", color="0.3", markerfacecolor="white", label="published")
-        axes.plot(digits, ours, "o-", color=_COLOURS[0], label="ours, calibrated on these")
+        axes.plot(digits, ours, "o-", color=COLOURS[0], label="ours, calibrated on these")
         axes.set(xlabel="digit size", ylabel=label, ylim=(0, None))
         axes.legend()
     return figure
@@ -133,15 +132,15 @@ def _fan_figure_9(done: Reproduction) -> Figure:
     figure, (area, operations, scalar) = _panels(3)
     points = inverter_digit_sweep(done.bench)
     digits = [point.inverter_digit for point in points]
-    area.plot(digits, [point.slices for point in points], "o-", color=_COLOURS[0])
+    area.plot(digits, [point.slices for point in points], "o-", color=COLOURS[0])
     area.set(title="Area of the UMI", ylabel="slices")
     additions = [point.addition_us for point in points]
     doublings = [point.doubling_us for point in points]
-    operations.plot(digits, additions, "s-", color=_COLOURS[1], label="addition")
-    operations.plot(digits, doublings, "^-", color=_COLOURS[2], label="doubling")
+    operations.plot(digits, additions, "s-", color=COLOURS[1], label="addition")
+    operations.plot(digits, doublings, "^-", color=COLOURS[2], label="doubling")
     operations.set(title="Divisor operations", ylabel="time at our estimated clock (µs)")
     operations.legend()
-    scalar.plot(digits, [point.scalar_us for point in points], "D-", color=_COLOURS[3])
+    scalar.plot(digits, [point.scalar_us for point in points], "D-", color=COLOURS[3])
     scalar.set(title="Scalar multiplication", ylabel="time at our estimated clock (µs)")
     for axes in (area, operations, scalar):
         axes.set(xlabel="inverter digit", xticks=digits, ylim=(0, 1.05 * axes.get_ylim()[1]))
@@ -169,7 +168,7 @@ def _batina_figure_4(done: Reproduction) -> Figure:
         "host's own work": host,
     }
     bottoms = [0.0] * len(rows)
-    for (label, heights), colour in zip(shares.items(), _COLOURS, strict=False):
+    for (label, heights), colour in zip(shares.items(), COLOURS, strict=False):
         axes.bar(names, heights, bottom=bottoms, color=colour, edgecolor="white", label=label)
         bottoms = [bottom + height for bottom, height in zip(bottoms, heights, strict=True)]
     published = [row.published for row in rows]

@@ -8,9 +8,10 @@ import pandas as pd
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.table import FRONT_KEYS
-from hwsw_explore.report.columns import ordered_values, spell, varying_knobs
+from hwsw_explore.report.columns import ordered_values, varying_knobs
 from hwsw_explore.report.figure import COLOURS
 from hwsw_explore.report.markup import plot_text
+from hwsw_explore.report.spelling import spell
 
 _MARKERS = "os^DvPX"
 MAX_GROUPS = len(COLOURS) * len(_MARKERS)

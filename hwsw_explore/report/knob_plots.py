@@ -14,16 +14,12 @@ from matplotlib.axis import Axis
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.table import HIGHER_IS_BETTER
 from hwsw_explore.report import groups
-from hwsw_explore.report.columns import (
-    ordered_values,
-    spell,
-    title,
-    varying_knobs,
-)
+from hwsw_explore.report.columns import ordered_values, title, varying_knobs
 from hwsw_explore.report.figure import add_legend, add_note, ink_on
 from hwsw_explore.report.labels import BoxLabels
 from hwsw_explore.report.markup import plot_text
 from hwsw_explore.report.scales import SHADES, add_colour_bar, rounded, scale_axis, shade_scale
+from hwsw_explore.report.spelling import spell
 
 _MAX_TICKS = 16
 _MAX_WRITTEN_CELLS = 400

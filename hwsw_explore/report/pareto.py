@@ -12,12 +12,13 @@ from matplotlib.lines import Line2D
 from hwsw_explore.explore.result import OK
 from hwsw_explore.explore.table import COLUMN_TYPES, HIGHER_IS_BETTER, ORIGINS, on_front
 from hwsw_explore.report import groups
-from hwsw_explore.report.columns import differs, spell, title, varying_knobs
+from hwsw_explore.report.columns import differs, title, varying_knobs
 from hwsw_explore.report.figure import BLACK, COLOURS, INK, add_legend, add_note
 from hwsw_explore.report.labels import Label, PointLabels
 from hwsw_explore.report.markup import plot_text
 from hwsw_explore.report.published import comparable
 from hwsw_explore.report.scales import SHADES, add_colour_bar, scale_axis, shade_scale
+from hwsw_explore.report.spelling import spell
 
 _MAX_LABELS = 24
 #: More lines through the digits of one design would be a thicket.
@@ -41,7 +42,7 @@ def draw_pareto(
     knobs, notes = _label_knobs(rows, best, told_by_colour=keys)
     for origin in rows.filter(ORIGINS):
         if len(sources := sorted(rows[origin].dropna().unique())) > 1:
-            notes.append(f"The rows differ in {origin}: {' and '.join(sources)}.")
+            notes.append(f"The rows differ in {origin}: {plot_text(' and '.join(sources))}.")
     comparison = comparable(rows, x, y) if published else None
     others = comparison.designs if comparison and len(comparison.designs) else rows[:0]
     points = np.vstack([each[[x, y]].to_numpy(dtype=float) for each in (rows, others)])

@@ -10,8 +10,10 @@ from hwsw_explore.explore.evaluator import Progress
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 
-def visible_progress() -> AbstractContextManager[Progress | None]:
-    """A bar in a notebook or on a terminal, which is gone when the run ends. Elsewhere, None."""
+def visible_progress(own: Progress | None) -> AbstractContextManager[Progress | None]:
+    """The caller's `own`, or in a notebook or on a terminal a bar that goes when the run ends."""
+    if own:
+        return nullcontext(own)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel"):
         return _notebook_bar()

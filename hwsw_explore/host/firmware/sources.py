@@ -8,12 +8,12 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import MUL, SQR, Compute, Guard, HostProgram, Steps, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
 from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
 from hwsw_explore.host.firmware.statements import Printer
 from hwsw_explore.host.firmware.text import element_rows, function, identifiers, indented, template
-from hwsw_explore.ir.graph import Literal
 from hwsw_explore.ir.program import Digit
 
 #: Every file that a library may have.
@@ -131,10 +131,7 @@ def _printer(system: System) -> Printer:
 def _setup(system: System, field: Field, constants: Mapping[str, int], platform: Platform) -> str:
     host, table, body = system.host, "", []
     if host.constants:
-        values = (
-            each.value if isinstance(each, Literal) else constants[each.name]
-            for _, each in host.constants
-        )
+        values = (value for _, value in constant_cells(host, constants))
         rows = element_rows(values, field.m, platform.word_bits)
         table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
         loads = (

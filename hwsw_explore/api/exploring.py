@@ -1,0 +1,60 @@
+"""What `hx.sweep` and `hx.search` share: their plan, and a run that ends in files."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from os.path import realpath
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.data.output import check_set
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.evaluate import Options
+from hwsw_explore.explore.evaluator import Plan, Progress
+from hwsw_explore.explore.space import Space
+from hwsw_explore.explore.sweep import Findings
+from hwsw_explore.report.files import RESULT_FILES, STORE, write_findings
+from hwsw_explore.report.progress import visible_progress
+
+
+def as_plan(
+    options: Options,
+    verify: str,
+    store: str | Path | None,
+    jobs: int | None,
+    cluster: str | None,
+    executor: object,
+    time_limit: float | None,
+) -> Plan:
+    if cluster is not None and executor is not None:
+        raise DesignError("give cluster or executor, not both")
+    return Plan(
+        options,
+        str(verify).strip().lower(),
+        jobs,
+        executor if cluster is None else cluster,
+        None if store is None else Path(store),
+        time_limit,
+    )
+
+
+def run_and_write(
+    explore: Callable[[Space, Plan, Progress | None], Findings],
+    space: Space,
+    plan: Plan,
+    settings: Mapping[str, Any],
+    out: str | Path | None,
+    progress: Progress | None,
+) -> Findings:
+    """What would stop the files from being written is refused before the work."""
+    if out is not None:
+        check_set(Path(out), RESULT_FILES)
+        store = plan.store or Path(out, STORE)
+        if realpath(store) in (realpath(Path(out, name)) for name in RESULT_FILES):
+            raise DesignError(f"the store cannot be {store}, which is one of the result files")
+        plan = replace(plan, store=store)
+    with visible_progress(progress) as watcher:
+        findings = explore(space, plan, watcher)
+    if out is not None:
+        settings = {**settings, "verify": plan.verify, **asdict(plan.options)}
+        write_findings(Path(out), findings, space, settings)
+    return findings

@@ -1,0 +1,69 @@
+"""What `hwsw sweep` and `hwsw search` print."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from hwsw_explore.cli.printing import print_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hwsw_explore.explore.sweep import Findings
+
+_REASONS_SHOWN = 5
+
+
+@contextmanager
+def watching() -> Iterator[Callable[[int, int], None] | None]:
+    """Progress for a log: a line at every tenth. A terminal gets the usual bar."""
+    tenths = 0
+
+    def log(done: int, total: int) -> None:
+        nonlocal tenths
+        before, tenths = tenths, 10 * done // max(total, 1)
+        if tenths > before:
+            typer.echo(f"Evaluated {done}/{total}", err=True)
+
+    try:
+        yield None if sys.stderr.isatty() else log
+    except KeyboardInterrupt:
+        typer.echo("hwsw: interrupted. The same command goes on from here", err=True)
+        raise
+
+
+def print_front(table: "pd.DataFrame", objectives: Sequence[str], title: str) -> None:
+    from hwsw_explore.explore.design import KNOBS
+    from hwsw_explore.explore.table import FRONT_KEYS
+
+    ok = table[table["status"] == "ok"]
+    front = ok[ok["pareto"]].sort_values([*FRONT_KEYS, *objectives], kind="stable")
+    varied = [knob for knob in KNOBS if ok[knob].nunique() > 1 and knob != "clock_mhz"]
+    figures = ["area", "cycles", "clock_mhz", "time_us", *objectives, "bottleneck", "verified"]
+    columns = list(dict.fromkeys([*varied, *figures]))
+    if len(front):
+        cells = front[columns].astype(object).where(front[columns].notna(), None)
+        typer.echo(f"{title}:\n")
+        print_table(columns, [list(row.values()) for row in cells.to_dict("records")])
+        typer.echo()
+    elif empty := [name for name in objectives if len(ok) and ok[name].isna().all()]:
+        typer.echo(f"There is no front: no design has {' or '.join(empty)}")
+
+
+def print_summary(findings: "Findings", out: Path) -> None:
+    table = findings.table
+    counts = ", ".join(f"{n} {status}" for status, n in table["status"].value_counts().items())
+    typer.echo(f"{len(table)} designs: {counts or 'none'}; {int(table['verified'].sum())} verified")
+    # Errors come first, so that many infeasible rows cannot hide one.
+    reasons = table.sort_values("status", kind="stable").groupby(["status", "reason"], sort=False)
+    sizes = reasons.size()
+    for (status, reason), count in zip(sizes.index[:_REASONS_SHOWN], sizes, strict=False):
+        typer.echo(f"  {count} {status}: {reason}")
+    if len(sizes) > _REASONS_SHOWN:
+        typer.echo(f"  and {len(sizes) - _REASONS_SHOWN} more reasons in results.csv")
+    typer.echo(f"Computed {findings.computed} points, and took {findings.reused} from the store")
+    typer.echo(f"Wrote results.csv, pareto.png and manifest.json to {out}")
