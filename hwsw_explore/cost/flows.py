@@ -1,9 +1,11 @@
 """Synthesis of a Verilog module, for an FPGA family or for a cell library."""
 
 import json
+import os
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,8 +94,7 @@ def run_fpga_flow(verilog: str, fabric: Fabric) -> FpgaCounts:
     files = {"design.v": verilog.encode(), "synthesis.ys": script.encode()}
 
     def compute() -> dict[str, int]:
-        with tempfile.TemporaryDirectory() as name:
-            folder = _filled(Path(name), files)
+        with _folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "synthesis.ys")
             return _cell_counts(folder)
 
@@ -118,8 +119,7 @@ def run_asic_flow(verilog: str, liberty: Path) -> AsicCounts:
     }
 
     def compute() -> dict[str, Any]:
-        with tempfile.TemporaryDirectory() as name:
-            folder = _filled(Path(name), files)
+        with _folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "probe.ys")
             drive = f"set_driving_cell {min(_cell_counts(folder))}\nset_load 10\n"
             (folder / "drive.txt").write_text(drive, encoding="utf-8")
@@ -143,10 +143,15 @@ def _read_liberty(path: Path) -> bytes:
     return text
 
 
-def _filled(folder: Path, files: Mapping[str, bytes]) -> Path:
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    return folder
+@contextmanager
+def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """Yosys gives ABC whole paths, and ABC fails on one with spaces or quotes."""
+    usual = os.path.realpath(tempfile.gettempdir())
+    awkward = re.search(r"[^\w./+-]", usual, re.ASCII) and os.access("/tmp", os.W_OK)
+    with tempfile.TemporaryDirectory(prefix="hwsw-", dir="/tmp" if awkward else usual) as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        yield Path(folder)
 
 
 def _cell_counts(folder: Path) -> dict[str, int]:

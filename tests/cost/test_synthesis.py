@@ -35,12 +35,16 @@ def test_yosys_agrees_with_the_estimate_and_runs_once(monkeypatch):
     assert synthesize(design, ARTIX) == cost
 
 
-def test_the_asic_flow_takes_a_library_with_an_awkward_name(tmp_path):
+def test_the_asic_flow_takes_a_library_with_an_awkward_name(tmp_path, monkeypatch):
     require("yosys", "sta")
     if not LIBERTY.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("qflow-tech-osu018 is not installed")
     liberty = tmp_path / 'my "cells"; [exit] $x.lib'
     liberty.write_bytes(LIBERTY.read_bytes())
+    scratch = tmp_path / "Ann's files; $x"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.setattr("tempfile.tempdir", None)
     design = coprocessor()
     cost, estimated = synthesize(design, ASIC, liberty), estimate(design, ASIC)
     assert estimated.area_ge == pytest.approx(cost.area_ge, rel=0.15)
