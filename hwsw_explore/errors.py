@@ -1,7 +1,12 @@
 """The exceptions that the package raises on purpose."""
 
+import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+_NAMES_LISTED = 100
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 80
 
 
 class HwswError(Exception):
@@ -28,10 +33,19 @@ class CheckError(HwswError):
     """One of the package's checks of its own work failed."""
 
 
+def brief(value: object) -> str:
+    """A user's value for a message, however long or deeply nested it is."""
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a number of that size"
+
+
 def unknown_name(what: str, name: object, accepted: Iterable[str]) -> str:
     """The message for a name that is not in `accepted`, with the nearest one as a suggestion."""
-    names = list(accepted)
+    names = list(map(str, accepted))
     by_lower_case = {known.lower(): known for known in names}
-    nearest = get_close_matches(str(name).lower(), by_lower_case, n=1)
+    nearest = get_close_matches(brief(name).strip("'").lower(), by_lower_case, n=1)
     hint = f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
-    return f"unknown {what} {name!r}.{hint} Accepted: {', '.join(names)}"
+    listed = ", ".join(names[:_NAMES_LISTED]) + (", ..." if names[_NAMES_LISTED:] else "")
+    return f"unknown {what} {brief(name)}.{hint} Accepted: {listed}"

@@ -1,16 +1,15 @@
 """Curves by name: the built-in ones, and users' curve files."""
 
-import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_to_toml, read_curve
-from hwsw_explore.data import DATA, match_name
+from hwsw_explore.data import DATA, is_path, match_name
 from hwsw_explore.errors import DesignError, unknown_name
 
-__all__ = ["builtin_curves", "builtin_name", "curve_to_toml", "load_curve"]
+__all__ = ["builtin_curves", "builtin_name", "builtin_names", "curve_to_toml", "load_curve"]
 
 _FOLDER = DATA / "curves"
 
@@ -34,27 +33,27 @@ def load_curve(name_or_path: str | Path) -> Curve:
     given = str(name_or_path)
     if name := builtin_name(given):
         return _builtin(name)
-    path = Path(given)
-    looks_like_path = path.suffix or len(path.parts) > 1
-    if not looks_like_path and not os.path.isfile(path):
-        accepted = [*_names(), *_ALIASES]
+    if not is_path(given):
+        accepted = [*builtin_names(), *_ALIASES]
         raise DesignError(f"{unknown_name('curve', given, accepted)}, or a curve file")
-    return read_curve(path, given)
+    return read_curve(Path(given), given)
 
 
 def builtin_name(name: str) -> str | None:
     """The canonical name of the built-in curve that `name` means, if it means one."""
-    known = match_name(name, [*_names(), *_ALIASES])
+    known = match_name(name, [*builtin_names(), *_ALIASES])
     return None if known is None else _ALIASES.get(known, known)
 
 
 def builtin_curves() -> tuple[Curve, ...]:
     """All built-in curves, by genus, then field size."""
-    return tuple(sorted(map(_builtin, _names()), key=lambda curve: (curve.genus, curve.field.m)))
+    return tuple(
+        sorted(map(_builtin, builtin_names()), key=lambda curve: (curve.genus, curve.field.m))
+    )
 
 
 @cache
-def _names() -> tuple[str, ...]:
+def builtin_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from hwsw_explore.algebra import notation
 from hwsw_explore.algebra.curve import Curve, Element, genus_of
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.data import match_name, read_toml
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.data import known_keys, read_toml
+from hwsw_explore.errors import DesignError
 
 KEYS = ("polynomial", "a", "b", "h", "f", "base", "order", "vetted")
 
@@ -17,7 +17,11 @@ def read_curve(path: Path, name: str, *, check_order: bool = True) -> Curve:
     """The curve in a file. Every refusal starts with `name`."""
     raw = read_toml(path)
     try:
-        table = _with_known_keys(raw)
+        table = known_keys("key", raw, KEYS)
+        if "polynomial" not in table:
+            raise DesignError(
+                "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
+            )
         field = Field(notation.parse_polynomial(table["polynomial"]))
         h, f = _equation(field, table)
         base: Element = ()
@@ -44,20 +48,6 @@ def curve_to_toml(curve: Curve) -> str:
         lines.append(f'order = "{curve.order:x}"')
     lines.append(f"vetted = {str(curve.vetted).lower()}")
     return "\n".join(lines) + "\n"
-
-
-def _with_known_keys(raw: dict[str, object]) -> dict[str, object]:
-    table: dict[str, object] = {}
-    for written, value in raw.items():
-        key = match_name(written, KEYS)
-        if key is None:
-            raise DesignError(unknown_name("key", written, KEYS))
-        if key in table:
-            raise DesignError(f"{key} is given twice")
-        table[key] = value
-    if "polynomial" not in table:
-        raise DesignError("polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]")
-    return table
 
 
 def _equation(field: Field, table: dict[str, object]) -> tuple[tuple[int, ...], tuple[int, ...]]:

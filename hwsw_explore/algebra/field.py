@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from hwsw_explore.algebra import binary
-from hwsw_explore.errors import DesignError
+from hwsw_explore.errors import DesignError, brief
 
 MIN_DEGREE = 2
 MAX_DEGREE = 2048
@@ -23,11 +23,12 @@ class Field:
         if not exponents or exponents[-1] < 0 or list(exponents) != sorted(set(exponents))[::-1]:
             raise DesignError(
                 "a field polynomial's exponents must be distinct, not negative and descending, "
-                f"as in [163, 7, 6, 3, 0], not {list(exponents)}"
+                f"as in [163, 7, 6, 3, 0], not {brief(list(exponents))}"
             )
         if not MIN_DEGREE <= self.m <= MAX_DEGREE:
             raise DesignError(
-                f"a field polynomial's degree must be {MIN_DEGREE} to {MAX_DEGREE}, not {self.m}"
+                f"a field polynomial's degree must be {MIN_DEGREE} to {MAX_DEGREE}, "
+                f"not {brief(self.m)}"
             )
         if not _is_irreducible(self):
             raise DesignError(

@@ -1,7 +1,6 @@
 """Numbers, field polynomials and points, as people and OpenSSL write them."""
 
 import re
-import reprlib
 from collections import Counter
 from collections.abc import Sequence
 from numbers import Integral
@@ -9,17 +8,20 @@ from numbers import Integral
 from hwsw_explore.algebra import binary
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import MAX_DEGREE, Field
-from hwsw_explore.errors import DesignError
+from hwsw_explore.errors import DesignError, brief
 
-_HEX = re.compile(r"(?:priv:|pub:)?(?:0x)?([0-9a-f][0-9a-f:]*)")
-_EXPONENTS = re.compile(r"[\[(]?([0-9]{1,9}(?:,[0-9]{1,9})+)[\])]?")
-_TERM = re.compile(r"1|([a-z])(?:\^\{([0-9]{1,9})\}|(?:\^|\*\*)([0-9]{1,9}))?")
+_HEX = re.compile(r"(?:0x)?([0-9a-f][0-9a-f:]*)")
+_EXPONENTS = re.compile(r"[\[(]?([0-9]{1,99}(?:,[0-9]{1,99})+)[\])]?")
+_TERM = re.compile(r"1|([a-z])(?:\^\{([0-9]{1,99})\}|(?:\^|\*\*)([0-9]{1,99}))?")
+# What `openssl ec -text` and `openssl ecparam -text` write before a number and before a point.
+_NUMBER_LABEL, _POINT_LABEL = r"priv", r"pub|generator \(\w+\)"
+_NEXT = r"pub:|asn1 oid:|field type:|order:"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def parse_hex(text: str, what: str) -> int:
     """A hex number, with or without 0x, spaces, colons and line breaks. `what` names it."""
-    return int(_hex_digits(text, what), 16)
+    return int(_hex_digits(_under_label(_NUMBER_LABEL, text), what), 16)
 
 
 def parse_number(value: object, what: str) -> int:
@@ -28,7 +30,7 @@ def parse_number(value: object, what: str) -> int:
         return parse_hex(value, what)
     if not _is_natural(value):
         raise DesignError(
-            f"{what} must be a hex string or an integer from 0 up, not {_shown(value)}"
+            f"{what} must be a hex string or an integer from 0 up, not {brief(value)}"
         )
     assert isinstance(value, Integral)
     return int(value)
@@ -56,7 +58,7 @@ def parse_polynomial(value: object) -> tuple[int, ...]:
     else:
         raise _not_a_polynomial(value)
     if repeated := [exponent for exponent, count in Counter(exponents).items() if count > 1]:
-        raise DesignError(f"polynomial has the exponent {repeated[0]} more than once")
+        raise DesignError(f"polynomial has the exponent {brief(repeated[0])} more than once")
     return tuple(sorted(exponents, reverse=True))
 
 
@@ -71,11 +73,11 @@ def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
 def parse_coordinates(field: Field, genus: int, value: object, what: str) -> Element:
     """A sequence of numbers, "HEX,HEX,..", or for genus 1 an uncompressed 04 point."""
     if isinstance(value, str):
-        parts = value.strip().strip("()[]").split(",")
+        parts = _under_label(_POINT_LABEL, value).strip().strip("()[]").split(",")
         value = _split_octets(field, parts[0], what) if genus == len(parts) == 1 else parts
     layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
     if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
-        raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_shown(value)}")
+        raise DesignError(f"{what} must be a list of coordinates ({layout}), not {brief(value)}")
     if len(value) not in range(2, 2 * genus + 1, 2):
         raise DesignError(f"{what} must have {2 * genus} coordinates ({layout}), not {len(value)}")
     return tuple(
@@ -98,14 +100,22 @@ def _split_octets(field: Field, text: str, what: str) -> list[str]:
     return [digits[1 : 1 + width], digits[1 + width :]]
 
 
+def _under_label(label: str, text: str) -> str:
+    """The bytes that follow the label, if the text is OpenSSL's and has it once. Else the text."""
+    # The next label must follow, or a damaged byte would silently cut the number short.
+    block = rf"\b(?:{label}):\s*((?:[0-9a-f]{{2}}:\s*)*[0-9a-f]{{2}})(?=\s*\Z|\s+(?:{_NEXT}))"
+    found: list[str] = re.findall(block, text, re.IGNORECASE)
+    return found[0] if len(found) == 1 else text
+
+
 def _hex_digits(text: str, what: str) -> str:
     match = _HEX.fullmatch(_squeeze(text))
     if not match:
-        raise DesignError(f"{what} must be a hex number, not {_shown(text)}")
+        raise DesignError(f"{what} must be a hex number, not {brief(text)}")
     first, *rest = match[1].split(":")
     # Whether 1:2 means 0x12 or 0x0102 is anyone's guess.
     if any(len(group) % 2 for group in rest):
-        raise DesignError(f"{what} must have whole bytes between its colons, not {_shown(text)}")
+        raise DesignError(f"{what} must have whole bytes between its colons, not {brief(text)}")
     return first + "".join(rest)
 
 
@@ -137,7 +147,7 @@ def _exponents_in_number(number: int) -> list[int]:
 def _not_a_polynomial(value: object) -> DesignError:
     return DesignError(
         "polynomial must be a list of exponents such as [7, 1, 0], a hex string such as "
-        f'"0x83", or a sum such as "x^7 + x + 1", not {_shown(value)}'
+        f'"0x83", or a sum such as "x^7 + x + 1", not {brief(value)}'
     )
 
 
@@ -147,10 +157,3 @@ def _is_natural(value: object) -> bool:
 
 def _squeeze(text: str) -> str:
     return "".join(text.split()).lower()
-
-
-def _shown(value: object) -> str:
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to print an integer of thousands of digits
-        return "a number of that size"

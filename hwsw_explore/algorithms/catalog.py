@@ -9,8 +9,8 @@ from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms import efd
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
-from hwsw_explore.data import DATA, match_name, read_text
-from hwsw_explore.errors import DesignError, FormulaError, InfeasibleError, unknown_name
+from hwsw_explore.data import DATA, is_path, match_name, read_text
+from hwsw_explore.errors import DesignError, FormulaError, InfeasibleError, brief, unknown_name
 
 MAX_EXTENDS = 16
 
@@ -36,7 +36,7 @@ def load_formulas(spec: str | Path | FormulaSet, folder: Path = Path()) -> Formu
     if isinstance(spec, FormulaSet):
         return spec
     if not isinstance(spec, str | Path):
-        raise DesignError(f"formulas must be a name, a file or a formula set, not {spec!r}")
+        raise DesignError(f"formulas must be a name, a file or a formula set, not {brief(spec)}")
     return _load(spec, folder, ())
 
 
@@ -90,11 +90,11 @@ def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> Formula
         return _builtin(name)
     if isinstance(spec, str) and spec.lower().startswith(efd.PREFIX):
         return efd.load_efd(spec, folder, _builtin("montgomery-ladder"))
-    path = folder / spec
-    if not os.path.isfile(path) and not path.suffix and len(Path(spec).parts) < 2:
+    if not is_path(spec, folder):
         raise DesignError(
             f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, efd:FOLDER"
         )
+    path = folder / spec
     text = read_text(path)
     real = os.path.realpath(path)
     if real in extending:

@@ -17,6 +17,7 @@ from hwsw_explore.algorithms.formula_set import (
     affine_names,
     coefficient_names,
 )
+from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.ir.expression import Expression, names_in
 from hwsw_explore.ir.graph import Block, Input, Literal, Parameter, Value
@@ -77,10 +78,10 @@ class Draft:
         self.coordinates = names
         self.definitions = _in_order(definitions, [*affine, *names, *self.parameters()])
 
-    def require(self, coefficient: str, value: int) -> None:
+    def require(self, written: str, value: int) -> None:
         accepted = coefficient_names(self.genus)
-        if coefficient not in accepted:
-            raise FormulaError(unknown_name("curve coefficient", coefficient, accepted))
+        if (coefficient := match_name(str(written), accepted)) is None:
+            raise FormulaError(unknown_name("curve coefficient", written, accepted))
         if type(value) is not int or value < 0:
             raise FormulaError(f"{coefficient} must be required to be a field element, as an int")
         if (earlier := self.requires.setdefault(coefficient, value)) != value:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hwsw_explore.algorithms.draft import Draft
 from hwsw_explore.algorithms.efd_files import (
+    AFFINE,
     KINDS,
     EfdFormula,
     EfdSystem,
@@ -17,6 +18,7 @@ from hwsw_explore.algorithms.efd_files import (
 )
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Point, Role
 from hwsw_explore.algorithms.summary import Counts, operation_counts
+from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.equations import substituted
@@ -24,7 +26,6 @@ from hwsw_explore.ir.expression import Chain, Expression, Name, Power, emit, nam
 from hwsw_explore.ir.graph import ONE, Block, Input, Kind, Op, Origin, Parameter, Value
 
 PREFIX = "efd:"
-_AFFINE = ("x", "y")
 _NO_RESULT = "the result is the point at infinity, or an addition met it or two equal points"
 
 Option = tuple[EfdFormula, ...]  # the files that together fill one role
@@ -65,7 +66,7 @@ def start_draft(system: EfdSystem) -> Draft:
     """A draft with the system's coordinates and curve conditions."""
     draft = Draft(genus=1)
     definitions = dict(system.definitions)
-    if [definitions.get(name) for name in system.variables] != [*map(Name, _AFFINE)]:
+    if [definitions.get(name) for name in system.variables] != [*map(Name, AFFINE)]:
         draft.set_coordinates([(name, definitions.get(name)) for name in system.variables])
     for coefficient, value in system.requires:
         draft.require(coefficient, value)
@@ -81,11 +82,12 @@ def adopt_assumptions(draft: Draft, formula: EfdFormula) -> None:
 
 def _picked(system: EfdSystem, picks: str) -> list[EfdFormula]:
     paths = {path.name: path for kind in KINDS for path in formula_paths(system, kind)}
-    names = dict.fromkeys(name.strip() for name in picks.split("+") if name.strip())
-    for name in names:
-        if name not in paths:
-            raise FormulaError(unknown_name(f"formula of {system.folder}", name, paths))
-    return [read_formula(system, paths[name]) for name in names]
+    names = []
+    for written in filter(None, map(str.strip, picks.split("+"))):
+        if (name := match_name(written, paths)) is None:
+            raise FormulaError(unknown_name(f"formula of {system.folder}", written, paths))
+        names.append(name)
+    return [read_formula(system, paths[name]) for name in dict.fromkeys(names)]
 
 
 def _options(system: EfdSystem, picked: list[EfdFormula]) -> dict[Role, list[Option]]:
@@ -152,7 +154,7 @@ def _formula(draft: Draft, role: Role, option: Option) -> Formula:
 
     if role in (Role.DOUBLE, Role.ADD):
         return Formula(role, replace(first.block, name=role.value), first.arguments, first.results)
-    base = _from_affine(draft).apply(builder, inputs(_AFFINE))[0]
+    base = _from_affine(draft).apply(builder, inputs(AFFINE))[0]
     if role == Role.MIXED_ADD:
         arguments = first.arguments[:1]
         results = first.results
@@ -167,7 +169,7 @@ def _formula(draft: Draft, role: Role, option: Option) -> Formula:
             points += apply(option[1], q)
     outputs = dict(zip(chain(*results), chain(*points), strict=True))
     block = _without_units(builder.finish(role.value, outputs))
-    return Formula(role, block, (*arguments, _AFFINE), results)
+    return Formula(role, block, (*arguments, AFFINE), results)
 
 
 def _without_units(block: Block) -> Block:
@@ -198,10 +200,10 @@ def _derive(
 
 def _from_affine(draft: Draft) -> Formula:
     given: dict[str, Value] = dict.fromkeys(set(draft.coordinates) - set(draft.definitions), ONE)
-    given |= {name: Input(name) for name in _AFFINE}
+    given |= {name: Input(name) for name in AFFINE}
     block = _derive(Role.FROM_AFFINE, given, draft.definitions.items(), draft.coordinates)
     fails_when = "the point has no form in these coordinates" if block.counts()[Kind.INV] else ""
-    return Formula(Role.FROM_AFFINE, block, (_AFFINE,), (draft.coordinates,), fails_when)
+    return Formula(Role.FROM_AFFINE, block, (AFFINE,), (draft.coordinates,), fails_when)
 
 
 def _to_affine(system: EfdSystem) -> Formula:
@@ -220,8 +222,8 @@ def _to_affine(system: EfdSystem) -> Formula:
             yield name, _by_inverses(substituted(definition, powers), inverses)
 
     given = {name: Input(name) for name in system.variables}
-    block = _derive(Role.TO_AFFINE, given, definitions(), _AFFINE)
-    return Formula(Role.TO_AFFINE, block, (system.variables,), (_AFFINE,), _NO_RESULT)
+    block = _derive(Role.TO_AFFINE, given, definitions(), AFFINE)
+    return Formula(Role.TO_AFFINE, block, (system.variables,), (AFFINE,), _NO_RESULT)
 
 
 def _by_inverses(expression: Expression, inverses: Mapping[str, str]) -> Expression:

@@ -8,8 +8,9 @@ from itertools import chain
 from pathlib import Path
 
 from hwsw_explore.algorithms.draft import MAX_CONSTANTS, MAX_COORDINATES, Points
-from hwsw_explore.algorithms.formula_file import MAX_CHARACTERS, located
-from hwsw_explore.data import read_text
+from hwsw_explore.algorithms.formula_file import lines_of, located
+from hwsw_explore.algorithms.formula_set import affine_names
+from hwsw_explore.data import known_name, read_text
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.ir.equations import solve, substituted
 from hwsw_explore.ir.expression import Expression, Name, names_in
@@ -28,7 +29,7 @@ KINDS = {
 }
 _COEFFICIENTS = {"a2": "a", "a6": "b"}
 _EQUATION = "y^2+xy=x^3+a2x^2+a6"
-_AFFINE = ("x", "y")
+AFFINE = affine_names(1)
 
 Definitions = tuple[tuple[str, Expression], ...]
 
@@ -75,9 +76,9 @@ def read_system(folder: Path) -> EfdSystem:
     affine: dict[str, Expression] = {}
     for line, start in found["satisfying"]:
         left, right = _equation(line, start)
-        names = _known_names(line, (left, right), (*variables, *_AFFINE))
+        names = _known_names(line, (left, right), (*variables, *AFFINE))
         # Each relation defines the first variable in it that is still open, and so for x and y.
-        for unknowns, solved in ((variables, definitions), (_AFFINE, affine)):
+        for unknowns, solved in ((variables, definitions), (AFFINE, affine)):
             if name := next((n for n in names if n in unknowns and n not in solved), None):
                 with located(line, start):
                     solved[name] = solve(left, right, name)
@@ -167,16 +168,13 @@ def _check_shape(folder: Path) -> None:
 
 def _directives(path: Path, accepted: Sequence[str]) -> Mapping[str, list[tuple[Line, int]]]:
     """For each directive its lines, with the column at which the rest starts."""
-    text = read_text(path)
-    if len(text) > MAX_CHARACTERS:
-        raise FormulaError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters")
     found: dict[str, list[tuple[Line, int]]] = {directive: [] for directive in accepted}
-    for number, raw in enumerate(text.split("\n"), start=1):
-        line = Line(str(path), number, raw.rstrip())
-        if match := re.match(r"\s*(\S+)\s*", line.text):
-            if match[1] not in found:
-                raise line.error(match.start(1), unknown_name("directive", match[1], accepted))
-            found[match[1]].append((line, match.end()))
+    for line in lines_of(read_text(path), str(path)):
+        word = line.text.split()[0]
+        before, _, rest = line.text.partition(word)
+        with located(line, len(before)):
+            directive = known_name("directive", word, accepted)
+        found[directive].append((line, len(line.text) - len(rest.lstrip())))
     return found
 
 

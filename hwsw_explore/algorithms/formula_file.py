@@ -8,7 +8,7 @@ from itertools import chain
 
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
-from hwsw_explore.data import match_name
+from hwsw_explore.data import known_name, match_name
 from hwsw_explore.errors import DesignError, FormulaError, unknown_name
 from hwsw_explore.ir.expression import Name
 from hwsw_explore.ir.graph import Input
@@ -47,8 +47,6 @@ class _Section:
 def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> FormulaSet:
     """The set that `text` describes. `resolve` loads what it extends; `file` labels its lines."""
     file = file or name
-    if len(text) > MAX_CHARACTERS:
-        raise FormulaError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
     declarations, sections = _split(text, file)
     draft = _start_draft(declarations, resolve, file)
     readers = {
@@ -69,6 +67,15 @@ def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> F
         raise FormulaError(f"{file}: {error}") from None
 
 
+def lines_of(text: str, file: str) -> Iterator[Line]:
+    """The lines that hold more than a comment."""
+    if len(text) > MAX_CHARACTERS:
+        raise FormulaError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=1):
+        if content := raw.partition("#")[0].rstrip():
+            yield Line(file, number, content)
+
+
 @contextmanager
 def located(line: Line, column: int) -> Iterator[None]:
     """Give a place to an error that has none."""
@@ -83,10 +90,7 @@ def located(line: Line, column: int) -> Iterator[None]:
 def _split(text: str, file: str) -> tuple[list[_Declaration], list[_Section]]:
     declarations: list[_Declaration] = []
     sections: list[_Section] = []
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=1):
-        line = Line(file, number, raw.partition("#")[0].rstrip())
-        if not line.text:
-            continue
+    for line in lines_of(text, file):
         if match := _DECLARATION.match(line.text):
             declaration = _declaration(line, match)
             if sections:
@@ -190,15 +194,12 @@ def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name
 
 def _read_block(draft: Draft, section: _Section) -> Formula:
     heading = section.heading
-    word, opening, _ = heading.text.partition("(")
+    word, _, _ = heading.text.partition("(")
     with located(heading, len(word) - len(word.lstrip())):
-        known = match_name(word, Role)
-        if known is None:
-            raise FormulaError(unknown_name("block", word.strip(), map(str, Role)))
-        role = Role(known)
+        role = Role(known_name("block", word.strip(), Role))
         draft.check_open(role)
     takes, returns = draft.signature(role)
-    cursor = Cursor(heading, heading.text.index(opening))
+    cursor = Cursor(heading, len(word))
     arguments = _read_points(cursor, f"{role} takes", takes)
     cursor.expect("->", "'->'")
     results = _read_points(cursor, f"{role} returns", returns)

@@ -13,7 +13,7 @@ from hwsw_explore.algorithms.formula_file import read_constants, read_coordinate
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.data import match_name
-from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.errors import FormulaError, brief, unknown_name
 from hwsw_explore.ir import tracer as tracer_module
 from hwsw_explore.ir.graph import Input, Value
 from hwsw_explore.ir.lexer import Cursor, Line
@@ -53,9 +53,10 @@ def formulas(
         A value for the `formulas` knob. It is checked against the group law when a design uses it.
     """
     if name is not None and (not isinstance(name, str) or not name.strip()):
-        raise FormulaError(f"name must be text, not {name!r}")
+        raise FormulaError(f"name must be text, not {brief(name)}")
     if name and match_name(name, builtin_names()):
         raise FormulaError(f"{name!r} is the name of a built-in set; choose another")
+    by_role = [(_role(keyword), function) for keyword, function in functions.items()]
     draft = Draft(None if extends is None else load_formulas(extends), genus)
     if isinstance(requires, Mapping):
         for coefficient, value in requires.items():
@@ -65,19 +66,24 @@ def formulas(
     read_constants(draft, _cursor("constants", constants))
     if coordinates:
         read_coordinates(draft, _cursor("coordinates", coordinates))
-    for keyword, function in functions.items():
-        if keyword not in list(Role):
-            raise FormulaError(unknown_name("formula", keyword, map(str, Role)))
-        draft.add(_trace(draft, Role(keyword), function))
+    for role, function in by_role:
+        draft.add(_trace(draft, role, function))
     made = draft.finish("", str(source))
     return replace(made, name=name or f"traced-{fingerprint(made)[:10]}")
+
+
+def _role(keyword: str) -> Role:
+    if (known := match_name(keyword, Role)) is None:
+        others = inspect.getfullargspec(formulas).kwonlyargs
+        raise FormulaError(unknown_name("keyword", keyword, [*Role, *others]))
+    return Role(known)
 
 
 def _cursor(keyword: str, given: object) -> Cursor:
     if isinstance(given, list | tuple) and all(isinstance(part, str) for part in given):
         given = ", ".join(given)
     if not isinstance(given, str):
-        raise FormulaError(f"{keyword} must be text, as in a formula file, not {given!r}")
+        raise FormulaError(f"{keyword} must be text, as in a formula file, not {brief(given)}")
     return Cursor(Line(keyword, 1, given))
 
 
@@ -124,7 +130,7 @@ def _parameters(
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
-        raise FormulaError(f"{role} must be a Python function, not {function!r}") from None
+        raise FormulaError(f"{role} must be a Python function, not {brief(function)}") from None
     if any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters):
         raise FormulaError(f"{role} must name each of its parameters, without * or **")
     return [each for each in parameters if each.default is each.empty or each.name in constants]

@@ -11,7 +11,8 @@ from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.condition import parse_condition
 from hwsw_explore.explore.result import PARETO, Result
 from hwsw_explore.explore.table import OBJECTIVES, as_table, merge, parse_objectives
-from hwsw_explore.report.csv_file import REQUIRED, read_results
+from hwsw_explore.report.csv_file import read_results
+from hwsw_explore.report.csv_sheet import REQUIRED
 from hwsw_explore.report.files import RESULTS
 
 Table = pd.DataFrame | Result | str | Path
@@ -49,7 +50,7 @@ def chosen_rows(source: Table, where: str | None) -> pd.DataFrame:
     named = [name for name in table.index.names if name is not None and name not in table.columns]
     table = (table.reset_index(named) if named else table).reset_index(drop=True)
     table = table.set_axis([str(name) for name in table.columns.to_flat_index()], axis="columns")
-    return table if where is None else table[parse_condition(where).mask(table)]
+    return table if where is None else table[parse_condition(where, table).mask(table)]
 
 
 def _as_frame(source: object) -> pd.DataFrame:

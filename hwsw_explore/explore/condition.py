@@ -10,14 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from hwsw_explore.algebra.catalog import builtin_name
-from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
-from hwsw_explore.data import match_name
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.design import KNOBS, knob_info
-from hwsw_explore.explore.result import ERROR, INFEASIBLE, OK
-from hwsw_explore.explore.table import COLUMN_TYPES
-from hwsw_explore.host.profile import profile_names
+from hwsw_explore.data import is_path, known_name, match_name
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.design import NAMES_A_FILE, builtin_names
+from hwsw_explore.explore.table import COLUMN_TYPES, column_words, usual_spelling
 
 MAX_LENGTH, MAX_NESTING = 2000, 30
 
@@ -31,12 +27,7 @@ _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
 _NUMBER = r"(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?(?![\w.])"
 _QUOTED = r"\"[^\"]*\"|'[^']*'"
 _WORD = r"[^\s()<>=!\"']+"
-_COLUMN_WORDS = {
-    "status": (OK, INFEASIBLE, ERROR),
-    "simulator": ("pyrtl", "jit"),
-    "area_source": (ESTIMATED, SYNTHESISED),
-    "host_source": ("profile", "firmware"),
-}
+_NAME = r"(?!(?:and|or|not)\b)[^\W\d]\w*"
 _KINDS = {bool: "true or false", float: "a number", str: "text"}
 
 
@@ -81,12 +72,13 @@ class Condition:
         return pd.Series(list(map(self.holds, rows)), index=table.index, dtype=bool)
 
 
-def parse_condition(text: str) -> Condition:
+def parse_condition(text: str, table: pd.DataFrame | None = None) -> Condition:
+    """With a `table`, its own columns may be named too, and its own names are told from slips."""
     if not isinstance(text, str):
         raise DesignError(f"a condition is text such as 'area <= 10000', not {type(text).__name__}")
     if len(text) > MAX_LENGTH:
         raise DesignError(f"the condition has {len(text):,} characters. Accepted: {MAX_LENGTH:,}")
-    parser = _Parser(text.translate(_SIGNS).strip())
+    parser = _Parser(text.translate(_SIGNS).strip(), table)
     term = parser.whole()
     return Condition(text, tuple(dict.fromkeys(parser.columns)), term)
 
@@ -94,8 +86,11 @@ def parse_condition(text: str) -> Condition:
 class _Parser:
     """Recursive descent, from the loosest operator to the tightest."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, table: pd.DataFrame | None) -> None:
         self.text, self.position, self.depth = text, 0, 0
+        self.table = table
+        own = {} if table is None else {str(name): _kind(cells) for name, cells in table.items()}
+        self.kinds = own | COLUMN_TYPES
         self.columns: list[str] = []
 
     def whole(self) -> _Term:
@@ -167,16 +162,22 @@ class _Parser:
             return _constant(quoted[1:-1])
         if truth := self._take(r"(?:true|false)\b"):
             return _constant(truth.lower() == "true")
-        if name := self._take(r"(?!(?:and|or|not)\b)[a-z_]\w*"):
+        if name := self._take(self._column_pattern()):
             return self._column(name)
         raise self._error("expected a column or a number")
 
+    def _column_pattern(self) -> str:
+        """`time-us` is a column, and `cycles-area` a difference: the longest known name wins."""
+        found = re.compile(rf"{_NAME}(?:-\w+){{1,8}}").match(self.text, self.position)
+        name = found[0] if found else ""
+        while "-" in name and not match_name(name, self.kinds):
+            name = name.rpartition("-")[0]
+        return re.escape(name) if "-" in name else _NAME
+
     def _column(self, given: str) -> _Term:
-        name = match_name(given, COLUMN_TYPES)
-        if name is None:
-            raise DesignError(unknown_name("column", given, COLUMN_TYPES))
+        name = known_name("column", given, self.kinds)
         self.columns.append(name)
-        kind = float if COLUMN_TYPES[name] is int else COLUMN_TYPES[name]
+        kind = float if self.kinds[name] is int else self.kinds[name]
         return _Term(kind, partial(_cell, name, kind), name)
 
     def _word(self, column: str) -> _Term:
@@ -185,13 +186,20 @@ class _Parser:
         word = quoted[1:-1] if quoted else self._take(_WORD)
         if word is None:
             raise self._error(f"expected a value of {column}")
-        choices = knob_info(column)["choices"] if column in KNOBS else None
-        choices = _COLUMN_WORDS.get(column, choices)
-        if column == "host" and not {".", "/"} & set(word):
-            choices = profile_names()
-        if choices and match_name(word, choices) is None:
-            raise DesignError(unknown_name(column, word, choices))
-        return _constant((builtin_name(word) or word) if column == "curve" else word)
+        return _constant(usual_spelling(column, word) or self._own_word(column, word))
+
+    def _own_word(self, column: str, word: str) -> str:
+        """A misspelt name would match no row, and so pass for an answer."""
+        if column not in NAMES_A_FILE:
+            choices = column_words(column)
+            return known_name(column, word, choices) if choices else word
+        if self.table is not None and column in self.table.columns:
+            present = map(str, self.table[column].dropna().unique())
+            return known_name(column, word, dict.fromkeys([*present, *builtin_names(column)]))
+        # A set that is made in Python may have any name.
+        if column == "formulas" or is_path(word):
+            return word
+        return known_name(column, word, builtin_names(column))
 
     def _nested(self, part: Callable[[], _Term]) -> _Term:
         self.depth += 1
@@ -208,7 +216,7 @@ class _Parser:
         return term
 
     def _take(self, pattern: str) -> str | None:
-        expression = re.compile(rf"({pattern})\s*", re.ASCII | re.IGNORECASE)
+        expression = re.compile(rf"({pattern})\s*", re.IGNORECASE)
         match = expression.match(self.text, self.position)
         if match:
             self.position = match.end()
@@ -225,6 +233,12 @@ class _Parser:
 
 def _constant(value: bool | float | str) -> _Term:
     return _Term(type(value), lambda _: value)
+
+
+def _kind(cells: "pd.Series[Any]") -> type:
+    if pd.api.types.is_bool_dtype(cells):
+        return bool
+    return float if pd.api.types.is_numeric_dtype(cells) else str
 
 
 def _cell(name: str, kind: type, row: Row) -> Any:

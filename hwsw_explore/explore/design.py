@@ -1,24 +1,29 @@
 """The knobs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, InstanceOf, TypeAdapter, ValidationError
 
+from hwsw_explore.algebra import catalog as curves
 from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms import catalog as formula_sets
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.cost.target import target_names
-from hwsw_explore.data import match_name
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.presets import preset_name
+from hwsw_explore.data import known_keys, known_name, match_name
+from hwsw_explore.errors import DesignError, brief
+from hwsw_explore.explore.presets import presets
 from hwsw_explore.host.profile import profile_names
+from hwsw_explore.host.profile_file import BUS_CYCLES, BUS_WIDTH, CLOCK_MHZ
 from hwsw_explore.rtl.bus import BUSES
 from hwsw_explore.schedule.program import SCHEDULERS
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS
+
+MAX_SCALAR_BITS = 16384
 
 
 def _knob(meaning: str, default: str, accepted: str, **more: Any) -> Any:
@@ -61,9 +66,11 @@ class Design(BaseModel):
         "a name, a formula file, efd:FOLDER or hx.formulas(...)",
     )
     output: str | None = _choice("The result's coordinates", "affine", ["affine", "projective"])
-    scalar_bits: int | None = _count("The longest scalar", "the order's length, else gm", 1, 16384)
+    scalar_bits: int | None = _count(
+        "The longest scalar", "the order's length, else gm", 1, MAX_SCALAR_BITS
+    )
     scalar_weight: int | None = _count(
-        "Ones in the default scalar", "half of scalar_bits", 1, 16384
+        "Ones in the default scalar", "half of scalar_bits", 1, MAX_SCALAR_BITS
     )
     multipliers: int | None = _count("Multipliers", "1", 1, 64)
     digit: int | None = _count(
@@ -117,19 +124,19 @@ class Design(BaseModel):
         "The processor", "none", f"{', '.join(profile_names())}, or a profile file"
     )
     bus: str | None = _choice("The slave's protocol", "the host's", BUSES)
-    bus_width: int | None = _count("Bits per transfer", "the host's; 32 without one", 1, 2048)
-    bus_cycles: int | None = _count("Cycles per transfer", "the host's; 2 without one", 2, 1024)
+    bus_width: int | None = _count("Bits per transfer", "the host's; 32 without one", *BUS_WIDTH)
+    bus_cycles: int | None = _count("Cycles per transfer", "the host's; 2 without one", *BUS_CYCLES)
     target: str | None = _choice("The technology", "artix7", target_names())
     clock_mhz: float | None = _knob(
         "The clock, up to fmax_mhz",
         "the host's; fmax_mhz without one",
-        "a number above 0",
-        gt=0,
-        allow_inf_nan=False,
+        "a number from {} to {}".format(*CLOCK_MHZ),
+        ge=CLOCK_MHZ[0],
+        le=CLOCK_MHZ[1],
     )
 
     def __init__(self, /, **knobs: Any) -> None:
-        given = {knob_name(name): value for name, value in knobs.items()}
+        given = known_keys("knob", knobs, KNOBS)
         super().__init__(**{name: check_knob(name, value) for name, value in given.items()})
         if self.curve is None and self.preset is None:
             raise DesignError("a design needs a curve or a preset, such as curve=B-163")
@@ -148,16 +155,15 @@ class Design(BaseModel):
 
 
 KNOBS = tuple(Design.model_fields)
+_BUILTIN_NAMES: Mapping[str, Callable[[], Sequence[str]]] = {
+    "curve": curves.builtin_names,
+    "formulas": formula_sets.builtin_names,
+    "host": profile_names,
+}
+NAMES_A_FILE = tuple(_BUILTIN_NAMES)
 _ADAPTERS: Mapping[str, TypeAdapter[Any]] = {
     name: TypeAdapter(field.rebuild_annotation()) for name, field in Design.model_fields.items()
 }
-
-
-def knob_name(name: str) -> str:
-    known = name if name in KNOBS else match_name(name, KNOBS)
-    if known is None:
-        raise DesignError(unknown_name("knob", name, KNOBS))
-    return known
 
 
 def knob_info(name: str) -> dict[str, Any]:
@@ -165,6 +171,21 @@ def knob_info(name: str) -> dict[str, Any]:
     field = Design.model_fields[name]
     assert isinstance(field.json_schema_extra, dict)
     return {"meaning": field.description, **field.json_schema_extra}
+
+
+def knob_choices(name: str) -> list[str]:
+    """All the names that a knob accepts. There are none for a number, nor if a file will do."""
+    return list(presets() if name == "preset" else knob_info(name)["choices"] or ())
+
+
+def builtin_names(knob: str) -> Sequence[str]:
+    """What a knob that names a file also accepts."""
+    return _BUILTIN_NAMES[knob]()
+
+
+def builtin_spelling(knob: str, word: str) -> str | None:
+    """The usual spelling of a value of one of `NAMES_A_FILE`, if it is built in."""
+    return curves.builtin_name(word) if knob == "curve" else match_name(word, builtin_names(knob))
 
 
 def knob_type(name: str) -> type:
@@ -176,23 +197,20 @@ def check_knob(name: str, value: Any) -> Any:
     """The value in its proper type and spelling. Text is read as a command line's would be."""
     if value is None:
         return None
-    info, kind = knob_info(name), knob_type(name)
-    refusal = DesignError(f"{name}={_quoted(value)} is not accepted. Accepted: {info['accepted']}")
-    if isinstance(value, bool) and kind is not bool:
-        raise refusal
-    if isinstance(value, Path | str) or (isinstance(value, Integral) and kind is str):
-        value = str(value).strip()
-        if not value:
-            raise refusal
-    if info["choices"] and isinstance(value, str):
-        if (known := match_name(value, info["choices"])) is None:
-            raise DesignError(unknown_name(name, value, info["choices"]))
-        return known
+    kind = knob_type(name)
+    if isinstance(value, Path | str):
+        if not (value := str(value).strip()):
+            raise _refusal(name, value)
+    elif kind is str and isinstance(value, Integral) and value == 8051:
+        value = "8051"  # the one name that needs no quotes
+    if isinstance(value, str) and (choices := knob_choices(name)):
+        return known_name(name, value, choices)
+    if isinstance(value, bytes) or (isinstance(value, bool) and kind is not bool):
+        raise _refusal(name, value)
     try:
-        value = _ADAPTERS[name].validate_python(value)
+        return _ADAPTERS[name].validate_python(value)
     except ValidationError:
-        raise refusal from None
-    return preset_name(value) if name == "preset" else value
+        raise _refusal(name, value) from None
 
 
 def shown(value: Any) -> Any:
@@ -200,6 +218,6 @@ def shown(value: Any) -> Any:
     return value.name if isinstance(value, Curve | FormulaSet) else value
 
 
-def _quoted(value: Any) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+def _refusal(name: str, value: Any) -> DesignError:
+    text = str(value).lower() if isinstance(value, bool) else brief(value).strip("'")
+    return DesignError(f"{name}={text} is not accepted. Accepted: {knob_info(name)['accepted']}")

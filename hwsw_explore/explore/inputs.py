@@ -9,6 +9,7 @@ from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.notation import parse_element, parse_number
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.explore.build import Build
+from hwsw_explore.explore.design import MAX_SCALAR_BITS
 from hwsw_explore.explore.scalars import default_scalar, typical_scalars
 from hwsw_explore.ir.interpreter import run_block, run_program
 
@@ -33,6 +34,10 @@ def choose_scalar(built: Build, given: object, point: Element) -> int:
     assert weight is not None
     if given is not None:
         scalar = parse_number(given, "scalar")
+        if scalar.bit_length() > MAX_SCALAR_BITS:
+            raise DesignError(
+                f"scalar has {scalar.bit_length()} bits. Accepted: up to {MAX_SCALAR_BITS}"
+            )
         if scalar.bit_length() > bits:
             raise DesignError(
                 f"scalar has {scalar.bit_length()} bits, more than scalar_bits={bits}."

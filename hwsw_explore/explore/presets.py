@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from hwsw_explore.data import DATA, match_name, read_toml
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.data import DATA, read_toml
 
 
 @cache
@@ -24,10 +23,3 @@ def presets() -> Mapping[str, Mapping[str, Any]]:
                 start = found[f"{path.stem}/{knobs.pop('like')}"] if "like" in knobs else shared
                 found[f"{path.stem}/{name}"] = start | knobs
     return found
-
-
-def preset_name(name: str) -> str:
-    known = match_name(name, presets())
-    if known is None:
-        raise DesignError(unknown_name("preset", name, presets()))
-    return known

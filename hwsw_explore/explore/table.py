@@ -6,9 +6,17 @@ from typing import Any, get_type_hints
 import numpy as np
 import pandas as pd
 
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.design import KNOBS, knob_type
-from hwsw_explore.explore.result import COLUMNS, MEASURES, OK, PARETO, Result
+from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
+from hwsw_explore.data import known_name, match_name
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.design import (
+    KNOBS,
+    NAMES_A_FILE,
+    builtin_spelling,
+    knob_choices,
+    knob_type,
+)
+from hwsw_explore.explore.result import COLUMNS, ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
 
 OBJECTIVES = ("area", "time_us")
 #: Designs compete only with those that do the same job in the same technology.
@@ -19,6 +27,12 @@ ORIGINS = ("area_source", "host_source")
 #: In all other columns, lower is better.
 HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
 
+_WORDS = {
+    "status": (OK, INFEASIBLE, ERROR),
+    "simulator": ("pyrtl", "jit"),
+    "area_source": (ESTIMATED, SYNTHESISED),
+    "host_source": ("profile", "firmware"),
+}
 _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 
@@ -33,6 +47,18 @@ def _column_types() -> dict[str, type]:
 
 COLUMN_TYPES = _column_types()
 NUMERIC_COLUMNS = tuple(name for name, kind in COLUMN_TYPES.items() if kind in (int, float))
+
+
+def column_words(column: str) -> Sequence[str]:
+    """All that a column of text can hold, or nothing if it is open to users' names."""
+    return knob_choices(column) if column in KNOBS else _WORDS.get(column, ())
+
+
+def usual_spelling(column: str, word: str) -> str | None:
+    """How results spell a word of this column, if the package knows the word."""
+    if column in NAMES_A_FILE:
+        return builtin_spelling(column, word)
+    return match_name(word, column_words(column))
 
 
 def as_table(
@@ -85,10 +111,11 @@ def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
 
 def parse_objectives(objectives: str | Sequence[str]) -> tuple[str, ...]:
     given = objectives.split(",") if isinstance(objectives, str) else objectives
-    names = tuple(dict.fromkeys(name.strip() for name in given))
-    for name in names or ("",):
-        if name not in NUMERIC_COLUMNS:
-            raise DesignError(unknown_name("objective", name, NUMERIC_COLUMNS))
+    listed = list(given) if isinstance(given, Iterable) else [given]
+    names = tuple(
+        dict.fromkeys(known_name("objective", name, NUMERIC_COLUMNS) for name in listed or [""])
+    )
+    for name in names:
         if name in HIGHER_IS_BETTER:
             raise DesignError(
                 f"objectives are minimised, and a lower {name} is worse."

@@ -1,25 +1,22 @@
 """Host profiles: the cycles that a processor spends on each step of its program."""
 
-import math
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, Step, Steps
 from hwsw_explore.compile.partitions.base import System
-from hwsw_explore.data import DATA, match_name, read_toml
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.data import DATA, is_path, match_name
+from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.host.profile_file import CPU_NAMES, MAX_STEP_CYCLES, read_profile
 from hwsw_explore.machine.machine import Bus
-from hwsw_explore.rtl.bus import BUSES
 
 FOLDER = DATA / "profiles"
-CPU_NAMES = ("arm7tdmi", "avr", "8051")
 
 
 class Cost(NamedTuple):
@@ -33,7 +30,13 @@ class Cost(NamedTuple):
 
     def at(self, sizes: Iterable[int] = (1,)) -> int:
         """Halves are rounded up."""
-        return int(sum(rate * size for rate, size in zip(self, sizes, strict=False)) + 0.5)
+        cycles = int(sum(rate * size for rate, size in zip(self, sizes, strict=False)) + 0.5)
+        if cycles > MAX_STEP_CYCLES:
+            raise InfeasibleError(
+                f"the host's profile gives one step {cycles:,} cycles in this field."
+                f" Accepted: up to {MAX_STEP_CYCLES:,}"
+            )
+        return cycles
 
 
 def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
@@ -159,12 +162,11 @@ def load_profile(name_or_path: str) -> Profile:
     """A built-in profile, or else a file's, which is named by its path."""
     if name := builtin_profile_name(name_or_path):
         return _builtin(name)
-    path = Path(name_or_path)
-    if not path.suffix and len(path.parts) < 2 and not os.path.isfile(path):
+    if not is_path(name_or_path):
         raise DesignError(
             f"{unknown_name('host', name_or_path, profile_names())}, or a profile file"
         )
-    return _read(path, name_or_path)
+    return _read(Path(name_or_path), name_or_path)
 
 
 @cache
@@ -172,93 +174,7 @@ def _builtin(name: str) -> Profile:
     return NO_HOST if name == NO_HOST.name else _read(FOLDER / f"{name}.toml", name)
 
 
-_REQUIRED_KEYS = ("clock_mhz", "bus", "bus_width", "bus_cycles", "cycles")
-_KEYS = (*_REQUIRED_KEYS, "word_bits", "delay_step", "cpu", "wait_states", "description")
-_REQUIRED_COSTS = ("mul", "sqr", "add", "send", "receive", "command", "digit")
-_MAX_RATE = 10**12
-_ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
-#: The rates that each cost may have.
-RATES = {
-    **dict.fromkeys(("mul", "sqr", "add", "copy", "guard"), _ROUTINE_RATES),
-    **dict.fromkeys(("send", "receive", "command"), ("fixed", "per_bus_word")),
-    **dict.fromkeys(("digit", "branch", "block", "select", "repeat"), ("fixed",)),
-}
-
-
 def _read(path: Path, name: str) -> Profile:
-    data = read_toml(path)
-    try:
-        return _parse(data, name)
-    except DesignError as error:
-        raise DesignError(f"{path}: {error}") from None
-
-
-def _parse(data: dict[str, Any], name: str) -> Profile:
-    _check_keys(data, "key", _KEYS, _REQUIRED_KEYS)
-    bus = Bus(
-        _choice("bus", data["bus"], BUSES),
-        _whole("bus_width", data["bus_width"], 1, 2048),
-        _whole("bus_cycles", data["bus_cycles"], 2, 1024),
-    )
-    if not _is_number(clock := data["clock_mhz"]) or not 0 < clock <= 1e6:
-        raise DesignError(f"clock_mhz must be a number above 0 and up to 1,000,000, not {clock!r}")
-    if not isinstance(description := data.get("description", ""), str):
-        raise DesignError(f"description must be text, not {description!r}")
-    cpu = _choice("cpu", data["cpu"], CPU_NAMES) if "cpu" in data else None
-    if "wait_states" in data and cpu != "arm7tdmi":
-        raise DesignError('wait_states is only for firmware with cpu = "arm7tdmi"')
-    return Profile(
-        name,
-        float(clock),
-        bus,
-        _whole("word_bits", data.get("word_bits", bus.width), 1, 2048),
-        _costs(data["cycles"]),
-        _whole("delay_step", data.get("delay_step", 1), 1, 1024),
-        cpu,
-        _whole("wait_states", data.get("wait_states", 0), 0, 15),
-        description,
-    )
-
-
-def _costs(table: object) -> Costs:
-    if not isinstance(table, dict):
-        raise DesignError(f"cycles must be a table, under the line [cycles], not {table!r}")
-    _check_keys(table, "cost", RATES, _REQUIRED_COSTS)
-    costs = {name: _cost(name, value) for name, value in table.items()}
-    return Costs(**{"copy": costs["add"], **costs})
-
-
-def _cost(name: str, value: object) -> Cost:
-    rates: dict[str, Any] = value if isinstance(value, dict) else {"fixed": value}
-    _check_keys(rates, f"rate of {name}", RATES[name], ())
-    for key, rate in rates.items():
-        if not _is_number(rate) or not 0 <= rate <= _MAX_RATE:
-            where = f"{name}.{key}" if rates is value else name
-            raise DesignError(f"{where} must be a number from 0 to {_MAX_RATE:,}, not {rate!r}")
-    return Cost(**rates)
-
-
-def _check_keys(
-    table: Mapping[str, object], what: str, accepted: Iterable[str], required: Iterable[str]
-) -> None:
-    for key in table:
-        if key not in accepted:
-            raise DesignError(unknown_name(what, key, accepted))
-    if missing := [key for key in required if key not in table]:
-        raise DesignError(f"missing {what}{'s' * (len(missing) > 1)}: {', '.join(missing)}")
-
-
-def _choice(key: str, value: object, accepted: Iterable[str]) -> str:
-    if (name := match_name(str(value), accepted)) is None:
-        raise DesignError(unknown_name(key, value, accepted))
-    return name
-
-
-def _whole(key: str, value: object, least: int, most: int) -> int:
-    if type(value) is not int or not least <= value <= most:
-        raise DesignError(f"{key} must be a whole number from {least} to {most}, not {value!r}")
-    return value
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) is int or (type(value) is float and math.isfinite(value))
+    settings, rates = read_profile(path)
+    costs = Costs(**{cost: Cost(**each) for cost, each in rates.items()})
+    return Profile(name, costs=costs, **settings)

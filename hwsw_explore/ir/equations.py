@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hwsw_explore.errors import FormulaError
-from hwsw_explore.ir.expression import Chain, Expression, Name, Power, Root, names_in
+from hwsw_explore.ir.expression import MAX_EXPONENT, Chain, Expression, Name, Power, Root, names_in
 from hwsw_explore.ir.graph import ONE
 
 _INVERSE = {"+": "+", "*": "/", "/": "*"}
@@ -30,9 +30,13 @@ def solve(left: Expression, right: Expression, unknown: str, roots: bool = False
         raise refusal
     if _occurrences(right, unknown):
         left, right = right, left
+    power = 1
     while not isinstance(left, Name):
         match left:
             case Power(base, exponent) if roots and exponent > 0 and exponent.bit_count() == 1:
+                power *= exponent
+                if power > MAX_EXPONENT:  # each root nests the result one deeper
+                    raise refusal
                 for _ in range(exponent.bit_length() - 1):
                     right = Root(right)
                 left = base

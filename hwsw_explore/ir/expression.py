@@ -10,6 +10,7 @@ from hwsw_explore.ir.graph import ONE, Kind, Literal, Value
 
 MAX_EXPONENT = 1024
 MAX_OPERATIONS = 5000
+TOO_MANY_OPERATIONS = f"a formula may have at most {MAX_OPERATIONS} operations"
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,17 @@ MAX_LINE_LENGTH = 4000
 _EXCERPT = 80  # characters shown on each side of an error
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _PRIMES = "'\N{PRIME}\N{RIGHT SINGLE QUOTATION MARK}\N{DOUBLE PRIME}"
 _PLAIN = str.maketrans(
-    dict(zip(_SUPERSCRIPTS + "₀₁₂₃₄₅₆₇₈₉⁻", "01234567890123456789-", strict=True))
+    dict(zip(f"{_SUPERSCRIPTS}{_SUBSCRIPTS}⁻", "01234567890123456789-", strict=True))
     | dict(zip(_PRIMES, ["'", "'", "'", "''"], strict=True))
 )
 _SPELLINGS = {
-    "->": ["->", "→"],
-    "=": [":=", "<-", "←", "="],
+    "->": ["->", "→", "⟶"],
+    "=": [":=", "<-", "←", "⟵", "≔", "="],
     "^": ["**", "^"],
-    "*": ["*", "·", "⋅", "\N{MULTIPLICATION SIGN}", "\N{ASTERISK OPERATOR}"],
+    "*": ["*", "·", "⋅", "∙", "•", "\N{MULTIPLICATION SIGN}", "\N{ASTERISK OPERATOR}"],
     "+": ["+", "⊕"],
     "-": ["-", "\N{MINUS SIGN}", "\N{EN DASH}"],
     **{symbol: [symbol] for symbol in "/(),;:"},
@@ -27,7 +28,7 @@ _SYMBOLS = {written: symbol for symbol, spellings in _SPELLINGS.items() for writ
 _TOKEN = re.compile(
     r"(?P<number>0[xX][0-9a-fA-F]+|[0-9]+)"
     rf"|(?P<superscript>⁻?[{_SUPERSCRIPTS}]+)"
-    rf"|(?P<name>[^\W\d{_SUPERSCRIPTS}](?:[^\W{_SUPERSCRIPTS}]|[{_PRIMES}])*)"
+    rf"|(?P<name>[^\W\d{_SUPERSCRIPTS}{_SUBSCRIPTS}](?:[^\W{_SUPERSCRIPTS}]|[{_PRIMES}])*)"
     rf"|(?P<symbol>{'|'.join(map(re.escape, _SYMBOLS))})"
     r"|(?P<other>\S)"
 )

@@ -13,6 +13,7 @@ from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.expression import (
     MAX_EXPONENT,
     MAX_OPERATIONS,
+    TOO_MANY_OPERATIONS,
     Chain,
     Expression,
     Name,
@@ -61,9 +62,7 @@ class Scope:
             value = emit(self.builder, expression, lambda name: self.look_up(line, name))
             self.values[target.text] = value
             if len(self.builder.ops) > MAX_OPERATIONS:
-                raise line.error(
-                    target.column, f"a formula may have at most {MAX_OPERATIONS} operations"
-                )
+                raise line.error(target.column, TOO_MANY_OPERATIONS)
 
 
 class _Parser:

@@ -4,9 +4,15 @@ import inspect
 from collections.abc import Callable
 from typing import NoReturn
 
-from hwsw_explore.errors import FormulaError
+from hwsw_explore.errors import FormulaError, brief
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.expression import MAX_EXPONENT, MAX_OPERATIONS, emit_binary, emit_power
+from hwsw_explore.ir.expression import (
+    MAX_EXPONENT,
+    MAX_OPERATIONS,
+    TOO_MANY_OPERATIONS,
+    emit_binary,
+    emit_power,
+)
 from hwsw_explore.ir.graph import Literal, Origin, Value
 
 
@@ -27,14 +33,14 @@ class Tracer:
         if type(operand) is int and operand in (0, 1):
             return Literal(operand)
         raise FormulaError(
-            f"{operand!r} is not a field element. A formula uses its parameters, 0 and 1"
+            f"{brief(operand)} is not a field element. A formula uses its parameters, 0 and 1"
         )
 
     def record(self, emit: Callable[[Builder], Value]) -> "Symbol":
         self.builder.origin = _calling_line()
         value = emit(self.builder)
         if len(self.builder.ops) > MAX_OPERATIONS:
-            raise FormulaError(f"a formula may have at most {MAX_OPERATIONS} operations")
+            raise FormulaError(TOO_MANY_OPERATIONS)
         return self.symbol(value)
 
     def binary(self, operator: str, left: object, right: object) -> "Symbol":

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from hwsw_explore.cost.target import Cells, load_target, target_names
-from hwsw_explore.data import match_name
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.design import KNOBS, Design, knob_info
+from hwsw_explore.data import known_name
+from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.design import KNOBS, Design
 from hwsw_explore.explore.resolve import resolve
-from hwsw_explore.explore.table import chosen_clock
+from hwsw_explore.explore.table import chosen_clock, column_words
 
 _TITLES = {
     "area_ge": "area (GE)",
@@ -45,11 +45,7 @@ _OPTIONAL = ("preset", "max_registers", "clock_mhz")
 
 
 def column_name(table: pd.DataFrame, given: object) -> str:
-    names = [str(name) for name in table.columns]
-    name = given if given in names else match_name(str(given), names)
-    if name is None:
-        raise DesignError(unknown_name("column", given, names))
-    return str(name)
+    return known_name("column", str(given), map(str, table.columns))
 
 
 def title(name: str, rows: pd.DataFrame) -> str:
@@ -82,7 +78,7 @@ def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:
     values = rows[name].dropna().unique().tolist()
     if pd.api.types.is_numeric_dtype(rows[name]):
         return sorted(values)
-    choices = (knob_info(name)["choices"] if name in KNOBS else None) or []
+    choices = column_words(name) if name in KNOBS else ()
     return sorted(values, key=lambda value: [*choices, value].index(value))
 
 

@@ -28,6 +28,20 @@ _LATEX |= {
     chr(code): "$o$" if name == "o" else f"$\\{name}$"
     for code, name in enumerate(_GREEK.split(), ord("\N{GREEK SMALL LETTER ALPHA}"))
 }
+_GREEK_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+_LATEX |= {
+    letter: f"$\\{name}$"
+    for letter, name in zip("ΓΔΘΛΞΠΣΥΦΨΩ", _GREEK_CAPITALS.split(), strict=True)
+}
+# What LaTeX sets without a package. Any other character stops it with an error.
+_PLAIN_LATEX = re.compile(r"[ -~¡-ª¬®-º¼-ÏÑ-Ýß-ïñ-ýÿ\u2010-\u2014\u2018\u2019“”†‡•…‰€™←-↓ıŁłŒœ]")
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+        strict=True,
+    )
+)
 
 
 def markdown_text(text: str) -> str:
@@ -35,8 +49,17 @@ def markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    escaped = "".join(_LATEX.get(character, character) for character in _one_line(text))
-    return re.sub(r"-(?=-)", "-{}", escaped)
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
+    return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # a pair would become a dash or a quote
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX or _PLAIN_LATEX.match(character):
+        return _LATEX.get(character, character)
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
+    return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
 def plot_text(text: str, limit: int = 48) -> str:
@@ -48,4 +71,6 @@ def plot_text(text: str, limit: int = 48) -> str:
 
 
 def _one_line(text: str) -> str:
-    return "".join(" " if unicodedata.category(each) == "Cc" else each for each in text)
+    return "".join(
+        " " if each.isspace() or unicodedata.category(each) == "Cc" else each for each in text
+    )

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from hwsw_explore.explore.result import MEASURES, OK
+from hwsw_explore.explore.table import ORIGINS
 from hwsw_explore.report.columns import changed_from_presets, spell, title, varying_knobs
 from hwsw_explore.report.markup import latex_text, markdown_text
 
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
-_ORIGINS = ("area_source", "host_source", "version")
+_ORIGINS = (*ORIGINS, "version")
 _SIGNIFICANT_DIGITS = 4
 
 

@@ -86,6 +86,22 @@ def test_a_key_as_openssl_prints_it():
     assert curve.multiply(parse_hex(private, "scalar"), curve.base) == parse_element(curve, public)
 
 
+def test_all_that_openssl_prints_may_be_pasted():
+    curve = load_curve("sect163r2")
+    whole = f"Private-Key: (163 bit)\n{OPENSSL_KEY}ASN1 OID: sect163r2\nNIST CURVE: B-163\n"
+    public = parse_element(curve, whole)
+    assert curve.multiply(parse_hex(whole, "scalar"), curve.base) == public
+    assert parse_element(TINY, "B: 35\nGenerator (uncompressed):\n  04:04:09\nOrder: 118") == (4, 9)
+
+
+@pytest.mark.parametrize(
+    "text", [OPENSSL_KEY * 2, OPENSSL_KEY.replace("94:0d", "94 zd"), "pub:\n    04:04:09"]
+)
+def test_an_unclear_key_is_refused(text):
+    with pytest.raises(DesignError, match=r"^scalar must"):
+        parse_hex(text, "scalar")
+
+
 def test_divisors_of_every_weight():
     divisors = {addition.left for addition in GENUS_2.additions} - {()}
     assert {len(divisor) for divisor in divisors} == {2, 4}

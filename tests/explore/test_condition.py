@@ -74,6 +74,8 @@ def test_columns_and_index():
     [
         ("aera < 5", "unknown column 'aera'. Did you mean 'area'"),
         ("storage == registres", "Did you mean 'registers'"),
+        ("curve == B-136", "Did you mean 'B-163'"),
+        ("preset == jiang2008/original", "Did you mean 'jiang2008/original-d42'"),
         ("status == fine", "Accepted: ok, infeasible, error"),
         ("", "at its end: expected a column or a number"),
         ("area", "area is a number, where true or false is needed"),
@@ -90,6 +92,19 @@ def test_columns_and_index():
 def test_refusals(text, message):
     with pytest.raises(DesignError, match=message):
         parse_condition(text)
+
+
+def test_a_hyphen_joins_a_name_where_that_gives_a_column():
+    condition = parse_condition("Time-Us-area + bus-cycles-total-cycles > area-1")
+    assert condition.columns == ("time_us", "area", "bus_cycles_total", "cycles")
+
+
+def test_a_tables_own_columns_and_names():
+    table = pd.DataFrame({"formulas": ["mine", "g2-fan"], "Größe": [1, 2], "my note": ["a", "b"]})
+    condition = parse_condition("formulas == Mine and größe < 2 and my-note == a", table)
+    assert condition.mask(table).tolist() == [True, False]
+    with pytest.raises(DesignError, match="Did you mean 'mine'"):
+        parse_condition("formulas == mien", table)
 
 
 def test_a_long_sum_needs_no_deep_stack():

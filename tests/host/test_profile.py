@@ -117,7 +117,7 @@ def test_the_driver_spends_what_the_timeline_says(host, partition):
     [
         ("clock_mhz", "clock", "unknown key 'clock'. Did you mean 'clock_mhz'?"),
         ("bus_cycles = 4", "", "missing key: bus_cycles"),
-        ("= 25", "= nan", "clock_mhz must be a number above 0 and up to 1,000,000, not nan"),
+        ("= 25", "= nan", "clock_mhz must be a number from 0.001 to 1,000,000, not nan"),
         ('"apb"', '"axi"', "unknown bus 'axi'. Accepted: apb, ports"),
         ("= 32", "= true", "bus_width must be a whole number from 1 to 2048, not True"),
         ("cycles = 4", "cycles = 1", "bus_cycles must be a whole number from 2 to 1024, not 1"),
@@ -126,7 +126,7 @@ def test_the_driver_spends_what_the_timeline_says(host, partition):
         ("[cycles]", "[[cycles]]", "cycles must be a table, under the line [cycles]"),
         ("mul =", "mult =", "unknown cost 'mult'. Did you mean 'mul'?"),
         ("sqr = 836\nadd = 169", "", "missing costs: sqr, add"),
-        ("836", "-1", "sqr must be a number from 0 to 1,000,000,000,000, not -1"),
+        ("836", "-1", "sqr must be a number from 0 to 1,000,000,000, not -1"),
         ("12.67", '"fast"', "send.per_bus_word must be a number from 0"),
         ("70", "{ per_word = 1 }", "unknown rate of digit 'per_word'. Accepted: fixed"),
     ],

@@ -70,6 +70,19 @@ def test_text_stays_text_in_latex(results):
     )
 
 
+def test_latex_gets_no_character_that_it_cannot_set(results):
+    rows = results[:1].assign(formulas="Dvořák ''Ω'' 曲")
+    assert hx.table(rows, columns="formulas", format="latex").split("\n")[4] == (
+        r"Dvo\v{r}ák '{}'$\Omega$'{}' {[}U+66F2{]} \\"
+    )
+
+
+def test_a_carriage_return_in_text_does_not_end_a_row(results, tmp_path):
+    path = tmp_path / "results.csv"
+    path.write_text(results_csv(results[:1].assign(reason="a\rb", formulas="Lopez_Dahab")))
+    assert hx.load(path)[["reason", "formulas"]].to_numpy().tolist() == [["a\nb", "lopez-dahab"]]
+
+
 def test_one_file_keeps_the_front_of_its_own_objectives(sample, tmp_path):
     path = tmp_path / "results.csv"
     path.write_text(results_csv(hx.load(sample, objectives="cycles")))

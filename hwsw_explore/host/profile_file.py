@@ -1,0 +1,98 @@
+"""Profile files: their keys, and the values that each accepts."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.data import known_keys, known_name, read_toml
+from hwsw_explore.errors import DesignError, brief
+from hwsw_explore.machine.machine import Bus
+from hwsw_explore.rtl.bus import BUSES
+
+CPU_NAMES = ("arm7tdmi", "avr", "8051")
+#: The ranges of what both a profile and a knob can set.
+CLOCK_MHZ, BUS_WIDTH, BUS_CYCLES = (0.001, 1_000_000), (1, 2048), (2, 1024)
+#: With this, the cycles of the longest scalar multiplication fit a table's 64-bit column.
+MAX_STEP_CYCLES = 10**9
+
+_REQUIRED_KEYS = ("clock_mhz", "bus", "bus_width", "bus_cycles", "cycles")
+_KEYS = (*_REQUIRED_KEYS, "word_bits", "delay_step", "cpu", "wait_states", "description")
+_REQUIRED_COSTS = ("mul", "sqr", "add", "send", "receive", "command", "digit")
+_ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
+#: The rates that each cost may have.
+RATES = {
+    **dict.fromkeys(("mul", "sqr", "add", "copy", "guard"), _ROUTINE_RATES),
+    **dict.fromkeys(("send", "receive", "command"), ("fixed", "per_bus_word")),
+    **dict.fromkeys(("digit", "branch", "block", "select", "repeat"), ("fixed",)),
+}
+
+
+def read_profile(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, float]]]:
+    """The fields of a `Profile` but for its name and costs, and the rates of each cost."""
+    raw = read_toml(path)
+    try:
+        table = _checked_keys("key", raw, _KEYS, _REQUIRED_KEYS)
+        return _settings(table), _costs(table["cycles"])
+    except DesignError as error:
+        raise DesignError(f"{path}: {error}") from None
+
+
+def _settings(table: Mapping[str, Any]) -> dict[str, Any]:
+    bus = Bus(
+        known_name("bus", table["bus"], BUSES),
+        _whole("bus_width", table["bus_width"], *BUS_WIDTH),
+        _whole("bus_cycles", table["bus_cycles"], *BUS_CYCLES),
+    )
+    if not isinstance(description := table.get("description", ""), str):
+        raise DesignError(f"description must be text, not {brief(description)}")
+    if (cpu := table.get("cpu")) is not None:
+        cpu = known_name("cpu", "8051" if cpu == 8051 else cpu, CPU_NAMES)
+    if "wait_states" in table and cpu != "arm7tdmi":
+        raise DesignError('wait_states is only for firmware with cpu = "arm7tdmi"')
+    return {
+        "clock_mhz": float(_number("clock_mhz", table["clock_mhz"], *CLOCK_MHZ)),
+        "bus": bus,
+        "word_bits": _whole("word_bits", table.get("word_bits", bus.width), *BUS_WIDTH),
+        "delay_step": _whole("delay_step", table.get("delay_step", 1), 1, 1024),
+        "cpu": cpu,
+        "wait_states": _whole("wait_states", table.get("wait_states", 0), 0, 15),
+        "description": description,
+    }
+
+
+def _costs(table: object) -> dict[str, dict[str, float]]:
+    if not isinstance(table, dict):
+        raise DesignError(f"cycles must be a table, under the line [cycles], not {brief(table)}")
+    given = _checked_keys("cost", table, RATES, _REQUIRED_COSTS)
+    costs = {name: _rates(name, value) for name, value in given.items()}
+    return {"copy": costs["add"], **costs}
+
+
+def _rates(name: str, value: object) -> dict[str, float]:
+    if not isinstance(value, dict):
+        return {"fixed": _number(name, value, 0, MAX_STEP_CYCLES)}
+    rates = known_keys(f"rate of {name}", value, RATES[name])
+    return {key: _number(f"{name}.{key}", rate, 0, MAX_STEP_CYCLES) for key, rate in rates.items()}
+
+
+def _checked_keys(
+    what: str, raw: Mapping[str, Any], accepted: Iterable[str], required: Iterable[str]
+) -> dict[str, Any]:
+    table = known_keys(what, raw, accepted)
+    if missing := [key for key in required if key not in table]:
+        raise DesignError(f"missing {what}{'s' * (len(missing) > 1)}: {', '.join(missing)}")
+    return table
+
+
+def _whole(key: str, value: object, least: int, most: int) -> int:
+    if type(value) is not int or not least <= value <= most:
+        raise DesignError(
+            f"{key} must be a whole number from {least} to {most}, not {brief(value)}"
+        )
+    return value
+
+
+def _number(key: str, value: object, least: float, most: int) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+        raise DesignError(f"{key} must be a number from {least} to {most:,}, not {brief(value)}")
+    return value
