@@ -105,7 +105,7 @@ def test_names_in_python():
 
 def test_a_misspelt_keyword_gets_a_suggestion():
     with pytest.raises(hx.DesignError, match="Did you mean 'objectives'"):
-        as_space(None, {"objective": "area"}, hx.sweep)
+        hx.sweep(curve="B-163", objective="area")
     with pytest.raises(hx.DesignError, match="Did you mean 'extends'"):
         hx.formulas(extend="ec-affine")
 
@@ -141,8 +141,8 @@ BEYOND = {
     "m": ("curve", "polynomial = [2049, 1, 0]", "2 to 2048"),
     "far m": ("curve", "polynomial = 'x^1000000000000 + x + 1'", "2 to 2048"),
     "hex m": ("curve", f"polynomial = [{HUGE}, 0]", "2 to 2048"),
-    "rate": ("host", samples.PROFILE.replace("70", "1000000001"), "0 to 1,000,000,000"),
-    "hex rate": ("host", samples.PROFILE.replace("70", HUGE), "0 to 1,000,000,000"),
+    "rate": ("host", samples.PROFILE.replace("70", "10000000001"), "0 to 10,000,000,000"),
+    "hex rate": ("host", samples.PROFILE.replace("70", HUGE), "0 to 10,000,000,000"),
     "nesting": ("formulas", BLOCK + "x = " + "(" * 3000, "at most 32 deep"),
     "exponent": ("formulas", BLOCK + "x = x^1025", "-1024 to 1024"),
     "operations": ("formulas", BLOCK + "x = x^1024\n" * 501, "at most 5000 operations"),
@@ -159,10 +159,10 @@ def test_beyond_a_limit(case):
 
 
 def test_a_step_too_long_to_count_is_refused():
-    Path("host.toml").write_text(samples.PROFILE.replace("2.5", "1e9"))
+    Path("host.toml").write_text(samples.PROFILE.replace("2.5", "1e10"))
     run = hwsw("run", "curve=curve.toml", "host=host.toml", "partition=software")
     assert run.status == 2
-    assert "gives one step 1,000,000,100 cycles" in run.err
+    assert "gives one step 10,000,000,100 cycles" in run.err
 
 
 def test_a_scalar_beyond_any_design_gets_no_advice_that_would_fail():

@@ -43,7 +43,7 @@ def evaluate(
         ExceptionalInputError: If the formulae do not cover this scalar and point.
     """
     options = as_options(simulator, firmware, synthesize, liberty)
-    resolved = resolve(as_space(design, knobs).only_design())
+    resolved = resolve(as_space(design, knobs, evaluate).only_design())
     options.check_use([resolved.profile], [str(resolved.design.target)])
     if vcd is not None:
         check_file(Path(vcd), ".vcd")

@@ -62,7 +62,7 @@ def search(
         options, usual_verify(verify, firmware), store, jobs, cluster, executor, time_limit
     )
     goal = as_goal(minimize, where, budget, seed)
-    findings = search_space(as_space(space, knobs), plan, goal, out, progress)
+    findings = search_space(as_space(space, knobs, search), plan, goal, out, progress)
     return winners(findings, goal)
 
 

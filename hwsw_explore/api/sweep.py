@@ -59,7 +59,7 @@ def sweep(
     """
     options = as_options(simulator, firmware, synthesize, liberty)
     plan = as_plan(options, verify, store, jobs, cluster, executor, time_limit)
-    return sweep_space(as_space(space, knobs), plan, objectives, out, progress).table
+    return sweep_space(as_space(space, knobs, sweep), plan, objectives, out, progress).table
 
 
 def sweep_space(

@@ -10,7 +10,7 @@ from hwsw_explore.cost.power import power_uw
 from hwsw_explore.cost.record import Cost
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import Cells, load_target
-from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.explore import figures
 from hwsw_explore.explore.build import Build, build
 from hwsw_explore.explore.inputs import choose_point, choose_scalar
@@ -21,7 +21,6 @@ from hwsw_explore.host.profile import NO_HOST, Profile
 from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
-from hwsw_explore.sim.select import SIMULATORS
 
 _COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "area_ge", "fmax_mhz")
 _SIGNIFICANT_DIGITS = 6
@@ -37,8 +36,6 @@ class Options:
     liberty: Path | None = None
 
     def __post_init__(self) -> None:
-        if self.simulator not in SIMULATORS:
-            raise DesignError(unknown_name("simulator", self.simulator, SIMULATORS))
         if self.liberty is not None and not self.synthesize:
             raise DesignError("liberty is only used with synthesize")
 

@@ -17,14 +17,16 @@ def _column(meaning: str, default: Any = None) -> Any:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """Each knob and each column is an attribute. A figure that does not apply is None.
+    """What `evaluate` found.
+
+    Each knob, and each column but `pareto`, is an attribute. A figure that does not apply is None.
 
     Attributes:
         design: The design with its defaults filled in.
         scalar: The scalar that was run.
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
-        breakdown: The area of each component.
+        breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
         critical_path: The path that sets `fmax_mhz`.
         schedule: When and where each operation runs. It prints as a listing.
     """
@@ -77,7 +79,7 @@ class Result:
     schedule: Schedule | None = None
 
     def row(self) -> dict[str, Any]:
-        """The knobs, then the columns."""
+        """The knobs and then the columns, as a dict."""
         return dict(self.design) | {name: getattr(self, name) for name in MEASURES}
 
     def __getattr__(self, name: str) -> Any:

@@ -13,7 +13,7 @@ CPU_NAMES = ("arm7tdmi", "avr", "8051")
 #: The ranges of what both a profile and a knob can set.
 CLOCK_MHZ, BUS_WIDTH, BUS_CYCLES = (0.001, 1_000_000), (1, 2048), (2, 1024)
 #: With this, the cycles of the longest scalar multiplication fit a table's 64-bit column.
-MAX_STEP_CYCLES = 10**9
+MAX_STEP_CYCLES = 10**10
 
 _REQUIRED_KEYS = ("clock_mhz", "bus", "bus_width", "bus_cycles", "cycles")
 _KEYS = (*_REQUIRED_KEYS, "word_bits", "delay_step", "cpu", "wait_states", "description")

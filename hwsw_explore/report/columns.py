@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from hwsw_explore.cost.target import Cells, load_target, target_names
@@ -62,15 +61,6 @@ def area_unit(targets: Iterable[str]) -> str:
     if len(cells) == 2:
         return "LUTs, or GE on asic"
     return "".join("GE" if is_cells else "LUTs" for is_cells in cells)
-
-
-def spell(value: Any) -> str:
-    """A value as a user would type it."""
-    if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
-        return ""
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:

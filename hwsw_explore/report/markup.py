@@ -71,6 +71,4 @@ def plot_text(text: str, limit: int = 48) -> str:
 
 
 def _one_line(text: str) -> str:
-    return "".join(
-        " " if each.isspace() or unicodedata.category(each) == "Cc" else each for each in text
-    )
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -6,7 +6,8 @@ from typing import Any
 
 from hwsw_explore.explore.design import Design, knob_info, shown
 from hwsw_explore.explore.result import MEASURES, Result
-from hwsw_explore.report.columns import area_unit, spell
+from hwsw_explore.report.columns import area_unit
+from hwsw_explore.report.spelling import spell
 
 _CELL = 'style="text-align: left; overflow-wrap: anywhere"'
 #: Shown at once. The other figures are a click away.

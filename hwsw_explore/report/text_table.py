@@ -8,8 +8,9 @@ import pandas as pd
 
 from hwsw_explore.explore.result import MEASURES, OK
 from hwsw_explore.explore.table import ORIGINS
-from hwsw_explore.report.columns import changed_from_presets, spell, title, varying_knobs
+from hwsw_explore.report.columns import changed_from_presets, title, varying_knobs
 from hwsw_explore.report.markup import latex_text, markdown_text
+from hwsw_explore.report.spelling import spell
 
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
 _ORIGINS = (*ORIGINS, "version")

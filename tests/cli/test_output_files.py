@@ -19,7 +19,7 @@ from hwsw_explore.report.figure import figure_bytes, new_axes
 from tests.export.exports import contents, small
 from tests.support.cli import hwsw
 
-SAMPLE = Path(__file__).parents[1] / "report/results-0.1.0.csv"
+SAMPLE = Path(__file__).parents[1] / "data/0.1.0/results.csv"
 
 
 @pytest.fixture

@@ -126,7 +126,7 @@ def test_the_driver_spends_what_the_timeline_says(host, partition):
         ("[cycles]", "[[cycles]]", "cycles must be a table, under the line [cycles]"),
         ("mul =", "mult =", "unknown cost 'mult'. Did you mean 'mul'?"),
         ("sqr = 836\nadd = 169", "", "missing costs: sqr, add"),
-        ("836", "-1", "sqr must be a number from 0 to 1,000,000,000, not -1"),
+        ("836", "-1", "sqr must be a number from 0 to 10,000,000,000, not -1"),
         ("12.67", '"fast"', "send.per_bus_word must be a number from 0"),
         ("70", "{ per_word = 1 }", "unknown rate of digit 'per_word'. Accepted: fixed"),
     ],

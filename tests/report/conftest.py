@@ -8,7 +8,7 @@ import hwsw_explore as hx
 @pytest.fixture(scope="session")
 def sample():
     """A file as version 0.1.0 wrote it. It must keep loading, so it is never regenerated."""
-    return Path(__file__).with_name("results-0.1.0.csv")
+    return Path(__file__).parents[1] / "data/0.1.0/results.csv"
 
 
 @pytest.fixture

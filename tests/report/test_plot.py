@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from itertools import combinations
+from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
@@ -144,6 +145,14 @@ def test_text_stays_text():
         svg = figure_bytes(axes, "svg").decode()
     assert ">$\\nonsense{$</text>" in svg
     assert ">_a$b$&lt;c&gt;</text>" in svg
+
+
+@pytest.mark.parametrize("unprintable", ["\udce9", "\ufffe", "\x07"])
+def test_a_name_that_cannot_be_printed_gives_a_valid_file(unprintable):
+    axes = hx.plot(made_up(2, curve=[f"a{unprintable}b", "c"]))
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        svg = ElementTree.fromstring(figure_bytes(axes, "svg"))
+    assert "a b" in svg.itertext()
 
 
 def test_plots_are_drawn_on_given_axes(results):

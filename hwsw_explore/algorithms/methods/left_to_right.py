@@ -90,10 +90,14 @@ class Naf(Binary):
             if _varies(ours) and not _same_u(arithmetic, name, ours)
         }
 
+    def signed_digits(self, scalar: int) -> list[int]:
+        """Digits from -1, 0 and 1, starting with the most significant 1."""
+        return non_adjacent_form(scalar)
+
     def recode(self, scalar: int) -> tuple[Digit, ...]:
         digits = []
         sign = 1
-        for value in non_adjacent_form(scalar)[1:]:
+        for value in self.signed_digits(scalar)[1:]:
             digits.append(Digit(1, int(value != sign)) if value else Digit())
             sign = value or sign
         return (*digits, Digit()) if scalar else ()
