@@ -17,6 +17,7 @@ from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.synthesis import synthesize, tool_versions
 from hwsw_explore.cost.target import load_target
 from tests.benchmarks.cost_designs import LIBERTY, held_out_set
+from tests.benchmarks.harness import finish
 
 ROOT = Path(__file__).parents[2]
 KNOBS = ["curve", "partition", "multiplier_kind", "multipliers", "digit", "storage", "control"]
@@ -104,8 +105,8 @@ def main():
     table.to_csv(results / "cost_accuracy.csv", index=False)
     plot(table, images / "cost_accuracy.png")
     print(f"{len(table)} designs; {tool_versions()}\n")
-    return 0 if summarise(table) else 1
+    finish([summarise(table)])
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

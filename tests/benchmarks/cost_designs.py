@@ -10,6 +10,7 @@ from pathlib import Path
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.build import build
 from hwsw_explore.explore.design import Design
+from tests.benchmarks.harness import few
 from tests.support.curves import next_field, random_curve
 
 LIBERTY = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
@@ -90,7 +91,9 @@ def _designs(prefix, curves, hosted_curves, extras=()):
     plans = [(curve, {}) for curve in curves]
     for curve, partition, bus in zip(hosted_curves, cycle(PARTITIONS), cycle(["apb", "ports"])):
         plans.append((curve, {"partition": partition, "host": "arm7tdmi", "bus": bus}))
-    return [_draw(f"{prefix}-{number}", *plan) for number, plan in enumerate([*plans, *extras])]
+    return [
+        _draw(f"{prefix}-{number}", *plan) for number, plan in enumerate(few([*plans, *extras], 1))
+    ]
 
 
 def _draw(name, curve, fixed):

@@ -18,6 +18,7 @@ from pathlib import Path
 import hwsw_explore as hx
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.host.profile import CPU_NAMES
+from tests.benchmarks.harness import few, finish
 
 RESULTS = Path(__file__).parents[2] / "results" / "firmware.csv"
 CURVES = ("B-163", "g2-f3f0-83")
@@ -52,7 +53,6 @@ def measure(knobs):
 
 def misses(row):
     checks = {
-        "verified": row["verified"],
         "error_pct": abs(row["error_pct"]) <= MAX_ERROR_PCT,
         "profile_seconds": row["profile_seconds"] <= MAX_PROFILE_SECONDS,
         "firmware_seconds": row["host"] == "8051"
@@ -78,13 +78,14 @@ def save(row):
 def main(names):
     missed = []
     chosen = ([name for name in axis if name in names] or axis for axis in AXES)
-    for host, curve, partition in product(*chosen):
+    for host, curve, partition in few(product(*chosen), 1):
         row = measure({"host": host, "curve": curve, "partition": partition})
+        assert row["verified"], row
         save(row)
         missed += misses(row)
         print(*row.values(), *misses(row), flush=True)
-    return int(bool(missed))
+    finish([not missed])
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

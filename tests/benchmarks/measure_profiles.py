@@ -19,10 +19,12 @@ from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Wait
 from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.driver import Job
-from hwsw_explore.host.profile import FOLDER, RATES, Cost, Costs, Profile, sizes
+from hwsw_explore.host.profile import FOLDER, Cost, Costs, Profile, sizes
+from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.machine.machine import Bus
+from tests.benchmarks.harness import few
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
 
@@ -147,12 +149,12 @@ def step_costs(profile):
         return sizes(field, profile.word_bits, -(-field.m // profile.bus.width))
 
     for name, make in STEP_MAKERS.items():
-        fields = FIELDS if name in ("mul", "sqr") else FIELDS[::3]
+        fields = few(FIELDS if name in ("mul", "sqr") else FIELDS[::3])
         probes = [[make(lambda: rng.randrange(2, CELLS))] for _ in range(STEPS_PER_PROBE)]
         measured = [cost_of_each(profile, field, probes) for field in fields]
         yield name, *fit(name, list(map(row, fields)), measured)
 
-    fields, measured = list(map(next_field, COMMAND_BITS)), []
+    fields, measured = few(map(next_field, COMMAND_BITS)), []
     for field in fields:
         probes = [[Command(WRITTEN, field.random(rng)), PAUSE] for _ in range(5 * STEPS_PER_PROBE)]
         measured.append(cost_of_each(profile, field, probes))
@@ -210,7 +212,7 @@ def measure(blank):
 
 
 def main(names):
-    for blank in BLANK_PROFILES:
+    for blank in few(BLANK_PROFILES, 1):
         if blank.name in names or not names:
             text = measure(blank)
             (FOLDER / f"{blank.name}.toml").write_text(text)

@@ -12,6 +12,7 @@ import hwsw_explore as hx
 from hwsw_explore.explore.build import build
 from hwsw_explore.explore.figures import optimality
 from hwsw_explore.explore.scalars import default_scalar
+from tests.benchmarks.harness import at_least, at_most, few, finish
 
 ARITHMETIC = [
     ("B-163", "montgomery-ladder", "ladder"),
@@ -64,7 +65,7 @@ def main():
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)
     excess, proven, worse = [], 0, []
-    for number in range(arguments.pairs):
+    for number in few(range(arguments.pairs)):
         knobs = draw_pair(number, rng)
         (listed, _), (exact, proof) = cycles(knobs), cycles(knobs | {"scheduler": "exact"})
         excess.append(listed / exact - 1)
@@ -73,13 +74,16 @@ def main():
         worse += [cycles(knobs | {k: knobs[k] + 1})[0] > listed for k in MORE if knobs.get(k)]
         print(f"{knobs['formulas']:24} list {listed:7} exact {exact:7} {excess[-1]:6.1%}  {proof}")
 
-    within = mean(each <= 0.1 for each in excess)
     print(f"{len(excess)} pairs, {proven} proven optimal")
-    print(f"mean excess {mean(excess):.2%} (target 3%), worst {max(excess):.1%} (target 20%)")
-    print(f"within 10%: {within:.0%} of the pairs (target 95%)")
-    print(f"one unit or port more is slower in {sum(worse)} of {len(worse)} cases (target 2%)")
-    met = mean(excess) <= 0.03 and max(excess) <= 0.2 and within >= 0.95 and mean(worse) <= 0.02
-    raise SystemExit(not met)
+    print(f"one unit or port more is slower in {sum(worse)} of {len(worse)} cases")
+    finish(
+        [
+            at_most("mean excess, %", 100 * mean(excess), 3),
+            at_most("worst excess, %", 100 * max(excess), 20),
+            at_least("pairs within 10%, %", 100 * mean(each <= 0.1 for each in excess), 95),
+            at_most("slower with more, %", 100 * mean(worse), 2),
+        ]
+    )
 
 
 if __name__ == "__main__":

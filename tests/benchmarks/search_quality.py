@@ -2,11 +2,11 @@
 
 import argparse
 import statistics
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import hwsw_explore as hx
+from tests.benchmarks.harness import at_least, few, finish
 
 SPACE = {
     "curve": "B-163",
@@ -19,8 +19,8 @@ SPACE = {
     "control": ["hardwired", "rom", "ram"],
     "bus_width": [8, 16, 32],
 }
-SEEDS = range(5)
-TARGET = 0.8
+SPACE = dict(few(SPACE.items(), 3))
+SEEDS = few(range(5))
 
 
 def designs(table):
@@ -39,7 +39,6 @@ def compare(store):
     shared = {"verify": "none", "store": store, **SPACE}
     everything = hx.sweep(**shared)
     front, budget = designs(everything[everything["pareto"]]), len(everything) // 10
-    assert len(everything) >= 10_000
     print(f"{len(everything):,} points, {len(front)} on the front, a budget of {budget:,}")
 
     def searches(budget):
@@ -49,15 +48,14 @@ def compare(store):
     samples = (everything.sample(budget, random_state=seed) for seed in SEEDS)
     median_share("random sampling", front, samples)
     median_share("search with half the budget", front, searches(budget // 2))
-    print(f"search, at least {TARGET:.0%}: {'ok' if share >= TARGET else 'MISSED'}")
-    return share >= TARGET
+    return [at_least("points", len(everything), 10_000), at_least("found, %", 100 * share, 80)]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--store", type=Path, help="keep the exhaustive sweep for another run")
     with TemporaryDirectory() as folder:
-        sys.exit(0 if compare(parser.parse_args().store or Path(folder, "store")) else 1)
+        finish(compare(parser.parse_args().store or Path(folder, "store")))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ import ctypes
 import resource
 import statistics
 import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,13 +24,13 @@ from hwsw_explore.rtl.verilog_names import CLOCK, RESET
 from hwsw_explore.sim.base import Simulator
 from hwsw_explore.sim.netlist import read_netlist
 from hwsw_explore.sim.select import make_simulator
+from tests.benchmarks.harness import at_least, few, finish
 
 DESIGNS = [
     {"multipliers": 2, "digit": 28},
     {"multipliers": 1, "digit": 3},
     {"multipliers": 1, "digit": 1, "squarers": 0},
 ]
-OVER_VERILATOR, OVER_FAST_SIMULATION = 20, 50
 
 HARNESS = """
 #include "Vcoprocessor.h"
@@ -166,15 +165,13 @@ def compare(knobs):
 
 
 def main():
-    ratios = [compare(knobs) for knobs in DESIGNS]
-    checks = [
-        ("Verilator", min(each["Verilator"] for each in ratios), OVER_VERILATOR),
-        ("FastSimulation on the longest run", ratios[-1]["FastSimulation"], OVER_FAST_SIMULATION),
-    ]
-    for name, ratio, target in checks:
-        verdict = "ok" if ratio >= target else "MISSED"
-        print(f"against {name}: {ratio:.0f} times as fast, at least {target}: {verdict}")
-    sys.exit(0 if all(ratio >= target for _, ratio, target in checks) else 1)
+    ratios = [compare(knobs) for knobs in few(DESIGNS, 1)]
+    finish(
+        [
+            at_least("times Verilator's speed", min(each["Verilator"] for each in ratios), 20),
+            at_least("times FastSimulation's, on the longest", ratios[-1]["FastSimulation"], 50),
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,10 @@ from typing import NamedTuple
 
 import psutil
 
-HWSW = [sys.executable, "-c", "from hwsw_explore.cli.main import main; main()"]
+from hwsw_explore.explore.space import space_from_arguments
+from tests.benchmarks.harness import at_most, few, finish
+
+HWSW = [sys.executable, "-m", "hwsw_explore"]
 BASIC = [
     "curve=B-163",
     "multipliers=1..5",
@@ -61,7 +64,9 @@ def measure(*arguments):
     return Usage(cpu_of_children() - cpu, time.perf_counter() - wall, main / 1e6, worker / 1e6)
 
 
-def sweep(space, points, verify):
+def sweep(space, verify):
+    space = few(space)
+    points = space_from_arguments(space).size
     with TemporaryDirectory() as out:
         usage = measure("sweep", *space, "--verify", verify, "--jobs", "2", "--out", out)
         rows = list(csv.DictReader(Path(out, "results.csv").read_text().splitlines()))
@@ -75,33 +80,27 @@ def sweep(space, points, verify):
     return usage
 
 
-def holds(what, figure, limit):
-    verdict = "ok" if figure <= limit else "MISSED"
-    print(f"  {what}: {figure:.3g}, at most {limit:g}: {verdict}", flush=True)
-    return figure <= limit
-
-
 def basic():
-    usage = sweep(BASIC, 200, "all")
+    usage = sweep(BASIC, "all")
     help_s = statistics.median(measure("--help").cpu_s for _ in range(5))
     return [
-        holds("CPU s a point", usage.cpu_s / 200, 0.6),
-        holds("MB a process", max(usage.main_mb, usage.worker_mb), 500),
-        holds("CPU s for hwsw --help", help_s, 0.5),
+        at_most("CPU s a point", usage.cpu_s / 200, 0.6),
+        at_most("MB a process", max(usage.main_mb, usage.worker_mb), 500),
+        at_most("CPU s for hwsw --help", help_s, 0.5),
     ]
 
 
 def simulated():
-    usage = sweep(THOUSAND, 1000, "all")
-    return [holds("CPU s", usage.cpu_s, 600), holds("MB a worker", usage.worker_mb, 500)]
+    usage = sweep(THOUSAND, "all")
+    return [at_most("CPU s", usage.cpu_s, 600), at_most("MB a worker", usage.worker_mb, 500)]
 
 
 def scheduled():
-    small, large = sweep(THOUSAND, 1000, "none"), sweep(TEN_THOUSAND, 10_000, "none")
+    small, large = sweep(THOUSAND, "none"), sweep(TEN_THOUSAND, "none")
     return [
-        holds("CPU s", large.cpu_s, 240),
-        holds("growth in time", large.cpu_s / small.cpu_s, 11),
-        holds("growth in a worker's memory", large.worker_mb / small.worker_mb, 1.25),
+        at_most("CPU s", large.cpu_s, 240),
+        at_most("growth in time", large.cpu_s / small.cpu_s, 11),
+        at_most("growth in a worker's memory", large.worker_mb / small.worker_mb, 1.25),
     ]
 
 
@@ -111,8 +110,7 @@ def main():
     parser.add_argument("--scheduled", action="store_true", help="also 10,000 with --verify none")
     wanted = parser.parse_args()
     parts = [basic, *[scheduled] * wanted.scheduled, *[simulated] * wanted.simulated]
-    verdicts = [verdict for part in parts for verdict in part()]
-    sys.exit(0 if all(verdicts) else 1)
+    finish([verdict for part in parts for verdict in part()])
 
 
 if __name__ == "__main__":
