@@ -2,13 +2,19 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint notebooks refresh-notebooks benchmark
+.PHONY: demo test quick lint manual notebooks refresh-notebooks
 
 demo: $(VENV)/.installed
 	$(BIN)/hwsw sweep examples/b163.toml --out out/
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto $(PYTEST_FLAGS)
+
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto -m 'not slow and not manual'
+
+manual: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto -m manual
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -17,13 +23,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 notebooks: $(VENV)/.installed-dev
-	$(BIN)/pytest -q --nbmake --nbmake-timeout=600 notebooks
+	$(BIN)/pytest -q -n auto --nbmake --nbmake-timeout=600 notebooks
 
 refresh-notebooks: $(VENV)/.installed-dev
 	$(BIN)/python notebooks/refresh.py notebooks/*.ipynb
-
-benchmark: $(VENV)/.installed-dev
-	$(BIN)/python tests/benchmarks/sweep_speed.py
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
