@@ -1,0 +1,108 @@
+"""Writes the pages that follow from the code: reference.md and api.md."""
+
+import inspect
+import re
+from pathlib import Path
+from textwrap import dedent
+
+from typer.main import get_command
+
+import hwsw_explore as hx
+from hwsw_explore.cli.main import app
+from hwsw_explore.explore.design import KNOBS, knob_info
+from hwsw_explore.explore.result import MEASURES, PARETO
+
+DOCS = Path(__file__).parent
+FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"
+FUNCTIONS = "evaluate sweep search formulas export reproduce load table plot"
+
+
+def row(*cells):
+    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"
+
+
+def table(heading, rows):
+    return "\n".join([row(*heading), "|---" * len(heading) + "|", *(row(*each) for each in rows)])
+
+
+def knob_row(name):
+    info = knob_info(name)
+    return row(f"`{name}`", info["meaning"], info["accepted"], info["default_text"])
+
+
+def command_section(name, command):
+    arguments = [each.metavar for each in command.params if each.param_type_name == "argument"]
+    options = [
+        (f"`{each.opts[0]} {each.metavar}`" if each.metavar else f"`{each.opts[0]}`", meaning(each))
+        for each in command.params
+        if each.param_type_name == "option"
+    ]
+    parts = [f"### `hwsw {name} {' '.join(arguments)}`", command.help]
+    return "\n\n".join([*parts, table(("Option", "Meaning"), options)] if options else parts)
+
+
+def meaning(option):
+    if option.required:
+        return f"{option.help} Required."
+    if option.is_flag or option.default is None:
+        return option.help
+    return f"{option.help} Default: {option.default}."
+
+
+def plain_signature(function):
+    """Without the annotations, which name internal types."""
+    signature = inspect.signature(function)
+    parameters = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    return str(signature.replace(parameters=parameters, return_annotation=signature.empty))
+
+
+def docstring(thing):
+    """As Markdown, with each list of names as a table."""
+    text, *sections = re.split(r"\n\n(Args|Attributes|Returns|Raises):\n", inspect.getdoc(thing))
+    parts = [text]
+    for title, body in zip(sections[::2], map(dedent, sections[1::2]), strict=True):
+        if title == "Returns":
+            parts.append(f"**Returns:** {body}")
+            continue
+        entries = (entry.split(": ", 1) for entry in re.split(r"\n(?=\S)", body))
+        rows = [(re.sub(r"[*\w]+", r"`\g<0>`", names), words) for names, words in entries]
+        parts.append(table((title.replace("Args", "Arguments"), "Meaning"), rows))
+    return "\n\n".join(parts)
+
+
+def class_section(cls, method):
+    summary = inspect.getdoc(getattr(cls, method))
+    return f"### {cls.__name__}\n\n{docstring(cls)}\n\n`{method}()`: {summary}"
+
+
+def function_section(name):
+    function = getattr(hx, name)
+    return f"### {name}\n\n`hx.{name}{plain_signature(function)}`\n\n{docstring(function)}"
+
+
+def error_row(error):
+    bases = ", ".join(f"`{base.__name__}`" for base in error.__bases__)
+    return row(f"`{error.__name__}`", bases, inspect.getdoc(error))
+
+
+def pages():
+    commands = get_command(app).commands
+    columns = MEASURES | {PARETO: FRONT}
+    errors = [getattr(hx, name) for name in hx.__all__ if name.endswith("Error")]
+    parts = {
+        "knobs": "\n".join(map(knob_row, KNOBS)),
+        "columns": "\n".join(row(f"`{name}`", text) for name, text in columns.items()),
+        "commands": "\n\n".join(map(command_section, commands, commands.values())),
+        "classes": f"{class_section(hx.Design, 'knobs')}\n\n{class_section(hx.Result, 'row')}",
+        "functions": "\n\n".join(map(function_section, FUNCTIONS.split())),
+        "errors": "\n".join(map(error_row, sorted(errors, key=lambda each: len(each.__mro__)))),
+    }
+    return {
+        DOCS / template.name: template.read_text(encoding="utf-8").format(**parts)
+        for template in (DOCS / "templates").glob("*.md")
+    }
+
+
+if __name__ == "__main__":
+    for path, page in pages().items():
+        path.write_text(page, encoding="utf-8")

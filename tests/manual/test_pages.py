@@ -1,0 +1,48 @@
+import re
+import runpy
+
+import pytest
+
+import hwsw_explore as hx
+from tests.manual.pages import PAGES, ROOT, prose, snippets
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def test_the_generated_pages_are_current():
+    generated = runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]()
+    assert {path.name for path in generated} == {"api.md", "reference.md"}
+    assert {path: path.read_text("utf-8") for path in generated} == generated
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in hx.__all__ if not re.search(f"### {name}\n|`{name}`", page)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+
+
+def anchors(page):
+    titles = re.findall("^#+ (.+)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+@each_page
+def test_no_snippet_escapes_being_run(page):
+    assert not re.search(r"\n\n    \S", prose(page)), "code needs a fence"
+    found = snippets(page)
+    for number, (kind, file, _) in enumerate(found):
+        if file is None:
+            assert kind in ("sh", "python", "text output", "text figure")
+        elif not file.startswith("hwsw_explore/"):
+            assert any(file in later.text for later in found[number + 1 :]), f"{file} is not used"
