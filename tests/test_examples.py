@@ -10,6 +10,8 @@ from hwsw_explore.explore.presets import presets
 from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.space import make_space
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 

@@ -18,6 +18,8 @@ from hwsw_explore.sim.select import make_simulator
 from tests.support import vectors
 from tests.support.designs import methods_for, sets_for
 
+pytestmark = pytest.mark.slow
+
 EFD = Path(__file__).parents[2] / "shared/public/efd/g12o/data/shortw"
 FLAGGED = "flagged"
 

@@ -19,6 +19,8 @@ from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
 from tests.support.designs import design_knobs
 
+pytestmark = pytest.mark.slow
+
 
 def check_design(knobs, seed):
     """Run several multiplications in a row on one simulated coprocessor."""

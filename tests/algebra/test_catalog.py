@@ -6,6 +6,8 @@ from hwsw_explore.algebra.catalog import builtin_curves, curve_to_toml, load_cur
 from hwsw_explore.errors import DesignError
 from tests.support import vectors
 
+pytestmark = pytest.mark.slow
+
 CURVES = builtin_curves()
 RESEARCH = {
     "ec-167": "ec167",

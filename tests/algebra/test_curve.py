@@ -15,6 +15,8 @@ from hwsw_explore.errors import DesignError
 from tests.support import vectors
 from tests.support.curves import FAMILIES, fields, random_curve
 
+pytestmark = pytest.mark.slow
+
 GF4 = Field((2, 1, 0))
 GF128 = Field((7, 1, 0))
 

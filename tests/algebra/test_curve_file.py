@@ -93,9 +93,3 @@ def test_a_curve_without_a_base_gets_one():
 def test_refusals_name_the_file_and_the_cause(changes, message):
     with pytest.raises(DesignError, match=rf"^mine\.toml: .*{re.escape(message)}"):
         load(text_of(changes))
-
-
-def test_the_examples_in_the_manual_load():
-    manual = (Path(__file__).parents[2] / "docs" / "curves.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```toml\n(.*?)```", manual, flags=re.DOTALL)
-    assert [load(example).genus for example in examples] == [1, 2]

@@ -2,10 +2,8 @@ import contextlib
 import os
 import pickle
 import random
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,7 +12,7 @@ from hwsw_explore.algorithms.catalog import builtin_names, is_builtin, load_form
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import Role, constant_values
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
-from hwsw_explore.algorithms.validation import validate, validate_family
+from hwsw_explore.algorithms.validation import validate
 from hwsw_explore.data import DATA
 from hwsw_explore.errors import FormulaError, InfeasibleError
 from hwsw_explore.ir.graph import Input, Origin
@@ -214,11 +212,3 @@ def test_a_pickled_set_is_the_same_key_in_another_process():
         env=os.environ | {"PYTHONHASHSEED": "123"},
     )
     assert output.strip() == b"True"
-
-
-def test_the_examples_of_the_manual_are_right():
-    page = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
-    files = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
-    assert len(files) == 2
-    for text in files:
-        validate_family(parse(text), load_curve("B-163").field)

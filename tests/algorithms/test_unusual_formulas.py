@@ -4,6 +4,8 @@ import pytest
 
 import hwsw_explore as hx
 
+pytestmark = pytest.mark.slow
+
 KNOBS = {"curve": "sect113r1", "inverters": 1, "scalar": 0b1011011}
 
 AFFINE_LADDER = """

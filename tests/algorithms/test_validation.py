@@ -20,6 +20,8 @@ from hwsw_explore.ir.graph import ONE, Kind
 from hwsw_explore.ir.interpreter import run_block
 from tests.support.curves import next_field
 
+pytestmark = pytest.mark.slow
+
 B163 = load_curve("B-163")
 
 

@@ -13,6 +13,8 @@ from tests.benchmarks.cost_designs import LIBERTY
 from tests.cost.support import coprocessor
 from tests.support.tools import require
 
+pytestmark = pytest.mark.slow
+
 ARTIX, ASIC = load_target("artix7"), load_target("asic")
 
 

@@ -6,6 +6,8 @@ import hwsw_explore as hx
 from hwsw_explore.explore.presets import presets
 from hwsw_explore.explore.resolve import resolve
 
+pytestmark = pytest.mark.slow
+
 # Time times clock, from Tables V and VII of Jiang et al. 2008.
 JIANG_CYCLES = {
     "original-d42": 2775,

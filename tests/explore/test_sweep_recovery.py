@@ -12,6 +12,8 @@ import pytest
 from tests.support.cli import hwsw
 from tests.support.sweeps import Spy, curve_file, wait_until
 
+pytestmark = pytest.mark.slow
+
 DIGITS = list(range(1, 9))
 
 

@@ -10,6 +10,8 @@ from hwsw_explore.explore.design import knob_info
 from tests.export.exports import GENUS_2, export_small, icarus, run, small
 from tests.support.tools import require
 
+pytestmark = pytest.mark.slow
+
 DESIGNS = {
     "plain": {},
     "wide": {"multipliers": 3, "chain": True, "control": "hardwired", "output": "projective"},

@@ -17,6 +17,8 @@ from hwsw_explore.tools import SDCC
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, outcome_of, predicted, require_cpu, simulator_for
 
+pytestmark = pytest.mark.slow
+
 CURVES = {
     "ec": random_curve("ec", next_field(35), random.Random(1)),
     "genus2": random_curve("g2-f3f0", next_field(19), random.Random(1)),

@@ -17,6 +17,8 @@ from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
 from tests.support.tools import require
 
+pytestmark = pytest.mark.slow
+
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2", "-shared", "-fPIC"]
 
 # What a user's project would supply, passed on to Python.

@@ -13,6 +13,8 @@ from hwsw_explore.papers.published import published_rows
 from tests.support.cli import hwsw
 from tests.support.hosts import require_cpu
 
+pytestmark = pytest.mark.slow
+
 RESULTS = Path(__file__).parents[2] / "results"
 HEADER = "paper,table,design,metric,unit,published,reproduced,error_pct,basis,note"
 

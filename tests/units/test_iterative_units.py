@@ -13,6 +13,8 @@ from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_u
 from tests.support.curves import fields, next_field
 from tests.units import bench
 
+pytestmark = pytest.mark.slow
+
 each_kind = pytest.mark.parametrize("kind", [*MULTIPLIER_KINDS, *INVERTER_KINDS])
 
 
