@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	$(BIN)/hwsw sweep examples/b163.toml --out out/
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -n auto
 
 quick: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto -m 'not slow and not manual'

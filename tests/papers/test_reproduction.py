@@ -17,8 +17,6 @@ from hwsw_explore.papers.page import page, place
 from hwsw_explore.papers.plots import PLOTS
 from hwsw_explore.papers.published import published_rows
 
-pytestmark = pytest.mark.slow
-
 ROOT = Path(__file__).parents[2]
 STALE = "is stale. Run: hwsw reproduce --out results/"
 each_paper = pytest.mark.parametrize("name", PAPERS)
