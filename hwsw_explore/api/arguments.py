@@ -3,16 +3,24 @@
 from collections.abc import Callable, Mapping
 from inspect import getfullargspec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hwsw_explore.data import known_keys, known_name, match_name
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.design import KNOBS, Design
 from hwsw_explore.explore.evaluate import Options
+from hwsw_explore.explore.resolve import as_curve, chosen_knobs
+from hwsw_explore.explore.result import Result
 from hwsw_explore.explore.space import Space, make_space
+from hwsw_explore.host.profile import NO_HOST, load_profile
 from hwsw_explore.sim.select import SIMULATORS
 
-Source = Design | Space | Mapping[str, Any] | str | Path | None
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+Source: TypeAlias = (
+    "Design | Result | Space | Mapping[str, Any] | DataFrame | Series[Any] | str | Path | None"
+)
 
 
 def as_space(
@@ -27,15 +35,51 @@ def as_space(
         raise DesignError(unknown_name("keyword", unknown[0], [*options, *KNOBS]))
     if isinstance(source, Space) and not knobs:
         return source
+    if source is None or isinstance(source, str | Path):
+        return make_space(source, knobs)
+    overrides = known_keys("knob", knobs, KNOBS)
+    spaces = (make_space(None, grid | overrides) for grid in _grids(source))
+    return Space(tuple(grid for space in spaces for grid in space.grids))
+
+
+def _grids(source: object) -> list[dict[str, Any]]:
+    if isinstance(source, Result):
+        source = source.design
     if isinstance(source, Design):
-        source = {name: [value] for name, value in source.knobs().items()}
-    if isinstance(source, Mapping):
-        return make_space(
-            None, known_keys("knob", source, KNOBS) | known_keys("knob", knobs, KNOBS)
+        return [_alone(source.knobs())]
+    if isinstance(source, Mapping) and "status" not in source:
+        return [known_keys("knob", source, KNOBS)]
+
+    import pandas as pd  # slow, and one design needs it no further
+
+    if not isinstance(source, pd.DataFrame | pd.Series | Mapping):
+        raise DesignError(
+            f"expected a Design, a Result, rows of results, a file or knobs,"
+            f" not {type(source).__name__}"
         )
-    if source is not None and not isinstance(source, str | Path):
-        raise DesignError(f"expected a Design, a file or knobs, not {type(source).__name__}")
-    return make_space(source, knobs)
+    table = source if isinstance(source, pd.DataFrame) else pd.DataFrame([dict(source)])
+    if table.empty:
+        raise DesignError("the table has no rows")
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [_alone(_asked_for(row)) for row in rows]
+
+
+def _asked_for(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """The knobs that give a row of results again. Its other columns are not knobs."""
+    names = [name for name in row if name in KNOBS or "status" not in row]
+    given = {name: row[name] for name in names if row[name] is not None}
+    if given.get("clock_mhz") == row.get("fmax_mhz") and row.get("host") == NO_HOST.name:
+        given.pop("clock_mhz", None)
+    knobs = Design(**given).knobs()
+    if "curve" not in knobs:
+        return knobs
+    profile = load_profile(knobs.get("host", NO_HOST.name))
+    return chosen_knobs(knobs, as_curve(knobs["curve"]), profile)
+
+
+def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:
+    """In lists, so that a comma in a file's name makes no two values of it."""
+    return {name: [value] for name, value in knobs.items()}
 
 
 def as_options(

@@ -1,6 +1,7 @@
 """`hx.evaluate`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ def evaluate(
     """Build one design, simulate a scalar multiplication on it, and check the answer.
 
     Args:
-        design: A `Design` or a design file. Knobs may also be given, or changed, as keywords.
+        design: A `Design`, a design file, a `Result` or a row of results. Keywords add knobs, or
+            change them.
         scalar: A number, or hex text. The default is a seeded scalar of average weight.
         point: (x, y), or (u0, .., v0, ..) for a divisor. The default is the curve's base.
         vcd: A file to write the waveform to. It replaces only an earlier, unchanged waveform.
@@ -43,11 +45,12 @@ def evaluate(
         ExceptionalInputError: If the formulae do not cover this scalar and point.
     """
     options = as_options(simulator, firmware, synthesize, liberty)
-    resolved = resolve(as_space(design, knobs, evaluate).only_design())
+    given = as_space(design, knobs, evaluate).only_design()
+    resolved = resolve(given)
     options.check_use([resolved.profile], [str(resolved.design.target)])
     if vcd is not None:
         check_file(Path(vcd), ".vcd")
     result = evaluate_resolved(resolved, options, scalar=scalar, point=point)
     if vcd is not None:
         write_file(Path(vcd), waveform(resolved, scalar, point), ".vcd")
-    return result
+    return replace(result, design=given)

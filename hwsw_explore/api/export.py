@@ -20,7 +20,8 @@ def export(
     """Check one design, and write its Verilog, testbench, register map, C and design file.
 
     Args:
-        design: A `Design` or a design file. Knobs may also be given, or changed, as keywords.
+        design: A `Design`, a design file, a `Result` or a row of results. Keywords add knobs, or
+            change them.
         out: The folder. An earlier export in it is replaced, and nothing else is touched.
         scalar: The testbench's scalar: a number, or hex text. The default is `evaluate`'s.
         point: The testbench's (x, y), or (u0, .., v0, ..). The default is the curve's base.

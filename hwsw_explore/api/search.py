@@ -11,7 +11,6 @@ from hwsw_explore.api.arguments import Source, as_options, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.explore.condition import parse_condition
 from hwsw_explore.explore.evaluator import ALL, FRONT, Plan, Progress
-from hwsw_explore.explore.result import PARETO
 from hwsw_explore.explore.search import BUDGET, Goal, run_search
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings
@@ -25,6 +24,7 @@ def search(
     where: str | None = None,
     budget: int = BUDGET,
     seed: int = 0,
+    objectives: str | Sequence[str] | None = None,
     verify: str | None = None,
     out: str | Path | None = None,
     store: str | Path | None = None,
@@ -42,12 +42,14 @@ def search(
     """Find the best designs of a space without evaluating all of it.
 
     Args:
-        space: A space file. Knobs may also be given as keywords, with lists or ranges as values.
+        space: A space file, or rows of results. Keywords add knobs or change them, with lists or
+            ranges as values.
         minimize: A column, or several for their Pareto front.
         where: A condition that a winner must meet, such as "area <= 10000 and power_uw < 15".
         budget: The most designs to evaluate. A space within it is enumerated. In a larger one,
             a better design than those returned may exist.
         seed: The same seed gives the same answer.
+        objectives: As for `sweep`. Without them, the `pareto` column marks the winners.
         verify: The default, "front", simulates the winners. With `firmware` it is "all".
         out: As for `sweep`. Its results.csv has every design that was evaluated.
         store, jobs, cluster, executor, time_limit, progress: As for `sweep`.
@@ -61,7 +63,7 @@ def search(
     plan = as_plan(
         options, usual_verify(verify, firmware), store, jobs, cluster, executor, time_limit
     )
-    goal = as_goal(minimize, where, budget, seed)
+    goal = as_goal(minimize, where, budget, seed, objectives)
     findings = search_space(as_space(space, knobs, search), plan, goal, out, progress)
     return winners(findings, goal)
 
@@ -70,16 +72,24 @@ def usual_verify(verify: str | None, firmware: bool) -> str:
     return verify if verify is not None else ALL if firmware else FRONT
 
 
-def as_goal(minimize: str | Sequence[str], where: str | None, budget: int, seed: int) -> Goal:
+def as_goal(
+    minimize: str | Sequence[str],
+    where: str | None,
+    budget: int,
+    seed: int,
+    objectives: str | Sequence[str] | None,
+) -> Goal:
     condition = None if where is None else parse_condition(where)
-    return Goal(parse_objectives(minimize), condition, budget, seed)
+    front = None if objectives is None else parse_objectives(objectives)
+    return Goal(parse_objectives(minimize), condition, budget, seed, front)
 
 
 def search_space(
     space: Space, plan: Plan, goal: Goal, out: str | Path | None, progress: Progress | None
 ) -> Findings:
     settings = {
-        "objectives": goal.minimize,
+        "minimize": goal.minimize,
+        "objectives": goal.objectives or goal.minimize,
         "where": goal.where and goal.where.text,
         "budget": int(goal.budget),
         "seed": int(goal.seed),
@@ -88,5 +98,5 @@ def search_space(
 
 
 def winners(findings: Findings, goal: Goal) -> pd.DataFrame:
-    marked = findings.table[findings.table[PARETO]]
+    marked = findings.table[goal.winners(findings.table)]
     return marked.sort_values([*FRONT_KEYS, *goal.minimize], kind="stable", ignore_index=True)

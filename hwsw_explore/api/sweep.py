@@ -36,7 +36,8 @@ def sweep(
     """Evaluate every design of a space.
 
     Args:
-        space: A space file. Knobs may also be given as keywords, with lists or ranges as values.
+        space: A space file, or rows of results. Keywords add knobs or change them, with lists or
+            ranges as values.
         objectives: The columns to minimise for the `pareto` column.
         verify: Which designs are simulated: "all", those on the Pareto "front", or "none".
         out: A folder for results.csv, pareto.png and manifest.json. The default writes nothing.

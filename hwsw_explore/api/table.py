@@ -1,6 +1,6 @@
 """`hx.table`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hwsw_explore.api.load import Table, chosen_rows
@@ -16,7 +16,7 @@ _MARKED_AS = {"markdown": ".md", "latex": ".tex"}
 def table(
     source: Table,
     *,
-    columns: str | Sequence[str] | None = None,
+    columns: str | Sequence[str] | Mapping[str, str] | None = None,
     where: str | None = None,
     format: str | None = None,
     out: str | Path | None = None,
@@ -25,7 +25,8 @@ def table(
 
     Args:
         source: A table, a `Result` or a results.csv. Rows keep their order.
-        columns: The default is the knobs that vary, and the main figures.
+        columns: Their names, or a mapping from names to headings of your own. The default is the
+            knobs that vary, and the main figures.
         where: A condition on the rows, such as "pareto and area <= 10000".
         format: "markdown" or "latex". The default follows `out`, and is otherwise Markdown.
         out: A .md or .tex file to write. It replaces only an earlier, unchanged table.
@@ -36,15 +37,18 @@ def table(
     language = _language(format, None if out is None else Path(out))
     if out is not None:
         check_file(Path(out), _MARKED_AS[language])
-    rows = chosen_rows(source, where)
+    among = chosen_rows(source, None)
+    rows = chosen_rows(among, where)
     if columns is None:
-        names = default_columns(rows)
-    else:
-        given = columns.split(",") if isinstance(columns, str) else columns
-        names = [column_name(rows, name) for name in given]
-    if not names:
+        columns = default_columns(rows, among)
+    given = columns.split(",") if isinstance(columns, str) else columns
+    headings = {
+        column_name(rows, name): str(columns[name]) if isinstance(columns, Mapping) else None
+        for name in given
+    }
+    if not headings:
         raise DesignError("a table needs at least one column")
-    text = text_table(rows, names, language)
+    text = text_table(rows, headings, language)
     if out is not None:
         write_file(Path(out), text, _MARKED_AS[language])
     return text

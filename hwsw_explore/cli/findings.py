@@ -36,22 +36,26 @@ def watching() -> Iterator[Callable[[int, int], None] | None]:
         raise
 
 
-def print_front(table: "pd.DataFrame", objectives: Sequence[str], title: str) -> None:
+def print_front(
+    table: "pd.DataFrame", front: "pd.DataFrame", sought: Sequence[str], title: str
+) -> None:
+    """`front` has the best rows of `table`, and `sought` the columns that made them so."""
     from hwsw_explore.explore.design import KNOBS
-    from hwsw_explore.explore.table import FRONT_KEYS
+    from hwsw_explore.explore.result import MEASURES
 
     ok = table[table["status"] == "ok"]
-    front = ok[ok["pareto"]].sort_values([*FRONT_KEYS, *objectives], kind="stable")
     varied = [knob for knob in KNOBS if ok[knob].nunique() > 1 and knob != "clock_mhz"]
-    figures = ["area", "cycles", "clock_mhz", "time_us", *objectives, "bottleneck", "verified"]
+    figures = ["area", "cycles", "clock_mhz", "time_us", *sought, "bottleneck", "verified"]
     columns = list(dict.fromkeys([*varied, *figures]))
     if len(front):
         cells = front[columns].astype(object).where(front[columns].notna(), None)
         typer.echo(f"{title}:\n")
         print_table(columns, [list(row.values()) for row in cells.to_dict("records")])
         typer.echo()
-    elif empty := [name for name in objectives if len(ok) and ok[name].isna().all()]:
+    elif empty := [name for name in sought if len(ok) and ok[name].isna().all()]:
         typer.echo(f"There is no front: no design has {' or '.join(empty)}")
+        for name in filter(MEASURES.__contains__, empty):
+            typer.echo(f"  {name}: {MEASURES[name]}")
 
 
 def print_summary(findings: "Findings", out: Path) -> None:

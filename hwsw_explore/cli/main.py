@@ -17,6 +17,7 @@ app = typer.Typer(
     help="Explore hardware/software co-designs of curve cryptography over GF(2^m).",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )

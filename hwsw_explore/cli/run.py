@@ -61,9 +61,11 @@ def _hex(values: Sequence[int] | None) -> list[str] | None:
 
 
 def _print_result(result: "Result") -> None:
+    from hwsw_explore.explore.design import KNOBS
     from hwsw_explore.explore.result import MEASURES
 
-    typer.echo(" ".join(f"{name}={spell(value)}" for name, value in result.design.knobs().items()))
+    knobs = {name: value for name in KNOBS if (value := getattr(result, name)) is not None}
+    typer.echo(" ".join(f"{name}={spell(value)}" for name, value in knobs.items()))
     if result.breakdown:
         typer.echo()
         print_table(("component", "group", "area", "luts", "ffs"), result.breakdown)

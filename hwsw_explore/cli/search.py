@@ -22,6 +22,10 @@ def search(
     budget: Annotated[int, typer.Option(metavar="N", help="The most designs to evaluate.")] = 1000,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed, the same answer.")] = 0,
     out: options.Out = Path("out"),
+    objectives: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="For the pareto column. Default: it marks the winners."),
+    ] = None,
     verify: Annotated[
         str | None,
         typer.Option(
@@ -46,21 +50,25 @@ def search(
     measuring = as_options(simulator, firmware, synthesize, liberty)
     verify = usual_verify(verify, firmware)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
-    goal, designs = as_goal(minimize, where, budget, seed), space_from_arguments(space or [])
+    goal = as_goal(minimize, where, budget, seed, objectives)
+    designs = space_from_arguments(space or [])
     with watching() as progress:
         findings = search_space(designs, plan, goal, out, progress)
 
-    exhaustive = designs.size <= budget
+    exhaustive, best = designs.size <= budget, winners(findings, goal)
     title = f"Best {'' if exhaustive else 'found '}in {' and '.join(goal.minimize)}"
-    print_front(findings.table, goal.minimize, title + (f", where {where}" if where else ""))
+    sought = [*goal.minimize, *(goal.where.columns if goal.where else ())]
+    print_front(findings.table, best, sought, title + (f", where {where}" if where else ""))
     print_summary(findings, out)
     if not exhaustive:
         typer.echo(f"The space has {designs.size:,} points, so a better design may exist")
-    best = winners(findings, goal)
+    needs = f"has {' and '.join(goal.minimize)}" + (f", and meets {where}" if where else "")
     if best.empty:
-        needs = f"has {' and '.join(goal.minimize)}" + (f", and meets {where}" if where else "")
         typer.echo(f"hwsw: no design that was evaluated {needs}", err=True)
         raise typer.Exit(options.FAILED)
+    tried, won = (set(zip(t["curve"], t["target"], strict=True)) for t in (findings.table, best))
+    for curve, target in sorted(tried - won):
+        typer.echo(f"No design of {curve} on {target} that was evaluated {needs}")
     named = list(dict.fromkeys(knob for grid in designs.grids for knob in grid))
     typer.echo()
     for row in best.astype(object).where(best.notna(), None).to_dict("records"):

@@ -32,15 +32,17 @@ def sweep(
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.sweep import sweep_space
     from hwsw_explore.explore.space import space_from_arguments
-    from hwsw_explore.explore.table import parse_objectives
+    from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
     with watching() as progress:
         findings = sweep_space(space_from_arguments(space or []), plan, objectives, out, progress)
     names = parse_objectives(objectives)
-    print_front(findings.table, names, f"Pareto front in {' and '.join(names)}")
+    table = findings.table
+    front = table[table["pareto"]].sort_values([*FRONT_KEYS, *names], kind="stable")
+    print_front(table, front, names, f"Pareto front in {' and '.join(names)}")
     print_summary(findings, out)
-    statuses = set(findings.table["status"])
+    statuses = set(table["status"])
     if "error" in statuses or "ok" not in statuses:
         raise typer.Exit(options.FAILED)

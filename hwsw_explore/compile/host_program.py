@@ -10,7 +10,7 @@ from itertools import groupby
 from hwsw_explore.ir.graph import Literal, Parameter
 from hwsw_explore.ir.program import Digit
 
-ADD, SQR, MUL, COPY = ROUTINES = ("add", "sqr", "mul", "copy")
+ADD, SQR, MUL, COPY = "add", "sqr", "mul", "copy"
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,11 @@ class Design(BaseModel):
     digit: int | None = _count(
         "Bits that a multiplier takes per cycle, up to m", "16, or m", 1, 2048
     )
-    multiplier_kind: str | None = _choice("A UMI also inverts", "lsd", MULTIPLIER_KINDS)
+    multiplier_kind: str | None = _choice(
+        "Low or high digit first, full width, or unified with an inverter (UMI)",
+        "lsd",
+        MULTIPLIER_KINDS,
+    )
     latch_cycles: int | None = _count(
         "Cycles to load and unload a multiplier or inverter", "0", 0, 64
     )

@@ -1,5 +1,6 @@
 """Filling in a design's defaults, and loading what it names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +43,7 @@ _DEFAULTS = {
     "target": "artix7",
 }
 _DEFAULT_DIGIT = 16
+_FOLLOWERS = ("scalar_weight", "scalar_bits", "bus", "bus_width", "bus_cycles", "clock_mhz")
 
 _CONTROL = ("control", "issue")
 _DATAPATH = (*_CONTROL, "adders", "squarers", "storage", "max_registers", "issue_cycles")
@@ -70,12 +72,10 @@ class Resolved:
 
 def resolve(design: Design) -> Resolved:
     """Raises `DesignError` for input that no design could accept, such as a wrong formula."""
-    given = _over_preset(design)
-    curve = _as_curve(given["curve"])
+    given = _over_preset(design.knobs())
+    curve = as_curve(given["curve"])
     profile = load_profile(given.get("host", NO_HOST.name))
-    knobs: dict[str, Any] = _DEFAULTS | _usual_values(given, curve, profile) | given
-    bits = curve.order.bit_length() if curve.order else curve.genus * curve.field.m
-    knobs.setdefault("scalar_weight", (knobs.setdefault("scalar_bits", bits) + 1) // 2)
+    knobs = _with_defaults(given, curve, profile)
     knobs |= dict.fromkeys(_ABSENT.get(knobs["partition"], ()))
     knobs |= dict.fromkeys(_without_effect(knobs))
 
@@ -92,22 +92,43 @@ def resolve(design: Design) -> Resolved:
     return Resolved(final, curve, formulas, profile, conflict)
 
 
-def _as_curve(given: str | Curve) -> Curve:
+def chosen_knobs(knobs: Mapping[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:
+    """Resolved knobs, without those that only follow from the curve or the host.
+
+    They give the same design. With another curve or host, they give what a user would expect.
+    """
+
+    def complete(some: Mapping[str, Any]) -> dict[str, Any]:
+        return _with_defaults(_over_preset({**some, "curve": curve}), curve, profile)
+
+    chosen, meant = dict(knobs), complete(knobs)
+    for name in _FOLLOWERS:
+        fewer = {key: value for key, value in chosen.items() if key != name}
+        if complete(fewer) == meant:
+            chosen = fewer
+    return chosen
+
+
+def as_curve(given: str | Curve) -> Curve:
     return given if isinstance(given, Curve) else load_curve(given)
 
 
-def _over_preset(design: Design) -> dict[str, Any]:
+def _over_preset(own: dict[str, Any]) -> dict[str, Any]:
     """The design's knobs, and its preset's for the rest. A preset's scalar is for its own curve."""
-    own, preset = design.knobs(), dict(presets()[design.preset] if design.preset else {})
-    if "curve" in own and preset and _as_curve(own["curve"]) != _as_curve(preset["curve"]):
+    preset = dict(presets()[own["preset"]] if "preset" in own else {})
+    if "curve" in own and preset and as_curve(own["curve"]) != as_curve(preset["curve"]):
         preset = {name: value for name, value in preset.items() if not name.startswith("scalar_")}
     if own.get("scalar_bits", preset.get("scalar_bits")) != preset.get("scalar_bits"):
         preset.pop("scalar_weight", None)
     return preset | own
 
 
-def _usual_values(given: dict[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:
-    return {
+def _with_defaults(given: dict[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:
+    usual_bits = curve.order.bit_length() if curve.order else curve.genus * curve.field.m
+    bits = given.get("scalar_bits", usual_bits)
+    usual = {
+        "scalar_bits": bits,
+        "scalar_weight": (bits + 1) // 2,
         "digit": min(_DEFAULT_DIGIT, curve.field.m),
         "storage": "ram" if given.get("partition") == "field" else "registers",
         "bus": profile.bus.kind,
@@ -115,6 +136,7 @@ def _usual_values(given: dict[str, Any], curve: Curve, profile: Profile) -> dict
         "bus_cycles": profile.bus.cycles,
         "clock_mhz": profile.clock_mhz,
     }
+    return _DEFAULTS | usual | given
 
 
 def _without_effect(knobs: dict[str, Any]) -> list[str]:

@@ -19,10 +19,11 @@ def _column(meaning: str, default: Any = None) -> Any:
 class Result:
     """What `evaluate` found.
 
-    Each knob, and each column but `pareto`, is an attribute. A figure that does not apply is None.
+    Each knob, with its default filled in, and each column but `pareto` is an attribute. One that
+    does not apply is None.
 
     Attributes:
-        design: The design with its defaults filled in.
+        design: The `Design` as it was given, without the defaults.
         scalar: The scalar that was run.
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
@@ -31,7 +32,7 @@ class Result:
         schedule: When and where each operation runs. It prints as a listing.
     """
 
-    design: Design
+    _resolved: Design
     status: str = _column("ok, infeasible or error", OK)
     reason: str | None = _column("Why the status is not ok")
     cycles: int | None = _column("First operand write to last result read, set-up aside")
@@ -71,6 +72,7 @@ class Result:
     host_source: str | None = _column("profile or firmware")
     version: str = _column("The package's version", __version__)
 
+    design: Design | None = None
     scalar: int | None = None
     result: tuple[int, ...] | None = None
     raw: tuple[int, ...] | None = None
@@ -80,12 +82,12 @@ class Result:
 
     def row(self) -> dict[str, Any]:
         """The knobs and then the columns, as a dict."""
-        return dict(self.design) | {name: getattr(self, name) for name in MEASURES}
+        return dict(self._resolved) | {name: getattr(self, name) for name in MEASURES}
 
     def __getattr__(self, name: str) -> Any:
         if name not in KNOBS:
             raise AttributeError(f"a Result has no attribute {name!r}")
-        return getattr(self.design, name)
+        return getattr(self._resolved, name)
 
     def __repr__(self) -> str:
         shown = ("curve", "status", "reason", "cycles", "area", "time_us", "verified")

@@ -1,6 +1,6 @@
 """Finding the best designs of a space that is too large to enumerate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -32,12 +32,16 @@ _SET_AT_THE_END = (PARETO, "verified", "simulator")
 
 @dataclass(frozen=True)
 class Goal:
-    """What is sought, and how many designs may be evaluated on the way."""
+    """What is sought, and how many designs may be evaluated on the way.
+
+    With `objectives`, the `pareto` column marks their front as in a sweep, and else the winners.
+    """
 
     minimize: tuple[str, ...]
     where: Condition | None = None
     budget: int = BUDGET
     seed: int = 0
+    objectives: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         check_whole("budget", self.budget, 1, MAX_BUDGET)
@@ -54,6 +58,9 @@ class Goal:
             front = front.sort_values(list(OBJECTIVES), kind="stable").drop_duplicates(FRONT_KEYS)
         return pd.Series(table.index.isin(front.index), index=table.index)
 
+    def marks(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        return on_front(table, self.objectives) if self.objectives else self.winners(table)
+
     def score(self, row: Row) -> Score | None:
         objectives = tuple(row[name] for name in self.minimize)
         if row["status"] != OK or None in objectives:
@@ -63,13 +70,14 @@ class Goal:
 
 
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
-    """Every design that was evaluated. The `pareto` column marks the winners."""
+    """Every design that was evaluated."""
     with open_evaluator(Points(space), plan, progress) as evaluator:
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)
         else:
             _climb(evaluator, goal, simulate=plan.verify == ALL)
-        return conclude(evaluator, plan, goal.winners)
+        findings = conclude(evaluator, plan, lambda table: goal.winners(table) | goal.marks(table))
+    return replace(findings, table=findings.table.assign(**{PARETO: goal.marks}))
 
 
 def _climb(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice, product
 from math import prod
 from pathlib import Path
@@ -24,7 +25,8 @@ from hwsw_explore.explore.design import (
 ALTERNATIVES = "designs"
 MAX_VALUES = 100_000
 MAX_ALTERNATIVES = 10_000
-_RANGE = re.compile(r"\s*(\d{1,99})\s*\.\.\s*(\d{1,99})\s*(?::\s*(\d{1,99})\s*)?", re.ASCII)
+_NUMBER = r"\s*(\d{1,99}(?:\.\d{1,99})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
 Grid = Mapping[str, tuple[Any, ...]]
 
@@ -145,16 +147,19 @@ def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterat
         yield given.item() if hasattr(given, "item") and not isinstance(given, Iterable) else given
 
 
-def _range(name: str, text: str) -> range:
+def _range(name: str, text: str) -> list[int | float]:
+    """In fractions, so that 0.1..0.3:0.1 ends at exactly 0.3."""
     match = _RANGE.fullmatch(text)
-    low, high, step = (int(each or 1) for each in match.groups()) if match else (1, 0, 0)
+    low, high, step = (
+        Fraction(each or 1) for each in (match.groups() if match else ("1", "0", "0"))
+    )
     if low > high or not step:
         raise DesignError(
-            f"{name}={text[:60]} is not a range."
-            " Accepted: LOW..HIGH or LOW..HIGH:STEP, in whole numbers"
+            f"{name}={text[:60]} is not a range. Accepted: LOW..HIGH or LOW..HIGH:STEP"
         )
     if (high - low) // step >= MAX_VALUES:
         raise DesignError(
             f"{name}={text[:60]} is too long. Accepted: at most {MAX_VALUES:,} values"
         )
-    return range(low, high + 1, step)
+    values = (low + number * step for number in range((high - low) // step + 1))
+    return [int(value) if value.denominator == 1 else float(value) for value in values]

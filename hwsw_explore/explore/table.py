@@ -88,11 +88,13 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES
     parts = [with_types(table).assign(**{PARETO: False}).drop_duplicates() for table in tables]
     rows = pd.concat(parts, ignore_index=True)
     source = pd.Series(np.repeat(range(len(parts)), [len(part) for part in parts]))
-    keys = [*KNOBS, *ORIGINS]
-    design = rows.assign(clock_mhz=chosen_clock(rows)).groupby(keys, dropna=False).ngroup()
+    # A user's file may have been edited between two runs, which only the figures can show.
+    telling = {name: rows[name].where(_names_a_file(rows)) for name in ("cycles", "area")}
+    keyed = rows.assign(clock_mhz=chosen_clock(rows), **telling)
+    design = keyed.groupby([*KNOBS, *ORIGINS, *telling], dropna=False).ngroup()
     # Rows of one table that agree in every knob differ in something else, such as a deleted column
     # or the contents of a file. Nothing can be said to replace them.
-    unclear = pd.concat([source, design], axis=1).duplicated(keep=False) | _own_scalar(rows)
+    unclear = pd.concat([source, design], axis=1).duplicated(keep=False) | own_scalar(rows)
     simulated, versions = rows["verified"].notna().tolist(), rows["version"].fillna("").tolist()
     kept: dict[int, int] = {}
     for row, key in enumerate(design.mask(unclear, -1 - rows.index.to_series())):
@@ -100,6 +102,14 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES
         if simulated[row] or not simulated[earlier] or versions[row] != versions[earlier]:
             kept[key] = row
     return with_front(rows.iloc[list(kept.values())].reset_index(drop=True), objectives)
+
+
+def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":
+    own = {
+        knob: [name for name in table[knob].dropna().unique() if not builtin_spelling(knob, name)]
+        for knob in NAMES_A_FILE
+    }
+    return table.isin(own).any(axis=1)
 
 
 def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
@@ -124,7 +134,7 @@ def parse_objectives(objectives: str | Sequence[str]) -> tuple[str, ...]:
     return names
 
 
-def _own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
+def own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
     """The rows that ran a user's scalar among rows that ran the default, and so do not compare."""
     weights = table.reindex(columns=["scalar_weight"])["scalar_weight"]
     return weights.isna() & bool(weights.notna().any())
@@ -133,9 +143,7 @@ def _own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
 def on_front(table: pd.DataFrame, objectives: Sequence[str]) -> "pd.Series[bool]":
     """For each row, whether no other of its curve and target is as low in all and lower in one."""
     front = pd.Series(False, index=table.index)
-    candidates = table[(table["status"] == OK) & ~_own_scalar(table)].dropna(
-        subset=list(objectives)
-    )
+    candidates = table[(table["status"] == OK) & ~own_scalar(table)].dropna(subset=list(objectives))
     for _, rivals in candidates.groupby(FRONT_KEYS, dropna=False):
         values = rivals[list(objectives)].to_numpy(dtype=float)
         # In lexicographic order, nothing dominates the first row that is left.

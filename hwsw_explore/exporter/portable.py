@@ -10,7 +10,7 @@ from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
 from hwsw_explore.data import read_text
 from hwsw_explore.data.mark import marked, unmarked
-from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.explore.resolve import Resolved, chosen_knobs
 from hwsw_explore.host.profile import builtin_profile_name
 
 DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"
@@ -46,7 +46,11 @@ def make_portable(resolved: Resolved) -> Portable:
 
 
 def design_toml(resolved: Resolved, options: str) -> str:
-    """Defaults are spelt out, so that the file means the same design if a default changes."""
+    """Defaults are spelt out. Those that follow the curve or the host must go on following."""
+    knobs = resolved.design.knobs()
+    chosen = chosen_knobs(knobs, resolved.curve, resolved.profile)
     lines = ["# To generate this folder again:", f"#   hwsw export {DESIGN}{options} --out FOLDER"]
-    lines += [f"{name} = {json.dumps(value)}" for name, value in resolved.design.knobs().items()]
+    for name, value in knobs.items():
+        line = f"{name} = {json.dumps(value)}"
+        lines.append(line if name in chosen else f"# {line}, by default")
     return "\n".join(lines) + "\n"

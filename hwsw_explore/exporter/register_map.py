@@ -81,13 +81,13 @@ def _meaning(built: Build, hardware: Coprocessor, window: Window) -> Iterator[st
     elif window.register is not None and window.register >= schedule.registers:
         name = schedule.parameters[window.register - schedule.registers]
         yield f"The curve's constant {escaped(name)}; here {built.constants[name]:#x}"
-    elif window.register is not None and schedule is not built.system.schedule:
+    elif window.register is not None and built.system.values_in_host:
         yield f"{'Operand' if window.writable else 'Product'} {schedule.homes[window.register]}"
     elif window.register is not None:
         program, affine = schedule.program, affine_names(built.resolved.curve.genus)
         for what, state in (("point", program.inputs), ("result", program.outputs)):
-            if window.name in state:
-                place = state.index(window.name)
+            if schedule.homes[window.register] in state:
+                place = state.index(schedule.homes[window.register])
                 projective = what == "result" and built.recipe.conversion
                 name = f"coordinate {place}" if projective else affine[place]
                 yield f"The {what}'s {name}"

@@ -53,7 +53,7 @@ class _Writer:
         yield "\n".join(_under("coprocessor core (", wrap(ports, 90), ");"))
         yield CLOCK.format(ready=master.ready, read_data=master.read_data)
         yield from (master.transfer, WINDOWS)
-        if self.hardware.schedule is not self.built.system.schedule:
+        if self.built.system.values_in_host:
             yield FIELD_ROUTINES
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"

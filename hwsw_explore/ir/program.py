@@ -21,7 +21,8 @@ class Program:
 
     The last digit belongs to the epilogue, which takes only its select bit. No digits at all
     means the identity, and nothing runs. The host writes the state named in `inputs` and reads
-    that in `outputs`.
+    that in `outputs`. It knows an output by its alias, if that has one: the register of a Z may
+    end with the affine y.
     """
 
     inputs: tuple[str, ...]
@@ -30,6 +31,7 @@ class Program:
     body: tuple[Block, ...]
     table: tuple[tuple[str, ...], ...]
     epilogue: Block
+    aliases: tuple[tuple[str, str], ...] = ()
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -37,6 +39,9 @@ class Program:
 
     def block(self, name: str) -> Block:
         return next(block for block in self.blocks if block.name == name)
+
+    def outer_name(self, state: str) -> str:
+        return dict(self.aliases).get(state, state)
 
     def state(self) -> tuple[str, ...]:
         written = (name for block in self.blocks for name, _ in block.outputs)

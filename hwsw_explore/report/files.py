@@ -12,10 +12,12 @@ import pandas as pd
 
 from hwsw_explore.data.mark import marked
 from hwsw_explore.data.output import write_set
+from hwsw_explore.explore.condition import parse_condition
 from hwsw_explore.explore.design import shown
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings
 from hwsw_explore.report.csv_file import results_csv
+from hwsw_explore.report.markup import plot_text
 from hwsw_explore.version import __version__
 
 RESULTS, PLOT, MANIFEST, STORE = "results.csv", "pareto.png", "manifest.json", "store.sqlite"
@@ -28,7 +30,8 @@ def write_findings(
     """Write the results, their plot, and a manifest that says how to get them again."""
     table = findings.table
     csv = results_csv(table).encode(errors="backslashreplace")  # a path may not be UTF-8
-    contents = {RESULTS: csv, PLOT: marked(_picture(table, settings["objectives"]), ".png", csv)}
+    picture = _picture(table, settings["objectives"], settings.get("where"))
+    contents = {RESULTS: csv, PLOT: marked(picture, ".png", csv)}
     manifest = {
         "tool": "hwsw_explore",
         "version": __version__,
@@ -49,11 +52,16 @@ def write_findings(
     write_set(folder, contents | {MANIFEST: marked(text, ".json", csv)})
 
 
-def _picture(table: pd.DataFrame, objectives: tuple[str, ...]) -> bytes:
+def _picture(table: pd.DataFrame, objectives: tuple[str, ...], where: str | None) -> bytes:
     # matplotlib takes a while to import.
-    from hwsw_explore.report.figure import figure_bytes
+    from hwsw_explore.report.figure import figure_bytes, set_title
     from hwsw_explore.report.plot import plot
 
     if len(objectives) == 1:
         objectives = ("area", "time_us") if "area" in objectives else ("area", *objectives)
-    return figure_bytes(plot(table, objectives[0], objectives[1]), "png")
+    passing = table[parse_condition(where).mask(table)] if where else table
+    axes = plot(table if passing.empty else passing, objectives[0], objectives[1])
+    if where:
+        which = "no design has" if passing.empty else "only the designs with"
+        set_title(axes, f"{axes.get_title('left')}\n{which} {plot_text(where, 72)}")
+    return figure_bytes(axes, "png")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from hwsw_explore.explore.design import Design, knob_info, shown
+from hwsw_explore.explore.design import KNOBS, Design, knob_info, shown
 from hwsw_explore.explore.result import MEASURES, Result
 from hwsw_explore.report.columns import area_unit
 from hwsw_explore.report.spelling import spell
@@ -36,16 +36,14 @@ def result_html(result: Result) -> str:
             f"<div><b>{_text(heading)}</b>",
             _table("figure", main),
             _folded("More figures", _table("figure", figures | run)),
-            _folded("Knobs", design_html(result.design)),
+            _folded("Knobs", _table("knob", _knobs(result))),
             "</div>",
         ]
     )
 
 
-def _knobs(design: Design) -> dict[str, tuple[Any, str]]:
-    return {
-        name: (shown(value), knob_info(name)["meaning"]) for name, value in design.knobs().items()
-    }
+def _knobs(holder: Design | Result) -> dict[str, tuple[Any, str]]:
+    return {name: (shown(getattr(holder, name)), knob_info(name)["meaning"]) for name in KNOBS}
 
 
 def _table(heading: str, rows: Mapping[str, tuple[Any, str]]) -> str:

@@ -1,13 +1,13 @@
 """Results as a Markdown or LaTeX table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from hwsw_explore.explore.result import MEASURES, OK
-from hwsw_explore.explore.table import ORIGINS
+from hwsw_explore.explore.table import ORIGINS, own_scalar
 from hwsw_explore.report.columns import changed_from_presets, title, varying_knobs
 from hwsw_explore.report.markup import latex_text, markdown_text
 from hwsw_explore.report.spelling import spell
@@ -23,13 +23,15 @@ class Column(NamedTuple):
     numeric: bool
 
 
-def default_columns(rows: pd.DataFrame) -> list[str]:
-    """What tells the rows apart, the main figures, and whatever a reader should be warned of."""
+def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
+    """What tells the rows apart, or a lone one from those it was `among`; figures; warnings."""
     if "status" not in rows.columns or "curve" not in rows.columns:
         return list(rows.columns)
     present = [name for name in rows.columns if rows[name].notna().any() or rows.empty]
+    telling = varying_knobs(rows) or [name for name in varying_knobs(among) if name in present]
     names = [
-        *(varying_knobs(rows) or ["curve", "target"]),
+        *(telling or ["curve", "target"]),
+        *["scalar_weight"] * bool(own_scalar(rows).any()),
         *(name for name in changed_from_presets(rows) if name in present),
         *(name for name in _FIGURES if name in present),
         *(name for name in _ORIGINS if name in present and rows[name].nunique() > 1),
@@ -42,11 +44,12 @@ def default_columns(rows: pd.DataFrame) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in rows.columns]
 
 
-def text_table(rows: pd.DataFrame, names: Sequence[str], language: str) -> str:
-    return FORMATS[language]([_column(rows, name) for name in names])
+def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
+    """`headings` has the columns to show, each with the user's own heading or None."""
+    return FORMATS[language]([_column(rows, *each) for each in headings.items()])
 
 
-def _column(rows: pd.DataFrame, name: str) -> Column:
+def _column(rows: pd.DataFrame, name: str, heading: str | None) -> Column:
     values = rows[name]
     numeric = pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
     if numeric and name in MEASURES and "status" in rows.columns:
@@ -54,7 +57,7 @@ def _column(rows: pd.DataFrame, name: str) -> Column:
         values = values.where(rows["status"] == OK)
     is_float = pd.api.types.is_float_dtype(values)
     cells = _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
-    return Column(title(name, rows) if name == "area" else name, cells, numeric)
+    return Column(heading or (title(name, rows) if name == "area" else name), cells, numeric)
 
 
 def _aligned_decimals(values: Sequence[Any]) -> list[str]:

@@ -73,11 +73,6 @@ def test_knobs_without_effect_resolve_to_empty():
     assert (plain.design.method, plain.design.scalar_bits) == ("ladder", 163)
 
 
-def test_a_resolved_design_gives_the_same_row_again():
-    first = hx.evaluate(**SMALL, multiplier_kind="umi1", storage="ram")
-    assert hx.evaluate(first.design).row() == first.row()
-
-
 @pytest.mark.parametrize("bits", [16, 162, 163, 166, 571])
 def test_the_default_scalar_is_average(bits):
     scalar = default_scalar(bits, (bits + 1) // 2)

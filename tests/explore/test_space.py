@@ -85,3 +85,10 @@ def test_a_huge_space_is_expanded_only_as_far_as_it_is_read():
 def test_any_text_gives_values_or_our_error(knob, text):
     with suppress(DesignError):
         assert make_space(None, {"curve": "B-163", knob: text}).size >= 1
+
+
+def test_a_range_of_fractions_reaches_its_end():
+    (grid,) = make_space(None, {"curve": "B-163", "clock_mhz": "0.1..0.3:0.1"}).grids
+    assert grid["clock_mhz"] == (0.1, 0.2, 0.3)
+    with pytest.raises(DesignError, match=r"digit=1\.5 is not accepted"):
+        make_space(None, {"curve": "B-163", "digit": "1..2:0.5"})

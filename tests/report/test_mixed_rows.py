@@ -4,6 +4,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.explore.condition import parse_condition
+from tests.support.samples import DOUBLING
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 12}
 
@@ -27,6 +28,25 @@ def test_a_short_scalar_of_ones_own_does_not_take_the_front():
     own = [hx.evaluate(**SMALL, digit=8, scalar=scalar) for scalar in (3, 5)]
     merged = hx.load(*own, hx.evaluate(**SMALL, digit=16))
     assert list(merged["pareto"]) == [False, False, True]
+    assert "scalar_weight" in hx.table(merged).splitlines()[0]
+
+
+def test_two_versions_of_a_formula_file_both_stay(tmp_path):
+    file, tables = tmp_path / "mine.txt", []
+    for square in ("X1^2", "X1*X1"):
+        file.write_text(DOUBLING.replace("X1^2", square))
+        tables.append(hx.load(hx.evaluate(curve="B-163", scalar_bits=12, formulas=str(file))))
+    cycles = [table["cycles"][0] for table in tables]
+    assert cycles[0] < cycles[1]
+    assert list(hx.load(*tables, tables[0])["cycles"]) == cycles
+
+
+def test_a_filtered_table_still_says_which_design_it_shows():
+    table = hx.load(*(hx.evaluate(**SMALL, digit=digit) for digit in (8, 16)))
+    heading, _, row = hx.table(table, where="digit > 8").splitlines()
+    assert (heading.split()[1], row.split()[1]) == ("digit", "16")
+    own = hx.table(table, columns={"Digit": "D & w", "cycles": "N"}, format="latex")
+    assert own.splitlines()[2].split() == ["D", "\\&", "w", "&", "N", "\\\\"]
 
 
 def test_a_table_shows_where_rows_depart_from_their_presets():

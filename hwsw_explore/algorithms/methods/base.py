@@ -85,6 +85,12 @@ class Method(ABC):
     def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         recipe = self._recipe(arithmetic, projective)
         program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
+        if not projective:
+            affine = (f"Q_{name}" for name in affine_names(arithmetic.formulas.genus))
+            pairs = zip(program.outputs, affine, strict=True)
+            program = replace(
+                program, aliases=tuple(p for p in pairs if p[0] not in program.inputs)
+            )
         return replace(recipe, program=program, operations=self._operations(program))
 
     def _operations(self, program: Program) -> tuple[Block, ...]:

@@ -23,7 +23,9 @@ def value_windows(schedule: Schedule, m: int) -> list[Window]:
     program = schedule.program
     status = Window(names.STATUS, names.FIRST_GUARD_BIT + len(program.causes()), True, True)
     state = [
-        Window(name, m, name in program.outputs, name in program.inputs, register)
+        Window(
+            program.outer_name(name), m, name in program.outputs, name in program.inputs, register
+        )
         for register, name in enumerate(schedule.homes)
         if name in (*program.inputs, *program.outputs)
     ]
@@ -77,7 +79,7 @@ def exchanging_program(
         epilogue=(
             *epilogue,
             ReadStatus(),
-            *(Receive(name, cell) for cell, name in enumerate(program.outputs)),
+            *(Receive(program.outer_name(name), cell) for cell, name in enumerate(program.outputs)),
         ),
         causes=program.causes(),
     )
