@@ -11,8 +11,6 @@ from hwsw_explore.cost.target import Cells, Target
 Cover = dict[int, tuple[int, ...]]
 
 NO_PATH = -inf
-#: A cell drives this many inputs itself. More get buffers.
-DIRECT_LOADS = 10
 
 
 class Mapped:
@@ -27,10 +25,8 @@ class Mapped:
         self._delays = [0.0] * len(nodes)
         self.size = 0.0
         if isinstance(technology, Cells):
-            fanouts = self._fanouts(root_nodes)
             for number in self._cover:
                 size, levels = _cell(nodes[number], technology)
-                levels += technology.buffer_levels * (fanouts[number] > DIRECT_LOADS)
                 self.size += size
                 self._delays[number] = levels * delays.level
         else:

@@ -6,7 +6,7 @@ from math import log2
 from typing import NamedTuple
 
 from hwsw_explore.cost.gates import HIGH, LOW, Gates, Signal
-from hwsw_explore.cost.mapping import DIRECT_LOADS, Mapped
+from hwsw_explore.cost.mapping import Mapped
 from hwsw_explore.cost.target import Cells, Target
 
 
@@ -42,11 +42,10 @@ class Shapes:
         self.enable = self.multiplexer(2) if isinstance(target.technology, Cells) else NOTHING
 
     def fanout_ns(self, loads: float) -> float:
-        technology, delays, loads = self.target.technology, self.target.delays, max(loads, 1)
-        ns = delays.fanout_doubling * log2(loads)
+        technology, doubling = self.target.technology, self.target.delays.fanout_doubling
         if isinstance(technology, Cells):
-            ns += technology.buffer_levels * delays.level * (loads > DIRECT_LOADS)
-        return ns
+            doubling = technology.buffered_doubling
+        return doubling * log2(max(loads, 1))
 
     def _multiplexer(self, wires: int, constants: tuple[int, ...] = ()) -> Logic:
         """A choice among `wires` signals and then some constant bits."""

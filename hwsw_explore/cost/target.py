@@ -70,7 +70,8 @@ class Fabric:
 class Cells:
     """A standard-cell library: sizes in gate equivalents, delays as multiples of an AND gate's.
 
-    `buffer_levels` is the least that a buffer delays any user of a signal that has many.
+    `buffered_doubling` is the nanoseconds for each doubling of the loads on a select line or an
+    enable. Those get a tree of buffers, which is quicker than fan-out within logic.
     """
 
     and_ge: float
@@ -79,7 +80,7 @@ class Cells:
     flip_flop_ge: float
     xor_levels: float
     mux_levels: float
-    buffer_levels: float
+    buffered_doubling: float
 
 
 @dataclass(frozen=True)

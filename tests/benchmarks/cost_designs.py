@@ -83,6 +83,13 @@ def fit_set():
     return _designs("fit", FIT_CURVES, FIT_HOSTED_CURVES)
 
 
+def clock_fit_set():
+    """Small designs in the fit set's fields. One clock is noisy, so their fit takes many."""
+    degrees, families = (19, 25, 29, 37), ("ec", "g2-f1f0", "ec", "g2-f3f0", "ec")
+    curves = [(family, m) for m in degrees for family in families]
+    return _designs("more", curves * 4, [("ec", m) for m in degrees] * 3)
+
+
 def held_out_set():
     return _designs("held", HELD_OUT_CURVES, HELD_OUT_HOSTED_CURVES, HELD_OUT_EXTRAS)
 

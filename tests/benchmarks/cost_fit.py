@@ -15,7 +15,7 @@ from hwsw_explore.cost.estimate import estimate, itemize
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import Factors, load_target
 from tests.benchmarks import cost_published as published
-from tests.benchmarks.cost_designs import LIBERTY, fit_set
+from tests.benchmarks.cost_designs import LIBERTY, clock_fit_set, fit_set
 
 FACTORS = [each.name for each in fields(Factors)]
 # How strongly a factor that the data leave open is held near 1.
@@ -44,20 +44,26 @@ def fit_factors(designs, target):
 
 
 def fit_cell_delays(designs, target):
-    """Least squares on the logarithm of the period."""
+    """Least squares on the logarithm of the period, by Gauss and Newton."""
     truth = np.array([1000 / synthesize(each, target, LIBERTY).fmax_mhz for each in designs])
+    delays = {"level": 0.08, "fanout_doubling": 0.05}
+    cells = {"xor_levels": 1.8, "mux_levels": 1.4, "buffered_doubling": 0.05}
 
-    def misfit(values):
+    def errors(logarithms):
+        values = dict(zip(delays | cells, np.exp(logarithms).tolist(), strict=True))
         trial = replace(
             target,
             delays=replace(target.delays, **{key: values[key] for key in delays}),
             technology=replace(target.technology, **{key: values[key] for key in cells}),
         )
-        return np.sum(np.log([itemize(each, trial)[1].ns for each in designs] / truth) ** 2)
+        return np.log([itemize(each, trial)[1].ns for each in designs] / truth)
 
-    delays = {"level": 0.08, "fanout_doubling": 0.035}
-    cells = {"xor_levels": 1.8, "mux_levels": 1.4, "buffer_levels": 1.5}
-    return descend(misfit, delays | cells)
+    best, step = np.log(list((delays | cells).values())), 0.05
+    for _ in range(6):
+        here = errors(best)
+        slopes = np.array([errors(best + row) - here for row in step * np.eye(len(best))]) / step
+        best -= np.linalg.lstsq(slopes.T, here)[0]
+    return dict(zip(delays | cells, np.exp(best).round(3).tolist(), strict=True))
 
 
 def descend(misfit, best):
@@ -126,7 +132,8 @@ def main():
         print(name, "[factors]", fit_factors(designs, load_target(name)))
     asic = load_target("asic")
     print("asic [factors]", fit_factors(designs[:ASIC_DESIGNS], asic))
-    print("asic delays", fit_cell_delays(designs[:ASIC_DESIGNS], asic))
+    timed = [*designs[:ASIC_DESIGNS], *(built.coprocessor for _, built in clock_fit_set())]
+    print("asic delays", fit_cell_delays(timed, asic))
     print("published:")
     fit_published()
 
