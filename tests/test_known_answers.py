@@ -4,7 +4,6 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -17,10 +16,10 @@ from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
 from tests.support import vectors
 from tests.support.designs import methods_for, sets_for
+from tests.support.efd import SHORTW, needs_database
 
 pytestmark = pytest.mark.slow
 
-EFD = Path(__file__).parents[2] / "shared/public/efd/g12o/data/shortw"
 FLAGGED = "flagged"
 
 
@@ -138,9 +137,9 @@ def test_every_scalar_on_a_tiny_genus_2_curve(formulas, method):
     assert 100 < right < largest_order
 
 
-@pytest.mark.skipif(not EFD.is_dir(), reason="needs a copy of the Explicit-Formulas Database")
+@needs_database
 def test_efd_systems_sweep_to_verified_hardware():
-    systems = [f"efd:{folder}" for folder in sorted(EFD.iterdir()) if folder.is_dir()]
+    systems = [f"efd:{folder}" for folder in sorted(SHORTW.iterdir()) if folder.is_dir()]
     private, public = vectors.cavp_key_pairs("K-163")[0]
     table = hx.sweep(
         curve=["K-163", "K-233"],
@@ -152,5 +151,5 @@ def test_efd_systems_sweep_to_verified_hardware():
     assert set(table["status"]) == {"ok", "infeasible"}
     assert set(table[table["verified"].fillna(False)]["formulas"]) == set(systems)
     for system in ("lopezdahab", "jacobian", "projective", "xz"):
-        result = hx.evaluate(curve="K-163", formulas=f"efd:{EFD / system}", scalar=private)
+        result = hx.evaluate(curve="K-163", formulas=f"efd:{SHORTW / system}", scalar=private)
         assert result.result == public

@@ -150,9 +150,7 @@ def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterat
 def _range(name: str, text: str) -> list[int | float]:
     """In fractions, so that 0.1..0.3:0.1 ends at exactly 0.3."""
     match = _RANGE.fullmatch(text)
-    low, high, step = (
-        Fraction(each or 1) for each in (match.groups() if match else ("1", "0", "0"))
-    )
+    low, high, step = map(Fraction, match.groups("1") if match else ("1", "0", "0"))
     if low > high or not step:
         raise DesignError(
             f"{name}={text[:60]} is not a range. Accepted: LOW..HIGH or LOW..HIGH:STEP"

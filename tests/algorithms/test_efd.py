@@ -18,11 +18,9 @@ from hwsw_explore.algorithms.validation import Checker, random_family_member, va
 from hwsw_explore.errors import FormulaError
 from hwsw_explore.ir.interpreter import run_block
 from tests.support.curves import next_field
+from tests.support.efd import EFD, SHORTW, needs_database
 
 FIELD = next_field(163)
-EFD = Path(__file__).parents[3] / "shared/public/efd"
-SHORTW = EFD / "g12o/data/shortw"
-needs_database = pytest.mark.skipif(not EFD.is_dir(), reason="needs a copy of the EFD")
 
 DOUBLING = """\
 compute A = X1^2

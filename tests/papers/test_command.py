@@ -30,6 +30,11 @@ def test_the_command_simulates_what_is_committed(tmp_path):
     assert (tmp_path / "reproduction.csv").read_text().splitlines() == expected
 
 
+def test_the_help_names_every_paper():
+    for text in (hwsw("reproduce", "--help").out, hx.reproduce.__doc__):
+        assert [name for name in PAPERS if name not in text] == []
+
+
 def test_the_function_returns_the_table_and_writes_nothing(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     steps = []
