@@ -69,7 +69,7 @@ def price_ram(
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: bool) -> Memory:
     """A ROM and the register behind it. As logic, equal parts of its columns are built once."""
     technology, address_bits = shapes.target.technology, max(1, index_bits(len(words)))
@@ -106,7 +106,7 @@ def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: boo
     return Memory(size * shapes.target.factors.rom, len(columns), 0, 0, 0, read_ns, 0.0)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def rom_columns(words: tuple[int, ...], width: int, hardwired: bool) -> tuple[int | None, ...]:
     """The truth table of each bit of the word, from bit 0 up, or None if it is a constant."""
     padded = list(words)

@@ -103,7 +103,7 @@ def _block_runs(schedule: Schedule, digits: Sequence[Digit]) -> Counter[str]:
     return Counter(block.name for block, _ in schedule.program.trace(digits))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _block_bounds(schedule: Schedule, overlap: bool) -> dict[str, Bound]:
     program, timing = schedule.program, schedule.timing
     return {
@@ -112,7 +112,7 @@ def _block_bounds(schedule: Schedule, overlap: bool) -> dict[str, Bound]:
     }
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _block_activities(schedule: Schedule, pools: frozenset[str]) -> dict[str, Activity]:
     return {each.block.name: _block_activity(each, pools) for each in schedule.blocks}
 

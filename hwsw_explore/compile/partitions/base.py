@@ -49,7 +49,7 @@ class System:
         return self.coprocessor is None or self.coprocessor.schedule is not self.schedule
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _schedule(
     program: Program, timing: Timing, m: int, name: str, max_registers: int | None, overlap: bool
 ) -> Schedule:

@@ -43,7 +43,7 @@ def cut_above_the_loop(request: Request) -> System:
     )
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _wire_and_assemble(schedule: Schedule, whole: bool) -> tuple[Datapath, Microcode]:
     """Cached, because designs that share a schedule share these too."""
     datapath = wire_datapath(schedule, whole)
