@@ -11,7 +11,7 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.explore.build import build
 from hwsw_explore.explore.inputs import affine_form
-from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.host.driver import drive
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
 from tests.support import vectors
@@ -33,7 +33,7 @@ class Bench:
     def multiply(self, scalar, point=None):
         built, curve = self.built, self.built.resolved.curve
         point = point or curve.base
-        job = Job(curve.field, built.method.recode(scalar), point, built.constants)
+        job = built.job(scalar, point)
         outcome = drive(built.system, built.resolved.profile, job, self.simulator)
         with suppress(hx.ExceptionalInputError):
             return FLAGGED if outcome.causes else affine_form(built, outcome.outputs, point)

@@ -14,7 +14,7 @@ from hwsw_explore.explore.build import build
 from hwsw_explore.explore.evaluate import Options, evaluate_build
 from hwsw_explore.explore.figures import scalar_timeline
 from hwsw_explore.explore.inputs import affine_form, interpret
-from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.host.driver import drive
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
 from tests.support.designs import design_knobs
@@ -31,8 +31,7 @@ def check_design(knobs, seed):
     bits = knobs["scalar_bits"]
     for scalar in (rng.getrandbits(bits) | 1 << bits - 1, rng.getrandbits(bits), 0, 1):
         point = curve.random_element(rng)
-        digits = built.method.recode(scalar)
-        job = Job(curve.field, digits, point, built.constants)
+        job = built.job(scalar, point)
         outcome = drive(built.system, built.resolved.profile, job, simulator)
         if simulator and knobs["bus"] == "ports":
             # The next run's master starts with its strobe low. At worst this reads the status.

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
@@ -21,6 +22,7 @@ from hwsw_explore.errors import DesignError, ExceptionalInputError, FormulaError
 from hwsw_explore.ir.expression import evaluate
 from hwsw_explore.ir.graph import Parameter
 from hwsw_explore.ir.interpreter import run_block
+from hwsw_explore.ir.passes.guards import guard_inversions
 
 # A wrong formula survives one trial with a probability near 2^-m, so small fields get more
 # trials. There most inputs may be exceptional too, and those do not count.
@@ -97,6 +99,7 @@ class Checker:
 
     def check(self, formula: Formula) -> None:
         trials = _MIN_TRIALS + _TRIAL_BITS // self.curve.field.m
+        formula = replace(formula, block=guard_inversions(formula.block, "it inverts zero"))
         passed = 0
         for attempt in range(trials * _ATTEMPTS_PER_TRIAL):
             passed += self._trial(formula, *self._case(formula.role, attempt))

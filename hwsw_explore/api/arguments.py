@@ -52,6 +52,8 @@ def _grids(source: object) -> list[dict[str, Any]]:
 
     import pandas as pd  # slow, and one design needs it no further
 
+    from hwsw_explore.explore.migration import migrated
+
     if not isinstance(source, pd.DataFrame | pd.Series | Mapping):
         raise DesignError(
             f"expected a Design, a Result, rows of results, a file or knobs,"
@@ -60,6 +62,7 @@ def _grids(source: object) -> list[dict[str, Any]]:
     table = source if isinstance(source, pd.DataFrame) else pd.DataFrame([dict(source)])
     if table.empty:
         raise DesignError("the table has no rows")
+    table = migrated(table)
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     return [_alone(_asked_for(row)) for row in rows]
 

@@ -24,6 +24,7 @@ def export(
             change them.
         out: The folder. An earlier export in it is replaced, and nothing else is touched.
         scalar: The testbench's scalar: a number, or hex text. The default is `evaluate`'s.
+            It stands in the clear in `testbench.v`, and in no other file.
         point: The testbench's (x, y), or (u0, .., v0, ..). The default is the curve's base.
 
     Returns:

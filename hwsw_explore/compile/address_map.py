@@ -4,14 +4,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hwsw_explore.algorithms.methods.regular import Recoder
+from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.ir.program import Digit
 
-STATUS, START, DIGIT_COUNT, DIGITS = "status", "start", "digit_count", "digits"
+STATUS, START = "status", "start"
+SCALAR, DIGITS, DIGIT_COUNT = "scalar", "digits", "digit_count"
 COMMAND, BUNDLED = "command", "bundled"
 UPLOAD_ADDRESS, UPLOAD_WORD, ENTRIES = "upload_address", "upload_word", "entries"
 
-# The status word. One bit for each cause of a guard follows these, and a write clears those.
-BUSY_BIT, IDENTITY_BIT, FIRST_GUARD_BIT = 0, 1, 2
+# The status word. One bit for each exceptional case follows these.
+BUSY_BIT, IDENTITY_BIT, INVALID_BIT, FIRST_GUARD_BIT = 0, 1, 2, 3
+
+
+def status_bit(causes: Sequence[str], guard: str) -> int:
+    """The bit that a guard sets, in a program with these exceptional cases."""
+    reserved = {IDENTITY: IDENTITY_BIT, INVALID: INVALID_BIT}
+    return reserved[guard] if guard in reserved else FIRST_GUARD_BIT + causes.index(guard)
+
+
+def verdict(flags: int, zero: bool) -> int:
+    """The status of a finished run, from the guards that fired and whether the scalar is 0.
+
+    A bad input hides all else, which would tell of the key's multiple on a weaker curve.
+    """
+    if flags >> INVALID_BIT & 1:
+        return 1 << INVALID_BIT
+    return 1 << IDENTITY_BIT if zero else flags >> FIRST_GUARD_BIT << FIRST_GUARD_BIT or flags
 
 
 class Start(NamedTuple):
@@ -65,12 +84,29 @@ class AddressMap:
 
 
 @dataclass(frozen=True)
+class ScalarFormat:
+    """How a system takes scalars: as they are if it has a `recoder`, else as digits.
+
+    No scalar has more than `max_digits`, and with `fixed_length` none has fewer.
+    """
+
+    max_digits: int
+    fixed_length: bool = False
+    recoder: Recoder | None = None
+
+    @property
+    def skips_zeros(self) -> bool:
+        """Whether the recoder must first find the leading one."""
+        return self.recoder is not None and not self.fixed_length
+
+
+@dataclass(frozen=True)
 class DigitFormat:
     """A digit is its row number, then its select bit if the program has a use for one."""
 
     row_bits: int
     selects: bool
-    capacity: int
+    scalars: ScalarFormat
 
     @property
     def bits(self) -> int:
@@ -80,3 +116,16 @@ class DigitFormat:
         """The first digit in the lowest bits."""
         codes = (digit.row | (digit.select & self.selects) << self.row_bits for digit in digits)
         return sum(code << place * self.bits for place, code in enumerate(codes))
+
+    def windows(self) -> tuple[Window, ...]:
+        """Where the host writes a scalar."""
+        most, recoder = self.scalars.max_digits, self.scalars.recoder
+        sizes = {SCALAR: recoder.bits} if recoder else {DIGITS: most * self.bits}
+        if not recoder and not self.scalars.fixed_length:
+            sizes[DIGIT_COUNT] = most.bit_length()
+        return tuple(Window(name, bits, writable=True) for name, bits in sizes.items())
+
+    def contents(self, scalar: int, digits: Sequence[Digit]) -> dict[str, int]:
+        """What the host writes to each of those windows."""
+        values = {SCALAR: scalar, DIGITS: self.pack(digits), DIGIT_COUNT: len(digits)}
+        return {window.name: values[window.name] for window in self.windows()}

@@ -72,7 +72,7 @@ def _slot_fields(
         Key(fields.LATE, slot): int(run.start >= scheduled.interval),
     }
     if run.op.guard:
-        word[Key(fields.GUARD, slot)] = 1 + schedule.program.causes().index(run.op.guard)
+        word[Key(fields.GUARD, slot)] = 1 + schedule.program.guards().index(run.op.guard)
     for position, (value, wiring) in enumerate(zip(run.op.operands, unit.operands, strict=False)):
         choices = [
             wiring.sources.index(schedule.location(scheduled, atom)) for atom in atoms(value)

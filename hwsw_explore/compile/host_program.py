@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from hwsw_explore.ir.graph import Literal, Parameter
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.graph import INVALID, Literal, Parameter
+from hwsw_explore.ir.program import Digit, Program
 
 ADD, SQR, MUL, COPY = "add", "sqr", "mul", "copy"
 
@@ -24,10 +24,17 @@ class Compute:
 
 @dataclass(frozen=True)
 class Guard:
-    """Note cause number `cause` if the cell is zero, and go on."""
+    """Set this bit of the status if the cell is zero, and go on. For "invalid": if it is not."""
 
     cell: int
-    cause: int
+    bit: int
+
+
+@dataclass(frozen=True)
+class Withhold:
+    """Clear a cell of the result, unless the status says that the result is a point."""
+
+    cell: int
 
 
 @dataclass(frozen=True)
@@ -51,13 +58,15 @@ class Command:
 
 
 @dataclass(frozen=True)
-class SendDigits:
-    """Write the scalar's digits and their count."""
+class SendScalar:
+    """Write the scalar to the core's windows for it, in the form that they take."""
+
+    windows: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class ReadStatus:
-    """Read whether the result is the identity, and which guards fired."""
+    """Read which guards fired."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ class Repeat:
     steps: "Steps"
 
 
-Action = Compute | Guard | Send | Receive | Command | SendDigits | ReadStatus | Wait
+Action = Compute | Guard | Withhold | Send | Receive | Command | SendScalar | ReadStatus | Wait
 Step = Action | Either | Repeat
 Steps = tuple[Step, ...]
 
@@ -136,6 +145,11 @@ def actions(steps: Steps, select: int) -> Iterator[Action]:
             yield from list(actions(step.steps, select)) * step.count
         else:
             yield step
+
+
+def withholding(program: Program, outputs: Iterable[int]) -> Steps:
+    """The last steps of a host that runs the scalar loop, if the program validates its input."""
+    return tuple(map(Withhold, outputs)) if INVALID in program.guards() else ()
 
 
 def for_both_selects(make: Callable[[int], Sequence[Step]]) -> Steps:

@@ -75,13 +75,15 @@ def assemble_routines(
     return listing.finish(listing.put_block(routine.block.name, Next.END) for routine in routines)
 
 
-def assemble_loop(schedule: Schedule, datapath: Datapath) -> Microcode:
+def assemble_loop(schedule: Schedule, datapath: Datapath, skips_zeros: bool) -> Microcode:
     """The whole program, from address 0.
 
     There is an entry for each row of its table, then one for after the loop, then one for a scalar
-    without digits.
+    without digits, if there can be such a one.
     """
     program, listing = schedule.program, _Listing(schedule, datapath)
+    if skips_zeros:
+        listing.put("leading zeros", [{}], Next.SKIP_ZEROS)
     listing.put_block(program.prologue.name, Next.LOOP)
     entries: dict[tuple[str, ...], int] = {}
     for row in sorted(program.table, key=len, reverse=True):
@@ -100,5 +102,5 @@ def assemble_loop(schedule: Schedule, datapath: Datapath) -> Microcode:
         drain = drain_words(schedule, scheduled, datapath)
         listing.put(f"last {scheduled.block.name}", drain, Next.STEP)
     listing.put_block(program.epilogue.name, Next.END)
-    no_digits = listing.put("identity", [{}], Next.END)
-    return listing.finish([*(entries[row] for row in program.table), after_loop, no_digits])
+    no_digits = [] if program.fixed_length else [listing.put("identity", [{}], Next.END)]
+    return listing.finish([*(entries[row] for row in program.table), after_loop, *no_digits])

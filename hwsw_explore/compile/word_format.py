@@ -17,6 +17,7 @@ class Next(IntEnum):
     END = 1
     LOOP = 2  # take the next digit and go to its entry
     LOOP_IF_ZERO = 3  # the same if this digit is row 0, else step
+    SKIP_ZEROS = 4  # stay for one cycle for each leading zero of the scalar, then step
 
 
 class Key(NamedTuple):
@@ -33,7 +34,7 @@ class Key(NamedTuple):
 
 
 # Fields of a slot. A `late` operation belongs to the iteration before, and is skipped if there
-# was none. `guard` is the number of the cause to report if the first operand is zero, from 1 up.
+# was none. `guard` is the number of the guard that tests the first operand, from 1 up.
 OPERATION, TARGET, TARGET_PORT, GUARD, LATE = "op", "to", "to_port", "guard", "late"
 # Fields of an operand. The alternative replaces the source if the digit's select bit is set.
 SOURCE, ALTERNATIVE, SOURCE_PORT = "from", "alt", "port"

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator
 
-from hwsw_explore.compile.address_map import (
-    DIGIT_COUNT,
-    DIGITS,
-    ENTRIES,
-    FIRST_GUARD_BIT,
-    STATUS,
-    DigitFormat,
-)
+from hwsw_explore.compile.address_map import ENTRIES, DigitFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import REPEAT, WAIT
 from hwsw_explore.cost.memory import price_ram, price_rom
@@ -38,13 +31,15 @@ def price_control(design: Coprocessor, shapes: Shapes) -> Iterator[Item | Timing
 def _scalar_loop(
     design: Coprocessor, form: DigitFormat, advance_ns: float, shapes: Shapes
 ) -> Iterator[Item | TimingPath]:
-    digits, count = (design.address_map.window(name).bits for name in (DIGITS, DIGIT_COUNT))
+    digits, count = form.windows()[0].bits, form.scalars.max_digits.bit_length()
     choice, enable = shapes.multiplexer(2), shapes.enable
     overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
-    # The last one says that the result is the identity.
-    held = digits + count + form.row_bits + form.selects + 2 * overlaps + 1
+    recoder = form.scalars.recoder
+    previous = recoder is not None and (recoder.differential or not recoder.fixed_length)
+    # The last one says that the scalar is not zero.
+    held = digits + count + form.row_bits + form.selects + previous + 2 * overlaps + 1
     counting = shapes.counter(count).size + 2 * shapes.gate(count).size
-    logic = (digits + count) * choice.size + held * enable.size
+    logic = (digits + count) * choice.size + held * (enable.size + shapes.reset.size)
     yield Item("scalar loop", CONTROL, logic + counting * shapes.target.factors.control, held)
     shift_ns = advance_ns + shapes.fanout_ns(digits) + choice.ns + enable.ns
     yield TimingPath(shift_ns, "sequencer > scalar register")
@@ -73,12 +68,20 @@ def _program(design: Coprocessor, shapes: Shapes) -> Iterator[Item | TimingPath]
 
 
 def price_guards(design: Coprocessor, shapes: Shapes) -> Item:
-    """The zero tests and their sticky flags."""
-    flags = design.address_map.window(STATUS).bits - FIRST_GUARD_BIT
+    """The zero tests and their sticky flags, and what keeps a failed run's result off the bus."""
+    program, layout = design.schedule.program, design.address_map
+    flags = len(program.guards())
     tests = sum(unit.guarded for unit in design.datapath.units)
+    control = flags * shapes.gate(3 + 2 * tests).size
+    if design.digits:
+        # A bit for each chunk of the point, three for the run's state, and one for a long scalar.
+        written = sum(map(layout.chunks, program.inputs))
+        state = 3 + bool(design.digits.scalars.recoder)
+        control += (written + state + flags) * shapes.gate(4).size + shapes.gate(written).size
+        control += shapes.gate(layout.width).size + shapes.gate(flags + layout.chunk_bits + 3).size
+        flags += written + state
     logic = tests * shapes.gate(design.machine.field.m + 1).size
-    logic += flags * shapes.gate(3 + 2 * tests).size * shapes.target.factors.control
-    return Item("guards", CONTROL, logic, flags)
+    return Item("guards", CONTROL, logic + control * shapes.target.factors.control, flags)
 
 
 def price_bus(design: Coprocessor, shapes: Shapes) -> Item:
@@ -100,7 +103,7 @@ def price_bus(design: Coprocessor, shapes: Shapes) -> Item:
         held = min(m, address_map.width)
         flip_flops += 1 + address_map.chunk_bits + held
         decoders += (2 + 2 * address_map.chunk_bits) * shapes.multiplexer(2).size
-        reading += held * shapes.multiplexer(2).size
+        reading += held * (shapes.multiplexer(2).size + shapes.reset.size)
     factors = shapes.target.factors
     logic = decoders * factors.control + reading * factors.multiplexers
     return Item("bus slave", BUS, logic, flip_flops)

@@ -40,6 +40,8 @@ class Shapes:
         self.counter = cache(self._counter)
         # An FPGA's flip-flop has an enable. A standard cell needs a multiplexer for it.
         self.enable = self.multiplexer(2) if isinstance(target.technology, Cells) else NOTHING
+        # The same goes for a synchronous reset, and a gate.
+        self.reset = self.gate(2) if isinstance(target.technology, Cells) else NOTHING
 
     def fanout_ns(self, loads: float) -> float:
         technology, doubling = self.target.technology, self.target.delays.fanout_doubling

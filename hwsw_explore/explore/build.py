@@ -1,19 +1,25 @@
 """From knobs to a program, a machine and a coprocessor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from hwsw_explore.algebra.curve import Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import constant_values
+from hwsw_explore.algorithms.membership import with_validation
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
+from hwsw_explore.algorithms.methods.regular import RegularMethod
+from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design
 from hwsw_explore.explore.resolve import Resolved, resolve
+from hwsw_explore.explore.result import Result
+from hwsw_explore.host.driver import Job
 from hwsw_explore.machine.machine import Bus, Machine, share_out
 from hwsw_explore.machine.timing import Ram, Timing
 from hwsw_explore.units.adder import Adder
@@ -41,6 +47,10 @@ class Build:
     def coprocessor(self) -> Coprocessor | None:
         return self.system.coprocessor
 
+    def job(self, scalar: int, point: Element) -> Job:
+        field = self.resolved.curve.field
+        return Job(field, scalar, self.method.recode(scalar), point, self.constants)
+
 
 def build(design: Design | Resolved) -> Build:
     """Raises `InfeasibleError` if the knobs cannot be had together."""
@@ -55,18 +65,37 @@ def build(design: Design | Resolved) -> Build:
         shape = {name: constants[name] for name in _ELLIPTIC_SHAPE if curve.genus == 1}
         fixed = shape | dict(formulas.requires)
 
-    method = METHODS[knobs.method]
-    arithmetic = Arithmetic(formulas, curve.field, tuple(sorted(fixed.items())))
-    recipe = _recipe(method, arithmetic, knobs.output == "projective")
-    max_digits = len(method.recode(method.slowest_scalar(knobs.scalar_bits)))
+    method = method_of(resolved.design)
+    arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
+    recipe = _recipe(method, arithmetic, knobs.output == "projective", knobs.validation)
+    scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
     machine = _machine(knobs, curve.field, resolved.profile.bus)
-    request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, max_digits)
+    request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
     return Build(resolved, method, recipe, constants, request, PARTITIONS[knobs.partition](request))
 
 
+def method_of(resolved: Design | Result) -> Method:
+    """The scalar method, at the design's length if that is fixed."""
+    method = METHODS[str(resolved.method)]
+    if isinstance(method, RegularMethod) and resolved.fixed_length:
+        return replace(method, fixed_bits=resolved.scalar_bits)
+    return method
+
+
+def _scalar_format(method: Method, bits: int, recoding: str) -> ScalarFormat:
+    recoder = None
+    if isinstance(method, RegularMethod) and recoding == "hardware":
+        recoder = method.recoder(bits)
+    max_digits = len(method.recode(method.slowest_scalar(bits)))
+    return ScalarFormat(max_digits, method.fixed_length, recoder)
+
+
 @lru_cache(maxsize=64)
-def _recipe(method: Method, arithmetic: Arithmetic, projective: bool) -> Recipe:
-    return method.recipe(arithmetic, projective)
+def _recipe(method: Method, arithmetic: Arithmetic, projective: bool, validation: bool) -> Recipe:
+    recipe = method.recipe(arithmetic, projective)
+    if validation:
+        return replace(recipe, program=with_validation(recipe.program, arithmetic))
+    return recipe
 
 
 def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:

@@ -39,8 +39,8 @@ def _choice(meaning: str, default: str, choices: Iterable[str]) -> Any:
     return _knob(meaning, default, ", ".join(choices), choices=list(choices))
 
 
-def _switch(meaning: str) -> Any:
-    return _knob(meaning, "false", "true, false")
+def _switch(meaning: str, default: str = "false") -> Any:
+    return _knob(meaning, default, "true, false")
 
 
 class Design(BaseModel):
@@ -58,8 +58,17 @@ class Design(BaseModel):
         "Whether the curve is wired in, or written by the host", "fixed", ["fixed", "loadable"]
     )
     method: str | None = _choice(
-        "The scalar method", "ladder if the formulae have one, else naf", METHODS
+        "The scalar method", "ladder if the formulae have one, else window", METHODS
     )
+    fixed_length: bool | None = _switch(
+        "Every scalar takes the same cycles; needs ladder or window", "true with ladder or window"
+    )
+    recoding: str | None = _choice(
+        "Who makes digits of the scalar: the core and its C library, or their caller",
+        "hardware with ladder or window, else host",
+        ["hardware", "host"],
+    )
+    validation: bool | None = _switch("A point that is not on the curve gives no output", "true")
     formulas: str | InstanceOf[FormulaSet] | None = _knob(
         "The group formulae",
         "the first built-in set that suits curve and method",

@@ -141,7 +141,6 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
     bits = built.resolved.design.scalar_bits
     assert bits is not None
     slowest = figures.scalar_timeline(built, built.method.slowest_scalar(bits)).total
-    fastest = figures.scalar_timeline(built, 1 << bits - 1).total
     double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
     bound = figures.cycles_bound(built, built.method.recode(scalar), spent)
     return {
@@ -154,10 +153,7 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "optimality": figures.optimality(built, built.method.recode(scalar)),
         "host_cycles": spent.host,
         "bus_cycles_total": spent.bus,
-        # A profile charges both ways of a branch alike, and real firmware does not.
-        "constant_time": None
-        if fastest == slowest and built.system.host.table
-        else fastest == slowest,
+        "constant_time": figures.constant_time(built),
     }
 
 

@@ -29,6 +29,18 @@ def scalar_timeline(built: Build, scalar: int) -> Timeline:
     return timeline(built.system, built.resolved.profile, built.resolved.curve.field, digits)
 
 
+def constant_time(built: Build) -> bool | None:
+    """Whether every scalar has as many digits, and every digit runs the same blocks.
+
+    Blocks have no branch, and units take fixed cycles. If a host runs the loop, the answer rests
+    with its compiler and its caches, and is not known.
+    """
+    program = built.system.schedule.program
+    if not program.fixed_length or len(set(program.table)) > 1:
+        return False
+    return None if built.system.host.table else True
+
+
 def operation_cycles(built: Build, block: Block) -> int:
     """The cycles of one group operation by itself, with the host's share if the host takes part."""
     system, request = built.system, built.request

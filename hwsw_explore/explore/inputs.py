@@ -6,12 +6,15 @@ from functools import lru_cache
 from itertools import islice
 
 from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.notation import parse_element, parse_number
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.explore.build import Build
 from hwsw_explore.explore.design import MAX_SCALAR_BITS
 from hwsw_explore.explore.scalars import default_scalar, typical_scalars
+from hwsw_explore.ir.graph import IDENTITY
 from hwsw_explore.ir.interpreter import run_block, run_program
+from hwsw_explore.ir.program import Digit, Program
 
 #: In smaller fields a seeded scalar may well meet a case that the formulae do not cover.
 _GENERIC_FROM_M = 32
@@ -59,9 +62,24 @@ def group_law(curve: Curve, scalar: int, point: Element) -> Element:
 
 def interpret(built: Build, scalar: int, point: Element) -> Element:
     """The answer of the program as it is before lowering."""
-    field, program = built.resolved.curve.field, built.recipe.program
-    outputs = run_program(field, program, built.method.recode(scalar), point, built.constants)
-    return affine_form(built, outputs, point)
+    return affine_form(built, interpreted_outputs(built, scalar, point), point)
+
+
+def interpreted_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
+    field, digits = built.resolved.curve.field, built.method.recode(scalar)
+    return _run_program(field, built.recipe.program, digits, point, tuple(built.constants.items()))
+
+
+@lru_cache(maxsize=64)
+def _run_program(
+    field: Field,
+    program: Program,
+    digits: tuple[Digit, ...],
+    point: Element,
+    constants: tuple[tuple[str, int], ...],
+) -> tuple[int, ...]:
+    """Cached, because the designs of a sweep share their programs and inputs."""
+    return run_program(field, program, digits, point, dict(constants))
 
 
 def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element:
@@ -71,4 +89,9 @@ def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element
         return tuple(outputs)
     state = dict(zip((*program.inputs, *program.outputs), (*point, *outputs), strict=True))
     field = built.resolved.curve.field
-    return tuple(run_block(field, conversion, state, built.constants).values())
+    try:
+        return tuple(run_block(field, conversion, state, built.constants).values())
+    except ExceptionalInputError as error:
+        if str(error) == IDENTITY:
+            return ()
+        raise

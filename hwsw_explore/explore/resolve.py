@@ -9,6 +9,7 @@ from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.catalog import default_formulas, is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
 from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.algorithms.validation import validate, validate_family
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design, shown
@@ -18,6 +19,7 @@ from hwsw_explore.units.registry import SIZES, takes
 
 _DEFAULTS = {
     "constants": "fixed",
+    "validation": True,
     "output": "affine",
     "multipliers": 1,
     "multiplier_kind": "lsd",
@@ -32,6 +34,7 @@ _DEFAULTS = {
     "dividers": 0,
     "inverter_kind": "left-shift",
     "inverter_digit": 2,
+    "storage": "registers",
     "read_ports": 2,
     "write_ports": 1,
     "access_cycles": 1,
@@ -43,7 +46,10 @@ _DEFAULTS = {
     "target": "artix7",
 }
 _DEFAULT_DIGIT = 16
-_FOLLOWERS = ("scalar_weight", "scalar_bits", "bus", "bus_width", "bus_cycles", "clock_mhz")
+_FOLLOWERS = (
+    *("scalar_weight", "scalar_bits", "fixed_length", "recoding"),
+    *("bus", "bus_width", "bus_cycles", "clock_mhz"),
+)
 
 _CONTROL = ("control", "issue")
 _DATAPATH = (*_CONTROL, "adders", "squarers", "storage", "max_registers", "issue_cycles")
@@ -82,7 +88,9 @@ def resolve(design: Design) -> Resolved:
     formulas = conflict = None
     try:
         formulas = knobs["formulas"] = _choose_formulas(knobs, curve)
-        knobs.setdefault("method", "naf" if METHODS["ladder"].missing(formulas) else "ladder")
+        _check_formulas(knobs, curve, formulas)
+        knobs.setdefault("method", _default_method(curve, formulas))
+        knobs |= _scalar_knobs(given, knobs["method"], curve, formulas)
         _check_combination(knobs, curve, formulas)
         _check_host(knobs["partition"], profile)
     except InfeasibleError as error:
@@ -93,9 +101,9 @@ def resolve(design: Design) -> Resolved:
 
 
 def chosen_knobs(knobs: Mapping[str, Any], curve: Curve, profile: Profile) -> dict[str, Any]:
-    """Resolved knobs, without those that only follow from the curve or the host.
+    """Resolved knobs, without those that only follow from the curve, the method or the host.
 
-    They give the same design. With another curve or host, they give what a user would expect.
+    They give the same design. With another of those three, they give what a user would expect.
     """
 
     def complete(some: Mapping[str, Any]) -> dict[str, Any]:
@@ -130,13 +138,40 @@ def _with_defaults(given: dict[str, Any], curve: Curve, profile: Profile) -> dic
         "scalar_bits": bits,
         "scalar_weight": (bits + 1) // 2,
         "digit": min(_DEFAULT_DIGIT, curve.field.m),
-        "storage": "ram" if given.get("partition") == "field" else "registers",
         "bus": profile.bus.kind,
         "bus_width": profile.bus.width,
         "bus_cycles": profile.bus.cycles,
         "clock_mhz": profile.clock_mhz,
     }
+    if "method" in given:
+        usual |= _usual_scalar_knobs(given["method"])
     return _DEFAULTS | usual | given
+
+
+def _usual_scalar_knobs(method: str) -> dict[str, Any]:
+    regular = isinstance(METHODS[method], RegularMethod)
+    return {"fixed_length": regular, "recoding": "hardware" if regular else "host"}
+
+
+def _default_method(curve: Curve, formulas: FormulaSet) -> str:
+    """The first regular method that runs at a fixed length, or else that runs at all."""
+    usable = [name for name in ("ladder", "window") if not METHODS[name].missing(formulas)]
+    fixed = [name for name in usable if not _varies_because(name, curve, formulas)]
+    return (*fixed, *usable, "window")[0]
+
+
+def _varies_because(name: str, curve: Curve, formulas: FormulaSet) -> str | None:
+    method = METHODS[name]
+    return None if method.missing(formulas) else method.varies_because(formulas, curve)
+
+
+def _scalar_knobs(
+    given: dict[str, Any], method: str, curve: Curve, formulas: FormulaSet
+) -> dict[str, Any]:
+    """`fixed_length` and `recoding` where they are not given: as safe as the method allows."""
+    usual = _usual_scalar_knobs(method)
+    usual["fixed_length"] = not _varies_because(method, curve, formulas)
+    return {name: given.get(name, value) for name, value in usual.items()}
 
 
 def _without_effect(knobs: dict[str, Any]) -> list[str]:
@@ -183,16 +218,29 @@ def _check_host(partition: str, profile: Profile) -> None:
         )
 
 
-def _check_combination(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet) -> None:
+def _check_formulas(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet) -> None:
     check_holds_for(formulas, curve)
     if not is_builtin(formulas):
         validate(formulas, curve)
         if knobs["constants"] == "loadable":
             validate_family(formulas, curve.field)
+
+
+def _check_combination(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet) -> None:
+    method = knobs["method"]
     if missing := METHODS[knobs["method"]].missing(formulas):
         raise InfeasibleError(
             f"method={knobs['method']} needs {', '.join(missing)}, which the formulae"
             f" {formulas.name!r} lack. Accepted with them: {_methods_for(formulas) or 'none'}"
+        )
+    if knobs["fixed_length"] and (cause := _varies_because(method, curve, formulas)):
+        raise InfeasibleError(
+            f"fixed_length=true cannot be had with method={method}: {cause}."
+            " fixed_length=false works"
+        )
+    if knobs["recoding"] == "hardware" and not isinstance(METHODS[method], RegularMethod):
+        raise InfeasibleError(
+            f"recoding=hardware needs a recoder, and method={method} has none. recoding=host works"
         )
     if knobs["output"] == "projective" and formulas.is_affine:
         raise InfeasibleError(

@@ -62,10 +62,10 @@ class Result:
     code_bytes: int | None = _column("The firmware's code and constants")
     ram_bytes: int | None = _column("The firmware's variables")
     constant_time: bool | None = _column(
-        "Equal cycles for all scalars of one bit length; never true if a host runs the loop"
+        "Every scalar takes the same cycles; at best empty if a host runs the loop"
     )
     verified: bool | None = _column(
-        "The simulation gave the group law's answer in the scheduled cycles"
+        "The simulation gave the group law's and the interpreter's answer, in the scheduled cycles"
     )
     simulator: str | None = _column("pyrtl or jit")
     area_source: str | None = _column("estimated or synthesised")

@@ -16,6 +16,7 @@ from hwsw_explore.explore.design import (
     knob_choices,
     knob_type,
 )
+from hwsw_explore.explore.migration import migrated
 from hwsw_explore.explore.result import COLUMNS, ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
 
 OBJECTIVES = ("area", "time_us")
@@ -71,7 +72,7 @@ def as_table(
 def with_types(table: pd.DataFrame) -> pd.DataFrame:
     """Every known column in its place and type, empty if it was missing, and then the others."""
     others = [name for name in table.columns if name not in COLUMN_TYPES]
-    complete = table.reindex(columns=[*COLUMNS, *others])
+    complete = migrated(table).reindex(columns=[*COLUMNS, *others])
     return complete.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
 
 

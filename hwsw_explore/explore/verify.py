@@ -6,8 +6,8 @@ from typing import Any
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError, ExceptionalInputError
 from hwsw_explore.explore.build import Build
-from hwsw_explore.explore.inputs import affine_form, group_law, interpret
-from hwsw_explore.host.driver import Job, Outcome, drive
+from hwsw_explore.explore.inputs import affine_form, group_law, interpret, interpreted_outputs
+from hwsw_explore.host.driver import Outcome, drive
 from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.base import Simulator
@@ -33,7 +33,7 @@ def verify(
     Raises `ExceptionalInputError` if a guard fires, and the interpreter agrees that it should.
     """
     curve, profile = built.resolved.curve, built.resolved.profile
-    job = Job(curve.field, built.method.recode(scalar), point, built.constants)
+    job = built.job(scalar, point)
     found: dict[str, Any] = {"simulator": simulator.name if simulator else None}
     try:
         with simulator or nullcontext():
@@ -54,6 +54,8 @@ def verify(
         }
         if answer != group_law(curve, scalar, point):
             raise CheckError("the simulation's answer differs from the group law's")
+        if outcome.outputs != _expected_outputs(built, scalar, point):
+            raise CheckError("the simulation's outputs differ from the interpreter's")
         if not outcome.on_time:
             raise CheckError("the coprocessor did not finish in the scheduled cycle")
         if not firmware and outcome.cycles != expected.total:
@@ -61,6 +63,13 @@ def verify(
     except CheckError as error:
         return found | {"verified": False, "reason": str(error)}
     return found | {"verified": True}
+
+
+def _expected_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
+    try:
+        return interpreted_outputs(built, scalar, point)
+    except ExceptionalInputError as error:
+        raise CheckError(f"a guard did not fire: {error}") from None
 
 
 def _answer(built: Build, outcome: Outcome, scalar: int, point: Element) -> Element:

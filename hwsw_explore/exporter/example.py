@@ -6,8 +6,7 @@ from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError
 from hwsw_explore.explore.build import Build
 from hwsw_explore.explore.evaluate import Options, evaluate_build
-from hwsw_explore.explore.inputs import choose_point, group_law
-from hwsw_explore.ir.interpreter import run_program
+from hwsw_explore.explore.inputs import choose_point, group_law, interpreted_outputs
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,5 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
     base = choose_point(curve, point)
     outputs = answer = group_law(curve, result.scalar, base)
     if built.recipe.conversion:
-        digits = built.method.recode(result.scalar)
-        outputs = run_program(curve.field, built.recipe.program, digits, base, built.constants)
-        if outputs != (result.raw or ()):
-            raise CheckError("the simulation's projective coordinates differ from the formulae's")
+        outputs = interpreted_outputs(built, result.scalar, base)
     return Example(result.scalar, base, answer, outputs, result.cycles)

@@ -12,7 +12,7 @@ from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
 from hwsw_explore.exporter.portable import COPIES, DESIGN, Portable, design_toml, make_portable
-from hwsw_explore.exporter.register_map import CAUTION, REGISTER_MAP, register_map
+from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
 from hwsw_explore.exporter.testbench import testbench
 from hwsw_explore.host.firmware import C_FILES, c_sources
 from hwsw_explore.rtl.top import generate
@@ -56,7 +56,7 @@ def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
         return {}
     header = (
         f"A coprocessor for the curve {built.resolved.curve.name}."
-        f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{CAUTION}"
+        f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{caution(built)}"
     )
     return {
         VERILOG: to_verilog(generate(built.coprocessor), header=header),
@@ -76,10 +76,13 @@ def _c_texts(built: Build) -> dict[str, str]:
 
 
 def _options(built: Build, example: Example) -> str:
-    """A design file holds only knobs, so any other scalar or point goes on the command line."""
+    """A design file holds only knobs, so any other scalar or point goes on the command line.
+
+    The scalar may be a key, and only the testbench has it.
+    """
     options = ""
     if example.scalar != choose_scalar(built, None, example.point):
-        options += f" --scalar {example.scalar:x}"
+        options += " --scalar HEX"
     if example.point != built.resolved.curve.base:
         options += f" --point {','.join(f'{value:x}' for value in example.point)}"
     return options

@@ -5,9 +5,19 @@ from collections.abc import Iterator
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps
+from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.explore.build import Build
 
 LISTING = "listing.txt"
+_GUARDS = {
+    names.IDENTITY_BIT: "is zero, the result is the identity",
+    names.INVALID_BIT: "is not zero, the point is invalid",
+}
+_SCALAR = {
+    names.SCALAR: "the scalar",
+    names.DIGITS: "the digits",
+    names.DIGIT_COUNT: "their number",
+}
 
 
 def listing(built: Build) -> str:
@@ -17,7 +27,7 @@ def listing(built: Build) -> str:
         "Schedule": str(built.coprocessor.schedule),
         "Microcode": str(built.coprocessor.microcode),
         "Host, once after reset": "\n".join(setup_lines(host)),
-        "Host, for each multiplication": "\n".join(multiplication_lines(host)),
+        "Host, for each multiplication": "\n".join(multiplication_lines(built.system)),
     }
     return "".join(f"\n== {title} ==\n{text}\n" for title, text in sections.items() if text)
 
@@ -27,8 +37,12 @@ def setup_lines(host: HostProgram) -> list[str]:
     return [*constants, *_lines(host.setup, 0)]
 
 
-def multiplication_lines(host: HostProgram) -> list[str]:
-    lines = ["if there are no digits, the result is the identity: stop"] if host.table else []
+def multiplication_lines(system: System) -> list[str]:
+    host, lines = system.host, []
+    if host.table and system.scalars.fixed_length:
+        lines.append("if the scalar is 0, the result is the identity whatever guard fires: go on")
+    elif host.table:
+        lines.append("if there are no digits, the result is the identity: stop")
     lines += [f"{', '.join(map(_cell, host.inputs))} = the point", *_lines(host.prologue, 0)]
     if host.table:
         lines.append("for each digit but the last, with its select bit:")
@@ -67,10 +81,12 @@ def _in_words(action: Action) -> str:
             return f"wait for done{f' (cycle {cycles})' if cycles else ''}"
         case steps.Compute(routine, target, operands):
             return f"{_cell(target)} = {routine} {', '.join(map(_cell, operands))}"
-        case steps.Guard(cell, _):
-            return f"if {_cell(cell)} is zero, the input is an exceptional case"
-        case steps.SendDigits():
-            return f"write the digits to {names.DIGITS}, and their number to {names.DIGIT_COUNT}"
+        case steps.Guard(cell, bit):
+            return f"if {_cell(cell)} {_GUARDS.get(bit, 'is zero, this is an exceptional case')}"
+        case steps.Withhold(cell):
+            return f"unless the result is a point, clear {_cell(cell)}"
+        case steps.SendScalar(windows):
+            return "write " + ", and ".join(f"{_SCALAR[name]} to {name}" for name in windows)
         case steps.ReadStatus():
             return f"read {names.STATUS}, and check its bits"
 

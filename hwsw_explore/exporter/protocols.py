@@ -11,7 +11,12 @@ Port = tuple[str, str, int, str]
 
 _COMMON_PORTS: list[Port] = [
     ("clk", "in", 1, "The clock. Everything happens at its rising edge"),
-    ("rst", "in", 1, "Synchronous reset, active high, for a cycle or more. It clears no data"),
+    (
+        "rst",
+        "in",
+        1,
+        "Synchronous reset, active high, for a cycle or more. It ends any run",
+    ),
     (DONE, "out", 1, "High in the last cycle of a run"),
     (IDLE, "out", 1, "High when no run is under way"),
 ]

@@ -1,40 +1,63 @@
 """The register map's section on how a scalar becomes digits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, DigitFormat
+from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitFormat
 from hwsw_explore.explore.build import Build
 from hwsw_explore.exporter.markdown import paragraph, table
+from hwsw_explore.ir.program import Digit
 
 _SHOWN_SCALARS = (0x1, 0x6, 0xB, 0x1D)
+_LONGEST_RUN = 5
 
 
 def digit_section(built: Build) -> Iterator[str]:
     assert built.coprocessor is not None
     design, form = built.resolved.design, built.coprocessor.digits
+    zero = "The scalar 0 gives the identity."
+    if form and form.scalars.recoder:
+        yield "## The scalar"
+        yield paragraph(
+            f"""Write the scalar as it is, of up to {design.scalar_bits} bits, to `{SCALAR}`.""",
+            "Every scalar takes the same cycles." * bool(design.fixed_length),
+            zero,
+        )
+        return
     yield "## Digits"
     yield paragraph(
         f"""The host recodes a scalar of up to {design.scalar_bits} bits for the method
         `{design.method}`. A digit has a row and a select bit.""",
+        "The C library's `set_scalar` does this." * bool(built.system.scalars.recoder),
         built.method.recoding,
-        "The scalar 0 has no digits, and its result is the identity.",
+        zero if design.fixed_length else "The scalar 0 has no digits, and gives the identity.",
     )
     if form:
         yield _packing(form)
     rows = []
     for scalar in (k for k in _SHOWN_SCALARS if k.bit_length() <= (design.scalar_bits or 0)):
         digits = built.method.recode(scalar)
-        pairs = " ".join(f"({digit.row}, {digit.select})" for digit in digits)
-        written = (f"{form.pack(digits):#x}", len(digits)) if form else ()
-        rows.append((f"{scalar:#x}", pairs, *written))
-    packed = (f"`{DIGITS}`", f"`{DIGIT_COUNT}`") if form else ()
+        written = form.contents(scalar, digits).values() if form else ()
+        rows.append((f"{scalar:#x}", _in_order(digits), *(f"{value:#x}" for value in written)))
+    packed = (f"`{window.name}`" for window in form.windows()) if form else ()
     yield table(("Scalar", "Digits in order, as (row, select)", *packed), rows)
+
+
+def _in_order(digits: Sequence[Digit]) -> str:
+    runs = ((f"({row}, {select})", len(list(run))) for (row, select), run in groupby(digits))
+    return " ".join(
+        f"{count} times {pair}," if count > _LONGEST_RUN else " ".join([pair] * count)
+        for pair, count in runs
+    )
 
 
 def _packing(form: DigitFormat) -> str:
     parts = ["row"] * bool(form.row_bits) + [f"select * {1 << form.row_bits}"] * form.selects
+    most = form.scalars.max_digits
     return paragraph(
         f"""In the window `{DIGITS}`, a digit is the {form.bits}-bit number
-        `{" + ".join(parts) or 0}`. The first digit goes in the lowest bits, and up to
-        {form.capacity} fit. Write their number to `{DIGIT_COUNT}`."""
+        `{" + ".join(parts) or 0}`. The first digit goes in the lowest bits, and""",
+        f"there are always {most}."
+        if form.scalars.fixed_length
+        else f"up to {most} fit. Write their number to `{DIGIT_COUNT}`.",
     )

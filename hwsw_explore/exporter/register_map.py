@@ -11,16 +11,13 @@ from hwsw_explore.exporter.listing import LISTING, multiplication_lines, setup_l
 from hwsw_explore.exporter.markdown import code, escaped, paragraph, table
 from hwsw_explore.exporter.protocols import bus_sections
 from hwsw_explore.exporter.recoding import digit_section
+from hwsw_explore.ir.graph import IDENTITY, INVALID
 
 REGISTER_MAP = "registers.md"
-CAUTION = (
-    "The core computes kP only, and validates no points.\n"
-    "It is for research, and is not hardened against side channels."
-)
-
 _MOST_STEPS_SHOWN = 60
 _MEANINGS = {
     names.STATUS: "See below",
+    names.SCALAR: "The scalar",
     names.DIGITS: "The recoded scalar",
     names.DIGIT_COUNT: "The number of digits",
     names.COMMAND: f"An instruction word, in the format that `{LISTING}` gives",
@@ -29,6 +26,25 @@ _MEANINGS = {
     names.UPLOAD_WORD: "A microcode word. Its last chunk stores it and steps the address",
     names.ENTRIES: "The microcode's entry addresses",
 }
+
+
+def caution(built: Build) -> str:
+    """What this core does not protect against, one sentence to a line."""
+    design = built.resolved.design
+    lines = ["The core computes kP only, and is not hardened against power analysis or faults."]
+    if design.validation:
+        lines.append("A point is checked to be on the curve, but not to be in a subgroup.")
+    else:
+        lines.append("With validation=false, a point that is off the curve can give away the key.")
+    if not design.fixed_length:
+        lines.append("With fixed_length=false, the time of a run tells of the key.")
+    if design.partition != "full":
+        lines.append("The host runs the scalar loop, so the bus shows the key.")
+    elif design.control == "ram":
+        lines.append("With control=ram, whoever can upload microcode can read the key.")
+    elif design.constants == "loadable":
+        lines.append("Whoever can write the curve's constants can choose a weak curve.")
+    return "\n".join(lines)
 
 
 def register_map(built: Build) -> str:
@@ -42,7 +58,7 @@ def register_map(built: Build) -> str:
             GF(2^{curve.field.m}) modulo {curve.field.polynomial_text}. Bit i of an element is the
             coefficient of x^i."""
         ),
-        f"**{CAUTION}**",
+        f"**{caution(built)}**",
         *bus_sections(built.coprocessor),
         *_window_section(built, built.coprocessor),
         *_status_section(built, built.coprocessor),
@@ -71,6 +87,12 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
         f"""A window is a value that crosses the bus in chunks of {layout.width} bits, the least
         significant first. Transfer all its chunks, in order."""
     )
+    if hardware.digits:
+        yield paragraph(
+            """The result's windows read as zero, except from the end of a run that sets no status
+            bit until the next start or reset. Every other address but `status` always reads as
+            zero. A run uses up the scalar and the point, and so does a reset."""
+        )
     yield table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
 
 
@@ -96,19 +118,37 @@ def _meaning(built: Build, hardware: Coprocessor, window: Window) -> Iterator[st
 
 
 def _status_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
-    causes = hardware.schedule.program.causes()
-    identity = "The result is the identity: ignore its windows" if hardware.digits else "Always 0"
-    rows = [(names.BUSY_BIT, "A run is under way"), (names.IDENTITY_BIT, identity)]
-    rows += enumerate((f"Guard: {escaped(cause)}" for cause in causes), names.FIRST_GUARD_BIT)
+    guards, causes = hardware.schedule.program.guards(), hardware.schedule.program.causes()
+    invalid = ["the point is not on the curve"] * (INVALID in guards)
+    if hardware.digits:
+        invalid.append("the point was not written whole since the last start or reset")
+        invalid += ["a coordinate is too long"] * (INVALID in guards)
+        invalid += ["the scalar is too long"] * bool(hardware.digits.scalars.recoder)
+    identity = "The result is the identity" if hardware.digits or IDENTITY in guards else "Always 0"
+    rows = [
+        (names.BUSY_BIT, "A run is under way"),
+        (names.IDENTITY_BIT, identity),
+        (names.INVALID_BIT, f"Invalid input: {', or '.join(invalid)}" if invalid else "Always 0"),
+        *enumerate((f"Guard: {escaped(cause)}" for cause in causes), names.FIRST_GUARD_BIT),
+    ]
     yield from ("## Status", table(("Bit", "Meaning"), rows))
-    if causes:
+    exceptional = "A guard bit marks an exceptional case of the formulae." * bool(causes)
+    if hardware.digits:
         yield paragraph(
-            """A set guard bit means that the input is an exceptional case of the formulae, and that
-            **the result is wrong**. The bit stays set until a write to `status`""",
-            "or the next start." if hardware.digits else "clears it.",
+            """The other bits appear when the run is over, and with any of them set **there is no
+            output**. The next start clears them, and a write to `status` clears all but the
+            identity's.""",
+            exceptional,
         )
-    elif built.system.host.causes:
-        yield "The host tests for the formulae's exceptional cases itself."
+    elif guards:
+        yield paragraph(
+            """With any bit but the first set, **the result's windows hold no result**: pass none
+            of it on. The bits stay set until a write to `status` clears them.""",
+            exceptional,
+            "It overrides the identity's bit, and the invalid bit overrides both." * bool(causes),
+        )
+    elif built.system.schedule.program.guards():
+        yield "The host tests for bad input and for the formulae's exceptional cases itself."
 
 
 def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
@@ -116,14 +156,14 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     yield "## Sequence"
     yield paragraph(
         f"""`host[n]` is a field element in the host's memory. To wait, watch `done` or `idle`, poll
-        bit {names.BUSY_BIT} of `status`, or let the scheduled cycles pass. A run may overwrite its
-        inputs, so write them again for each multiplication."""
+        bit {names.BUSY_BIT} of `status`, or let the scheduled cycles pass. Write the point and the
+        scalar again for each multiplication."""
     )
     if hardware.machine.control == "ram":
         yield "The microcode is in RAM. Upload it before the first run."
     for title, lines in (
         ("Once after reset", setup_lines(host)),
-        ("For each multiplication", multiplication_lines(host)),
+        ("For each multiplication", multiplication_lines(built.system)),
     ):
         if len(lines) > _MOST_STEPS_SHOWN:
             yield f"{title}, take the steps that `{LISTING}` has under this title."
@@ -134,7 +174,8 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
             """The result is projective. These operations make it affine: the last lines give the
             affine coordinates, in order. A name is a coordinate of the result or of the point as
             it was written, `%n` is an earlier line, and `$` marks a constant of the curve.
-            If a guarded operand is zero, the input is an exceptional case. In order, the result's
+            If a guarded operand is zero, the input is an exceptional case. The inverse of an
+            unguarded zero may be any value. In order, the result's
             coordinates are""",
             f"{escaped(', '.join(built.recipe.program.outputs))}.",
         )

@@ -19,7 +19,8 @@ _INDENT = "  "
 _HEX_DIGITS_PER_LINE = 64
 _HEAD = """\
 // Plays the host for one scalar multiplication, through the coprocessor's ports only.
-// It prints PASS and the cycles that it counted, or a line that starts with FAIL.
+// It prints PASS and the cycles that it counted, or a line that starts with FAIL and then exits
+// with an error. This file holds the scalar in the clear, and no other file of the export does.
 //   iverilog -o testbench.vvp testbench.v coprocessor.v && vvp testbench.vvp
 
 // verilator lint_off WIDTH
@@ -40,7 +41,7 @@ class _Writer:
         self.profile = built.resolved.profile
         self.digits = built.method.recode(example.scalar)
         row_bits = max(1, (len(self.host.table) - 1).bit_length())
-        self.format = self.hardware.digits or DigitFormat(row_bits, True, len(self.digits))
+        self.format = self.hardware.digits or DigitFormat(row_bits, True, built.system.scalars)
         self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
         self.blocks = _identifiers("run_", dict(self.host.body))
 
@@ -57,7 +58,7 @@ class _Writer:
             yield FIELD_ROUTINES
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
-            "reg [WIDEST-1:0] got;\ninteger place;"
+            "reg [WIDEST-1:0] got;\nreg [63:0] status = 0;\ninteger place;"
         )
         yield self._task("setup", self.host.setup)
         yield self._task("start", self.host.prologue)
@@ -70,9 +71,12 @@ class _Writer:
         yield from ("// The scalar, in hex:", *_comment(example.scalar))
         yield f"localparam M = {m};"
         yield _constant("MODULUS", self.field.modulus, m + 1)
-        yield f"localparam DIGIT_COUNT = {len(self.digits)}, DIGIT_BITS = {self.format.bits};"
-        bits = max(len(self.digits), 1) * self.format.bits
-        yield _constant("DIGITS", self.format.pack(self.digits), bits)
+        if self.hardware.digits and (recoder := self.format.scalars.recoder):
+            yield _constant("SCALAR", example.scalar, recoder.bits)
+        else:
+            yield f"localparam DIGIT_COUNT = {len(self.digits)}, DIGIT_BITS = {self.format.bits};"
+            bits = max(len(self.digits), 1) * self.format.bits
+            yield _constant("DIGITS", self.format.pack(self.digits), bits)
         yield from (_constant(f"POINT{n}", value, m) for n, value in enumerate(example.point))
         if example.outputs == example.answer:
             yield "// The result, from the group law. The identity has no coordinates."
@@ -109,10 +113,19 @@ class _Writer:
         else:
             yield from ("start(0);", "finish(0);")
         yield ""
-        for n, cell in enumerate(host.outputs if self.example.outputs else ()):
-            yield f'check("coordinate {n}", host[{cell}], RESULT{n});'
+        yield from self._checks()
         yield 'if (clocked + unclocked != CYCLES) fail("the cycles differ from the reported ones");'
         yield from ('$display("PASS cycles=%0d", clocked + unclocked);', "stop;")
+
+    def _checks(self) -> Iterator[str]:
+        host, outputs = self.host, self.example.outputs
+        if host.table and not self.example.scalar:
+            yield "// The host knows that the scalar is 0, whatever guards that trips."
+            yield f'check("status", status[{names.INVALID_BIT}], 0);'
+        else:
+            yield f'check("status", status, {(not outputs) << names.IDENTITY_BIT});'
+        for n, cell in enumerate(host.outputs if outputs or not host.table else ()):
+            yield f'check("coordinate {n}", host[{cell}], {f"RESULT{n}" if outputs else 0});'
 
     def _scalar_loop(self) -> Iterator[str]:
         select = "DIGITS[(place+1)*DIGIT_BITS-1]"
@@ -154,18 +167,19 @@ class _Writer:
                 bits = self.hardware.address_map.window(window).bits
                 return f"write({windows[window]}, {_number(value, bits)});"
             case steps.Wait(cycles):
-                scheduled = cycles or self.built.system.schedule.cycles(self.digits)
+                scheduled = cycles or self.built.system.run_cycles(self.digits)
                 return f"await_done({_count(scheduled)});"
             case steps.Compute(routine, target, operands):
                 return f"host[{target}] = {routine}({', '.join(f'host[{n}]' for n in operands)});"
-            case steps.Guard(cell, _):
-                return f'if (host[{cell}] == 0) fail("the host is about to divide by zero");'
-            case steps.SendDigits():
-                digits, count = windows[names.DIGITS], windows[names.DIGIT_COUNT]
-                return f"write({digits}, DIGITS); write({count}, DIGIT_COUNT);"
+            case steps.Guard(cell, bit):
+                comparison = "!=" if bit == names.INVALID_BIT else "=="
+                return f"if (host[{cell}] {comparison} 0) status[{bit}] = 1;"
+            case steps.Withhold(cell):
+                return f"if (status != 0) host[{cell}] = 0;"
+            case steps.SendScalar(sent):
+                return " ".join(f"write({windows[name]}, {name.upper()});" for name in sent)
             case steps.ReadStatus():
-                expected = (not self.digits) << names.IDENTITY_BIT
-                return f'read({windows[names.STATUS]}, got); check("status", got, {expected});'
+                return f"read({windows[names.STATUS]}, got); status = got;"
 
 
 def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:

@@ -85,10 +85,22 @@ task stop;
   end
 endtask
 
+// Verilog-2001 has no exit status. Icarus takes $fatal in any language, and Verilator $stop.
+task abort;
+  begin
+`ifdef VERILATOR
+    $stop;
+`else
+    $fatal(1);
+`endif
+    forever #1;
+  end
+endtask
+
 task fail(input [8*60-1:0] reason);
   begin
     $display("FAIL in cycle %0d: %0s", clocked + unclocked, reason);
-    stop;
+    abort;
   end
 endtask
 
@@ -130,7 +142,7 @@ task await_done(input [63:0] scheduled);
     if (saw_done !== 1) fail("done is unknown, or did not come before the timeout");
     if (clocked - began != scheduled) begin
       $display("FAIL: a run took %0d cycles, not %0d", clocked - began, scheduled);
-      stop;
+      abort;
     end
   end
 endtask
@@ -155,8 +167,7 @@ task read(input integer window, output [WIDEST-1:0] value);
       transfer(window, chunk, 0, 0);
       value[chunk*BUS_WIDTH +: BUS_WIDTH] = saw_data;
     end
-    // The identity has no coordinates, so its windows may hold anything.
-    if (^value === 1'bx && DIGIT_COUNT > 0) fail("read unknown data");
+    if (^value === 1'bx) fail("read unknown data");
     if (value >> bits_of(window) != 0) fail("read ones beyond the end of a window");
   end
 endtask
@@ -164,7 +175,7 @@ endtask
 task check(input [8*16-1:0] what, input [WIDEST-1:0] found, input [WIDEST-1:0] expected);
   if (found !== expected) begin
     $display("FAIL: %0s is %0h, not %0h", what, found, expected);
-    stop;
+    abort;
   end
 endtask
 """

@@ -11,7 +11,7 @@ from hwsw_explore.compile.host_program import Action, HostProgram, Steps, action
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.host.profile import Profile
-from hwsw_explore.ir.graph import Literal
+from hwsw_explore.ir.graph import INVALID, Literal
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.rtl.top import DONE
 from hwsw_explore.sim.base import Simulator
@@ -19,9 +19,10 @@ from hwsw_explore.sim.base import Simulator
 
 @dataclass(frozen=True)
 class Job:
-    """One multiplication. `constants` has the value of every curve constant."""
+    """One multiplication, by a scalar that has these digits. `constants` has all the curve's."""
 
     field: Field
+    scalar: int
     digits: Sequence[Digit]
     point: Sequence[int]
     constants: Mapping[str, int]
@@ -31,6 +32,7 @@ class Job:
 class Outcome:
     """What the host ended up with, and after how many cycles. The identity has no `outputs`.
 
+    `causes` has the guards that stand in the way of a result, `INVALID` among them.
     `on_time` says that the core finished each run in the very cycle for which the host waited.
     """
 
@@ -48,7 +50,7 @@ def drive(system: System, profile: Profile, job: Job, simulator: Simulator | Non
 def patience(system: System, job: Job) -> int:
     """The cycles after which a host may give up on the coprocessor."""
     assert system.coprocessor is not None
-    return 2 * system.schedule.cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
+    return 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
 
 
 def constant_cells(host: HostProgram, constants: Mapping[str, int]) -> list[tuple[int, int]]:
@@ -61,7 +63,7 @@ def constant_cells(host: HostProgram, constants: Mapping[str, int]) -> list[tupl
 
 def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
     """Whether the result is the identity, and the causes of the guards that fired."""
-    flags = enumerate(host.causes, names.FIRST_GUARD_BIT)
+    flags = [(names.INVALID_BIT, INVALID), *enumerate(host.causes, names.FIRST_GUARD_BIT)]
     causes = tuple(cause for bit, cause in flags if status >> bit & 1)
     return bool(status >> names.IDENTITY_BIT & 1), causes
 
@@ -97,15 +99,16 @@ class _Player:
         if host.table:
             self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
-        identity, causes = read_status(host, self.status)
-        if host.table:
-            identity = not digits
+        identity, causes = read_status(host, self._verdict())
         return Outcome(
             () if identity else tuple(self.cells[cell] for cell in host.outputs),
             causes,
             self._now() - begun,
             self.on_time,
         )
+
+    def _verdict(self) -> int:
+        return names.verdict(self.status, self.system.schedule.program.is_zero(self.job.digits))
 
     def _now(self) -> int:
         return self.unsimulated + (self.simulator.cycle if self.simulator else 0)
@@ -143,18 +146,21 @@ class _Player:
             case steps.Command(window, value):
                 self.master.write(window, value)
             case steps.Wait(cycles):
-                self._wait(cycles or self.system.schedule.cycles(digits))
+                self._wait(cycles or self.system.run_cycles(digits))
             case steps.Compute(routine, target, operands):
                 values = [cells[cell] for cell in operands]
                 copies = routine == steps.COPY
                 cells[target] = values[0] if copies else getattr(self.job.field, routine)(*values)
-            case steps.Guard(cell, cause):
-                self.status |= (cells[cell] == 0) << names.FIRST_GUARD_BIT + cause
-            case steps.SendDigits():
+            case steps.Guard(cell, bit):
+                self.status |= (bool(cells[cell]) == (bit == names.INVALID_BIT)) << bit
+            case steps.Withhold(cell):
+                cells[cell] = 0 if self._verdict() else cells[cell]
+            case steps.SendScalar():
                 assert self.system.coprocessor is not None
                 assert self.system.coprocessor.digits is not None
-                self.master.write(names.DIGITS, self.system.coprocessor.digits.pack(digits))
-                self.master.write(names.DIGIT_COUNT, len(digits))
+                contents = self.system.coprocessor.digits.contents(self.job.scalar, digits)
+                for window, value in contents.items():
+                    self.master.write(window, value)
             case steps.ReadStatus():
                 self.status = self.master.read(names.STATUS)
 

@@ -70,7 +70,8 @@ _ALL_FREE = Costs()
 _COST_OF = {
     steps.Guard: "guard",
     steps.Send: "send",
-    steps.SendDigits: "send",
+    steps.Withhold: "copy",
+    steps.SendScalar: "send",
     steps.Receive: "receive",
     steps.ReadStatus: "receive",
     steps.Command: "command",
@@ -82,8 +83,8 @@ def windows_of(action: Action) -> tuple[str, ...]:
     match action:
         case steps.Send(window) | steps.Receive(window) | steps.Command(window):
             return (window,)
-        case steps.SendDigits():
-            return (names.DIGITS, names.DIGIT_COUNT)
+        case steps.SendScalar(windows):
+            return windows
         case steps.ReadStatus():
             return (names.STATUS,)
     return ()

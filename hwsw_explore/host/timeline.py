@@ -49,5 +49,5 @@ def steps_timeline(
         else:
             host += own
         if isinstance(action, Wait):
-            datapath += times * (action.cycles or system.schedule.cycles(digits))
+            datapath += times * (action.cycles or system.run_cycles(digits))
     return Timeline(host, bus, datapath)

@@ -4,7 +4,19 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import Atom, Block, Input, Op, Operation, Origin, Select, Temp, Value
+from hwsw_explore.ir.graph import (
+    ZERO,
+    Atom,
+    Block,
+    Input,
+    Kind,
+    Op,
+    Operation,
+    Origin,
+    Select,
+    Temp,
+    Value,
+)
 
 
 class Builder:
@@ -21,6 +33,10 @@ class Builder:
 
     def emit(self, kind: Operation, *operands: Value) -> Temp:
         return self.append(Op(kind, operands, self.origin, self.step))
+
+    def test(self, value: Value, guard: str) -> None:
+        """Guard a value that no operation needs to: by a copy of it, which nothing reads."""
+        self.append(Op(Kind.ADD, (value, ZERO), self.origin, self.step, guard))
 
     def inline(self, block: Block, arguments: Mapping[str, Value]) -> dict[str, Value]:
         """Copy `block` in, with its steps after the current one, and return its outputs."""

@@ -145,12 +145,18 @@ class Origin:
         return f"{self.target} ({self.file}:{self.line})" if self.file else self.target
 
 
+#: The two guards that mark no exceptional case of a formula. Only INVALID fires on a value that is
+#: not zero.
+INVALID = "the input is not on the curve"
+IDENTITY = "the result is the identity"
+
+
 @dataclass(frozen=True, slots=True)
 class Op:
     """One field operation.
 
-    `step` is its time step in a written schedule. With a `guard`, the first operand must not be
-    zero, and the text is the cause that the user is told if it is.
+    `step` is its time step in a written schedule. A `guard` fires if the first operand is zero, and
+    its text is the cause that the user is told. Without one, the inverse of zero may be any value.
     """
 
     kind: Operation
@@ -161,7 +167,8 @@ class Op:
 
     def __str__(self) -> str:
         text = f"{self.kind} {', '.join(map(str, self.operands))}"
-        return f"{text} [guard]" if self.guard else text
+        marks = {INVALID: "invalid unless zero", IDENTITY: "identity if zero"}
+        return f"{text} [{marks.get(self.guard, 'guard')}]" if self.guard else text
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import ExceptionalInputError
 from hwsw_explore.ir.graph import (
+    IDENTITY,
+    INVALID,
     Block,
     Chain,
     Input,
@@ -53,7 +55,7 @@ def run_block(
     parameters: Mapping[str, int],
     select: int = 0,
 ) -> dict[str, int]:
-    """The block's outputs. A guard that fires raises `ExceptionalInputError` with its cause."""
+    """The block's outputs. A guard that fires raises `ExceptionalInputError` with its text."""
     results: list[int] = []
 
     def value_of(value: Value) -> int:
@@ -71,9 +73,10 @@ def run_block(
 
     for op in block.ops:
         operands = [value_of(operand) for operand in op.operands]
-        if operands[0] == 0 and (op.guard or op.kind in (Kind.INV, Kind.DIV)):
-            raise ExceptionalInputError(op.guard or f"{block.name} inverts zero in {op.origin}")
-        results.append(compute(field, op.kind, operands))
+        if op.guard and bool(operands[0]) == (op.guard == INVALID):
+            raise ExceptionalInputError(op.guard)
+        inverts_zero = operands[0] == 0 and op.kind in (Kind.INV, Kind.DIV)
+        results.append(0 if inverts_zero else compute(field, op.kind, operands))
     return {name: value_of(value) for name, value in block.outputs}
 
 
@@ -86,6 +89,12 @@ def run_program(
 ) -> tuple[int, ...]:
     """The program's outputs, or none for the identity."""
     state = dict(zip(program.inputs, inputs, strict=True))
-    for block, select in program.trace(digits):
-        state |= run_block(field, block, state, parameters, select)
-    return tuple(state[name] for name in program.outputs) if digits else ()
+    zero = program.is_zero(digits)
+    try:
+        for block, select in program.trace(digits):
+            state |= run_block(field, block, state, parameters, select)
+    except ExceptionalInputError as error:
+        if str(error) == IDENTITY or (zero and str(error) != INVALID):
+            return ()
+        raise
+    return () if zero else tuple(state[name] for name in program.outputs)

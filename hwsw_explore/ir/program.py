@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import Block, Parameter
+from hwsw_explore.ir.graph import IDENTITY, INVALID, Block, Parameter
 
 
 class Digit(NamedTuple):
@@ -20,7 +20,8 @@ class Program:
     """The prologue, then for each digit the blocks of its row in `table`, then the epilogue.
 
     The last digit belongs to the epilogue, which takes only its select bit. No digits at all
-    means the identity, and nothing runs. The host writes the state named in `inputs` and reads
+    is the scalar 0, and nothing runs. With `fixed_length` every scalar has as many digits, and 0
+    runs like any other. The host writes the state named in `inputs` and reads
     that in `outputs`. It knows an output by its alias, if that has one: the register of a Z may
     end with the affine y.
     """
@@ -32,6 +33,7 @@ class Program:
     table: tuple[tuple[str, ...], ...]
     epilogue: Block
     aliases: tuple[tuple[str, str], ...] = ()
+    fixed_length: bool = False
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -51,10 +53,18 @@ class Program:
         used = (atom for block in self.blocks for atom in block.uses())
         return tuple(sorted({atom.name for atom in used if isinstance(atom, Parameter)}))
 
-    def causes(self) -> tuple[str, ...]:
-        """The cause of each guard, once."""
+    def guards(self) -> tuple[str, ...]:
+        """The text of each guard, once."""
         guards = (op.guard for block in self.blocks for op in block.ops)
         return tuple(dict.fromkeys(guard for guard in guards if guard))
+
+    def causes(self) -> tuple[str, ...]:
+        """The guards that mark an exceptional case."""
+        return tuple(guard for guard in self.guards() if guard not in (INVALID, IDENTITY))
+
+    def is_zero(self, digits: Sequence[Digit]) -> bool:
+        """Whether the digits are those of the scalar 0. Its result is the identity."""
+        return not any(map(any, digits)) if self.fixed_length else not digits
 
     def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Block, int]]:
         """The blocks that `digits` run, in order, each with its select bit."""

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.cost.record import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
 from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.build import method_of
 from hwsw_explore.explore.result import Result
 from hwsw_explore.report import groups
 from hwsw_explore.report.columns import area_unit, column_name, varying_knobs
@@ -88,7 +88,7 @@ def _block_bars(result: Result, total: int) -> list[_Bar]:
     """The coprocessor's time by block, where the schedule alone accounts for all of it."""
     if result.schedule is None or result.scalar is None or result.partition not in SELF_TIMED:
         return []
-    digits = METHODS[result.method].recode(result.scalar)
+    digits = method_of(result).recode(result.scalar)
     runs = Counter(block.name for block, _ in result.schedule.program.trace(digits))
     bars = [
         _Bar(f"{name} \N{MULTIPLICATION SIGN} {times}" if times > 1 else name, COPROCESSOR, cycles)

@@ -7,7 +7,6 @@ from pyrtl import Const, Input, Output, Register, WireVector, select
 from hwsw_explore.compile.address_map import STATUS, AddressMap
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import equals, named, plus
-from hwsw_explore.units.wires import hold
 
 # The bits of the instruction port. A transfer is asked for by toggling the strobe.
 STROBE_BIT, WRITE_BIT, FIRST_CHUNK_BIT = 0, 1, 2
@@ -48,7 +47,10 @@ def build_ports(
     following = Register(address_map.chunk_bits, "bus_chunk", reset_value=0)
     chunk = select(instruction[FIRST_CHUNK_BIT], 0, following)
     following.next <<= select(ready, plus(chunk, 1), following)
-    _output("data_out", select(ready, read_data, hold("bus_data", ready, read_data)))
+    held = Register(address_map.width, "bus_data", reset_value=0)  # it may be part of a secret
+    offered = select(ready, read_data, held)
+    held.next <<= offered
+    _output("data_out", offered)
     return HostAccess(
         address_map, window, chunk, data, named("bus_write", ready & instruction[WRITE_BIT])
     )
@@ -66,7 +68,8 @@ def _last_cycle(
     """High in a transfer's last cycle. While the core is busy, only the status is served."""
     served = asked & (~busy | equals(window, address_map.number(STATUS)))
     age = Register((cycles - 1).bit_length(), "bus_age", reset_value=0)
-    ready = equals(age, cycles - 1)
+    # Served to the end, or a master could write to a working core by changing the address late.
+    ready = served & equals(age, cycles - 1)
     age.next <<= select(served & ~ready, plus(age, 1), Const(0, len(age)))
     return ready
 

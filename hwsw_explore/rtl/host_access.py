@@ -29,7 +29,21 @@ class HostAccess:
 
     def completes(self, name: str) -> WireVector:
         """High when the window's last chunk is written."""
-        return self.writes(name) & self._at_chunk(self.address_map.chunks(name) - 1)
+        return self.writes_chunk(name, self.address_map.chunks(name) - 1)
+
+    def writes_chunk(self, name: str, number: int) -> WireVector:
+        return self.writes(name) & self._at_chunk(number)
+
+    def within(self, name: str) -> WireVector:
+        """High if the address is that of one of the window's chunks, and not beyond the last."""
+        chunks = self.address_map.chunks(name)
+        inside = Const(1, 1) if chunks >> len(self.chunk) else self.chunk < chunks
+        return self.addresses(name) & inside
+
+    def overflows(self, name: str) -> WireVector:
+        """High if the data, as the window's last chunk, has ones beyond the window's end."""
+        used = self.address_map.window(name).bits % len(self.data)
+        return ~equals(self.data[used:], 0) if used else Const(0, 1)
 
     def spread(self, bits: int) -> WireVector:
         """The data, repeated so that it lies under every chunk."""

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
 
+from hwsw_explore.algorithms.methods.regular import Recoder
 from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import choose, equals, plus
-from hwsw_explore.units.wires import hold, resize
+from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
 
 
 @dataclass(frozen=True)
 class Flow:
     """A run begins at `first`, and goes on at `target` after a word that `jumps`.
 
-    `primed` says that an iteration came before this one.
+    `primed` says that an iteration came before this one. `zero_scalar` is valid after `done`.
     """
 
     first: WireVector
@@ -25,7 +26,7 @@ class Flow:
     target: WireVector
     select: WireVector
     primed: WireVector
-    identity: WireVector
+    zero_scalar: WireVector
 
 
 def build_scalar_loop(
@@ -35,34 +36,70 @@ def build_scalar_loop(
     next_field: WireVector,
     start: WireVector,
     advance: WireVector,
+    done: WireVector,
     overlaps: bool,
 ) -> Flow:
-    digits = Register(host.address_map.window(windows.DIGITS).bits, "digits")
-    count = Register(host.address_map.window(windows.DIGIT_COUNT).bits, "digit_count")
-    takes = WireVector(1)
-    current = hold("digit", takes, digits[: form.bits])
+    """A run shifts the whole scalar out of its register, and a reset clears it."""
+    scalars = form.scalars
+    count = Register(scalars.max_digits.bit_length(), "digit_count", reset_value=0)
+    last = equals(count, 1)
+    takes, skipping = WireVector(1), equals(next_field, Next.SKIP_ZEROS)
+    if scalars.recoder:
+        digit, top = _recode(scalars.recoder, host, takes | advance & skipping, last)
+        skipping = skipping & ~top
+    else:
+        digit = _unpack(form, host, takes)
+    current = Register(form.bits, "digit", reset_value=0)
+    current.next <<= gate(~done, select(takes, digit, current))
 
-    jumps = equals(next_field, Next.LOOP)
+    loops = equals(next_field, Next.LOOP)
     if form.row_bits:
-        jumps = jumps | equals(next_field, Next.LOOP_IF_ZERO) & equals(current[: form.row_bits], 0)
-    takes <<= advance & jumps
-    rest = resize(digits[form.bits :], len(digits)) if form.capacity > 1 else digits
-    digits.next <<= host.shared(windows.DIGITS, digits, takes, rest)
-    count.next <<= host.shared(windows.DIGIT_COUNT, count, takes, plus(count, -1))
+        loops = loops | equals(next_field, Next.LOOP_IF_ZERO) & equals(current[: form.row_bits], 0)
+    takes <<= advance & loops
 
-    identity = Register(1, "identity", reset_value=0)
-    identity.next <<= select(start, equals(count, 0), identity)
+    rows, after_loop, first = entries[:-1], entries[-1], Const(0, 1)
+    if not scalars.fixed_length:
+        *rows, after_loop, no_digits = entries
+        first = select(equals(count, 0), no_digits, 0)
+    target = select(last, after_loop, choose(digit, rows))
+    if scalars.skips_zeros:
+        first, target = Const(0, 1), select(skipping, first, target)
+    counts, fewer = takes | advance & skipping, plus(count, -1)
+    if any(window.name == windows.DIGIT_COUNT for window in form.windows()):
+        count.next <<= host.shared(windows.DIGIT_COUNT, count, counts, fewer)
+    else:
+        count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
+
+    nonzero = Register(1, "scalar_nonzero")
+    shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
+    nonzero.next <<= ~start & (nonzero | shows_one)
     primed = Const(0, 1)
     if overlaps:
         entered = hold("loop_entered", start | takes, takes)
         primed = hold("loop_primed", start | takes, takes & entered)
+    choice = current[form.row_bits] if form.selects else Const(0, 1)
+    return Flow(first, loops | skipping, target, choice, primed, ~nonzero)
 
-    *rows, after_loop, no_digits = entries
-    return Flow(
-        first=select(equals(count, 0), no_digits, 0),
-        jumps=jumps,
-        target=select(equals(count, 1), after_loop, choose(digits, rows)),
-        select=current[form.row_bits] if form.selects else Const(0, 1),
-        primed=primed,
-        identity=identity,
-    )
+
+def _unpack(form: DigitFormat, host: HostAccess, takes: WireVector) -> WireVector:
+    """The next of the digits that the host wrote."""
+    digits = Register(host.address_map.window(windows.DIGITS).bits, "digits", reset_value=0)
+    digits.next <<= host.shared(windows.DIGITS, digits, takes, shift_right(digits, form.bits))
+    return digits[: form.bits]
+
+
+def _recode(
+    recoder: Recoder, host: HostAccess, shifts: WireVector, last: WireVector
+) -> tuple[WireVector, WireVector]:
+    """The next digit's select bit, and the top bit of what is left of the scalar."""
+    scalar = Register(recoder.bits, "scalar", reset_value=0)
+    scalar.next <<= host.shared(windows.SCALAR, scalar, shifts, shift_left(scalar, 1))
+    top = scalar[-1]
+    if recoder.fixed_length and not recoder.differential:
+        return top, top
+    # The search for the leading one shifts that out too, so that it is here.
+    previous = Register(1, "scalar_previous", reset_value=0)
+    previous.next <<= select(shifts, top, previous)
+    if not recoder.differential:
+        return previous, top
+    return previous ^ (top if recoder.fixed_length else top | last), top

@@ -32,7 +32,7 @@ class Sequencer:
     issue: Issue
     start: WireVector
     done: WireVector
-    identity: WireVector
+    zero_scalar: WireVector
 
 
 def fire_cycle(issue_cycles: int) -> int:
@@ -67,7 +67,7 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
     if design.digits:
         overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
         flow = build_scalar_loop(
-            design.digits, host, entries, fields[NEXT], start, advance, overlaps
+            design.digits, host, entries, fields[NEXT], start, advance, done, overlaps
         )
     else:
         first = choose_active([(strobe, entries[entry]) for strobe, (entry, _) in starts])
@@ -78,7 +78,7 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
     following = select(busy, select(flow.jumps, flow.target, plus(address, 1)), flow.first)
     fetches = start | advance & ~done
     word <<= hold("word", fetches, _fetch(design, host, address, fetches, following))
-    return Sequencer(Issue(fields, fire, flow.select, flow.primed), start, done, flow.identity)
+    return Sequencer(Issue(fields, fire, flow.select, flow.primed), start, done, flow.zero_scalar)
 
 
 def _count_out(fields: dict[Key, WireVector], busy: WireVector, elapsed: Register) -> WireVector:

@@ -1,15 +1,15 @@
 """The whole coprocessor as a PyRTL block."""
 
 import pyrtl
-from pyrtl import Output, Register, WireVector, concat_list, select
+from pyrtl import Output, Register, WireVector
 
-from hwsw_explore.compile.address_map import STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
 from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.rtl.bus import BUSES
-from hwsw_explore.rtl.logic import any_of, equals, named
+from hwsw_explore.rtl.logic import equals, named
 from hwsw_explore.rtl.player import build_player
+from hwsw_explore.rtl.readout import ZeroTest, build_readout
 from hwsw_explore.rtl.sequencer import Issue, build_sequencer
 from hwsw_explore.rtl.storage import FlipFlops, Memory, Storage
 from hwsw_explore.units.base import Controls
@@ -31,17 +31,8 @@ def generate(design: Coprocessor) -> pyrtl.Block:
             _build_unit(design, unit, sequencer.issue, storage) for unit in design.datapath.units
         ]
 
-        # A core that runs the whole loop clears its guards itself.
-        clear = host.writes(STATUS) | (sequencer.start if design.digits else 0)
-        flags = []
-        for cause in range(1, 1 + len(design.schedule.program.causes())):
-            flag = Register(1, f"guard{cause}", reset_value=0)
-            fires = any_of(zero & equals(guard, cause) for zero, guard in filter(None, tests))
-            flag.next <<= fires | flag & ~clear
-            flags.append(flag)
-        status = concat_list([busy, sequencer.identity, *flags])
         element = storage.finish(host, busy)
-        read_data <<= select(host.addresses(STATUS), host.read(status), host.read(element))
+        read_data <<= build_readout(design, host, sequencer, busy, [*filter(None, tests)], element)
         done, idle = Output(1, DONE), Output(1, IDLE)
         done <<= sequencer.done
         idle <<= ~busy
@@ -50,8 +41,8 @@ def generate(design: Coprocessor) -> pyrtl.Block:
 
 def _build_unit(
     design: Coprocessor, wiring: UnitWiring, issue: Issue, storage: Storage
-) -> tuple[WireVector, WireVector] | None:
-    """Connect one unit. If it has guards: whether it is loading a zero, and the cause's number."""
+) -> ZeroTest | None:
+    """Connect one unit. Returns the test of its first operand, if it has guards."""
     machine = design.machine
     played = build_player(wiring, design.datapath, issue, machine.timing.issue_cycles)
     operands = [
@@ -65,4 +56,4 @@ def _build_unit(
     storage.write(wiring, played.write, named(f"{wiring.name}_result", result))
     if played.guard is None:
         return None
-    return played.loads[0] & equals(operands[0], 0), played.guard
+    return ZeroTest(played.loads[0], equals(operands[0], 0), played.guard)

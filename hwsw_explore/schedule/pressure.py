@@ -65,6 +65,11 @@ def _orders(
         if isinstance(value, Input | Temp) and value not in lasting
     ]
     may_free = [[mask for mask in mortal if mask >> task & 1] for task in tasks]
+    # The result of a test needs a register to land in, and frees it at once.
+    unread = [
+        sum(Temp(op) not in users and Temp(op) not in lasting for op in task.ops)
+        for task in problem.tasks
+    ]
     live_at_start = sum(Input(name) in lasting or Input(name) in users for name in homes.names)
 
     def ready_after(task: int, done: int, ready: frozenset[int]) -> frozenset[int]:
@@ -81,6 +86,7 @@ def _orders(
                 now = live - freed + len(problem.tasks[task].ops)
                 if now <= limit and after not in grown:
                     following = ready_after(task, after, ready)
+                    now -= unread[task]
                     grown[after] = _Partial(now, rank + ranks[task], (*order, task), following)
         best = sorted(grown.items(), key=lambda item: (item[1].live * thrifty, item[1].rank))
         beam = dict(best[:width])

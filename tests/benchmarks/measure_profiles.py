@@ -16,6 +16,7 @@ import numpy as np
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.address_map import FIRST_GUARD_BIT
 from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Wait
 from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.driver import Job
@@ -80,7 +81,7 @@ STEP_MAKERS = {
     "sqr": lambda cell: Compute(steps.SQR, cell(), (cell(),)),
     "add": lambda cell: Compute(steps.ADD, cell(), (cell(), cell())),
     "copy": lambda cell: Compute(steps.COPY, cell(), (cell(),)),
-    "guard": lambda cell: steps.Guard(0, 0),
+    "guard": lambda cell: steps.Guard(0, FIRST_GUARD_BIT),
     "send": lambda cell: steps.Send(WRITTEN, cell()),
     "receive": lambda cell: steps.Receive(READ, cell()),
 }
@@ -89,7 +90,14 @@ STEP_MAKERS = {
 @cache
 def platform(cpu, field):
     curve = random_curve("ec", field, random.Random(0))
-    return built(curve=curve, host=cpu, partition="multiplier", method="binary")
+    return built(
+        curve=curve,
+        host=cpu,
+        partition="multiplier",
+        method="binary",
+        validation=False,
+        scalar_bits=2 * ROUNDS + 1,
+    )
 
 
 def unexplained(profile, field, blocks, rounds=1, branches=False):
@@ -113,7 +121,7 @@ def unexplained(profile, field, blocks, rounds=1, branches=False):
     system = replace(design.system, host=host)
     digits = [Digit(branches * number % 2, number % 2) for number in range(rounds + 1)]
     with simulator_for(system) as simulator:
-        outcome = run_firmware(system, profile, Job(field, digits, (1, 1), {}), simulator)
+        outcome = run_firmware(system, profile, Job(field, 0, digits, (1, 1), {}), simulator)
     return outcome.cycles - timeline(system, profile, field, digits).total
 
 

@@ -7,7 +7,7 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.explore.build import build
-from hwsw_explore.host.driver import Job, drive
+from hwsw_explore.host.driver import drive
 from hwsw_explore.host.masters import ApbMaster
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
@@ -48,7 +48,7 @@ class ApbChecker(InterpretedSimulator):
 
 def multiply(built, simulator, system=None):
     curve = built.resolved.curve
-    job = Job(curve.field, built.method.recode(11), curve.base, built.constants)
+    job = built.job(11, curve.base)
     outcome = drive(system or built.system, built.resolved.profile, job, simulator)
     return outcome, outcome.outputs == curve.multiply(11, curve.base)
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hwsw_explore.algorithms.catalog import builtin_formulas
 from hwsw_explore.algorithms.formula_set import check_holds_for
 from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, takes
 from tests.support.curves import FAMILIES, fields, random_curve
@@ -32,10 +33,15 @@ def arithmetic_knobs(draw):
     family = draw(st.sampled_from(("ec", "ec", "ec", *FAMILIES)))
     curve = random_curve(family, draw(fields(5, 17)), random.Random(draw(st.integers(0, 999))))
     formulas = draw(st.sampled_from(list(sets_for(curve))))
+    method = draw(st.sampled_from(methods_for(formulas)))
+    regular = isinstance(METHODS[method], RegularMethod)
     return {
         "curve": curve,
         "formulas": formulas.name,
-        "method": draw(st.sampled_from(methods_for(formulas))),
+        "method": method,
+        "fixed_length": regular and draw(st.sampled_from([True, True, False])),
+        "recoding": draw(st.sampled_from(["hardware"] * 2 * regular + ["host"])),
+        "validation": draw(st.sampled_from([True, True, False])),
         "output": draw(st.sampled_from(["affine"] + ["projective"] * (not formulas.is_affine))),
         "constants": draw(st.sampled_from(["fixed", "loadable"])),
         "scalar_bits": draw(st.integers(1, 9)),
@@ -85,7 +91,7 @@ def design_knobs(draw, partitions=("full",)):
     knobs |= draw(machine_knobs(knobs["curve"].field.m))
     if knobs["formulas"].startswith("jiang"):
         # Their time steps need enough units, which is not what these tests are about.
-        knobs |= {"multipliers": 4, "inverters": 3, "dividers": 2, "inverter_kind": "two-step"}
+        knobs |= {"multipliers": 6, "inverters": 3, "dividers": 2, "inverter_kind": "two-step"}
     knobs["partition"] = draw(st.sampled_from(partitions))
     if knobs["partition"] != "full" or draw(st.booleans()):
         knobs |= {"host": draw(st.sampled_from(["arm7tdmi", "avr", "8051"])), "clock_mhz": 1}

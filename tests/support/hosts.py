@@ -8,7 +8,6 @@ import pytest
 from hwsw_explore.explore.build import build
 from hwsw_explore.explore.design import Design
 from hwsw_explore.host.cpus import run_firmware
-from hwsw_explore.host.driver import Job
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
@@ -32,8 +31,7 @@ def simulator_for(system, expected_cycles=10_000):
 
 
 def job_for(design, scalar):
-    curve = design.resolved.curve
-    return Job(curve.field, design.method.recode(scalar), curve.base, design.constants)
+    return design.job(scalar, design.resolved.curve.base)
 
 
 def predicted(design, scalar):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Value
@@ -18,10 +18,10 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """A formula set over a field, with the curve constants that are folded into the hardware."""
+    """A formula set on a curve, with the curve constants that are folded into the hardware."""
 
     formulas: FormulaSet
-    field: Field
+    curve: Curve
     fixed: tuple[tuple[str, int], ...]
 
     @property
@@ -52,7 +52,7 @@ class Arithmetic:
         return builder.finish(name, assign(target, result))
 
     def simplify(self, block: Block) -> Block:
-        return remove_dead_code(fold_constants(block, self.field, dict(self.fixed)))
+        return remove_dead_code(fold_constants(block, self.curve.field, dict(self.fixed)))
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,14 @@ class Method(ABC):
     def recoding(self) -> str:
         """What `recode` does, in words for those who write a driver."""
 
+    @property
+    def fixed_length(self) -> bool:
+        return False
+
+    def varies_because(self, formulas: FormulaSet, curve: Curve) -> str | None:
+        """Why the method cannot have a fixed length with these formulae, unless it can."""
+        return "its operations depend on the scalar's digits"
+
     def missing(self, formulas: FormulaSet) -> list[str]:
         have = formulas.by_role
         return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]
@@ -85,6 +93,7 @@ class Method(ABC):
     def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         recipe = self._recipe(arithmetic, projective)
         program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
+        program = replace(program, fixed_length=self.fixed_length)
         if not projective:
             affine = (f"Q_{name}" for name in affine_names(arithmetic.formulas.genus))
             pairs = zip(program.outputs, affine, strict=True)
@@ -101,7 +110,7 @@ class Method(ABC):
 
     @abstractmethod
     def recode(self, scalar: int) -> tuple[Digit, ...]:
-        """The digits in the order in which they are used, the epilogue's last. None for 0."""
+        """The digits in the order in which they are used, the epilogue's last."""
 
     def slowest_scalar(self, bits: int) -> int:
         """The scalar of at most `bits` bits with the most digits and the most additions."""

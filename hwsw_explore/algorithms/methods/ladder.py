@@ -1,45 +1,65 @@
 """The Montgomery ladder."""
 
 from dataclasses import replace
-from itertools import pairwise
 
-from hwsw_explore.algorithms.formula_set import Point, Role
-from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Names, Recipe, assign, read
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role
+from hwsw_explore.algorithms.methods.base import Arithmetic, Names, Recipe, assign, read
+from hwsw_explore.algorithms.methods.ladder_identity import identity, is_complete, takes_identity
+from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.ir.builder import Builder, select
-from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.graph import IDENTITY, ONE, Block, Kind, Origin, Temp, Value
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
 from hwsw_explore.ir.passes.dead_code import remove_dead_code
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 
 
-class Ladder(Method):
+class Ladder(RegularMethod):
     """Q takes the sum of the two points and R the double of one of them, at every bit.
 
     After a one, Q is the smaller multiple; after a zero, R is. So the select bit, which swaps the
-    two, says that this bit differs from the last one.
+    two, says that this bit differs from the last one. The ladder starts after the leading one,
+    from P and 2P; or at a fixed length after a zero, from P and the identity.
     """
 
+    differential = True
     needs = ((Role.LADDER_START,), (Role.LADDER_STEP,), (Role.LADDER_RECOVER,))
-    recoding = """Write the scalar in binary from its leading one down, and append a 1. Each pair of
-        neighbouring bits, from the most significant down, gives a digit of row 0. Its select bit is
-        the XOR of the two."""
+
+    @property
+    def recoding(self) -> str:
+        written = "from its leading one down, and append a 1"
+        if self.fixed_length:
+            written = "with all its leading zeros, and put a 0 at either end"
+        return f"""Write the scalar in binary {written}. Each pair of neighbouring bits, from the
+            most significant down, gives a digit of row 0. Its select bit is the XOR of the two."""
+
+    def varies_because(self, formulas: FormulaSet, curve: Curve) -> str | None:
+        if takes_identity(formulas, curve):
+            return None
+        return f"the ladder step of {formulas.name!r} cannot take the point at infinity"
 
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         q, r, base = arithmetic.point("Q"), arithmetic.point("R"), arithmetic.base
         start = Builder()
-        once, twice = arithmetic.apply(start, Role.LADDER_START, read(base))
+        once, other = arithmetic.apply(start, Role.LADDER_START, read(base))
+        smaller, larger = _swapped(q, r)
+        complete = False
+        if self.fixed_length:
+            other, smaller, larger = identity(arithmetic.formulas), larger, smaller
+            complete = is_complete(arithmetic.formulas, arithmetic.curve)
 
         def recovery(smaller: Point, larger: Point) -> Block:
+            if complete:
+                return _complete_recovery(arithmetic, q + r, smaller, larger)
             builder = Builder()
             (point,) = arithmetic.apply(builder, Role.LADDER_RECOVER, smaller, larger, read(base))
             return builder.finish("finish", assign(q + r, point))
 
-        smaller, larger = _swapped(q, r)
         unswap = Builder().finish("finish", assign(q + r, smaller + larger))
         program = Program(
             inputs=base,
             outputs=q + r if projective else (q + r)[: len(base)],
-            prologue=start.finish("start", assign(q + r, once + twice)),
+            prologue=start.finish("start", assign(q + r, once + other)),
             body=(_step(arithmetic, q, r),),
             table=(("step",),),
             epilogue=unswap if projective else recovery(smaller, larger),
@@ -56,11 +76,33 @@ class Ladder(Method):
         ops = tuple(replace(op, step=0, guard=None) for op in step.ops)
         return tuple(remove_dead_code(Block(name, ops, half)) for name, half in halves.items())
 
-    def recode(self, scalar: int) -> tuple[Digit, ...]:
-        if not scalar:
-            return ()
-        # The epilogue wants the order that follows a one.
-        return tuple(Digit(0, int(a != b)) for a, b in pairwise(f"{scalar:b}1"))
+
+def _complete_recovery(
+    arithmetic: Arithmetic, target: Names, smaller: Point, larger: Point
+) -> Block:
+    """The affine kP, also where it or (k + 1)P is the identity. In the second case it is -P.
+
+    The product of each inverted value with its inverse is 1, or else 0 in just those two cases,
+    and so chooses between the formula's result and -P without a branch.
+    """
+    formulas, builder = arithmetic.formulas, Builder(Origin(target="recover"))
+    x, y = read(arithmetic.base)
+    builder.test(x, "the point has order 2")
+    builder.test(smaller[formulas.coordinates.index(formulas.denominators[0])], IDENTITY)
+    formula = formulas.by_role[Role.LADDER_RECOVER]
+    formula = replace(formula, block=remove_dead_code(formula.block))
+    (point,) = formula.apply(builder, smaller, larger, (x, y))
+
+    generic: Value = ONE
+    for index, op in enumerate(list(builder.ops)):
+        if op.kind is Kind.INV:
+            one_or_zero = builder.emit(Kind.MUL, op.operands[0], Temp(index))
+            generic = builder.emit(Kind.MUL, generic, one_or_zero)
+    chosen = []
+    for usual, opposite in zip(point, (x, builder.emit(Kind.ADD, x, y)), strict=True):
+        change = builder.emit(Kind.MUL, generic, builder.emit(Kind.ADD, usual, opposite))
+        chosen.append(builder.emit(Kind.ADD, change, opposite))
+    return builder.finish("finish", assign(target, chosen)).without_steps()
 
 
 def _swapped(q: Names, r: Names) -> tuple[Point, Point]:

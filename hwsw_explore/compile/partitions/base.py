@@ -1,14 +1,16 @@
 """What goes into a cut and what comes out, and the scheduling that all cuts share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
 from hwsw_explore.compile.lower import lower
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
-from hwsw_explore.ir.program import Program
+from hwsw_explore.ir.program import Digit, Program
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError, schedule_program
@@ -21,7 +23,7 @@ class Request:
     machine: Machine
     scheduler: str
     max_registers: int | None
-    max_digits: int
+    scalars: ScalarFormat
 
     def schedule(self, timing: Timing | None = None, overlap: bool = False) -> Schedule:
         """The program lowered and scheduled, for the machine unless another timing is given."""
@@ -42,6 +44,12 @@ class System:
     schedule: Schedule
     host: HostProgram
     coprocessor: Coprocessor | None
+    scalars: ScalarFormat
+
+    def run_cycles(self, digits: Sequence[Digit]) -> int:
+        """Start to done, of a core that runs the whole scalar loop."""
+        skipping = self.scalars.max_digits - len(digits) + 1 if self.scalars.skips_zeros else 0
+        return skipping + self.schedule.cycles(digits)
 
     @property
     def values_in_host(self) -> bool:

@@ -50,6 +50,7 @@ def cut_at_field_operations(request: Request) -> System:
         schedule,
         exchanging_program(schedule, (), (Command(names.STATUS, 0),), run),
         Coprocessor(machine, schedule, datapath, Microcode(layout, (), (), ()), None, address_map),
+        request.scalars,
     )
 
 

@@ -1,4 +1,4 @@
-"""Everything in hardware: the host sends a point and digits, and fetches the result."""
+"""Everything in hardware: the host sends a point and a scalar, and fetches the result."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Start, Window
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import Datapath, wire_datapath
-from hwsw_explore.compile.host_program import Command, SendDigits, Wait
+from hwsw_explore.compile.host_program import Command, SendScalar, Wait
 from hwsw_explore.compile.microcode import Microcode, assemble_loop
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.compile.partitions.remote_values import (
@@ -20,31 +20,36 @@ from hwsw_explore.schedule.records import Schedule
 
 def cut_above_the_loop(request: Request) -> System:
     machine, schedule = request.machine, request.schedule(overlap=True)
-    datapath, microcode = _wire_and_assemble(schedule, whole=machine.control == "ram")
+    datapath, microcode = _wire_and_assemble(
+        schedule, machine.control == "ram", request.scalars.skips_zeros
+    )
     digits = DigitFormat(
         row_bits=(len(schedule.program.table) - 1).bit_length(),
         selects=any(block.selects() for block in schedule.program.blocks),
-        capacity=request.max_digits,
+        scalars=request.scalars,
     )
     windows = (
         *value_windows(schedule, machine.field.m),
-        Window(names.DIGITS, digits.capacity * digits.bits, writable=True),
-        Window(names.DIGIT_COUNT, digits.capacity.bit_length(), writable=True),
+        *digits.windows(),
         Window(names.START, 1, writable=True, starts=Start()),
         *upload_windows(machine, microcode),
     )
-    run = (SendDigits(), Command(names.START, 1), Wait(None))
+    send = SendScalar(tuple(window.name for window in digits.windows()))
+    run = (send, Command(names.START, 1), Wait(None))
     return System(
         schedule,
         exchanging_program(schedule, upload_steps(machine, microcode), run, None),
         Coprocessor(
             machine, schedule, datapath, microcode, digits, AddressMap(machine.bus.width, windows)
         ),
+        request.scalars,
     )
 
 
 @lru_cache(maxsize=32)
-def _wire_and_assemble(schedule: Schedule, whole: bool) -> tuple[Datapath, Microcode]:
+def _wire_and_assemble(
+    schedule: Schedule, whole: bool, skips_zeros: bool
+) -> tuple[Datapath, Microcode]:
     """Cached, because designs that share a schedule share these too."""
     datapath = wire_datapath(schedule, whole)
-    return datapath, assemble_loop(schedule, datapath)
+    return datapath, assemble_loop(schedule, datapath, skips_zeros)

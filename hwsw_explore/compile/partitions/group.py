@@ -50,6 +50,7 @@ def cut_at_group_operations(request: Request) -> System:
         Coprocessor(
             machine, schedule, datapath, microcode, None, AddressMap(machine.bus.width, windows)
         ),
+        request.scalars,
     )
 
 

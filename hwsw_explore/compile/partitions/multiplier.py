@@ -56,7 +56,7 @@ def cut_at_products(request: Request) -> System:
                 wait = Wait(coprocessor.schedule.block(call.routine.name).length)
                 yield for_both_selects(partial(_steps, memory, scheduled, call, wait, fetched))
 
-    return System(schedule, memory.program(run), coprocessor)
+    return System(schedule, memory.program(run), coprocessor, request.scalars)
 
 
 def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:

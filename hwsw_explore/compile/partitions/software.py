@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from hwsw_explore.compile import host_program as steps
+from hwsw_explore.compile.address_map import status_bit
 from hwsw_explore.compile.host_program import (
     Compute,
     Guard,
@@ -12,6 +13,7 @@ from hwsw_explore.compile.host_program import (
     Steps,
     for_both_selects,
     with_repeats,
+    withholding,
 )
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Value, atoms
@@ -30,7 +32,7 @@ def cut_nothing_off(request: Request) -> System:
     def run(scheduled: BlockSchedule) -> Iterable[Steps]:
         return (memory.compute(scheduled, each.ops[0]) for each in scheduled.instructions)
 
-    return System(memory.schedule, memory.program(run), None)
+    return System(memory.schedule, memory.program(run), None, request.scalars)
 
 
 def host_timing(pools: tuple[Pool, ...]) -> Timing:
@@ -54,8 +56,8 @@ class HostMemory:
     def guard(self, scheduled: BlockSchedule, op: Op, select: int) -> list[Step]:
         if op.guard is None:
             return []
-        cause = self.schedule.program.causes().index(op.guard)
-        return [Guard(self.cell(scheduled, op.operands[0], select), cause)]
+        bit = status_bit(self.schedule.program.causes(), op.guard)
+        return [Guard(self.cell(scheduled, op.operands[0], select), bit)]
 
     def compute(self, scheduled: BlockSchedule, index: int) -> Steps:
         op = scheduled.block.ops[index]
@@ -77,16 +79,17 @@ class HostMemory:
         schedule, program = self.schedule, self.schedule.program
         prologue, *body, epilogue = (with_repeats(run(each)) for each in schedule.blocks)
         parameters = enumerate(map(Parameter, schedule.parameters), schedule.registers)
+        outputs = tuple(map(schedule.homes.index, program.outputs))
         return HostProgram(
             cells=self._cells(),
             constants=(*parameters, *((cell, value) for value, cell in self._literals.items())),
             inputs=tuple(map(schedule.homes.index, program.inputs)),
-            outputs=tuple(map(schedule.homes.index, program.outputs)),
+            outputs=outputs,
             setup=(),
             prologue=prologue,
             body=tuple(zip((block.name for block in program.body), body, strict=True)),
             table=program.table,
-            epilogue=epilogue,
+            epilogue=(*epilogue, *withholding(program, outputs)),
             causes=program.causes(),
         )
 

@@ -49,7 +49,7 @@ def run_firmware(
         raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
     host, word_bits = system.host, PLATFORMS[profile.cpu].word_bits
     sources = c_sources(system, job.field, job.constants, profile.cpu)
-    sources["main.c"] = main_source(host, job.field, job.point, job.digits, word_bits)
+    sources["main.c"], input_bytes = main_source(system, job, word_bits)
     for tool in CPUS[profile.cpu].needs:
         tool.require()
     link = None
@@ -72,6 +72,6 @@ def run_firmware(
         causes=causes,
         cycles=run.cycles,
         on_time=not (link and link.early),
-        code_bytes=len(image.code) - len(job.point) * size - max(len(job.digits), 1),
+        code_bytes=len(image.code) - input_bytes,
         ram_bytes=image.static_bytes + run.stack_bytes,
     )

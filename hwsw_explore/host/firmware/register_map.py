@@ -6,6 +6,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Window
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.host.firmware.text import comment, identifiers
+from hwsw_explore.ir.graph import IDENTITY
 from hwsw_explore.rtl.bus import FIRST_CHUNK_BIT, STROBE_BIT, WRITE_BIT
 
 _OPENING = """\
@@ -40,7 +41,7 @@ def register_map(coprocessor: Coprocessor, causes: Sequence[str]) -> str:
         f"#define STATUS_BUSY {1 << names.BUSY_BIT:#x}",
         *status_bits(causes),
     ]
-    if coprocessor.digits:
+    if coprocessor.digits and not coprocessor.digits.scalars.recoder:
         lines += ["", *_digits(coprocessor.digits)]
     return "\n".join([*lines, "", "#endif", ""])
 
@@ -50,13 +51,16 @@ def window_names(address_map: AddressMap) -> dict[str, str]:
 
 
 def status_bits(causes: Sequence[str]) -> list[str]:
+    meanings = (IDENTITY, "the input is out of range, incomplete or off the curve", *causes)
     return [
-        f"#define STATUS_IDENTITY {1 << names.IDENTITY_BIT:#x}",
-        *(
-            f"#define STATUS_GUARD_{n} {1 << names.FIRST_GUARD_BIT + n:#x} {comment(text)}"
-            for n, text in enumerate(causes)
-        ),
+        f"#define {status_name(bit)} {1 << bit:#x} {comment(text)}"
+        for bit, text in enumerate(meanings, names.IDENTITY_BIT)
     ]
+
+
+def status_name(bit: int) -> str:
+    reserved = {names.IDENTITY_BIT: "IDENTITY", names.INVALID_BIT: "INVALID"}
+    return f"STATUS_{reserved.get(bit, f'GUARD_{bit - names.FIRST_GUARD_BIT}')}"
 
 
 def _window(address_map: AddressMap, window: Window, addressed: bool) -> list[str]:
@@ -75,7 +79,7 @@ def _window(address_map: AddressMap, window: Window, addressed: bool) -> list[st
 def _digits(form: DigitFormat) -> list[str]:
     return [
         "/* The first digit is in the lowest bits: its row, then its select bit if it has one. */",
-        f"#define MAX_DIGITS {form.capacity}",
+        f"#define MAX_DIGITS {form.scalars.max_digits}",
         f"#define DIGIT_BITS {form.bits}",
         f"#define DIGIT_ROW_BITS {form.row_bits}",
         f"#define DIGIT_HAS_SELECT {int(form.selects)}",

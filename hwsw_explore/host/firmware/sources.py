@@ -1,20 +1,37 @@
 """The firmware's files."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.host_program import MUL, SQR, Compute, Guard, HostProgram, Steps, actions
+from hwsw_explore.compile.host_program import (
+    MUL,
+    SQR,
+    Compute,
+    Guard,
+    HostProgram,
+    Steps,
+    Withhold,
+    actions,
+)
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.host.driver import constant_cells
+from hwsw_explore.host.driver import Job, constant_cells
+from hwsw_explore.host.firmware import scalar
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
 from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
-from hwsw_explore.host.firmware.statements import Printer
-from hwsw_explore.host.firmware.text import element_rows, function, identifiers, indented, template
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.host.firmware.statements import EITHER, Printer
+from hwsw_explore.host.firmware.text import (
+    element_rows,
+    function,
+    hex_words,
+    identifiers,
+    indented,
+    template,
+)
+from hwsw_explore.ir.graph import INVALID
 
 #: Every file that a library may have.
 C_FILES = (
@@ -53,26 +70,31 @@ def c_sources(
     headers = [name for name in ("bus.h", "field.h", "firmware.h") if name in files]
     parts = [
         "".join(f'#include "{name}"\n' for name in headers),
-        _variables(system),
+        _variables(system, platform),
         _setup(system, field, constants, platform),
-        _multiplication(system),
+        _multiplication(system, field, platform),
     ]
     return files | {"firmware.c": "\n".join(parts)}
 
 
-def main_source(
-    host: HostProgram, field: Field, point: Sequence[int], digits: Sequence[Digit], word_bits: int
-) -> str:
-    """A program that runs one multiplication."""
-    codes = ", ".join(str(digit.row << 1 | digit.select) for digit in digits or [Digit()])
-    loads = (f"cell[{cell}][at] = point[{at}][at];" for at, cell in enumerate(host.inputs))
-    return template(
+def main_source(system: System, job: Job, word_bits: int) -> tuple[str, int]:
+    """A program that runs one multiplication, and the bytes that its point and scalar take."""
+    if recoder := system.scalars.recoder:
+        piece, pieces = "word", hex_words(job.scalar, recoder.bits, word_bits)
+        size, call = len(pieces) * word_bits // 8, "set_scalar(scalar);"
+    else:
+        piece, pieces = "uint8_t", [str(row << 1 | select) for row, select in job.digits] or ["0"]
+        size, call = len(pieces), f"set_digits(scalar, {len(job.digits)});"
+    loads = (f"cell[{cell}][at] = point[{at}][at];" for at, cell in enumerate(system.host.inputs))
+    text = template(
         "main.c",
-        point=element_rows(point, field.m, word_bits),
-        digits="\n".join(indented(textwrap.wrap(codes, 92))),
+        point=element_rows(job.point, job.field.m, word_bits),
+        piece=piece,
+        scalar="\n".join(indented(textwrap.wrap(", ".join(pieces), 92))),
         load_point="\n".join(indented(loads, 2)),
-        count=len(digits),
+        set_scalar=call,
     )
+    return text, size + len(job.point) * -(-job.field.m // word_bits) * word_bits // 8
 
 
 def _routines(host: HostProgram) -> set[str]:
@@ -109,23 +131,25 @@ def _header(system: System, field: Field, platform: Platform) -> str:
         cells=host.cells,
         elements="\n".join(elements),
         status="\n".join(status_bits(host.causes)),
+        setter=scalar.setter(system.scalars),
+        scalar=scalar.declaration(system.scalars, platform.word_bits),
     )
 
 
-def _variables(system: System) -> str:
-    lines = [f"RAM word cell[{system.host.cells}][WORDS];", "static RAM uint32_t status;"]
-    if system.host.table:
-        lines.append("static uint8_t digit;")
-    else:
-        lines += [
-            f"static RAM word packed_digits[(BITS_{names.DIGITS} + WORD_BITS - 1) / WORD_BITS];",
-            "static RAM uint32_t digit_count;",
-        ]
-    return "\n".join([*lines, ""])
+def _variables(system: System, platform: Platform) -> str:
+    """The variables, and the function that takes the scalar into them."""
+    lines = [
+        f"RAM word cell[{system.host.cells}][WORDS];",
+        "static RAM uint32_t status;",
+        "static uint8_t bad_scalar;",
+    ]
+    taking = scalar.for_host if system.host.table else scalar.for_coprocessor
+    return "\n".join([*lines, taking(system.scalars, platform.word_bits)])
 
 
 def _printer(system: System) -> Printer:
-    return Printer(system.coprocessor.address_map if system.coprocessor else None)
+    address_map = system.coprocessor.address_map if system.coprocessor else None
+    return Printer(address_map, system.scalars.fixed_length)
 
 
 def _setup(system: System, field: Field, constants: Mapping[str, int], platform: Platform) -> str:
@@ -144,10 +168,14 @@ def _setup(system: System, field: Field, constants: Mapping[str, int], platform:
     return table + function("void scalar_multiply_setup(void)", body)
 
 
-def _multiplication(system: System) -> str:
+def _multiplication(system: System, field: Field, platform: Platform) -> str:
     """A function for each block that has steps, and the loop that calls them."""
     host, printer = system.host, _printer(system)
-    functions: list[str] = []
+    functions = _status_functions(system)
+    refused = ["bad_scalar"]
+    if INVALID in system.schedule.program.guards():
+        for cell in host.inputs:
+            refused += scalar.beyond(f"cell[{cell}]", field.m, platform.word_bits)
 
     def define(name: str, block: Steps) -> str:
         if not block:
@@ -159,11 +187,26 @@ def _multiplication(system: System) -> str:
     plain = identifiers(dict(host.body))
     calls = {name: define(f"block_{plain[name]}", block) for name, block in host.body}
     ends = {"prologue": prologue, "epilogue": define("epilogue", host.epilogue)}
+    ends["refused"] = "\n        || ".join(refused)
     if not host.table:
         return "\n".join([*functions, template("loop_in_coprocessor.c", **ends)])
     rows = [[calls[name] for name in row if calls[name]] for row in host.table]
     loop = template("loop_in_host.c", round="\n".join(indented(_round(rows), 2)), **ends)
     return "\n".join([*functions, loop])
+
+
+def _status_functions(system: System) -> list[str]:
+    """What decides that a multiplication has no result, and then clears the outputs."""
+    host, fixed = system.host, system.scalars.fixed_length
+    clears = (f"cell[{cell}][at] = 0;" for cell in host.outputs)
+    functions = [template("refuse.c", clear_outputs="\n".join(indented(clears, 2)))]
+    if host.table:
+        # The scalar 0 runs like any other, and whatever guard it trips says nothing.
+        masked = "(status & -(uint32_t)nonzero) | (nonzero ^ 1) * STATUS_IDENTITY"
+        functions += [EITHER] * fixed + [template("verdict.c", flags=masked if fixed else "status")]
+    if any(isinstance(step, Withhold) for step in host.epilogue):
+        functions.append(template("withhold.c"))
+    return functions
 
 
 def _round(rows: list[list[str]]) -> list[str]:

@@ -1,12 +1,13 @@
 """The host's steps as C statements."""
 
-from typing import assert_never
+from collections.abc import Sequence
+from typing import Any, assert_never
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import AddressMap
-from hwsw_explore.compile.host_program import Either, Repeat, Step, Steps
-from hwsw_explore.host.firmware.register_map import window_names
+from hwsw_explore.compile.host_program import Action, Repeat, Steps, actions
+from hwsw_explore.host.firmware.register_map import status_name, window_names
 from hwsw_explore.host.firmware.text import hex_words, indented, split
 from hwsw_explore.host.profile import depends_on_select
 
@@ -14,54 +15,73 @@ from hwsw_explore.host.profile import depends_on_select
 _LONGEST_WAIT = 360_000
 
 
+EITHER = """\
+/* One of two numbers by the digit's select bit, without a branch. */
+#define EITHER(if_clear, if_set) ((if_clear) ^ (((if_clear) ^ (if_set)) & -(digit & 1)))
+"""
+
+
 class Printer:
-    def __init__(self, address_map: AddressMap | None) -> None:
-        self.address_map = address_map
+    """With `branch_free`, the same instructions run whatever the digits and the values are."""
+
+    def __init__(self, address_map: AddressMap | None, branch_free: bool) -> None:
+        self.address_map, self.branch_free = address_map, branch_free
         self.windows = window_names(address_map) if address_map else {}
 
     def block(self, block: Steps) -> list[str]:
-        """The select bit is tested once, around all the steps that depend on it."""
+        """A branch on the select bit goes once around all the steps that depend on it."""
         places = [at for at, step in enumerate(block) if depends_on_select(step)]
-        if not places:
-            return self._steps(block, 0)
+        if not places or self.branch_free:
+            return self._steps(block, (0, 1))
         first, end = places[0], places[-1] + 1
         return [
-            *self._steps(block[:first], 0),
+            *self._steps(block[:first], (0,)),
             "if (digit & 1) {",
-            *indented(self._steps(block[first:end], 1)),
+            *indented(self._steps(block[first:end], (1,))),
             "} else {",
-            *indented(self._steps(block[first:end], 0)),
+            *indented(self._steps(block[first:end], (0,))),
             "}",
-            *self._steps(block[end:], 0),
+            *self._steps(block[end:], (0,)),
         ]
 
-    def _steps(self, block: Steps, select: int) -> list[str]:
-        return [line for step in block for line in self._step(step, select)]
+    def _steps(self, block: Steps, selects: tuple[int, ...]) -> list[str]:
+        """`selects` are the values that the select bit may have here."""
+        lines = []
+        for step in block:
+            if isinstance(step, Repeat):
+                kind = "uint_fast8_t" if step.count < 256 else "uint_fast16_t"
+                opening = f"for ({kind} left = {step.count}; left; left--) {{"
+                lines += [opening, *indented(self._steps(step.steps, selects)), "}"]
+            else:
+                lines += self._action([next(actions((step,), select)) for select in selects])
+        return lines
 
-    def _step(self, step: Step, select: int) -> list[str]:
-        match step:
-            case Either(if_clear, if_set):
-                return self._step(if_set if select else if_clear, select)
-            case Repeat(count, body):
-                kind = "uint_fast8_t" if count < 256 else "uint_fast16_t"
-                opening = f"for ({kind} left = {count}; left; left--) {{"
-                return [opening, *indented(self._steps(body, select)), "}"]
-            case steps.Compute(routine, target, operands):
+    def _action(self, choices: Sequence[Any]) -> list[str]:
+        """One action, which may differ by the select bit in its cells, its window or its value."""
+        action: Action = choices[0]
+        match action:
+            case steps.Compute(routine, target):
+                operands = map(_either, zip(*(each.operands for each in choices), strict=True))
                 cells = ", ".join(f"cell[{cell}]" for cell in (target, *operands))
                 return [f"field_{routine}({cells});"]
-            case steps.Guard(cell, cause):
-                return [f"if (field_is_zero(cell[{cell}]))", f"    status |= STATUS_GUARD_{cause};"]
-            case steps.Send(window, cell):
-                return [f"SEND({self.windows[window]}, cell[{cell}]);"]
+            case steps.Guard(_, bit):
+                test = f"field_is_zero(cell[{_either([each.cell for each in choices])}])"
+                if bit == names.INVALID_BIT:
+                    test = f"!{test}"
+                elif self.branch_free:
+                    return [f"status |= {status_name(bit)} & -(uint32_t){test};"]
+                return [f"if ({test})", f"    status |= {status_name(bit)};"]
+            case steps.Withhold(cell):
+                return [f"withhold(cell[{cell}], result_mask());"]
+            case steps.Send(window):
+                chosen = _either([each.cell for each in choices])
+                return [f"SEND({self.windows[window]}, cell[{chosen}]);"]
             case steps.Receive(window, cell):
                 return [f"RECEIVE({self.windows[window]}, cell[{cell}]);"]
-            case steps.Command(window, value):
-                return self._command(window, value)
-            case steps.SendDigits():
-                return [
-                    f"SEND({names.DIGITS}, packed_digits);",
-                    f"SEND({names.DIGIT_COUNT}, (RAM word *)&digit_count);",
-                ]
+            case steps.Command():
+                return self._command(choices)
+            case steps.SendScalar(windows):
+                return [f"SEND({window}, value_of_{window});" for window in windows]
             case steps.ReadStatus():
                 return [f"RECEIVE({names.STATUS}, (RAM word *)&status);"]
             case steps.Wait(cycles):
@@ -69,12 +89,24 @@ class Printer:
                     return ["WAIT_UNTIL_IDLE();"]
                 rests = range(cycles, 0, -_LONGEST_WAIT)
                 return [f"WAIT({min(rest, _LONGEST_WAIT)});" for rest in rests]
-        assert_never(step)
+        assert_never(action)
 
-    def _command(self, window: str, value: int) -> list[str]:
+    def _command(self, choices: Sequence[steps.Command]) -> list[str]:
         assert self.address_map is not None
-        name, width = self.windows[window], self.address_map.width
-        chunks = split(value, self.address_map.window(window).bits, width)
-        first, *rest = (hex_words(each, width, min(width, 32)) for each in chunks)
-        later = (f"WRITE_NEXT({name}, {at}, {chunk});" for at, chunk in enumerate(rest, 1))
+        name, other = (self.windows[choices[at].window] for at in (0, -1))
+        width, bits = self.address_map.width, self.address_map.window(choices[0].window).bits
+
+        def chunk(values: Sequence[int]) -> str:
+            words = (hex_words(value, width, min(width, 32)) for value in values)
+            return ", ".join(map(_either, zip(*words, strict=True)))
+
+        chunks = (split(each.value, bits, width) for each in choices)
+        first, *rest = map(chunk, zip(*chunks, strict=True))
+        if name != other:  # two starts, of one chunk each
+            return [f"WRITE_EITHER({name}, {other}, {first});"]
+        later = (f"WRITE_NEXT({name}, {at}, {text});" for at, text in enumerate(rest, 1))
         return [f"WRITE_FIRST({name}, {first});", *later]
+
+
+def _either(values: Sequence[object]) -> str:
+    return str(values[0]) if values[0] == values[-1] else f"EITHER({values[0]}, {values[-1]})"

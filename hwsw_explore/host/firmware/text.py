@@ -10,7 +10,8 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 def template(name: str, **values: object) -> str:
-    return Template((_TEMPLATES / name).read_text(encoding="ascii")).substitute(values)
+    text = Template((_TEMPLATES / name).read_text(encoding="ascii")).substitute(values)
+    return re.sub(r"\n\s*\n}", "\n}", text)  # where a function's last part is empty
 
 
 def identifiers(names: Iterable[str]) -> dict[str, str]:
@@ -47,11 +48,11 @@ def split(value: int, bits: int, width: int) -> list[int]:
     return [value >> first & (1 << width) - 1 for first in range(0, bits, width)]
 
 
-def hex_words(value: int, bits: int, width: int) -> str:
-    return ", ".join(f"0x{word:0{width // 4}x}" for word in split(value, bits, width))
+def hex_words(value: int, bits: int, width: int) -> list[str]:
+    return [f"0x{word:0{width // 4}x}" for word in split(value, bits, width)]
 
 
 def element_rows(values: Iterable[int], bits: int, width: int) -> str:
     """The inside of an initialiser for an array of elements."""
-    rows = (wrapped(f"{{{hex_words(value, bits, width)}}},") for value in values)
+    rows = (wrapped(f"{{{', '.join(hex_words(value, bits, width))}}},") for value in values)
     return "\n".join(indented(line for row in rows for line in row))

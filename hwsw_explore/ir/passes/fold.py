@@ -19,6 +19,8 @@ def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Bloc
 
 
 def _known_result(field: Field, op: Op) -> Value | None:
+    if op.guard and op.kind is Kind.ADD:
+        return None  # it is there for its guard alone
     literals = [operand.value for operand in op.operands if isinstance(operand, Literal)]
     inverts_zero = op.kind in (Kind.INV, Kind.DIV) and op.operands[0] == ZERO
     if len(literals) == len(op.operands) and not inverts_zero:

@@ -20,6 +20,8 @@ void bus_receive(volatile uint32_t *window, word *data, counter chunks);
 #define RECEIVE(name, data) bus_receive(BUS_AT(name), data, CHUNKS_##name)
 #define WRITE_FIRST(name, value) (BUS_AT(name)[0] = (value))
 #define WRITE_NEXT(name, chunk, value) (BUS_AT(name)[chunk] = (value))
+#define WRITE_EITHER(if_clear, if_set, value) \
+    (BUS_AT(status)[EITHER(ADDRESS_##if_clear, ADDRESS_##if_set) - ADDRESS_status] = (value))
 #define WAIT(cycles) DELAY(cycles)
 #define WAIT_UNTIL_IDLE() while (*BUS_AT(status) & STATUS_BUSY) {}
 

@@ -22,6 +22,8 @@ void bus_wait(void);
     coprocessor_write(WINDOW_##name, 0, (const uint32_t[BUS_PARTS]){__VA_ARGS__})
 #define WRITE_NEXT(name, chunk, ...) \
     coprocessor_write(WINDOW_##name, chunk, (const uint32_t[BUS_PARTS]){__VA_ARGS__})
+#define WRITE_EITHER(if_clear, if_set, ...) coprocessor_write( \
+    EITHER(WINDOW_##if_clear, WINDOW_##if_set), 0, (const uint32_t[BUS_PARTS]){__VA_ARGS__})
 #define WAIT(cycles) bus_wait()
 #define WAIT_UNTIL_IDLE() bus_wait()
 

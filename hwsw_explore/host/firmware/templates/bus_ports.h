@@ -18,8 +18,11 @@ void bus_receive(uint8_t window, RAM word *data, counter chunks);
 #define BUS_SETUP() do { PORT_INSTRUCTION = 0; SET_PORT_DIRECTIONS(); } while (0)
 #define SEND(name, data) bus_send(WINDOW_##name, data, CHUNKS_##name)
 #define RECEIVE(name, data) bus_receive(WINDOW_##name, data, CHUNKS_##name)
-#define WRITE_FIRST(name, value) do { \
-    PORT_ADDRESS = WINDOW_##name; \
+#define WRITE_FIRST(name, value) WRITE_FIRST_OF(WINDOW_##name, value)
+#define WRITE_EITHER(if_clear, if_set, value) \
+    WRITE_FIRST_OF(EITHER(WINDOW_##if_clear, WINDOW_##if_set), value)
+#define WRITE_FIRST_OF(window, value) do { \
+    PORT_ADDRESS = (window); \
     PORT_TO_COPROCESSOR = (value); \
     TRANSFER(INSTRUCTION_WRITE | INSTRUCTION_FIRST_CHUNK); \
 } while (0)

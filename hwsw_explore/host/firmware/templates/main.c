@@ -4,10 +4,10 @@
 static ROM word point[][WORDS] = {
 $point
 };
-static ROM uint8_t scalar[] = {
-$digits
+static ROM $piece stored[] = {
+$scalar
 };
-static RAM uint8_t digits[sizeof scalar];
+static RAM $piece scalar[sizeof stored / sizeof *stored];
 RAM uint32_t final_status;
 
 NOT_INLINED void halt(void)
@@ -21,9 +21,9 @@ int main(void)
     for (counter at = 0; at < WORDS; at++) {
 $load_point
     }
-    for (uint16_t at = 0; at < sizeof scalar; at++)
-        digits[at] = scalar[at];
-    set_digits(digits, $count);
+    for (uint16_t at = 0; at < sizeof stored / sizeof *stored; at++)
+        scalar[at] = stored[at];
+    $set_scalar
     final_status = scalar_multiply();
     halt();
     return 0;

@@ -1,0 +1,89 @@
+"""The base point as the operand of additions from left to right, with either sign."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hwsw_explore.algorithms.formula_set import Point, Role
+from hwsw_explore.algorithms.methods.base import Arithmetic, Names, assign, read
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.graph import ZERO, Block, Input, Kind, Origin, Parameter, Temp, Value
+
+NEGATION = Origin(target="negate")
+
+
+@dataclass(frozen=True)
+class Addend:
+    """The state that holds the base point, and the formula that adds it.
+
+    `start` is the prologue, which also sets the running total Q to the base point. `differences`
+    has what negation adds to each coordinate that it changes.
+    """
+
+    names: Names
+    role: Role
+    start: Block
+    differences: Mapping[str, Value]
+
+    def add(self, arithmetic: Arithmetic, builder: Builder, changed: Mapping[str, Value]) -> Point:
+        """Q plus the addend, with the `changed` coordinates in place of its own."""
+        operand = [changed.get(name, Input(name)) for name in self.names]
+        (result,) = arithmetic.apply(builder, self.role, read(arithmetic.point("Q")), operand)
+        return result
+
+
+def base_addend(arithmetic: Arithmetic, signed: bool) -> Addend:
+    mixed = Role.MIXED_ADD in arithmetic.formulas.by_role
+    names = arithmetic.base if mixed else arithmetic.lifted_base
+    start = Builder()
+    (lifted,) = arithmetic.apply(start, Role.FROM_AFFINE, read(arithmetic.base))
+    initial = assign(arithmetic.point("Q"), lifted) | ({} if mixed else assign(names, lifted))
+    differences = _sign_differences(arithmetic, names, mixed, start) if signed else {}
+    for name, difference in differences.items():
+        if isinstance(difference, Temp):
+            initial[f"flip_{name}"] = difference
+            differences[name] = Input(f"flip_{name}")
+    role = Role.MIXED_ADD if mixed else Role.ADD
+    return Addend(names, role, start.finish("start", initial), differences)
+
+
+def _sign_differences(
+    arithmetic: Arithmetic, addend: Names, mixed: bool, start: Builder
+) -> dict[str, Value]:
+    """What negation adds to each coordinate of the addend; `start` computes what it must."""
+    affine = read(arithmetic.base)
+    start.origin = NEGATION
+    offsets = start.inline(arithmetic.simplify(_negation_offsets(arithmetic)), {})
+    differences = {name: value for name, value in offsets.items() if value != ZERO}
+    if mixed:
+        return differences
+    (lifted,) = arithmetic.apply(start, Role.FROM_AFFINE, affine)
+    if lifted[: len(affine)] == affine and not any(map(_varies, lifted[len(affine) :])):
+        return differences
+    negated: Point = tuple(
+        start.emit(Kind.ADD, Input(name), offsets.get(name, ZERO)) for name in arithmetic.base
+    )
+    (opposite,) = arithmetic.apply(start, Role.FROM_AFFINE, negated)
+    return {
+        name: start.emit(Kind.ADD, ours, theirs)
+        for name, ours, theirs in zip(addend, lifted, opposite, strict=False)
+        if _varies(ours) and not _same_u(arithmetic, name, ours)
+    }
+
+
+def _negation_offsets(arithmetic: Arithmetic) -> Block:
+    """-(u, v) is (u, v + h mod u). For an elliptic curve, h mod u is x."""
+    genus = arithmetic.formulas.genus
+    builder = Builder(NEGATION)
+    offsets: dict[str, Value] = {}
+    for index, (u, v) in enumerate(zip(arithmetic.base, arithmetic.base[genus:], strict=False)):
+        scaled = builder.emit(Kind.MUL, Parameter(f"h{genus}"), Input(u))
+        offsets[v] = builder.emit(Kind.ADD, scaled, Parameter(f"h{index}"))
+    return builder.finish("negation", offsets)
+
+
+def _varies(value: Value) -> bool:
+    return isinstance(value, Input | Temp)
+
+
+def _same_u(arithmetic: Arithmetic, name: str, value: Value) -> bool:
+    return value == Input(name) and name in arithmetic.base[: arithmetic.formulas.genus]

@@ -1,0 +1,112 @@
+"""How a ladder's formulae fare at the identity, which a ladder of fixed length meets."""
+
+import random
+from functools import lru_cache
+from itertools import chain
+
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role, constant_values
+from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind, Literal, Temp, Value
+from hwsw_explore.ir.interpreter import run_block
+
+# The step of Lopez and Dahab 1999. It is right for any two points, the identity included.
+_COMPLETE_SET = "montgomery-ladder"
+# Two different formulae agree on one random input with a probability near 2^-m.
+_MIN_TRIALS, _TRIAL_BITS = 3, 96
+_HIGHEST_POWER_OF_X = 4
+
+
+def identity(formulas: FormulaSet) -> tuple[Literal, ...]:
+    """The point at infinity, which has zero denominators."""
+    return tuple(ZERO if name in formulas.denominators else ONE for name in formulas.coordinates)
+
+
+@lru_cache(maxsize=64)
+def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
+    """Whether the step takes the identity on either side, as leading zeros need.
+
+    That is (P, O) to (P, O), and (O, P) to (P, 2P), tried on random points.
+    """
+    step = formulas.by_role[Role.LADDER_STEP]
+    if not formulas.denominators or step.block.counts()[Kind.INV]:
+        return False
+    constants, rng = constant_values(formulas, curve), random.Random(0)
+    infinity = tuple(each.value for each in identity(formulas))
+
+    def run(role: Role, *points: tuple[int, ...]) -> list[tuple[int, ...]]:
+        return _results(curve.field, formulas.by_role[role], constants, *points)
+
+    answers = []
+    for _ in range(_trials(curve.field)):
+        base = curve.random_element(rng)
+        once, _ = run(Role.LADDER_START, base)
+        once, still_infinity = run(Role.LADDER_STEP, once, infinity, base)
+        once, twice = run(Role.LADDER_STEP, still_infinity, once, base)
+        # A zero where the identity has one is an exceptional case, which the recovery flags.
+        if all(point[at] for point in (once, twice) for at, one in enumerate(infinity) if not one):
+            answers.append(run(Role.LADDER_RECOVER, once, twice, base) == [base])
+    return 2 * sum(answers) > len(answers)
+
+
+@lru_cache(maxsize=64)
+def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
+    """Whether for x != 0 the formulae fail only in recovering y beside the identity.
+
+    That holds if the step is the complete one but for factors of x, and if the recovery inverts
+    nothing but products of x and the two denominators.
+    """
+    model = load_formulas(_COMPLETE_SET)
+    if (formulas.genus, len(formulas.coordinates), len(formulas.denominators)) != (1, 2, 1):
+        return False
+    recovery = formulas.by_role[Role.LADDER_RECOVER]
+    z = formulas.coordinates.index(formulas.denominators[0])
+    smaller, larger, (x, _) = recovery.arguments
+    inverted = [op.operands[0] for op in recovery.block.ops if op.kind is Kind.INV]
+    factors = set().union(*(_factors(recovery.block, value) for value in inverted)) | {Input(x)}
+    if factors != {Input(x), Input(smaller[z]), Input(larger[z])}:
+        return False
+
+    field, rng = curve.field, random.Random(0)
+    order = slice(None, None, 1 if z else -1)  # from the set's own order to (X, Z), and back
+    ours, theirs = (
+        (each.by_role[Role.LADDER_STEP], constant_values(each, curve)) for each in (formulas, model)
+    )
+    # For the sum and for the double: each power of x, with the factors that are left beside it.
+    ratios: list[list[set[int]]] = [[set() for _ in range(_HIGHEST_POWER_OF_X + 1)] for _ in "QR"]
+    for _ in range(_trials(field)):
+        p, q, base = (tuple(field.random(rng, True) for _ in "XZ") for _ in range(3))
+        found = _results(field, *ours, p[order], q[order], base)
+        wanted = _results(field, *theirs, p, q, base)
+        for by_power, point, right in zip(ratios, found, wanted, strict=True):
+            for coordinate, scaled in zip(point[order], right, strict=True):
+                for seen in by_power if scaled else ():
+                    seen.add(field.mul(coordinate, field.inv(scaled)))
+                    scaled = field.mul(scaled, base[0])
+    return all(any(len(seen) == 1 and all(seen) for seen in by_power) for by_power in ratios)
+
+
+def _trials(field: Field) -> int:
+    return _MIN_TRIALS + _TRIAL_BITS // field.m
+
+
+def _results(
+    field: Field, formula: Formula, constants: dict[str, int], *points: tuple[int, ...]
+) -> list[tuple[int, ...]]:
+    inputs = dict(zip(chain(*formula.arguments), chain(*points), strict=True))
+    outputs = run_block(field, formula.block, inputs, constants)
+    return [tuple(outputs[name] for name in names) for names in formula.results]
+
+
+def _factors(block: Block, value: Value) -> set[Value]:
+    """The values of which `value` is a product."""
+    waiting, seen = [value], set[Value]()
+    products = set[Value]()
+    while waiting:
+        if (each := waiting.pop()) not in seen:
+            seen.add(each)
+            if isinstance(each, Temp) and block.ops[each.index].kind in (Kind.MUL, Kind.SQR):
+                products.add(each)
+                waiting += block.ops[each.index].operands
+    return seen - products

@@ -1,0 +1,15 @@
+static uint8_t bit_at(RAM const word *scalar, uint16_t place)
+{
+    return scalar[place / WORD_BITS] >> place % WORD_BITS & 1;
+}
+
+/* A digit is only a select bit. */
+void set_scalar(RAM const word *scalar)
+{
+    static RAM uint8_t digits[$max_digits];
+    uint16_t left = SCALAR_BITS, count = 0;
+
+$recode
+    set_digits(digits, count);
+    bad_scalar = $too_long;
+}
