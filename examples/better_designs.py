@@ -1,8 +1,9 @@
 """For each published design with hardware, search for one that is no larger and is faster.
 
 Writes better.csv and better.png. Both sides are costed by the same model, and have the same curve,
-constants, scalars, output, target, host, bus, partition and clock rule: the host's clock if there
-is a host, and else the design's own fastest. Every design in the table is verified in simulation.
+constants, scalars, protections, output, target, host, bus, partition and clock rule: the host's
+clock if there is a host, and else the design's own fastest. Every design in the table is verified
+in simulation.
 """
 
 import argparse
@@ -29,7 +30,7 @@ from hwsw_explore.explore.presets import presets
 TABLE, PLOT = "better.csv", "better.png"
 SAME, ANY = "same-formulas", "any-formulas"
 HELD = ("curve", "constants", "scalar_bits", "scalar_weight", "output", "target", "host", "bus")
-HELD += ("bus_width", "bus_cycles", "partition")
+HELD += ("bus_width", "bus_cycles", "partition", "validation", "fixed_length", "recoding")
 # The other built-in sets do the work of one of these with more products.
 WORTH_TRYING = ("montgomery-ladder", "g2-fan", "g2-hx-affine", "g2-f1f0-projective-fast")
 COLUMNS = ("preset", "freedom", "area", "time_us", "better_area", "better_time_us", "gain", "knobs")

@@ -25,7 +25,8 @@ def forms(tmp_path_factory):
 
 @pytest.mark.parametrize("form", ["result", "design", "dict", "series", "table", "file"])
 def test_defaults_follow_a_changed_knob(forms, form):
-    for change in ({}, {"curve": "sect131r1", "digit": 8}, {"host": "avr"}):
+    irregular = {"method": "naf", "formulas": "lopez-dahab"}
+    for change in ({}, {"curve": "sect131r1", "digit": 8}, {"host": "avr"}, irregular):
         assert hx.evaluate(forms[form], **change).row() == hx.evaluate(**GIVEN | change).row()
 
 

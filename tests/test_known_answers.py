@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.catalog import builtin_curves, load_curve
 from hwsw_explore.explore.build import build
 from hwsw_explore.explore.inputs import affine_form
 from hwsw_explore.host.driver import drive
@@ -47,7 +47,15 @@ def test_nist_public_keys(name):
         assert bench.multiply(private) == public
 
 
-@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf"])
+@pytest.mark.parametrize("curve", [c for c in builtin_curves() if c.vetted], ids=lambda c: c.name)
+def test_the_default_design_at_both_ends_of_the_scalars(curve):
+    bench, n, (x, y) = Bench(curve=curve.name), curve.order, curve.base
+    twice = curve.add(curve.base, curve.base)
+    expected = {0: (), 1: (x, y), n - 2: curve.negate(twice), n - 1: (x, x ^ y), n: ()}
+    assert {scalar: bench.multiply(scalar) for scalar in expected} == expected
+
+
+@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf", "window"])
 def test_nist_public_keys_by_the_other_methods(method):
     private, public = vectors.cavp_key_pairs("B-233")[0]
     result = hx.evaluate(curve="B-233", method=method, multiplier_kind="umi1", scalar=private)
@@ -64,6 +72,17 @@ def test_reference_vectors(name, method):
         # Rounding n - 1 up to n, as the non-adjacent form may, passes through the identity.
         passes_identity = method == "naf" and scalar + 1 == curve.order and scalar % 4 == 3
         assert bench.multiply(scalar) == (FLAGGED if passes_identity else expected)
+
+
+@pytest.mark.parametrize("name", vectors.vector_names(2, 3))
+def test_reference_vectors_on_the_default_design(name):
+    curve, multiples = vectors.known_multiples(name)
+    bits = max(scalar.bit_length() for scalar, _ in multiples)
+    bench = Bench(curve=curve, scalar_bits=bits, digit=32, inverters=1)
+    for scalar, expected in multiples:
+        # Beside the order, the odd multiples on the way may be the identity or of lower weight.
+        beside_order = curve.order is not None and abs(curve.order - scalar) < 4
+        assert bench.multiply(scalar) in ((expected, FLAGGED) if beside_order else (expected,))
 
 
 def designs_for(curve):
@@ -109,7 +128,10 @@ def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
     of_prime_order, of_order_two = curve.multiply(2, generator), curve.multiply(59, generator)
     for point in (of_prime_order, generator, of_order_two):
         for scalar, expected in zip(range(119), multiples(curve, point), strict=False):
-            must_be_right = point == of_prime_order and scalar <= 59 - 3
+            # The window's last doubling gives n - 1, so 56 and 57 add -P to -P.
+            last = {"ladder": 118, "window": 59 - 4}.get(knobs["method"], 59 - 3)
+            subgroups = (of_prime_order, generator) if last == 118 else (of_prime_order,)
+            must_be_right = point in subgroups and scalar <= last
             allowed = (expected,) if must_be_right else (expected, FLAGGED)
             assert bench.multiply(scalar, point) in allowed, (point, scalar)
 
@@ -118,13 +140,21 @@ def random_elements(curve):
     return (curve.random_element(random.Random(seed)) for seed in count())
 
 
-@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf"])
+@pytest.mark.parametrize("method", ["binary", "binary-rl", "naf", "window"])
 @pytest.mark.parametrize("formulas", ["g2-f1f0-affine", "g2-f1f0-projective"])
 def test_every_scalar_on_a_tiny_genus_2_curve(formulas, method):
     field = replace(load_curve("B-163").field, exponents=(5, 2, 0))
     curve = replace(
         load_curve("g2-f1f0-81"), field=field, f=(7, 3, 0, 0, 0, 1), base=(), order=None
     )
+    if method == "window":
+        # All its scalars but 0 and 1 pass through 3D, which must be a generic sum.
+        curve = next(
+            candidate
+            for base in random_elements(curve)
+            if Bench(curve=(candidate := replace(curve, base=base)), formulas=formulas).multiply(3)
+            != FLAGGED
+        )
     largest_order = 1965  # (sqrt(32) + 1)^4, by Weil's bound
     bench = Bench(curve=curve, formulas=formulas, method=method, scalar_bits=11, inverters=1)
     right = 0

@@ -15,6 +15,7 @@ from hwsw_explore.explore.evaluate import Options, evaluate_build
 from hwsw_explore.explore.figures import scalar_timeline
 from hwsw_explore.explore.inputs import affine_form, interpret
 from hwsw_explore.host.driver import drive
+from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
 from tests.support.designs import design_knobs
@@ -29,19 +30,32 @@ def check_design(knobs, seed):
     curve, rng = knobs["curve"], random.Random(seed)
     simulator = built.coprocessor and make_simulator(generate(built.coprocessor), "jit")
     bits = knobs["scalar_bits"]
-    for scalar in (rng.getrandbits(bits) | 1 << bits - 1, rng.getrandbits(bits), 0, 1):
-        point = curve.random_element(rng)
-        job = built.job(scalar, point)
-        outcome = drive(built.system, built.resolved.profile, job, simulator)
+
+    def run(scalar, point):
+        outcome = drive(built.system, built.resolved.profile, built.job(scalar, point), simulator)
         if simulator and knobs["bus"] == "ports":
             # The next run's master starts with its strobe low. At worst this reads the status.
             simulator.drive(instruction=0, address=0)
             simulator.step(knobs["bus_cycles"])
+        return outcome
+
+    if knobs["validation"]:
+        bad = list(curve.random_element(rng))
+        while curve.contains(tuple(bad)):
+            bad[rng.randrange(len(bad))] = curve.field.random(rng)
+        outcome = run(rng.getrandbits(bits) | 1, bad)
+        assert (outcome.causes, outcome.outputs) == ((INVALID,), (0,) * len(outcome.outputs))
+    for scalar in (rng.getrandbits(bits) | 1 << bits - 1, rng.getrandbits(bits), 0, 1):
+        point = curve.random_element(rng)
+        outcome = run(scalar, point)
         assert outcome.on_time
+        assert not knobs["fixed_length"] or outcome.cycles == scalar_timeline(built, 1).total
         assert outcome.cycles == scalar_timeline(built, scalar).total
         try:
             interpreted = interpret(built, scalar, point)
         except hx.ExceptionalInputError:
+            if outcome.causes and (knobs["validation"] or knobs["partition"] == "full"):
+                assert not any(outcome.outputs)
             if not outcome.causes:
                 with pytest.raises(hx.ExceptionalInputError):
                     affine_form(built, outcome.outputs, point)

@@ -1,12 +1,18 @@
 """Files in the formats of each release keep opening. They are never edited or regenerated."""
 
+import csv
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
+import pytest
+
 import hwsw_explore as hx
 from hwsw_explore.explore.space import make_space
 from hwsw_explore.explore.store import Store
+from hwsw_explore.report.spelling import spell
+from tests.support.designs import UNPROTECTED
 
 FIRST = Path(__file__).parent / "data/0.1.0"
 
@@ -16,6 +22,38 @@ def test_a_design_with_its_curve_formulae_and_profile():
     assert (result.result, result.verified) == ((4, 9), True)
     assert (result.multipliers, result.digit, result.mac) == (2, 3, True)
     assert (result.scalar_bits, result.clock_mhz, result.bus_cycles) == (7, 25, 4)
+
+
+def test_every_cell_of_the_results_and_the_knobs_that_they_lack():
+    with (FIRST / "results.csv").open() as file:
+        saved = list(csv.DictReader(file))
+    table = hx.load(FIRST / "results.csv")
+    for cells, row in zip(saved, table.to_dict("records"), strict=True):
+        assert {name: row[name] for name in UNPROTECTED} == UNPROTECTED
+        # It stood for equal cycles at one bit length, and no design of 0.1.0 had more than that.
+        cells["constant_time"] = cells["constant_time"] and "false"
+        for name, text in cells.items():
+            value = "" if pd.isna(row[name]) else spell(row[name])
+            assert value == text or float(value) == float(text), name
+
+
+@pytest.mark.parametrize("read", [hx.load, pd.read_csv])
+def test_a_row_evaluates_to_the_design_that_it_measured(read):
+    table = read(FIRST / "results.csv")
+    for _, row in table[table["status"] == "ok"].iterrows():
+        result = hx.evaluate(row)
+        # The file is older than the ARM profile of 0.1.0, which gives these rows 48 cycles more.
+        cycles = row.cycles + 48 * (row.host == "arm7tdmi" and row.curve == "g2-f3f0-83")
+        assert (result.cycles, result.method, result.verified) == (cycles, row.method, True)
+        assert result.storage == (None if pd.isna(row.storage) else row.storage)
+        assert {name: getattr(result, name) for name in UNPROTECTED} == UNPROTECTED
+
+
+def test_old_rows_stay_apart_from_those_of_todays_defaults():
+    old = hx.load(FIRST / "results.csv")
+    row = old[(old["partition"] == "full") & (old["curve"] == "B-163")].iloc[0]
+    new = hx.evaluate(row, validation=True, fixed_length=True, recoding="hardware")
+    assert len(hx.load(FIRST / "results.csv", new)) == len(old) + 1
 
 
 def test_a_space():

@@ -31,10 +31,10 @@ class Guard:
 
 
 @dataclass(frozen=True)
-class Withhold:
-    """Clear a cell of the result, unless the status says that the result is a point."""
+class Conclude:
+    """Settle the status by `verdict`, and clear these cells unless the result is a point."""
 
-    cell: int
+    cells: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Repeat:
     steps: "Steps"
 
 
-Action = Compute | Guard | Withhold | Send | Receive | Command | SendScalar | ReadStatus | Wait
+Action = Compute | Guard | Conclude | Send | Receive | Command | SendScalar | ReadStatus | Wait
 Step = Action | Either | Repeat
 Steps = tuple[Step, ...]
 
@@ -147,9 +147,10 @@ def actions(steps: Steps, select: int) -> Iterator[Action]:
             yield step
 
 
-def withholding(program: Program, outputs: Iterable[int]) -> Steps:
-    """The last steps of a host that runs the scalar loop, if the program validates its input."""
-    return tuple(map(Withhold, outputs)) if INVALID in program.guards() else ()
+def conclusion(program: Program, outputs: Iterable[int]) -> Steps:
+    """The last step of a host that runs the scalar loop, if its program needs one."""
+    needed = program.fixed_length or INVALID in program.guards()
+    return (Conclude(tuple(outputs)),) if needed else ()
 
 
 def for_both_selects(make: Callable[[int], Sequence[Step]]) -> Steps:

@@ -83,8 +83,8 @@ def _in_words(action: Action) -> str:
             return f"{_cell(target)} = {routine} {', '.join(map(_cell, operands))}"
         case steps.Guard(cell, bit):
             return f"if {_cell(cell)} {_GUARDS.get(bit, 'is zero, this is an exceptional case')}"
-        case steps.Withhold(cell):
-            return f"unless the result is a point, clear {_cell(cell)}"
+        case steps.Conclude(cells):
+            return f"unless the result is a point, clear {', '.join(map(_cell, cells))}"
         case steps.SendScalar(windows):
             return "write " + ", and ".join(f"{_SCALAR[name]} to {name}" for name in windows)
         case steps.ReadStatus():

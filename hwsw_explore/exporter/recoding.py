@@ -37,8 +37,9 @@ def digit_section(built: Build) -> Iterator[str]:
     rows = []
     for scalar in (k for k in _SHOWN_SCALARS if k.bit_length() <= (design.scalar_bits or 0)):
         digits = built.method.recode(scalar)
-        written = form.contents(scalar, digits).values() if form else ()
-        rows.append((f"{scalar:#x}", _in_order(digits), *(f"{value:#x}" for value in written)))
+        contents = form.contents(scalar, digits) if form else {}
+        written = (f"{value:#x}" if name == DIGITS else value for name, value in contents.items())
+        rows.append((f"{scalar:#x}", _in_order(digits), *written))
     packed = (f"`{window.name}`" for window in form.windows()) if form else ()
     yield table(("Scalar", "Digits in order, as (row, select)", *packed), rows)
 

@@ -35,7 +35,7 @@ def caution(built: Build) -> str:
     if design.validation:
         lines.append("A point is checked to be on the curve, but not to be in a subgroup.")
     else:
-        lines.append("With validation=false, a point that is off the curve can give away the key.")
+        lines.append("With validation=false, input that is not valid can give away the key.")
     if not design.fixed_length:
         lines.append("With fixed_length=false, the time of a run tells of the key.")
     if design.partition != "full":

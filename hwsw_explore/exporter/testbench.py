@@ -142,7 +142,7 @@ class _Writer:
         yield f"finish({select});"
 
     def _task(self, name: str, block: Steps) -> str:
-        body = [*_spend(self.profile.control_cycles(block)), *self._steps(block)]
+        body = [*_spend(self.profile.control_cycles(block, self.built.system)), *self._steps(block)]
         return "\n".join(_under(f"task {name}(input select);", _under("begin", body), "endtask"))
 
     def _steps(self, block: Steps) -> Iterator[str]:
@@ -174,8 +174,8 @@ class _Writer:
             case steps.Guard(cell, bit):
                 comparison = "!=" if bit == names.INVALID_BIT else "=="
                 return f"if (host[{cell}] {comparison} 0) status[{bit}] = 1;"
-            case steps.Withhold(cell):
-                return f"if (status != 0) host[{cell}] = 0;"
+            case steps.Conclude(cells):
+                return f"if (status != 0) begin {' '.join(f'host[{n}] = 0;' for n in cells)} end"
             case steps.SendScalar(sent):
                 return " ".join(f"write({windows[name]}, {name.upper()});" for name in sent)
             case steps.ReadStatus():

@@ -134,7 +134,7 @@ class _Player:
         profile, system, field = self.profile, self.system, self.job.field
         own_cycles = cache(lambda action: profile.cycles(action, system, field))
         priced = [(action, own_cycles(action)) for action in actions(block, select)]
-        return profile.control_cycles(block), priced
+        return profile.control_cycles(block, system), priced
 
     def _do(self, action: Action) -> None:
         cells, digits = self.cells, self.job.digits
@@ -153,8 +153,9 @@ class _Player:
                 cells[target] = values[0] if copies else getattr(self.job.field, routine)(*values)
             case steps.Guard(cell, bit):
                 self.status |= (bool(cells[cell]) == (bit == names.INVALID_BIT)) << bit
-            case steps.Withhold(cell):
-                cells[cell] = 0 if self._verdict() else cells[cell]
+            case steps.Conclude(outputs):
+                for cell in outputs if self._verdict() else ():
+                    cells[cell] = 0
             case steps.SendScalar():
                 assert self.system.coprocessor is not None
                 assert self.system.coprocessor.digits is not None

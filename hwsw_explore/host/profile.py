@@ -63,14 +63,16 @@ class Costs:
     branch: Cost = _FREE
     block: Cost = _FREE
     select: Cost = _FREE
+    choice: Cost = _FREE
     repeat: Cost = _FREE
+    verdict: Cost = _FREE
+    withhold: Cost = _FREE
 
 
 _ALL_FREE = Costs()
 _COST_OF = {
     steps.Guard: "guard",
     steps.Send: "send",
-    steps.Withhold: "copy",
     steps.SendScalar: "send",
     steps.Receive: "receive",
     steps.ReadStatus: "receive",
@@ -96,6 +98,15 @@ def depends_on_select(step: Step) -> bool:
     return isinstance(step, steps.Either)
 
 
+def _choices(block: Steps) -> int:
+    return sum(
+        step.count * _choices(step.steps)
+        if isinstance(step, steps.Repeat)
+        else isinstance(step, steps.Either)
+        for step in block
+    )
+
+
 @dataclass(frozen=True)
 class Profile:
     """`bus` and `clock_mhz` are the defaults of a design with this host.
@@ -118,6 +129,9 @@ class Profile:
         """The host's own cycles for an action: the bus's and the coprocessor's come on top."""
         if isinstance(action, steps.Wait):
             return -(action.cycles or 0) % self.delay_step
+        if isinstance(action, steps.Conclude):
+            each = self.costs.withhold.at(sizes(field, self.word_bits))
+            return self.costs.verdict.at() + len(action.cells) * each
         name = action.routine if isinstance(action, steps.Compute) else _COST_OF[type(action)]
         cost: Cost = getattr(self.costs, name)
         if not (windows := windows_of(action)):
@@ -136,14 +150,16 @@ class Profile:
         branches = len(system.host.table) > 1
         return self.costs.digit.at() + branches * self.costs.branch.at()
 
-    def control_cycles(self, block: Steps) -> int:
-        """The cycles of a block's call, its test of the select bit and its loops."""
+    def control_cycles(self, block: Steps, system: System) -> int:
+        """The cycles of a block's call, its use of the select bit and its loops.
+
+        At a fixed length each step makes its own choice by a mask. Otherwise the block branches.
+        """
         costs, rounds = self.costs, (step.count for step in block if isinstance(step, steps.Repeat))
-        return (
-            bool(block) * costs.block.at()
-            + any(map(depends_on_select, block)) * costs.select.at()
-            + sum(rounds) * costs.repeat.at()
-        )
+        selecting = any(map(depends_on_select, block)) * costs.select.at()
+        if system.scalars.fixed_length:
+            selecting = _choices(block) * costs.choice.at()
+        return bool(block) * costs.block.at() + selecting + sum(rounds) * costs.repeat.at()
 
 
 NO_HOST = Profile("none", None, Bus("apb", 32, 2))

@@ -21,9 +21,11 @@ _REQUIRED_COSTS = ("mul", "sqr", "add", "send", "receive", "command", "digit")
 _ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term")
 #: The rates that each cost may have.
 RATES = {
-    **dict.fromkeys(("mul", "sqr", "add", "copy", "guard"), _ROUTINE_RATES),
+    **dict.fromkeys(("mul", "sqr", "add", "copy", "guard", "withhold"), _ROUTINE_RATES),
     **dict.fromkeys(("send", "receive", "command"), ("fixed", "per_bus_word")),
-    **dict.fromkeys(("digit", "branch", "block", "select", "repeat"), ("fixed",)),
+    **dict.fromkeys(
+        ("digit", "branch", "block", "select", "choice", "repeat", "verdict"), ("fixed",)
+    ),
 }
 
 
@@ -65,7 +67,8 @@ def _costs(table: object) -> dict[str, dict[str, float]]:
         raise DesignError(f"cycles must be a table, under the line [cycles], not {brief(table)}")
     given = _checked_keys("cost", table, RATES, _REQUIRED_COSTS)
     costs = {name: _rates(name, value) for name, value in given.items()}
-    return {"copy": costs["add"], **costs}
+    costs = {"copy": costs["add"], "select": {}, **costs}
+    return {"withhold": costs["copy"], "choice": costs["select"], **costs}
 
 
 def _rates(name: str, value: object) -> dict[str, float]:

@@ -39,7 +39,7 @@ def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Di
 def steps_timeline(
     system: System, profile: Profile, field: Field, steps: Steps, digits: Sequence[Digit] = ()
 ) -> Timeline:
-    host, bus, datapath = profile.control_cycles(steps), 0, 0
+    host, bus, datapath = profile.control_cycles(steps, system), 0, 0
     for action, times in Counter(actions(steps, 0)).items():
         own = times * profile.cycles(action, system, field)
         if windows := windows_of(action):

@@ -31,9 +31,10 @@ _FIRST = ("preset", "curve", "target", "partition", "host")
 _FOLLOWS = {
     "formulas": ("curve",),
     "method": ("curve", "formulas"),
+    "fixed_length": ("method",),
+    "recoding": ("method",),
     "scalar_bits": ("curve",),
     "scalar_weight": ("scalar_bits",),
-    "storage": ("partition",),
     "bus": ("host",),
     "bus_width": ("host",),
     "bus_cycles": ("host",),

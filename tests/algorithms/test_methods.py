@@ -31,7 +31,7 @@ def test_the_slowest_scalar_is_the_slowest_and_the_longest(method, bits):
     assert scalar_timeline(built, slowest).total == max(
         scalar_timeline(built, k).total for k in scalars
     )
-    assert built.coprocessor.digits.capacity == max(len(built.method.recode(k)) for k in scalars)
+    assert built.system.scalars.max_digits == max(len(built.method.recode(k)) for k in scalars)
 
 
 def inversion():

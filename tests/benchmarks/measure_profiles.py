@@ -16,8 +16,8 @@ import numpy as np
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import host_program as steps
-from hwsw_explore.compile.address_map import FIRST_GUARD_BIT
-from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Wait
+from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
+from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
 from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.driver import Job
 from hwsw_explore.host.profile import FOLDER, Cost, Costs, Profile, sizes
@@ -88,24 +88,19 @@ STEP_MAKERS = {
 
 
 @cache
-def platform(cpu, field):
+def platform(cpu, field, safe):
     curve = random_curve("ec", field, random.Random(0))
-    return built(
-        curve=curve,
-        host=cpu,
-        partition="multiplier",
-        method="binary",
-        validation=False,
-        scalar_bits=2 * ROUNDS + 1,
-    )
+    method = "ladder" if safe else "binary"
+    return built(curve=curve, host=cpu, partition="multiplier", method=method, validation=safe)
 
 
-def unexplained(profile, field, blocks, rounds=1, branches=False):
+def unexplained(profile, field, blocks, rounds=1, branches=False, outputs=0):
     """The firmware's cycles beyond the profile's, for a loop that runs `blocks` in each round.
 
-    If it `branches`, every other round runs only the first block.
+    If it `branches`, every other round runs only the first block. With `outputs`, it is a loop of
+    fixed length that ends with a verdict on so many elements.
     """
-    design = platform(profile.cpu, field)
+    design = platform(profile.cpu, field, bool(outputs))
     body = tuple((f"probe{number}", tuple(block)) for number, block in enumerate(blocks))
     host = replace(
         design.system.host,
@@ -116,9 +111,9 @@ def unexplained(profile, field, blocks, rounds=1, branches=False):
         prologue=(),
         body=body,
         table=(*[(body[0][0],)] * branches, tuple(dict(body))),
-        epilogue=(),
+        epilogue=(Conclude(tuple(range(outputs))),) if outputs else (),
     )
-    system = replace(design.system, host=host)
+    system = replace(design.system, host=host, scalars=ScalarFormat(rounds + 1, bool(outputs)))
     digits = [Digit(branches * number % 2, number % 2) for number in range(rounds + 1)]
     with simulator_for(system) as simulator:
         outcome = run_firmware(system, profile, Job(field, 0, digits, (1, 1), {}), simulator)
@@ -162,6 +157,17 @@ def step_costs(profile):
         measured = [cost_of_each(profile, field, probes) for field in fields]
         yield name, *fit(name, list(map(row, fields)), measured)
 
+    fields, pause = few(FIELDS[::3]), [[Command(WRITTEN, 1), PAUSE]]
+    measured = [
+        (
+            unexplained(profile, field, pause, outputs=4)
+            - unexplained(profile, field, pause, outputs=2)
+        )
+        / 2
+        for field in fields
+    ]
+    yield "withhold", *fit("withhold", list(map(row, fields)), measured)
+
     fields, measured = few(map(next_field, COMMAND_BITS)), []
     for field in fields:
         probes = [[Command(WRITTEN, field.random(rng)), PAUSE] for _ in range(5 * STEPS_PER_PROBE)]
@@ -174,8 +180,8 @@ def control_costs(profile):
     short, long = next_field(7), next_field(23)
     start, other = Command(WRITTEN, 1), Command(WRITTEN, 2)
 
-    def per_round(blocks, branches=False):
-        twice, once = (unexplained(profile, short, blocks, n * ROUNDS, branches) for n in (2, 1))
+    def per_round(blocks, **loop):
+        twice, once = (unexplained(profile, short, blocks, n * ROUNDS, **loop) for n in (2, 1))
         return (twice - once) / ROUNDS
 
     one_block = per_round([[start, PAUSE]])
@@ -185,12 +191,18 @@ def control_costs(profile):
     twice, once = (
         unexplained(profile, long, [[Repeat(n * ROUNDS, (word, PAUSE))]]) for n in (2, 1)
     )
+    concluding, plain = (
+        unexplained(profile, FIELDS[5], [[start, PAUSE]], outputs=n) for n in (2, 0)
+    )
     return {
         "digit": one_block - block,
         "branch": per_round(two_blocks, branches=True) - one_block - block / 2,
         "block": block,
         "select": per_round([[Either(start, other), PAUSE]]) - one_block,
+        "choice": per_round([[Either(start, Command(WRITTEN, 0x58)), PAUSE]], outputs=2)
+        - one_block,
         "repeat": (twice - once) / ROUNDS,
+        "verdict": concluding - plain,
     }
 
 

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from hwsw_explore.algebra.catalog import load_curve
 from tests.support.cli import hwsw
 from tests.support.vectors import cavp_key_pairs
 
@@ -27,11 +26,9 @@ def test_run_prints_figures_and_the_identity():
 
 
 def test_an_exceptional_input_exits_with_3():
-    status, _, err = hwsw(
-        "run", "curve=sect113r1", "--scalar", f"{load_curve('sect113r1').order:x}"
-    )
+    status, _, err = hwsw("run", "curve=K-163", "--point", "0,1")
     assert status == 3
-    assert "point at infinity" in err
+    assert "the point has order 2" in err
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,18 @@
 import pickle
+from dataclasses import replace
 
 import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
+from hwsw_explore.explore.build import build
+from hwsw_explore.explore.design import knob_info
+from hwsw_explore.explore.evaluate import Options, evaluate_build
 from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.scalars import default_scalar
+from hwsw_explore.report.spelling import spell
+from tests.support.designs import UNPROTECTED
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 20}
 
@@ -45,6 +51,8 @@ def test_bad_knobs(knobs, message):
         ({"formulas": "ec-affine", "output": "projective"}, "output=affine works"),
         ({"scalar_weight": 21}, "scalar_weight=21 is more than scalar_bits. Accepted: 1 to 20"),
         ({"partition": "field"}, "partition=field needs a host"),
+        ({"method": "naf", "fixed_length": True}, "depend on the .* fixed_length=false works"),
+        ({"method": "binary", "recoding": "hardware"}, "has none. recoding=host works"),
         ({"curve": "g2-f3f0-83", "method": "ladder"}, "Accepted: binary, binary-rl, naf"),
         (
             {"formulas": "jiang-original", "scheduler": "written", "multipliers": 2},
@@ -71,6 +79,61 @@ def test_knobs_without_effect_resolve_to_empty():
     assert resolve(hx.Design(curve="sect163r2", read_ports=1, inverter_digit=5)) == plain
     assert (plain.design.read_ports, plain.design.inverter_kind) == (None, None)
     assert (plain.design.method, plain.design.scalar_bits) == ("ladder", 163)
+
+
+@pytest.mark.parametrize("partition", knob_info("partition")["choices"])
+@pytest.mark.parametrize("curve", ["B-163", "g2-f3f0-83"])
+def test_each_default_is_the_one_that_the_manual_names(curve, partition):
+    more = {"inverters": 1, "latch_cycles": 2}, {"multiplier_kind": "karatsuba"}, {"storage": "ram"}
+    for given in ({}, *more):
+        given |= {"curve": curve, "partition": partition, "host": "avr"}
+        for name, value in resolve(hx.Design(**given)).design.knobs().items():
+            text = knob_info(name)["default_text"]
+            if name not in given and " " not in text:
+                assert spell(value) == text, name
+
+
+@pytest.mark.parametrize(
+    ("knobs", "method", "fixed_length", "recoding", "constant_time"),
+    [
+        ({}, "ladder", True, "hardware", True),
+        ({"curve": "g2-f3f0-83"}, "window", True, "hardware", True),
+        ({"formulas": "lopez-dahab"}, "window", True, "hardware", True),
+        ({"recoding": "host"}, "ladder", True, "host", True),
+        ({"fixed_length": False}, "ladder", False, "hardware", False),
+        ({"fixed_length": False, "scalar_bits": 1}, "ladder", False, "hardware", False),
+        ({"method": "naf"}, "naf", False, "host", False),
+        ({"partition": "group", "host": "avr"}, "ladder", True, "hardware", None),
+    ],
+    ids=str,
+)
+def test_what_follows_from_the_method(knobs, method, fixed_length, recoding, constant_time):
+    results = [hx.evaluate(**SMALL | knobs, scalar=scalar) for scalar in (None, 1, 0)]
+    for result in results:
+        assert (result.method, result.validation, result.verified) == (method, True, True)
+        assert (result.fixed_length, result.recoding) == (fixed_length, recoding)
+        assert result.constant_time is constant_time
+    assert (len({result.cycles for result in results}) == 1) == fixed_length
+
+
+@pytest.mark.parametrize("target", ["artix7", "asic"])
+def test_the_price_of_safety(target):
+    safe, bare = (
+        hx.evaluate(curve="B-163", digit=4, target=target, **k) for k in ({}, UNPROTECTED)
+    )
+    assert bare.cycles == 40824  # as in 0.1.0
+    assert bare.cycles < safe.cycles <= 1.03 * bare.cycles
+    assert bare.area < safe.area <= 1.12 * bare.area
+
+
+def test_a_row_that_the_interpreter_disagrees_with_is_not_verified():
+    built = build(hx.Design(**SMALL))
+    swapped = replace(built.recipe.program, outputs=built.recipe.program.outputs[::-1])
+    result = evaluate_build(
+        replace(built, recipe=replace(built.recipe, program=swapped)), Options()
+    )
+    assert (result.verified, result.status) == (False, "error")
+    assert "interpreter" in result.reason
 
 
 @pytest.mark.parametrize("bits", [16, 162, 163, 166, 571])
@@ -113,8 +176,10 @@ def test_bad_inputs_are_refused_by_name(given, message):
 
 @pytest.mark.parametrize("output", ["affine", "projective"])
 def test_an_exceptional_input_tells_its_cause(output):
+    last = load_curve("sect113r1").order - 1
     with pytest.raises(hx.ExceptionalInputError, match=r"\(k \+ 1\)P is the point at infinity"):
-        hx.evaluate(curve="sect113r1", output=output, scalar=load_curve("sect113r1").order - 1)
+        hx.evaluate(curve="sect113r1", output=output, fixed_length=False, scalar=last)
+    assert hx.evaluate(curve="sect113r1", output=output, scalar=last).verified
 
 
 def test_projective_output_gives_the_raw_words_too():
@@ -135,8 +200,8 @@ def test_loadable_hardware_does_not_depend_on_the_curve():
 def test_a_narrower_bus_costs_only_its_transfers():
     wide, narrow = (hx.evaluate(curve="B-163", bus_width=width, scalar=9) for width in (32, 8))
     assert wide.core_cycles == narrow.core_cycles
-    # Two coordinates in and two out, the digits, their count, the start and the status.
-    assert (wide.bus_cycles_total, narrow.bus_cycles_total) == (2 * (5 * 6 + 3), 2 * (5 * 21 + 3))
+    # Two coordinates in and two out, the scalar, the start and the status.
+    assert (wide.bus_cycles_total, narrow.bus_cycles_total) == (2 * (5 * 6 + 2), 2 * (5 * 21 + 2))
     assert narrow.cycles == narrow.core_cycles + narrow.bus_cycles_total
 
 

@@ -41,7 +41,7 @@ def test_jiang_cycles(design, published):
     result = hx.evaluate(preset=f"jiang2008/{design}", scalar=2**163 - 1)
     assert result.core_cycles == pytest.approx(published, rel=0.01)
     assert result.verified
-    assert result.constant_time
+    assert result.constant_time is False, "his ladder starts at the leading one"
 
 
 @pytest.mark.parametrize(
@@ -57,10 +57,21 @@ def test_jiang_iterations_match_his_closed_forms(design, iteration):
     assert result.schedule.block("step").interval == iteration
 
 
-@pytest.mark.parametrize("machine", [{"preset": "fan2011/umi1"}, {"curve": "g2-f3f0-83"}])
+@pytest.mark.parametrize(
+    "machine", [{"preset": "fan2011/umi1"}, {"curve": "g2-f3f0-83", "method": "naf"}]
+)
 def test_the_allocator_fits_fans_formulae_into_his_twelve_registers(machine):
     result = hx.evaluate(**machine, scheduler="list", max_registers=12)
     assert (result.registers, result.verified) == (12, True)
+
+
+@pytest.mark.parametrize("preset", ["jiang2008/original-d42", "jiang2008/variant2-d16"])
+def test_a_written_schedule_can_be_protected(preset):
+    order = resolve(hx.Design(preset=preset)).curve.order
+    safe = {"validation": True, "fixed_length": True, "recoding": "hardware"}
+    bare, result = hx.evaluate(preset=preset), hx.evaluate(preset=preset, **safe, scalar=order - 1)
+    assert (result.verified, result.constant_time) == (True, True)
+    assert result.schedule.block("step").interval == bare.schedule.block("step").interval
 
 
 def test_knobs_override_a_preset():

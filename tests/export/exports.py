@@ -19,16 +19,16 @@ def export_small(folder, **knobs):
     return folder / "out"
 
 
-def run(folder, *command):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stdout + done.stderr
+def run(folder, *command, fails=False):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    assert bool(done.returncode) == fails, done.stdout + done.stderr
     return done.stdout + done.stderr
 
 
-def icarus(folder):
+def icarus(folder, fails=False):
     command = ("iverilog", "-g2001", "-o", "../testbench.vvp", "testbench.v", "coprocessor.v")
     assert run(folder, *command) == ""
-    return run(folder, "vvp", "../testbench.vvp")
+    return run(folder, "vvp", "../testbench.vvp", fails=fails)
 
 
 def contents(folder):

@@ -86,7 +86,13 @@ def test_the_design_file_regenerates_everything_in_another_process(tmp_path, sou
     inputs.rename(tmp_path / "gone")
     (tmp_path / "out").rename(tmp_path / "moved")
     (options,) = re.findall(r"hwsw export design.toml(.*) --out", first["design.toml"].decode())
-    command = ["export", "../moved/design.toml", *shlex.split(options), "--out", "../again"]
+    command = [
+        "export",
+        "../moved/design.toml",
+        *shlex.split(options.replace("HEX", "53")),
+        "--out",
+        "../again",
+    ]
     subprocess.run(
         [sys.executable, "-m", "hwsw_explore", *command],
         cwd=tmp_path / "gone",
@@ -158,14 +164,28 @@ def test_a_design_that_fails_its_check_is_not_exported(tmp_path, monkeypatch):
 
 
 def test_the_command_and_its_exit_statuses(tmp_path, capsys):
-    out, order = tmp_path / "out", load_curve("sect113r1").order
-    assert hwsw("export", "curve=sect113r1", "--scalar", f"{order:x}", "--out", out) == 3
+    out = tmp_path / "out"
+    assert hwsw("export", "curve=K-163", "--point", "0,1", "--out", out) == 3
     assert hwsw("export", "curve=sect113r1", "--point", "1,2", "--out", out) == 2
     assert hwsw("export", "curve=sect113r1", "digit=4,8", "--out", out) == 2
     assert not out.exists()
     assert hwsw("export", "curve=sect113r1", "--scalar", "0b", "--out", out) == 0
     assert capsys.readouterr().out.startswith("Wrote coprocessor.v, testbench.v, ")
-    assert "--scalar b " in (out / "design.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    "knobs", [[], ["method=naf"], ["recoding=host"], ["partition=group", "host=avr"]], ids=str
+)
+def test_a_key_stands_in_the_testbench_alone(tmp_path, capsys, knobs):
+    keys = ("b3c5d7e9", "1f2e4d")
+    for key in keys:
+        design = ("curve=sect113r1", "scalar_bits=32", *knobs)
+        assert hwsw("export", *design, "--scalar", key, "--out", tmp_path / key) == 0
+        assert "Your scalar is in testbench.v in the clear" in capsys.readouterr().out
+    first, second = (contents(tmp_path / key) for key in keys)
+    assert [name for name in first if first[name] != second[name]] == ["testbench.v"]
+    assert keys[0].encode() in first["testbench.v"]
+    assert b"holds the scalar in the clear" in first["testbench.v"]
 
 
 @pytest.mark.parametrize("knobs", [{}, {"partition": "multiplier", "bus_width": 5}])
@@ -182,7 +202,8 @@ def test_users_text_stays_text(tmp_path, knobs):
 
 def test_the_register_map_warns_and_gives_the_digits(tmp_path):
     page = (export_small(tmp_path, method="naf") / "registers.md").read_text()
-    assert "validates no points" in page
-    assert "not hardened against side channels" in page
+    assert "not hardened against power analysis" in page
+    assert "the time of a run tells of the key" in page
+    assert "validation=false" not in page
     # 11 is 16 - 4 - 1, and its digits are 00 11 00 01 00 from the lowest bits up.
     assert "| 0xb | (0, 0) (1, 1) (0, 0) (1, 0) (0, 0) | 0x4c | 5 |" in page

@@ -26,6 +26,8 @@ DESIGNS = {
         "multiplier_kind": "msd",
         "host": "8051",
     },
+    "any-length": {"fixed_length": False, "storage": "ram"},
+    "recoded": {"recoding": "host", "method": "window"},
     "affine": {"formulas": "ec-affine", "method": "binary-rl", "dividers": 1, "bus": "ports"},
     "genus-2": {"curve": GENUS_2, "multiplier_kind": "umi1", "squarers": 0, "bus_width": 3},
     "group": {
@@ -41,6 +43,7 @@ DESIGNS = {
     "field": {
         "partition": "field",
         "host": "arm7tdmi",
+        "storage": "ram",
         "multipliers": 2,
         "inverters": 1,
         "inverter_kind": "two-step",
@@ -120,7 +123,7 @@ def test_the_register_map_has_the_ports_of_the_verilog(exports, name):
 
 
 @pytest.mark.parametrize("scalar", [0, 1, 0x7F])
-@pytest.mark.parametrize("name", ["plain", "uploaded", "multiplier"])
+@pytest.mark.parametrize("name", ["plain", "any-length", "uploaded", "field", "multiplier"])
 def test_the_extreme_scalars(tmp_path, name, scalar):
     require("iverilog")
     knobs = DESIGNS[name] | {"scalar": scalar}
@@ -164,6 +167,20 @@ def test_a_damaged_design_fails(exports, tmp_path, name, damage):
     damaged.mkdir()
     (damaged / "coprocessor.v").write_text(verilog)
     (damaged / "testbench.v").write_text((sound / "testbench.v").read_text())
-    (line,) = icarus(damaged).splitlines()
+    line, *_ = icarus(damaged, fails=True).splitlines()
     assert line.startswith("FAIL")
     assert reason in line
+
+
+def test_the_exit_status_in_verilator(exports, tmp_path):
+    require("verilator", "g++")
+    sound, result = exports["plain"]
+    (tmp_path / "testbench.v").write_text((sound / "testbench.v").read_text())
+    # One build serves both runs, since the damage is switched on from the command line.
+    pattern, _, _ = DAMAGE["wrong arithmetic"]
+    switch = r"""\1 ($test$plusargs("damage") != 0 ? 13'd4 : 13'd0) ^"""
+    verilog = re.sub(pattern, switch, (sound / "coprocessor.v").read_text())
+    (tmp_path / "coprocessor.v").write_text(verilog)
+    run(tmp_path, "verilator", "--binary", "-CFLAGS", "-O0", "testbench.v", "coprocessor.v")
+    assert run(tmp_path, "obj_dir/Vtestbench").startswith(f"PASS cycles={result.cycles}\n")
+    assert run(tmp_path, "obj_dir/Vtestbench", "+damage", fails=True).startswith("FAIL")

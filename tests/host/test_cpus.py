@@ -11,10 +11,13 @@ from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.explore.verify import verify
+from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.driver import drive
 from hwsw_explore.host.profile import CPU_NAMES
+from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.tools import SDCC
 from tests.support.curves import next_field, random_curve
+from tests.support.designs import UNPROTECTED
 from tests.support.hosts import built, outcome_of, predicted, require_cpu, simulator_for
 
 pytestmark = pytest.mark.slow
@@ -44,10 +47,10 @@ def with_host(design, **changes):
 @pytest.mark.parametrize("curve", CURVES)
 @pytest.mark.parametrize("partition", PARTITIONS)
 def test_every_partition_gives_the_right_point(cpu, partition, curve):
-    design = built(curve=CURVES[curve], host=cpu, partition=partition, digit=4)
+    design = built(curve=CURVES[curve], host=cpu, partition=partition, digit=4, scalar_bits=6)
     outcome = outcome_of(design, 27)
     assert (outcome.outputs, outcome.causes, outcome.on_time) == (answer(design, 27), (), True)
-    assert 300 < outcome.code_bytes < 10_000
+    assert 300 < outcome.code_bytes < 12_000
     assert 20 < outcome.ram_bytes < 600
 
 
@@ -64,21 +67,21 @@ def test_every_partition_gives_the_right_point(cpu, partition, curve):
 )
 def test_other_knobs(host, knobs):
     require_cpu(host)
-    design = built(curve=CURVES["ec"], host=host, **knobs)
+    design = built(curve=CURVES["ec"], host=host, scalar_bits=6, **knobs)
     outcome = outcome_of(design, 27)
     assert (outcome.outputs, outcome.on_time) == (answer(design, 27), True)
 
 
 @pytest.mark.parametrize("partition", ["software", "group"])
 def test_the_profile_still_fits_the_firmware(cpu, partition):
-    design = built(curve="B-163", host=cpu, partition=partition)
+    design = built(curve="B-163", host=cpu, partition=partition, scalar_bits=12)
     cycles = outcome_of(design, 0xB6D).cycles
     assert predicted(design, 0xB6D).total == pytest.approx(cycles, rel=0.05)
 
 
 def test_a_dense_polynomial(cpu):
     curve = random_curve("ec", next_field(33, 0xF6D1_A5C7), random.Random(1))
-    design = built(curve=curve, host=cpu, partition="software")
+    design = built(curve=curve, host=cpu, partition="software", scalar_bits=4)
     assert outcome_of(design, 11).outputs == answer(design, 11)
 
 
@@ -87,8 +90,21 @@ def test_the_identity_and_the_guards_reach_the_status(cpu, partition):
     curve = random_curve("ec", next_field(5), random.Random(1))
     order = next(k for k in range(1, 50) if not curve.multiply(k, curve.base))
     design = built(curve=curve, host=cpu, partition=partition, scalar_bits=8)
-    assert outcome_of(design, 0).outputs == ()
-    assert outcome_of(design, order).causes == outcome_of(design, order, drive).causes != ()
+    assert outcome_of(design, 0).outputs == outcome_of(design, order).outputs == ()
+    (x, y), order_two = curve.base, (0, curve.field.sqrt(curve.f[0]))
+    for point, cause in ((order_two, "the point has order 2"), ((x, y ^ x ^ 1), INVALID)):
+        for run in (run_firmware, drive):
+            outcome = outcome_of(design, 6, run, point)
+            assert (outcome.causes, outcome.outputs) == ((cause,), (0, 0))
+
+
+@pytest.mark.parametrize("method", ["ladder", "window"])
+@pytest.mark.parametrize("partition", PARTITIONS)
+def test_firmware_takes_the_same_cycles_for_every_scalar(cpu, partition, method):
+    design = built(curve=CURVES["ec"], host=cpu, partition=partition, method=method, scalar_bits=5)
+    outcomes = {scalar: outcome_of(design, scalar) for scalar in (0, 0b10101, 0b1110)}
+    assert all(each.outputs == answer(design, scalar) for scalar, each in outcomes.items())
+    assert len({each.cycles for each in outcomes.values()}) == 1
 
 
 def test_a_delay_takes_the_cycles_that_it_names(cpu):
@@ -102,7 +118,8 @@ def test_a_delay_takes_the_cycles_that_it_names(cpu):
 
 
 def test_firmware_that_reads_too_early(cpu):
-    design = built(curve="sect113r1", host=cpu, partition="group", digit=1)
+    """Without validation, which would withhold the result for a status that is still busy."""
+    design = built(curve="sect113r1", host=cpu, partition="group", digit=1, **UNPROTECTED)
     epilogue = design.system.host.epilogue
     hasty = with_host(design, epilogue=tuple(s for s in epilogue if not isinstance(s, Wait)))
     skipped = sum(step.cycles for step in epilogue if isinstance(step, Wait))
@@ -121,7 +138,7 @@ def test_firmware_that_reads_too_early(cpu):
 
 def test_wait_states_slow_the_arm_down():
     require_cpu("arm7tdmi")
-    design = built(curve=CURVES["ec"], host="arm7tdmi", partition="software")
+    design = built(curve=CURVES["ec"], host="arm7tdmi", partition="software", scalar_bits=3)
 
     def cycles(wait_states):
         profile = replace(design.resolved.profile, wait_states=wait_states)

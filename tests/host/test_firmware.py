@@ -20,6 +20,7 @@ from tests.support.tools import require
 pytestmark = pytest.mark.slow
 
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2", "-shared", "-fPIC"]
+IDENTITY, INVALID, FIRST_GUARD = 2, 4, 8
 
 # What a user's project would supply, passed on to Python.
 TRANSFERS = """\
@@ -80,15 +81,20 @@ def test_field_routines(m, dense, word_bits, tmp_path):
     "knobs",
     [
         {"partition": "software", "method": "binary-rl"},
+        {"partition": "software", "method": "window", "fixed_length": False},
         {"partition": "multiplier", "multipliers": 2, "mac": True, "bus_width": 5},
+        {"partition": "multiplier", "fixed_length": False},
         {"partition": "field", "multipliers": 2, "bus_width": 16},
+        {"partition": "field", "formulas": "ec-affine", "recoding": "host", "bus_width": 40},
+        {"partition": "group", "method": "window"},
         {"partition": "group", "method": "naf", "control": "ram", "bus_width": 40},
         {"partition": "full", "method": "naf", "constants": "loadable"},
+        {"partition": "full", "recoding": "host", "bus_width": 8},
         {"partition": "full", "bus_width": 100},
     ],
     ids=str,
 )
-def test_the_portable_library_multiplies(knobs, tmp_path):
+def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     curve = random_curve("ec", next_field(37), random.Random(1))
     design = built(curve=curve, host="arm7tdmi", **knobs)
     host, coprocessor = design.system.host, design.coprocessor
@@ -103,6 +109,19 @@ def test_the_portable_library_multiplies(knobs, tmp_path):
         if not writing:
             store(data, answer, size)
 
+    def multiply(scalar, point):
+        for cell, value in zip(host.inputs, point, strict=True):
+            store(cells + 8 * cell, value, 8)
+        if design.resolved.design.recoding == "hardware":
+            kept = scalar.to_bytes(8, "little")
+            library.set_scalar(kept)
+        else:
+            kept = bytes(each.row << 1 | each.select for each in design.method.recode(scalar))
+            kept += bytes(9 * (scalar >> 37))  # more digits than any scalar has
+            library.set_digits(kept, len(kept))
+        status = library.scalar_multiply()
+        return status, tuple(load(cells + 8 * cell, 8) for cell in host.outputs)
+
     with simulator_for(design.system) as simulator:
         if coprocessor:
             master = ApbMaster(coprocessor, simulator, patience=10)
@@ -110,16 +129,14 @@ def test_the_portable_library_multiplies(knobs, tmp_path):
                 transfer, ctypes.c_void_p
             ).value
         library.scalar_multiply_setup()
-        for scalar in (0x1B7, 0, 5):
-            for cell, value in zip(host.inputs, curve.base, strict=True):
-                store(cells + 8 * cell, value, 8)
-            digits = bytes(each.row << 1 | each.select for each in design.method.recode(scalar))
-            library.set_digits(digits, len(digits))
-            status = library.scalar_multiply()
-            answer = tuple(load(cells + 8 * cell, 8) for cell in host.outputs)
-            assert (status, answer) == (
-                (0, curve.multiply(scalar, curve.base)) if scalar else (2, answer)
-            )
+        (x, y), nothing = curve.base, (0, 0)
+        for scalar in (0x1B7, 1, 2, 2**37 - 2):
+            assert multiply(scalar, curve.base) == (0, curve.multiply(scalar, curve.base))
+        for scalar, point in ((5, (x, y ^ 1)), (5, (x, y | 1 << 63)), (2**37, (x, y))):
+            assert multiply(scalar, point) == (INVALID, nothing)
+        status, answer = multiply(5, (0, curve.field.sqrt(curve.f[0])))
+        assert (status % FIRST_GUARD, status >= FIRST_GUARD, answer) == (0, True, nothing)
+        assert multiply(0, curve.base) == (IDENTITY, nothing)
 
 
 def test_the_header_has_the_address_map_and_the_guards():
@@ -129,14 +146,15 @@ def test_the_header_has_the_address_map_and_the_guards():
     for window in address_map.windows:
         assert int(defined[f"ADDRESS_{window.name}"], 0) == address_map.address(window.name)
     assert (defined["BITS_P_x"], defined["CHUNKS_P_x"]) == ("163", "6")
-    assert (defined["STATUS_BUSY"], defined["STATUS_GUARD_0"]) == ("0x1", "0x4")
+    bits = [defined[f"STATUS_{name}"] for name in ("BUSY", "IDENTITY", "INVALID", "GUARD_0")]
+    assert bits == ["0x1", "0x2", "0x4", "0x8"]
 
 
 def test_a_users_text_stays_text(tmp_path):
     design = built(curve="sect113r1", host="avr", partition="group")
     host = replace(design.system.host, causes=("z = 0 */\n#error é ??/ $m \\",))
     files = sources_of(replace(design, system=replace(design.system, host=host)))
-    assert "#define STATUS_GUARD_0 0x4 /* z = 0 error m */" in files["firmware.h"]
+    assert "#define STATUS_GUARD_0 0x8 /* z = 0 error m */" in files["firmware.h"]
     assert library_of(files | {"user.c": TRANSFERS}, tmp_path).scalar_multiply
     assert identifiers(["u'", "u_", "ü"]) == {"u'": "u_", "u_": "u__", "ü": "_"}
 

@@ -50,8 +50,8 @@ def test_each_curve_has_its_front_and_software_shows_at_area_0(results):
     ]
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("area (LUTs)", "time (µs)")
     assert axes.get_yscale() == "log"
-    assert "software, arm7tdmi" in [text.get_text() for text in labels(axes)]
-    assert "Labels: partition, host, digit." in note(axes)
+    assert "software, arm7tdmi, naf" in [text.get_text() for text in labels(axes)]
+    assert "Labels: partition, host, method, digit, storage." in note(axes)
 
 
 def test_a_logarithmic_axis_keeps_its_zero():

@@ -65,7 +65,7 @@ def test_the_breakdowns_add_up(result):
     assert sum(bars(hx.plot(result, kind="area")).values()) == result.area
     time = bars(hx.plot(result, kind="time"))
     assert sum(time.values()) == result.cycles
-    assert "step \N{MULTIPLICATION SIGN} 7" in time
+    assert "step \N{MULTIPLICATION SIGN} 8" in time
 
 
 @pytest.mark.parametrize(

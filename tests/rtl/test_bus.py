@@ -97,7 +97,6 @@ def test_the_status_can_be_polled_while_the_core_is_busy():
     design = build(hx.Design(**KNOBS)).coprocessor
     checker = ApbChecker(generate(design))
     master = ApbMaster(design, checker, patience=10)
-    master.write("digit_count", 3)
     master.write("start", 1)
     assert master.read("status") & 1
     assert set(checker.lengths) == {2}

@@ -9,6 +9,7 @@ from hwsw_explore.ir.graph import Block, Input, Kind
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.timing import Pool, Timing
 from hwsw_explore.schedule import program as scheduling
+from tests.support.designs import UNPROTECTED
 
 
 def schedule_of(**knobs):
@@ -50,7 +51,9 @@ def connections(schedule):
 
 @pytest.mark.parametrize("curve", ["B-163", "g2-f3f0-83"])
 def test_binding_saves_multiplexer_inputs(curve, monkeypatch):
-    request = build(hx.Design(curve=curve, multipliers=3, adders=2, inverters=1)).request
+    request = build(
+        hx.Design(curve=curve, multipliers=3, adders=2, inverters=1, **UNPROTECTED)
+    ).request
     bound = request.schedule()
     monkeypatch.setattr(scheduling, "shrink_multiplexers", lambda schedule, _: schedule)
     unbound = replace(request, max_registers=999).schedule()
@@ -67,7 +70,7 @@ def test_exact_beats_list_and_proves_it():
 @pytest.mark.parametrize(
     ("knobs", "limit"),
     [
-        ({"curve": "g2-f3f0-83", "inverters": 1}, 12),
+        ({"curve": "g2-f3f0-83", "method": "naf", "inverters": 1}, 12),
         ({"curve": "B-163", "method": "binary", "output": "projective", "issue": "blocking"}, 7),
     ],
 )

@@ -12,6 +12,9 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, takes
 from tests.support.curves import FAMILIES, fields, random_curve
 
+#: The knobs of a core without protection, as the papers have them and as 0.1.0 had.
+UNPROTECTED = {"validation": False, "fixed_length": False, "recoding": "host"}
+
 
 def sets_for(curve):
     """The built-in formula sets that hold for a curve."""

@@ -30,8 +30,8 @@ def simulator_for(system, expected_cycles=10_000):
     return make_simulator(generate(system.coprocessor), "auto", expected_cycles)
 
 
-def job_for(design, scalar):
-    return design.job(scalar, design.resolved.curve.base)
+def job_for(design, scalar, point=None):
+    return design.job(scalar, point or design.resolved.curve.base)
 
 
 def predicted(design, scalar):
@@ -39,11 +39,12 @@ def predicted(design, scalar):
     return timeline(design.system, design.resolved.profile, job.field, job.digits)
 
 
-def outcome_of(design, scalar, run=run_firmware):
+def outcome_of(design, scalar, run=run_firmware, point=None):
     """`run` may also be the profile's driver."""
     spent = predicted(design, scalar)
     with simulator_for(design.system, spent.datapath + spent.bus // 4) as simulator:
-        return run(design.system, design.resolved.profile, job_for(design, scalar), simulator)
+        job = job_for(design, scalar, point)
+        return run(design.system, design.resolved.profile, job, simulator)
 
 
 def require_cpu(cpu):

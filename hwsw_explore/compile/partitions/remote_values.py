@@ -11,7 +11,7 @@ from hwsw_explore.compile.host_program import (
     Receive,
     Send,
     Steps,
-    withholding,
+    conclusion,
 )
 from hwsw_explore.compile.microcode import Microcode
 from hwsw_explore.ir.graph import Parameter
@@ -81,7 +81,7 @@ def exchanging_program(
             *epilogue,
             ReadStatus(),
             *(Receive(program.outer_name(name), cell) for cell, name in enumerate(program.outputs)),
-            *(withholding(program, range(len(program.outputs))) if run else ()),
+            *(conclusion(program, range(len(program.outputs))) if run else ()),
         ),
         causes=program.causes(),
     )

@@ -11,9 +11,9 @@ from hwsw_explore.compile.host_program import (
     HostProgram,
     Step,
     Steps,
+    conclusion,
     for_both_selects,
     with_repeats,
-    withholding,
 )
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Value, atoms
@@ -89,7 +89,7 @@ class HostMemory:
             prologue=prologue,
             body=tuple(zip((block.name for block in program.body), body, strict=True)),
             table=program.table,
-            epilogue=(*epilogue, *withholding(program, outputs)),
+            epilogue=(*epilogue, *conclusion(program, outputs)),
             causes=program.causes(),
         )
 

@@ -9,10 +9,10 @@ from hwsw_explore.compile.host_program import (
     MUL,
     SQR,
     Compute,
+    Conclude,
     Guard,
     HostProgram,
     Steps,
-    Withhold,
     actions,
 )
 from hwsw_explore.compile.partitions.base import System
@@ -199,13 +199,25 @@ def _status_functions(system: System) -> list[str]:
     """What decides that a multiplication has no result, and then clears the outputs."""
     host, fixed = system.host, system.scalars.fixed_length
     clears = (f"cell[{cell}][at] = 0;" for cell in host.outputs)
-    functions = [template("refuse.c", clear_outputs="\n".join(indented(clears, 2)))]
-    if host.table:
-        # The scalar 0 runs like any other, and whatever guard it trips says nothing.
-        masked = "(status & -(uint32_t)nonzero) | (nonzero ^ 1) * STATUS_IDENTITY"
-        functions += [EITHER] * fixed + [template("verdict.c", flags=masked if fixed else "status")]
-    if any(isinstance(step, Withhold) for step in host.epilogue):
-        functions.append(template("withhold.c"))
+    functions = [template("no_result.c", clear_outputs="\n".join(indented(clears, 2)))]
+    functions += [EITHER] * (fixed and bool(host.table))
+    for step in host.epilogue:
+        if isinstance(step, Conclude):
+            flags = "uint8_t" if names.FIRST_GUARD_BIT + len(host.causes) <= 8 else "uint32_t"
+            zero = [
+                "/* The scalar 0 runs like any other, and a guard that it trips says nothing. */",
+                f"failed &= ({flags})-nonzero | STATUS_INVALID;",
+                "identity |= nonzero ^ 1;",
+            ]
+            masks = (f"cell[{cell}][at] &= keep;" for cell in step.cells)
+            functions.append(
+                template(
+                    "verdict.c",
+                    flags=flags,
+                    zero_scalar="\n".join(indented(zero * fixed)),
+                    withhold="\n".join(indented(masks, 2)),
+                )
+            )
     return functions
 
 

@@ -71,8 +71,8 @@ class Printer:
                 elif self.branch_free:
                     return [f"status |= {status_name(bit)} & -(uint32_t){test};"]
                 return [f"if ({test})", f"    status |= {status_name(bit)};"]
-            case steps.Withhold(cell):
-                return [f"withhold(cell[{cell}], result_mask());"]
+            case steps.Conclude():
+                return ["conclude();"]
             case steps.Send(window):
                 chosen = _either([each.cell for each in choices])
                 return [f"SEND({self.windows[window]}, cell[{chosen}]);"]

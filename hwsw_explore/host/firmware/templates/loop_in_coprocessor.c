@@ -1,7 +1,7 @@
 uint32_t scalar_multiply(void)
 {
     if ($refused)
-        return refuse();
+        return no_result(STATUS_INVALID);
     $prologue
     $epilogue
     return status;

@@ -4,9 +4,9 @@ uint32_t scalar_multiply(void)
     uint16_t left = digit_count;
 
     if ($refused)
-        return refuse();
+        return no_result(STATUS_INVALID);
     if (!left)
-        return STATUS_IDENTITY;
+        return no_result(STATUS_IDENTITY);
     status = 0;
     digit = 0;
     $prologue
@@ -16,5 +16,5 @@ $round
     }
     digit = *next;
     $epilogue
-    return verdict();
+    return status;
 }

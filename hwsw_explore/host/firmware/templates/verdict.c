@@ -1,12 +1,25 @@
-/* The status for the caller. A bad input hides all else, which would tell of the key's multiple
- * on a weaker curve. Only a failure takes a branch here. */
-static NOT_INLINED uint32_t verdict(void)
+/* Settles the status, and gives all ones if the result is a point. A bad input hides all else,
+ * which would tell of the key's multiple on a weaker curve. Only a failure takes a branch. */
+static NOT_INLINED word verdict(void)
 {
-    uint32_t flags = $flags;
+    $flags found = ($flags)status, failed = found & ~STATUS_IDENTITY;
+    uint8_t identity = (uint8_t)found >> 1 & 1;
 
-    if (status & STATUS_INVALID)
-        return STATUS_INVALID;
-    if (flags & ~(uint32_t)STATUS_IDENTITY)
-        return flags & ~(uint32_t)STATUS_IDENTITY;
-    return flags;
+$zero_scalar
+    if (failed) {
+        status = failed & STATUS_INVALID ? STATUS_INVALID : failed;
+        return 0;
+    }
+    status = (uint8_t)(identity << 1);
+    return (word)identity - 1;
+}
+
+static NOT_INLINED void conclude(void)
+{
+    word keep = verdict();
+    counter at = 0;
+
+    do {
+$withhold
+    } while (++at < WORDS);
 }

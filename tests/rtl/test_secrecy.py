@@ -1,0 +1,288 @@
+"""What the ports of a core show of a key. Icarus runs the exported Verilog, reset included."""
+
+import random
+import subprocess
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyrtl import Input, Output
+
+import hwsw_explore as hx
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.host_program import Command, Send
+from hwsw_explore.explore.build import build
+from hwsw_explore.host.driver import constant_cells
+from hwsw_explore.host.masters import MASTERS
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.rtl.verilog import to_verilog
+from tests.support.curves import next_field, random_curve
+from tests.support.designs import design_knobs
+from tests.support.tools import require
+
+pytestmark = pytest.mark.slow
+
+CURVE = random_curve("ec", next_field(19), random.Random(1))
+PLAIN = {"curve": CURVE, "scalar_bits": 11, "digit": 7, "bus_width": 8}
+VARIANTS = {
+    "default": {},
+    "ports": {"bus": "ports"},
+    "ram": {"storage": "ram", "access_cycles": 2},
+    "window": {"formulas": "ec-affine", "recoding": "host", "inverters": 1},
+}
+each_variant = pytest.mark.parametrize("knobs", VARIANTS.values(), ids=VARIANTS)
+
+
+class Script:
+    """The inputs of each cycle, written down by a bus master that takes it for a simulator."""
+
+    def __init__(self, built):
+        self.built, self.core = built, built.coprocessor
+        self.layout, self.bus = self.core.address_map, self.core.machine.bus
+        self.block = generate(self.core)
+        ports = sorted((wire.name, len(wire)) for wire in self.block.wirevector_subset(Input))
+        self.inputs = dict([("rst", 1), *ports])
+        self.cycles, self.reads = [], {}
+        self.reset()
+
+    def drive(self, **inputs):
+        self.pins |= inputs
+
+    def step(self, cycles=1):
+        self.cycles += [dict(self.pins)] * cycles
+
+    def run_until(self, *_):
+        self.step(self.bus.cycles - 1)
+        return True
+
+    def read(self, _):
+        return 0
+
+    def reset(self):
+        self.pins = dict.fromkeys(self.inputs, 0)
+        self.cycles.append(self.pins | {"rst": 1})
+        self.master = MASTERS[self.bus.kind](self.core, self, 0)
+
+    def set_up(self):
+        cells = dict(constant_cells(self.built.system.host, self.built.constants))
+        for step in self.built.system.host.setup:
+            assert isinstance(step, Command | Send)
+            self.master.write(
+                step.window, cells[step.cell] if isinstance(step, Send) else step.value
+            )
+
+    def write_point(self, point):
+        for window, value in zip(self.built.recipe.program.inputs, point, strict=False):
+            self.master.write(window, value)
+
+    def start(self, scalar=None, digits=None):
+        """Returns the cycles of the run."""
+        if digits is None:
+            digits = self.built.method.recode(scalar or 0)
+        if scalar is not None:
+            for window, value in self.core.digits.contents(scalar, digits).items():
+                self.master.write(window, value)
+        self.master.write(names.START, 1)
+        return self.built.system.run_cycles(digits)
+
+    def run(self, *arguments):
+        self.step(self.start(*arguments))
+
+    def read_everything(self, label):
+        """Every address that the slave decodes, and one window beyond them."""
+        windows = 1 << self.layout.window_bits
+        windows += self.bus.kind == "ports"
+        for window, chunk in product(range(windows), range(1 << self.layout.chunk_bits)):
+            if self.bus.kind == "apb":
+                self.master.transfer(window, chunk, 0, 0)
+            else:
+                self.master._strobe ^= 1
+                self.drive(address=window, instruction=self.master._strobe | 4 * (chunk == 0))
+                self.step(self.bus.cycles)
+            self.reads[label, window, chunk] = len(self.cycles) - 1
+
+    def meddle(self, rng, cycles, writing):
+        """Random pins, with no regard for the protocol. The status is the one window served."""
+        for _ in range(cycles):
+            pins = {name: rng.getrandbits(bits) for name, bits in self.inputs.items()}
+            window = rng.choice([0, rng.randrange(len(self.layout.windows))])
+            if self.bus.kind == "apb":
+                chunk = rng.getrandbits(self.layout.chunk_bits)
+                pins |= {"PADDR": window << self.layout.chunk_bits | chunk}
+                pins["PWRITE"] &= writing
+            else:
+                pins |= {"address": window, "instruction": pins["instruction"] & (5 | 2 * writing)}
+            self.cycles.append(pins | {"rst": 0})
+
+    def settle(self):
+        """After meddling: the ports bus may be left with a transfer asked for."""
+        self.drive(**{name: 0 for name in ("address", "PSEL") if name in self.inputs})
+        if self.bus.kind == "ports":
+            self.drive(instruction=self.master._strobe)
+        self.step(self.bus.cycles + 1)
+
+    def trace(self, watched=()):
+        """The outputs of each cycle, and the `watched` registers, as text."""
+        require("iverilog")
+        shown = sorted(wire.name for wire in self.block.wirevector_subset(Output)) + list(watched)
+        vectors = (
+            "".join(f"{c[n]:0{bits}b}" for n, bits in self.inputs.items()) for c in self.cycles
+        )
+        bench = f"""module bench;
+            reg clk = 0;
+            {"".join(f"reg [{bits - 1}:0] {name};" for name, bits in self.inputs.items())}
+            reg [{sum(self.inputs.values()) - 1}:0] script [1:{len(self.cycles)}];
+            integer at;
+            coprocessor core (.clk(clk), {", ".join(f".{n}({n})" for n in self.inputs)});
+            initial begin
+              $readmemb("script.txt", script);
+              for (at = 1; at <= {len(self.cycles)}; at = at + 1) begin
+                {{{", ".join(self.inputs)}}} = script[at];
+                #1 $display("{"%0h " * len(shown)}", {", ".join(f"core.{n}" for n in shown)});
+                clk = 1; #1 clk = 0;
+              end
+            end
+            endmodule"""
+        files = {
+            "bench.v": bench,
+            "core.v": to_verilog(self.block),
+            "script.txt": "\n".join(vectors),
+        }
+        with TemporaryDirectory() as folder:
+            for name, text in files.items():
+                Path(folder, name).write_text(text)
+            subprocess.run(["iverilog", "bench.v", "core.v"], cwd=folder, check=True)
+            lines = subprocess.check_output(["vvp", "a.out"], cwd=folder, text=True).splitlines()
+        return [dict(zip(shown, line.split(), strict=True)) for line in lines]
+
+    def found(self, trace, label):
+        """What `read_everything` got that is not zero, by window, with the chunks beyond it."""
+        port, values = "PRDATA" if self.bus.kind == "apb" else "data_out", {}
+        windows = dict(enumerate(window.name for window in self.layout.windows))
+        for (each, window, chunk), cycle in self.reads.items():
+            if each == label and (data := int(trace[cycle][port], 16)):
+                name = windows.get(window, window)
+                values[name] = values.get(name, 0) | data << chunk * self.bus.width
+        return values
+
+
+def script_for(knobs):
+    script = Script(build(hx.Design(**PLAIN | knobs)))
+    script.set_up()
+    return script
+
+
+def result_windows(script, point):
+    program = script.built.recipe.program
+    return dict(zip(map(program.outer_name, program.outputs), point, strict=True))
+
+
+@settings(max_examples=settings.default.max_examples // 4)
+@given(design_knobs(), st.integers(0, 999))
+def test_two_keys_give_the_same_reads(knobs, seed):
+    """A reset comes at any time, and then the bus tries to get at what the run left behind."""
+    built = build(hx.Design(**knobs | {"scalar_bits": 6, "bus_width": max(knobs["bus_width"], 8)}))
+    curve, keys = knobs["curve"], random.Random(seed).sample(range(64), 2)
+    longest = built.system.run_cycles(built.method.recode(built.method.slowest_scalar(6)))
+    traces = []
+    for key in keys:
+        script, rng = Script(built), random.Random(seed)
+        script.set_up()
+        script.write_point(curve.base)
+        cycles = script.start(key)
+        started = len(script.cycles)
+        script.meddle(rng, rng.randrange(3 * longest // 2), writing=False)
+        script.reset()
+        was_reset = len(script.cycles)
+        script.read_everything("after the reset")
+        script.run()
+        script.read_everything("with no input")
+        script.write_point(curve.base[:-1])
+        script.run(1)
+        script.read_everything("with part of a point")
+        if knobs["validation"] and knobs["recoding"] == "host":
+            script.write_point(curve.base)
+            script.run(0, [Digit()] * built.system.scalars.max_digits)
+            script.read_everything("with digits that no scalar has")
+
+        trace = script.trace()
+        assert script.found(trace, "after the reset") == {}
+        for label in ("with no input", "with part of a point"):
+            assert script.found(trace, label) == {names.STATUS: 1 << names.INVALID_BIT}
+        during = trace[started : min(started + cycles, was_reset)]
+        traces.append((during if knobs["fixed_length"] else None, trace[was_reset:]))
+    assert traces[0] == traces[1]
+
+
+@each_variant
+def test_a_result_shows_from_done_until_the_next_start_or_reset(knobs):
+    script, rng = script_for(knobs), random.Random(0)
+    script.read_everything("at first")
+    for ending in ("start", "reset"):
+        script.write_point(CURVE.base)
+        script.meddle(rng, script.start(0x5A7) - 2, writing=True)
+        script.settle()
+        script.step(2)
+        script.master.write(names.STATUS, 0)
+        script.read_everything(f"before the {ending}")
+        script.reset() if ending == "reset" else script.run()
+        script.read_everything(f"after the {ending}")
+
+    trace, result = script.trace(), result_windows(script, CURVE.multiply(0x5A7, CURVE.base))
+    assert script.found(trace, "before the start") == result
+    assert script.found(trace, "before the reset") == result
+    assert script.found(trace, "at first") == script.found(trace, "after the reset") == {}
+    assert script.found(trace, "after the start") == {names.STATUS: 1 << names.INVALID_BIT}
+
+
+@each_variant
+def test_the_scalar_is_cleared_at_done_and_at_reset(knobs):
+    script = script_for(knobs)
+    register = script.core.digits.windows()[0].name
+    script.write_point(CURVE.base)
+    cycles = script.start(0x7FF)
+    started = len(script.cycles)
+    script.step(cycles + 1)
+    done = len(script.cycles) - 1
+    script.step(script.start(0x7FF) // 2)
+    script.reset()
+    script.step()
+    trace = script.trace([register, "digit"])
+    assert "0" not in (trace[started][register], trace[-2][register])
+    assert [trace[at][name] for at in (done, -1) for name in (register, "digit")] == ["0"] * 4
+
+
+@each_variant
+def test_a_failed_run_gives_one_status_bit_and_no_output(knobs):
+    """No write to the status, during the run or after it, brings the result out."""
+    script, rng, (x, y) = script_for(knobs), random.Random(0), CURVE.base
+    runs = {
+        "off the curve": ((x, y ^ 1), 0x5A7, names.INVALID_BIT),
+        "off the curve, by 0": ((x, y ^ 1), 0, names.INVALID_BIT),
+        "zero": ((0, 0), 0x5A6, names.INVALID_BIT),
+        "too long": ((x | 1 << 19, y), 0x5A7, names.INVALID_BIT),
+        "of order 2": ((0, CURVE.field.sqrt(CURVE.f[0])), 0x5A7, names.FIRST_GUARD_BIT),
+        "by 0": ((x, y), 0, names.IDENTITY_BIT),
+    }
+    if script.core.digits.scalars.recoder:
+        runs["too long a scalar"] = ((x, y), 0x5A7 | 1 << 11, names.INVALID_BIT)
+    for label, (point, scalar, _) in runs.items():
+        script.write_point(point)
+        script.meddle(rng, script.start(scalar) - 2, writing=True)
+        script.settle()
+        script.step(2)
+        script.read_everything(label)
+        script.master.write(names.STATUS, 0)
+        script.read_everything(f"{label}, cleared")
+
+    trace = script.trace()
+    for label, (*_, bit) in runs.items():
+        found = script.found(trace, label)
+        assert found.keys() == {names.STATUS}, label
+        assert found[names.STATUS] & -found[names.STATUS] == 1 << bit, label
+        assert bit == names.FIRST_GUARD_BIT or found[names.STATUS] == 1 << bit, label
+        assert script.found(trace, f"{label}, cleared").keys() <= {names.STATUS}, label
