@@ -1,7 +1,8 @@
 """Writes any formula set as a self-contained formula file."""
 
 import hashlib
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -12,13 +13,21 @@ from hwsw_explore.algorithms.formula_set import (
     FormulaSet,
     coefficient_names,
 )
-from hwsw_explore.ir.graph import Input, Kind, Literal, Parameter, Temp, Value
+from hwsw_explore.ir.expression import Chain, Expression, Name, Power
+from hwsw_explore.ir.graph import Block, Input, Kind, Literal, Origin, Parameter, Temp, Value
+from hwsw_explore.ir.lexer import MAX_LINE_LENGTH
+from hwsw_explore.ir.parser import MAX_NESTING
 
-_PATTERNS = {Kind.ADD: "{} + {}", Kind.MUL: "{} * {}", Kind.SQR: "{}^2", Kind.INV: "1/{}"}
+_INDENT = "    "
+_EXPONENTS = {Kind.SQR: 2, Kind.INV: -1}
 
 
 def formulas_to_text(formulas: FormulaSet) -> str:
-    """A file, one operation a line, that reads back to the same operations and steps."""
+    """A file that reads back to the same operations, in the same order, lines and time steps.
+
+    Lines matter because `scheduler=written` fuses two operations only if they have one origin,
+    which in a file is a line and the name that it assigns.
+    """
     lines = [f"source: {_one_line(formulas.source)}"] if formulas.source else []
     lines.append(f"genus: {formulas.genus}")
     lines += [f"requires: {name} = {Literal(value)}" for name, value in formulas.requires]
@@ -31,7 +40,7 @@ def formulas_to_text(formulas: FormulaSet) -> str:
             continue
         points = f"{format_points(formula.arguments)} -> {format_points(formula.results)}"
         lines += ["", f"{formula.role} {points}"]
-        lines += [f"    {line}" for line in _body(formula, constants)]
+        lines += [_INDENT + line for line in _body(formula, constants)]
     return "\n".join(lines) + "\n"
 
 
@@ -56,11 +65,29 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
         for name, value in block.outputs
         if isinstance(value, Temp) and name not in given
     }
+    trees = _trees(block)
+    last_of = _last_of_origin(block, trees)
+    names |= {Temp(root): next(fresh) for root in trees if Temp(root) not in names}
 
     def text(value: Value) -> str:
         if isinstance(value, Temp):
             return names[value]
         return value.name if isinstance(value, Input | Parameter) else str(value)
+
+    def expression(index: int) -> Expression:
+        op = block.ops[index]
+        operands = [
+            expression(value.index)
+            if isinstance(value, Temp) and value.index not in trees
+            else Name(text(value))
+            for value in op.operands
+        ]
+        return _applied(op.kind.core, operands)
+
+    def assignment(root: int) -> str:
+        """A copy is no operation, so several expressions can assign one name and keep a value."""
+        own, shared = names[Temp(root)], names[Temp(last_of[root])]
+        return f"{shared} = {expression(root)}" + f"; {own} = {shared}" * (own != shared)
 
     def marks(done: int, step: int) -> Iterator[str]:
         for following in range(done + 1, step + 1):
@@ -69,12 +96,10 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
     if formula.fails_when:
         yield f"fails when {_one_line(formula.fails_when)}"
     step = 0
-    for index, op in enumerate(block.ops):
-        yield from marks(step, op.step)
-        step = op.step
-        if Temp(index) not in names:
-            names[Temp(index)] = next(fresh)
-        yield f"{names[Temp(index)]} = {_PATTERNS[op.kind.core].format(*map(text, op.operands))}"
+    for roots in _lines(last_of):
+        yield from marks(step, block.ops[roots[0]].step)
+        step = block.ops[roots[0]].step
+        yield from _joined([assignment(root) for root in roots])
     yield from marks(step, block.restart_step or 0)
 
     copies = {name: text(value) for name, value in block.outputs if text(value) != name}
@@ -83,3 +108,67 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
             copies[name] = next(fresh)
             yield f"{copies[name]} = {origin}"
     yield from (f"{name} = {origin}" for name, origin in copies.items())
+
+
+def _trees(block: Block) -> dict[int, range]:
+    """The operations of each expression, by the index of its last one.
+
+    An operand is nested in its only user if both have one origin and step, and if the parser,
+    which works from left to right, then gives the operations in the block's order.
+    """
+    uses = Counter(block.uses())
+    trees: dict[int, range] = {}
+    for index, op in enumerate(block.ops):
+        first = index
+        for operand in reversed(op.operands):
+            if operand != Temp(first - 1) or uses[Temp(first - 1)] > 1:
+                continue
+            inner, start = block.ops[first - 1], trees[first - 1].start
+            if (inner.origin, inner.step) == (op.origin, op.step) and index - start < MAX_NESTING:
+                del trees[first - 1]
+                first = start
+        trees[index] = range(first, index + 1)
+    return trees
+
+
+def _last_of_origin(block: Block, trees: dict[int, range]) -> dict[int, int]:
+    """For each expression, the last one with which it must share a line and a name."""
+    groups: dict[tuple[Origin, int], list[int]] = defaultdict(list)
+    for root in trees:
+        groups[block.ops[root].origin, block.ops[root].step].append(root)
+    last_of = {root: root for root in trees}
+    for roots in groups.values():
+        kinds = {block.ops[index].kind for root in roots for index in trees[root]}
+        if kinds > {Kind.ADD} or kinds >= {Kind.INV, Kind.MUL}:  # or else nothing can be fused
+            last_of |= dict.fromkeys(roots, roots[-1])
+    return last_of
+
+
+def _lines(last_of: dict[int, int]) -> Iterator[list[int]]:
+    """The expressions of each line. It ends where no later one must share it."""
+    line, end = [], 0
+    for root, last in last_of.items():
+        line.append(root)
+        if (end := max(end, last)) == root:
+            yield line
+            line = []
+
+
+def _joined(assignments: Sequence[str]) -> list[str]:
+    """One line, unless it would be too long to read back."""
+    lines = [assignments[0]]
+    for each in assignments[1:]:
+        if len(_INDENT + (longer := f"{lines[-1]}; {each}")) <= MAX_LINE_LENGTH:
+            lines[-1] = longer
+        else:
+            lines.append(each)
+    return lines
+
+
+def _applied(kind: Kind, operands: Sequence[Expression]) -> Expression:
+    if kind in _EXPONENTS:
+        return Power(operands[0], _EXPONENTS[kind])
+    operator, (left, right) = "+" if kind is Kind.ADD else "*", operands
+    if isinstance(left, Chain) and left.rest[0][0] == operator:
+        return Chain(left.first, (*left.rest, (operator, right)))
+    return Chain(left, ((operator, right),))
