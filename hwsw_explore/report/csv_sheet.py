@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hwsw_explore.data import decode, match_name, read_bytes
 from hwsw_explore.errors import DesignError
-from hwsw_explore.explore.table import COLUMN_TYPES
+from hwsw_explore.explore.table import COLUMN_TYPES, usual_spelling
 
 REQUIRED = ("curve", "status")
 
@@ -48,21 +48,36 @@ class Sheet:
         return DesignError(f"{self.path}, line {line}: {name} {cell[:40]!r} {problem}")
 
 
+class _Record(NamedTuple):
+    """A row, and the file's lines that it takes, by number. A quoted cell may span several."""
+
+    cells: list[str]
+    lines: dict[int, str]
+
+
 def read_sheet(path: Path) -> Sheet:
-    text = _decoded(path)
-    delimiter, header, rows = _find_header(path, text)
+    delimiter, top, records = _find_header(path, _decoded(path))
+    header = top[-1].cells
     known = [match_name(heading, COLUMN_TYPES) for heading in header]
     required = [known.index(name) for name in REQUIRED]
     last_known = max(index for index, name in enumerate(known) if name)
+    for record in top:
+        _check_no_design_lost(path, record, required, "stands above the header")
     cells, lines = [], []
-    for line, given in rows:
+    for record in records:
+        given, line = record.cells, max(record.lines)
         row = given + [""] * (len(header) - len(given))
         is_remark = sum(map(bool, row)) == 1
         if is_remark or row == header or not any(row[index] for index in required):
-            continue  # no design, but a gap, a total or the like
+            # A gap, a total or the like.
+            _check_no_design_lost(path, record, required, "does not have the header's columns")
+            continue
+        if len(record.lines) > 1 and len(_design_lines(record, required)) > 1:
+            raise _open_quote(path, record)
         if any(row[len(header) :]) or len(given) <= last_known:
             raise DesignError(
-                f"{path}, line {line}: the row has {len(given)} cells, and the header {len(header)}"
+                f"{path}, line {min(record.lines)}: the row has {len(given)} cells,"
+                f" and the header {len(header)}"
             )
         cells.append(row)
         lines.append(line)
@@ -77,6 +92,39 @@ def read_sheet(path: Path) -> Sheet:
     return Sheet(path, delimiter, columns, lines)
 
 
+def _check_no_design_lost(path: Path, skipped: _Record, required: Sequence[int], why: str) -> None:
+    if designs := _design_lines(skipped, required):
+        if len(skipped.lines) > 1:
+            raise _open_quote(path, skipped)
+        raise DesignError(f"{path}, line {designs[0]}: this looks like a design, but {why}")
+
+
+def _design_lines(record: _Record, required: Sequence[int]) -> list[int]:
+    """The lines that, under some delimiter and with quotes ignored, have a curve and a status."""
+    curve, status = required
+
+    def is_design(cells: list[str]) -> bool:
+        # A delimiter within quotes, or an inserted cell, moves the later cells to the right.
+        return any(
+            usual_spelling("status", cells[status + shift]) and cells[curve + shift] + cells[curve]
+            for shift in range(len(cells) - max(required))
+            if cells[status + shift]
+        )
+
+    return [
+        number
+        for number, line in record.lines.items()
+        if any(is_design([cell.strip('" \t\n') for cell in line.split(d)]) for d in _DELIMITERS)
+    ]
+
+
+def _open_quote(path: Path, record: _Record) -> DesignError:
+    return DesignError(
+        f"{path}, line {min(record.lines)}: a quote opens a cell that takes in the rows up to line"
+        f' {max(record.lines)}. Close the quote, or remove it. Within a quoted cell, write " as ""'
+    )
+
+
 def _decoded(path: Path) -> str:
     """Unlike the files that people write, results have no limit on their size."""
     raw = read_bytes(path)
@@ -85,23 +133,29 @@ def _decoded(path: Path) -> str:
     return decode(raw)
 
 
-def _find_header(path: Path, text: str) -> tuple[str, list[str], Iterator[tuple[int, list[str]]]]:
-    """The delimiter, the first row that names the required columns, and the rows after it."""
+def _find_header(path: Path, text: str) -> tuple[str, list[_Record], Iterator[_Record]]:
+    """The delimiter, the rows up to the first that names the required columns, and the rest."""
+    lines = StringIO(text, newline=None).readlines()
     for delimiter in _DELIMITERS:
-        rows = _rows(path, text, delimiter)
+        records, top = _records(path, lines, delimiter), []
         with suppress(DesignError):
-            for _, row in islice(rows, _MAX_TITLE_ROWS):
-                if all(match_name(name, row) for name in REQUIRED):
-                    return delimiter, row, rows
+            for record in islice(records, _MAX_TITLE_ROWS):
+                top.append(record)
+                if all(match_name(name, record.cells) for name in REQUIRED):
+                    return delimiter, top, records
     raise DesignError(
         f"{path} is not a table of results: no row names the columns {' and '.join(REQUIRED)}"
     )
 
 
-def _rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+def _records(path: Path, lines: Sequence[str], delimiter: str) -> Iterator[_Record]:
+    # Not strict, which would refuse a cell such as "5" inch and still miss a pair of stray quotes.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    done = 0
     try:
         for row in reader:
-            yield reader.line_num, [cell.strip() for cell in row]
+            taken = dict(enumerate(lines[done : reader.line_num], start=done + 1))
+            done = reader.line_num
+            yield _Record([cell.strip() for cell in row], taken)
     except csv.Error as error:
-        raise DesignError(f"{path}, line {reader.line_num}: {error}") from None
+        raise DesignError(f"{path}, line {done + 1}: {error}. Is a quote left open?") from None

@@ -111,6 +111,37 @@ def test_what_cannot_be_read_for_certain_is_refused(load_text, text, message):
         load_text(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('H\nB-163,4,ok,\nB-163,8,ok,"5 inch\nB-163,16,ok,\n', "line 3: a quote opens"),
+        ('H\nB-163,4,ok,"5 inch\nB-163,8,ok,6 inch"\nB-163,16,ok,', "line 2: .* up to line 3"),
+        ('H\nB-163,4,ok,\n"my remark\nB-163,8,ok,', "line 3: a quote opens"),
+        ('H\n"B-163,4,ok,\nB-163,8,ok,', "line 2: a quote opens"),
+        ('curve,digit,status,"note\nB-163,4,ok,\nB-163,8,ok,', "line 1: a quote opens"),
+        ('note,curve,status\n"5 inch,B-163,ok\n6 inch",K-163,ok', "line 2: a quote opens"),
+        ('H\nB-163,4,ok,"5 inch\n' + "B-163,8,ok,\n" * 20_000, "line 2: .*quote left open"),
+        ("B-163,4,ok,\nH\nB-163,8,ok,", "line 1: this looks like a design, but stands above"),
+        ("H\nB-163,4,ok,\nB-163;8;ok;", "line 3: this looks like a design"),
+        ('H\nB-163,4,ok,\n"B-163,8,ok,"', "line 3: this looks like a design"),
+        ("H\nB-163,4,ok,\n,B-163,,ok", "line 3: this looks like a design"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_no_row_is_lost_in_silence(load_text, text, message):
+    with pytest.raises(hx.DesignError, match=message):
+        load_text(text.replace("H", "curve,digit,status,note"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "note"),
+    [('"5" inch', "5 inch"), ('5"', '5"'), ('"open', "open"), ('"a\nok, b, c"', "a\nok, b, c")],
+)
+def test_a_quote_that_loses_no_row_is_accepted(load_text, cell, note):
+    table = load_text(f"curve,digit,status,note\nB-163,4,ok,x\nB-163,8,ok,{cell}\n")
+    assert table["note"].tolist() == ["x", note]
+
+
 def test_another_number_decides_the_decimal_mark(load_text):
     assert load_text("curve;status;time_us;fmax_mhz\nB-163;ok;1,234;9,5").time_us[0] == 1.234
     assert load_text("curve;status;time_us;area\nB-163;ok;1,234;5,973").time_us[0] == 1234
