@@ -1,4 +1,7 @@
-"""Numbers, field polynomials and points, as people and OpenSSL write them."""
+"""Numbers, field polynomials and points, as people and OpenSSL write them.
+
+A number may be a private key, and the text of a point may hold one, so no message quotes either.
+"""
 
 import re
 from collections import Counter
@@ -11,17 +14,21 @@ from hwsw_explore.algebra.field import MAX_DEGREE, Field
 from hwsw_explore.errors import DesignError, brief
 
 _HEX = re.compile(r"(?:0x)?([0-9a-f][0-9a-f:]*)")
+# A space or a colon after 0b makes it a byte, as OpenSSL and hex dumps print it.
+_BINARY_TOO = re.compile(r"\s*0b[01][01\s]*", re.IGNORECASE)
 _EXPONENTS = re.compile(r"[\[(]?([0-9]{1,99}(?:,[0-9]{1,99})+)[\])]?")
 _TERM = re.compile(r"1|([a-z])(?:\^\{([0-9]{1,99})\}|(?:\^|\*\*)([0-9]{1,99}))?")
 # What `openssl ec -text` and `openssl ecparam -text` write before a number and before a point.
-_NUMBER_LABEL, _POINT_LABEL = r"priv", r"pub|generator \(\w+\)"
+PRIVATE_LABEL, PUBLIC_LABEL, GENERATOR_LABEL = r"priv", r"pub", r"generator \(\w+\)"
+_POINT_LABEL = f"{PUBLIC_LABEL}|{GENERATOR_LABEL}"
 _NEXT = r"pub:|asn1 oid:|field type:|order:"
+_TOO_SHORT_FOR_A_KEY = 7
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def parse_hex(text: str, what: str) -> int:
     """A hex number, with or without 0x, spaces, colons and line breaks. `what` names it."""
-    return int(_hex_digits(_under_label(_NUMBER_LABEL, text), what), 16)
+    return int(_hex_digits(under_label(PRIVATE_LABEL, text) or text, what), 16)
 
 
 def parse_number(value: object, what: str) -> int:
@@ -30,7 +37,7 @@ def parse_number(value: object, what: str) -> int:
         return parse_hex(value, what)
     if not _is_natural(value):
         raise DesignError(
-            f"{what} must be a hex string or an integer from 0 up, not {brief(value)}"
+            f"{what} must be a hex string or an integer from 0 up, not {_kind_of(value)}"
         )
     assert isinstance(value, Integral)
     return int(value)
@@ -73,11 +80,11 @@ def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
 def parse_coordinates(field: Field, genus: int, value: object, what: str) -> Element:
     """A sequence of numbers, "HEX,HEX,..", or for genus 1 an uncompressed 04 point."""
     if isinstance(value, str):
-        parts = _under_label(_POINT_LABEL, value).strip().strip("()[]").split(",")
+        parts = (under_label(_POINT_LABEL, value) or value).strip().strip("()[]").split(",")
         value = _split_octets(field, parts[0], what) if genus == len(parts) == 1 else parts
     layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
     if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
-        raise DesignError(f"{what} must be a list of coordinates ({layout}), not {brief(value)}")
+        raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_kind_of(value)}")
     if len(value) not in range(2, 2 * genus + 1, 2):
         raise DesignError(f"{what} must have {2 * genus} coordinates ({layout}), not {len(value)}")
     return tuple(
@@ -100,23 +107,48 @@ def _split_octets(field: Field, text: str, what: str) -> list[str]:
     return [digits[1 : 1 + width], digits[1 + width :]]
 
 
-def _under_label(label: str, text: str) -> str:
-    """The bytes that follow the label, if the text is OpenSSL's and has it once. Else the text."""
+def under_label(label: str, text: str) -> str | None:
+    """The bytes that follow the label, if the text is OpenSSL's and has it once."""
     # The next label must follow, or a damaged byte would silently cut the number short.
     block = rf"\b(?:{label}):\s*((?:[0-9a-f]{{2}}:\s*)*[0-9a-f]{{2}})(?=\s*\Z|\s+(?:{_NEXT}))"
     found: list[str] = re.findall(block, text, re.IGNORECASE)
-    return found[0] if len(found) == 1 else text
+    return found[0] if len(found) == 1 else None
 
 
 def _hex_digits(text: str, what: str) -> str:
+    if _BINARY_TOO.fullmatch(text):
+        raise DesignError(
+            f"{what} starts with 0b and has only ones and zeros, so it is both binary and hex."
+            " If it is hex, put 0x in front: 0x0b1011. If it is binary, write it in hex:"
+            " 0b1011 is 0xb"
+        )
     match = _HEX.fullmatch(_squeeze(text))
     if not match:
-        raise DesignError(f"{what} must be a hex number, not {brief(text)}")
+        raise DesignError(f"{what} must be a hex number, {_why_not_hex(text)}")
     first, *rest = match[1].split(":")
     # Whether 1:2 means 0x12 or 0x0102 is anyone's guess.
     if any(len(group) % 2 for group in rest):
-        raise DesignError(f"{what} must have whole bytes between its colons, not {brief(text)}")
+        raise DesignError(f"{what} must have whole bytes between its colons")
     return first + "".join(rest)
+
+
+def _why_not_hex(text: str) -> str:
+    if len(text) <= _TOO_SHORT_FOR_A_KEY:
+        return f"not {text!r}"
+    if re.search(r"priv:|pub:|-Key:|-----BEGIN", text, re.IGNORECASE):
+        return (
+            "but it is a key in which that part is missing, damaged or given twice."
+            " Give all that `openssl ec -text` prints for one key"
+        )
+    if stray := re.search(r"(?i)[^0-9a-f:\s]", re.sub(r"(?i)^(\s*0)x", r"\1 ", text)):
+        return f"but its character {stray.start() + 1} is {stray[0]!r}"
+    return "and start with a digit"
+
+
+def _kind_of(value: object) -> str:
+    if isinstance(value, Integral) and int(value) < 0:
+        return "a negative number"
+    return f"a value of type {type(value).__name__}"
 
 
 def _exponents_in_text(text: str) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.algebra.notation import parse_element, parse_number
+from hwsw_explore.algebra.keys import parse_point, parse_scalar
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.explore.build import Build
 from hwsw_explore.explore.design import MAX_SCALAR_BITS
@@ -22,7 +22,7 @@ _SCALARS_TRIED = 64
 
 
 def choose_point(curve: Curve, given: object) -> Element:
-    point = curve.base if given is None else parse_element(curve, given)
+    point = curve.base if given is None else parse_point(curve, given)
     if len(point) < 2 * curve.genus:
         raise ExceptionalInputError(
             f"the point has weight {len(point) // 2}, and the formulae take only divisors of"
@@ -36,7 +36,7 @@ def choose_scalar(built: Build, given: object, point: Element) -> int:
     assert bits is not None
     assert weight is not None
     if given is not None:
-        scalar = parse_number(given, "scalar")
+        scalar = parse_scalar(built.resolved.curve, given)
         if scalar.bit_length() > MAX_SCALAR_BITS:
             raise DesignError(
                 f"scalar has {scalar.bit_length()} bits. Accepted: up to {MAX_SCALAR_BITS}"

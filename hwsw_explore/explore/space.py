@@ -26,6 +26,8 @@ ALTERNATIVES = "designs"
 MAX_VALUES = 100_000
 MAX_ALTERNATIVES = 10_000
 _NUMBER = r"\s*(\d{1,99}(?:\.\d{1,99})?)\s*"
+# What a shell makes of an unquoted key. It may be private, so no message quotes it.
+_PART_OF_A_KEY = re.compile(r"(0x)?[0-9a-f:]{8,}", re.IGNORECASE)
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
 Grid = Mapping[str, tuple[Any, ...]]
@@ -66,6 +68,11 @@ def make_space(file: str | Path | None = None, knobs: Mapping[str, Any] | None =
 
 def space_from_arguments(arguments: Sequence[str]) -> Space:
     """An optional file, then `key=value` pairs."""
+    if any(_PART_OF_A_KEY.fullmatch(each) and not os.path.exists(each) for each in arguments):
+        raise DesignError(
+            "an argument is not a key=value pair, and looks like a part of a scalar or a point."
+            ' Put the whole value in quotes, as in --scalar "$(openssl ec -in key.pem -text)"'
+        )
     file = None
     first = arguments[0] if arguments else "="
     if "=" not in first or (first.endswith(".toml") and os.path.isfile(first)):

@@ -38,6 +38,33 @@ def test_bad_hex(text):
         parse_hex(text, "scalar")
 
 
+@pytest.mark.parametrize("text", ["0b1011", " 0B1\n", "0b00", "0b1011 0110"])
+def test_what_is_both_binary_and_hex_is_refused(text):
+    for parse in (
+        lambda: parse_hex(text, "scalar"),
+        lambda: parse_element(TINY, f"4,{text}"),
+        lambda: parse_polynomial(text),
+    ):
+        with pytest.raises(DesignError, match=r"both binary and hex.*put 0x in front.*is 0xb$"):
+            parse()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0b", 0xB),
+        ("0b3f", 0xB3F),
+        ("0b:10:11", 0xB1011),
+        ("0b 10 11", 0xB1011),
+        ("0x0b1011", 0xB1011),
+        ("b1011", 0xB1011),
+        ("priv:\n    0b:01", 0xB01),
+    ],
+)
+def test_hex_that_only_starts_like_binary(text, value):
+    assert parse_hex(text, "scalar") == value
+
+
 @pytest.mark.parametrize(
     "value",
     [
