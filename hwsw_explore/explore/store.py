@@ -1,27 +1,31 @@
 """Finished rows in an SQLite file, which several runs may use at once."""
 
 import json
-import os
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from hwsw_explore.data.output import prepare_folder
 from hwsw_explore.errors import DesignError
+from hwsw_explore.explore.store_files import foreign_side_file
 
 APPLICATION_ID = int.from_bytes(b"hwsw")
 FORMAT = 1
 _BUSY_SECONDS = 60
 _SMALLEST_DATABASE_BYTES = 512
-#: How the files that SQLite keeps beside a database begin, once they have a header.
-_LOG_HEADERS = {"-journal": b"\xd9\xd5\x05", "-wal": b"\x37\x7f\x06"}
+_IF_DAMAGED = "If it is a damaged store, deleting it costs only time"
 
 
 class Store:
-    """Rows by key. Each is safe from a crash once `put` returns."""
+    """Rows by key. Each is safe from a crash once `put` returns.
+
+    SQLite does not notice a changed byte in a row, so each has a checksum, which covers its key
+    too. The checksums have a table of their own, so that 0.1.0 can go on using the same file.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -36,10 +40,19 @@ class Store:
                 raise
 
     def get(self, key: str) -> dict[str, Any] | None:
-        """The row, without its empty cells."""
+        """The row, without its empty cells. A damaged row is as good as none."""
         with self._own_errors():
-            found = self._database.execute("SELECT row FROM rows WHERE key = ?", (key,)).fetchone()
-            return dict(json.loads(found[0])) if found else None
+            found = self._database.execute(
+                "SELECT CAST(row AS BLOB), CAST(checksum AS BLOB)"
+                " FROM rows JOIN checksums USING (key) WHERE key = ?",
+                (key,),
+            ).fetchone()
+        if found is None or found[1] != _checksum(key.encode(), found[0]):
+            return None
+        try:
+            return dict(json.loads(found[0]))
+        except (ValueError, TypeError):  # damaged before it had a checksum
+            return None
 
     def put(self, rows: Mapping[str, Mapping[str, Any]]) -> None:
         """All of the rows, or none."""
@@ -47,6 +60,10 @@ class Store:
             for key, row in rows.items():
                 text = json.dumps({name: cell for name, cell in row.items() if cell is not None})
                 self._database.execute("INSERT OR REPLACE INTO rows VALUES (?, ?)", (key, text))
+                self._database.execute(
+                    "INSERT OR REPLACE INTO checksums VALUES (?, ?)",
+                    (key, _checksum(key.encode(), text.encode())),
+                )
 
     def close(self) -> None:
         with suppress(sqlite3.Error):  # what it could not tidy up, the next run will
@@ -61,14 +78,11 @@ class Store:
             )
         if self.path.exists() and 0 < self.path.stat().st_size < _SMALLEST_DATABASE_BYTES:
             raise self._foreign()
-        for ending, header in _LOG_HEADERS.items():
-            log = f"{os.path.realpath(self.path)}{ending}"
-            with suppress(FileNotFoundError), open(log, "rb") as file:
-                if file.read(len(header)).strip(b"\0") not in (b"", header):
-                    raise DesignError(
-                        f"the store {self.path} needs the name {log}, which another file has."
-                        " Name another file with --store"
-                    )
+        if taken := foreign_side_file(self.path):
+            raise DesignError(
+                f"the store {self.path} needs the name {taken}, which another file has."
+                " Name another file with --store"
+            )
 
     def _prepare(self) -> None:
         if self._ask("page_count") == 0:
@@ -82,9 +96,25 @@ class Store:
         if (found := self._ask("user_version")) != FORMAT:
             raise DesignError(
                 f"the store {self.path} has format {found}, and this version reads format"
-                f" {FORMAT}. Name another file with --store"
+                f" {FORMAT}. Name another file with --store. {_IF_DAMAGED}"
             )
+        self._add_checksums()
         self._use_log()
+
+    def _add_checksums(self) -> None:
+        """Make the table if the store is new or from 0.1.0, whose rows are taken as they are."""
+        if self._ask("table_info(checksums)") is not None:
+            return
+        self._database.create_function("checksum_of", 2, _checksum)
+        with self._transaction():
+            self._database.execute(
+                "CREATE TABLE IF NOT EXISTS checksums (key TEXT PRIMARY KEY, checksum BLOB)"
+                " WITHOUT ROWID"
+            )
+            self._database.execute(
+                "INSERT OR IGNORE INTO checksums"
+                " SELECT key, checksum_of(CAST(key AS BLOB), CAST(row AS BLOB)) FROM rows"
+            )
 
     def _use_log(self) -> None:
         """With a write-ahead log, a commit waits neither for readers nor for the disk."""
@@ -101,7 +131,8 @@ class Store:
         self._database.execute("PRAGMA synchronous = NORMAL")
 
     def _ask(self, pragma: str) -> Any:
-        return self._database.execute(f"PRAGMA {pragma}").fetchone()[0]
+        answer = self._database.execute(f"PRAGMA {pragma}").fetchall()
+        return answer[0][0] if answer else None
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -112,18 +143,24 @@ class Store:
     def _foreign(self) -> DesignError:
         return DesignError(
             f"{self.path} is not a result store, and was left as it is."
-            " Name another file with --store"
+            f" Name another file with --store. {_IF_DAMAGED}"
         )
 
     @contextmanager
     def _own_errors(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError, json.JSONDecodeError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:  # SQLite quotes bad bytes
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_NOTADB":
                 raise self._foreign() from None
-            advice = "Name another file with --store"
+            advice = f"Name another file with --store. {_IF_DAMAGED}"
             if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 advice = "If the disk is full, make room and run the same command: nothing is lost"
+            elif name.startswith("SQLITE_CORRUPT"):
+                advice = "It is damaged, and deleting it costs only time"
             raise DesignError(f"cannot use the store {self.path}: {error}. {advice}") from None
+
+
+def _checksum(key: bytes | None, row: bytes | None) -> bytes:
+    return sha256(b"%s\0%s" % (key or b"", row or b"")).digest()
