@@ -11,10 +11,11 @@ from concurrent.futures import (
     Future,
     wait,
 )
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from threading import Lock, Timer
 from typing import Any
+from uuid import UUID, uuid4
 
 from hwsw_explore.errors import DesignError, HwswError
 from hwsw_explore.explore.executors import Finished
@@ -53,10 +54,11 @@ class ClusterWorkers:
         self._executor = executor
         self._room = jobs or _BATCHES_IN_FLIGHT
         self._running: dict[Future[Any], Sequence[Point]] = {}
+        self._run = uuid4()
 
     def tools(self, setup: Setup) -> tuple[tuple[str, str], ...]:
         try:
-            return self._executor.submit(_greet, _Parcel((), setup)).result()
+            return self._executor.submit(_greet, _Parcel((), setup, self._run)).result()
         except HwswError:
             raise
         except Exception as error:
@@ -90,11 +92,14 @@ class ClusterWorkers:
     def close(self) -> None:
         for future in self._running:
             future.cancel()
+        # A thread pool cannot cancel a batch that has begun, and would wait for it after Ctrl-C.
+        _pool.stop(self._run)
         self._cleanup.close()
 
     def _submit(self, batch: Sequence[Point], setup: Setup, simulate: bool) -> None:
+        parcel = _Parcel(batch, setup, self._run)
         try:
-            future = self._executor.submit(_evaluate_batch, _Parcel(batch, setup), simulate)
+            future = self._executor.submit(_evaluate_batch, parcel, simulate)
         except Exception as error:
             raise _executor_lost(error) from None
         self._running[future] = batch
@@ -103,8 +108,8 @@ class ClusterWorkers:
 class _Parcel:
     """Opaque, because Dask looks through lists and dataclasses for tasks of its own."""
 
-    def __init__(self, points: Sequence[Point], setup: Setup) -> None:
-        self.points, self.setup = points, setup
+    def __init__(self, points: Sequence[Point], setup: Setup, run: UUID) -> None:
+        self.points, self.setup, self.run = points, setup, run
 
 
 def _outcomes(future: Future[list[Outcome]], batch: Sequence[Point]) -> list[Outcome] | None:
@@ -156,7 +161,7 @@ def _evaluate_batch(parcel: _Parcel, simulate: bool) -> list[Outcome]:
             f"one worker has the tools {dict(tools)}, and another {dict(setup.tools)}."
             " All need the same versions"
         )
-    with _idle.borrow(setup.code) as worker:
+    with _pool.borrow(setup, parcel.run) as worker:
         for point in parcel.points:
             outcomes.append(worker.evaluate(point, setup, simulate))
             _check_code(worker.code or setup.code, setup.code)
@@ -167,35 +172,51 @@ def _check_code(here: str, wanted: str) -> None:
     if here != wanted:
         raise DesignError(
             f"a worker has different code: hwsw_explore {here}, not {wanted}."
-            " Install the same hwsw_explore and PyRTL on all machines, and restart the workers"
+            " Install the same hwsw_explore and Python on all machines, and restart the workers"
         )
 
 
-class _IdleWorkers:
+class _WorkerPool:
     """Worker processes wait a while for the next batch, with their caches."""
 
     def __init__(self) -> None:
         self.forget()
 
     def forget(self) -> None:
-        self._waiting: dict[Worker, Timer] = {}
+        #: With the versions that each has loaded.
+        self._waiting: dict[Worker, tuple[object, Timer]] = {}
+        self._busy: dict[Worker, UUID] = {}
         self._lock = Lock()
 
     @contextmanager
-    def borrow(self, code: str) -> Iterator[Worker]:
+    def borrow(self, setup: Setup, run: UUID) -> Iterator[Worker]:
+        versions = setup.code, setup.tools
         with self._lock:
-            worker = next((each for each in reversed(self._waiting) if each.code == code), Worker())
-            with suppress(KeyError):
-                self._waiting.pop(worker).cancel()
+            fit = [each for each, (loaded, _) in self._waiting.items() if loaded == versions]
+            worker = fit[-1] if fit else Worker()
+            if fit:
+                self._waiting.pop(worker)[1].cancel()
+            self._busy[worker] = run
         try:
             yield worker
         except BaseException:
+            with self._lock:
+                self._busy.pop(worker, None)
             worker.close()
             raise
         with self._lock:
-            timer = self._waiting[worker] = Timer(_IDLE_SECONDS, self._dismiss, [worker])
-            timer.daemon = True
-            timer.start()
+            if self._busy.pop(worker, None):  # or else it was stopped
+                timer = Timer(_IDLE_SECONDS, self._dismiss, [worker])
+                timer.daemon = True
+                timer.start()
+                self._waiting[worker] = versions, timer
+
+    def stop(self, run: UUID) -> None:
+        """End the workers that are busy with a batch of this run."""
+        with self._lock:
+            for worker in [each for each, its_run in self._busy.items() if its_run == run]:
+                del self._busy[worker]
+                worker.close()
 
     def _dismiss(self, worker: Worker) -> None:
         with self._lock:
@@ -203,7 +224,7 @@ class _IdleWorkers:
                 worker.close()
 
 
-_idle = _IdleWorkers()
+_pool = _WorkerPool()
 if hasattr(os, "register_at_fork"):
     # Two processes that talked to one worker would get each other's answers.
-    os.register_at_fork(after_in_child=_idle.forget)
+    os.register_at_fork(after_in_child=_pool.forget)

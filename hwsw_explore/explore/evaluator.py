@@ -182,6 +182,5 @@ def _setup(points: Points, plan: Plan) -> Setup:
         min(float(time_limit_s), TIMEOUT_MAX),
         code_version(),
         liberty,
-        targets=tuple(sorted(points.targets)),
-        cpus=tuple(sorted({profile.cpu for profile in points.profiles if profile.cpu})),
+        frozenset(points.needs),
     )

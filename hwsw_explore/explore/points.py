@@ -14,10 +14,11 @@ from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.explore.design import KNOBS, Design
-from hwsw_explore.explore.provenance import digest_of
+from hwsw_explore.explore.provenance import Needs, digest_of, needs_of
 from hwsw_explore.explore.resolve import resolve
 from hwsw_explore.explore.space import Grid, Space
 from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.graph import Origin
 
 #: The knobs that decide whether the files which a design names are accepted.
 _CHECKED_TOGETHER = ("preset", "curve", "formulas", "host", "constants")
@@ -45,8 +46,8 @@ _FASTEST = (
     "target",
     "clock_mhz",
 )
-#: A value of these may need a tool that is not installed.
-_NEED_TOOLS = ("scheduler", "host", "target")
+#: These decide which tools a design uses.
+_NEED_TOOLS = ("scheduler", "partition", "host", "target")
 
 
 class Place(NamedTuple):
@@ -68,6 +69,7 @@ class Point:
     knobs: Mapping[str, Any]
     files: bytes
     conflict: str | None
+    needs: Needs
 
 
 class Points:
@@ -79,12 +81,14 @@ class Points:
         self._pack = cache(_pack)
         self.profiles: set[Profile] = set()
         self.targets: set[str] = set()
+        self.needs: set[Needs] = set()
         for grid in self.grids:
-            names = [name for name in (*_CHECKED_TOGETHER, "target") if name in grid]
+            names = [name for name in grid if name in (*_CHECKED_TOGETHER, *_NEED_TOOLS)]
             for values in product(*(grid[name] for name in names)):
                 resolved = resolve(Design(**dict(zip(names, values, strict=True))))
                 self.profiles.add(resolved.profile)
                 self.targets.add(str(resolved.design.target))
+                self.needs.add(needs_of(resolved))
 
     def at(self, place: Place) -> Point:
         grid = self.grids[place.grid]
@@ -93,7 +97,7 @@ class Points:
         digest, files = self._pack(resolved.curve, resolved.formulas, resolved.profile)
         knobs = {name: getattr(resolved.design, name) for name in KNOBS}
         key = digest_of([digest, knobs | {"preset": None}])
-        return Point(place, key, knobs, files, resolved.conflict)
+        return Point(place, key, knobs, files, resolved.conflict, needs_of(resolved))
 
     def __iter__(self) -> Iterator[Point]:
         """Every point, with those next to each other that share a schedule or a unit's price."""
@@ -104,7 +108,7 @@ class Points:
                 yield self.at(Place(number, tuple(choices[each] for each in positions)))
 
     def scouts(self) -> Iterator[Point]:
-        """A few points to run first, so that a missing tool shows before long work."""
+        """A few points to run first, so that a tool that does not work shows before long work."""
         for number, grid in enumerate(self.grids):
             for knob in (name for name in _NEED_TOOLS if name in grid):
                 for choice in range(len(grid[knob])):
@@ -127,8 +131,17 @@ def _with_files_read(grid: Grid) -> Grid:
 
 
 def _pack(curve: Curve, formulas: FormulaSet | None, profile: Profile) -> tuple[str, bytes]:
-    contents = [curve_to_toml(curve), formulas and fingerprint(formulas), repr(profile)]
+    contents = [curve_to_toml(curve), repr(profile)]
+    if formulas:
+        contents += [fingerprint(formulas), repr(_origin_numbers(formulas))]
     return digest_of(contents), pickle.dumps((curve, formulas, profile))
+
+
+def _origin_numbers(formulas: FormulaSet) -> list[int]:
+    """Which operations share a line. A Python helper's line may serve several formulae."""
+    numbers: dict[Origin, int] = {}
+    ops = (op for formula in formulas.formulas for op in formula.block.ops)
+    return [numbers.setdefault(op.origin, len(numbers)) for op in ops]
 
 
 def _pace(knob: str) -> tuple[int, int]:

@@ -14,9 +14,10 @@ from hwsw_explore.errors import CheckError, DesignError, ExceptionalInputError, 
 from hwsw_explore.explore.design import Design
 from hwsw_explore.explore.evaluate import Options, evaluate_resolved
 from hwsw_explore.explore.points import Point
-from hwsw_explore.explore.provenance import digest_of, tool_versions
+from hwsw_explore.explore.provenance import Needs, digest_of, tool_versions, tools_used
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, INFEASIBLE, Result
+from hwsw_explore.tools import OPENSTA
 
 Row = dict[str, Any]
 
@@ -32,8 +33,7 @@ class Setup:
     time_limit_s: float
     code: str
     liberty: bytes | None = None
-    targets: tuple[str, ...] = ()
-    cpus: tuple[str, ...] = ()
+    needs: frozenset[Needs] = frozenset()
     tools: tuple[tuple[str, str], ...] = ()
 
     @property
@@ -41,17 +41,20 @@ class Setup:
         return self.options.synthesize or self.options.firmware
 
     def tools_here(self) -> tuple[tuple[str, str], ...]:
-        return tuple(sorted(tool_versions(self.options, self.targets, self.cpus).items()))
+        return tuple(sorted(tool_versions(self.needs, self.options).items()))
 
     def store_key(self, point: Point, simulate: bool) -> str:
         """A hash of all that bears on the point's row."""
         simulation = [self.options.simulator, self.options.firmware] if simulate else None
-        return digest_of([point.key, self._digest, simulation])
+        used = tools_used(point.needs, self.options, simulate)
+        versions = [(name, version) for name, version in self.tools if name in used]
+        liberty = self._liberty_digest if OPENSTA in used.values() else None
+        synthesize = self.options.synthesize
+        return digest_of([point.key, self.code, versions, synthesize, liberty, simulation])
 
     @cached_property
-    def _digest(self) -> str:
-        liberty = sha256(self.liberty or b"").hexdigest()
-        return digest_of([self.code, self.tools, self.options.synthesize, liberty])
+    def _liberty_digest(self) -> str:
+        return sha256(self.liberty or b"").hexdigest()
 
 
 class Outcome(NamedTuple):
@@ -84,7 +87,15 @@ def evaluate_point(point: Point, setup: Setup, simulate: bool) -> Outcome:
     except Exception as error:
         return accident(point, f"{type(error).__name__}: {error}")
     # An outside tool may have failed for want of memory or disk.
-    return Outcome(row, lasting=row["status"] != ERROR or not setup.uses_tools)
+    failed = row["status"] == ERROR and setup.uses_tools
+    return Outcome(row, lasting=not failed and not _tools_changed(point, setup))
+
+
+def _tools_changed(point: Point, setup: Setup) -> bool:
+    """Whether a tool was upgraded during the run, so that the row's key names the wrong version."""
+    if not (point.needs.exact or setup.uses_tools):
+        return False  # asking would take longer than many a row does
+    return not tool_versions([point.needs], setup.options).items() <= set(setup.tools)
 
 
 def accident(point: Point, reason: str) -> Outcome:

@@ -4,7 +4,6 @@ import json
 import platform
 from collections.abc import Mapping
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,7 @@ def write_findings(
             for status, count in sorted(table["status"].value_counts().items())
         },
         "python": platform.python_version(),
-        "tools": {name: version(name) for name in ("pyrtl", "llvmlite")} | dict(findings.tools),
+        "tools": dict(findings.tools),
         "files": {name: sha256(content).hexdigest() for name, content in contents.items()},
     }
     text = json.dumps(manifest, indent=2, default=str) + "\n"

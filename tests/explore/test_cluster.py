@@ -3,6 +3,7 @@ import signal
 import socket
 from concurrent.futures import Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from itertools import count
 
 import psutil
 import pytest
@@ -11,6 +12,7 @@ from distributed import Client, LocalCluster
 import hwsw_explore as hx
 from hwsw_explore.explore import cluster, evaluator
 from hwsw_explore.report.csv_file import results_csv
+from hwsw_explore.tools import Tool
 from tests.support.cli import hwsw
 from tests.support.sweeps import TINY, Spy, curve_file
 
@@ -73,6 +75,18 @@ def test_a_worker_with_other_tools_is_found_out(threads, monkeypatch):
     monkeypatch.setattr(cluster.Setup, "tools_here", lambda _: next(versions))
     with pytest.raises(hx.DesignError, match="All need the same versions"):
         hx.sweep(curve=TINY, executor=threads)
+
+
+def test_a_later_worker_with_another_ortools_is_found_out(threads, monkeypatch):
+    versions = count()
+
+    def version(tool):
+        return str(next(versions)) if tool.name == "ortools" else "1"
+
+    monkeypatch.setattr(Tool, "version", version)
+    assert hx.sweep(curve=TINY, executor=threads)["verified"].all()
+    with pytest.raises(hx.DesignError, match=r"'ortools': '1'.*'ortools': '0'.*same versions"):
+        hx.sweep(curve=TINY, scheduler="exact", executor=threads)
 
 
 def test_an_address_without_a_scheduler(monkeypatch):
