@@ -3,14 +3,16 @@
 Each command imports its machinery when it runs, so that `--help` is quick.
 """
 
+import os
 import sys
 from io import TextIOWrapper
 
 import typer
 
 from hwsw_explore.cli import export, listing, plot, reproduce, run, search, show, sweep, table
-from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED
+from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED, INTERRUPTED
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
+from hwsw_explore.interrupts import is_work_left
 from hwsw_explore.version import __version__
 
 app = typer.Typer(
@@ -53,6 +55,15 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="hwsw")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED and is_work_left():
+            os._exit(INTERRUPTED)  # all is tidied up by now, and every message is flushed
+        raise
+    except ImportError as error:
+        # A compiled module that is being imported wraps Ctrl-C in this.
+        if not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
+        sys.exit(INTERRUPTED)
     except HwswError as error:
         typer.echo(f"hwsw: {error}", err=True)
         if isinstance(error, ExceptionalInputError):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-FAILED, BAD_INPUT, EXCEPTIONAL_INPUT = 1, 2, 3
+FAILED, BAD_INPUT, EXCEPTIONAL_INPUT, INTERRUPTED = 1, 2, 3, 130
 
 _PAIRS = "[FILE] [KEY=VALUE]..."
 DesignArguments = Annotated[

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from importlib import import_module
 from math import ceil
 from typing import Any
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.interrupts import interruptible
 from hwsw_explore.ir.graph import Select, Temp
 from hwsw_explore.machine.timing import ISSUE
 from hwsw_explore.schedule.bounds import block_bound, loop_bound
@@ -45,12 +47,12 @@ class ExactScheduler(Scheduler):
 
 def _solver() -> Any:
     try:
-        from ortools.sat.python import cp_model  # takes seconds to import
+        # It takes seconds to import, and would turn a Ctrl-C meanwhile into an ImportError.
+        return interruptible(lambda: import_module("ortools.sat.python.cp_model"))
     except ImportError:
         raise DesignError(
             "scheduler=exact needs OR-Tools, the extra 'exact': pip install ortools"
         ) from None
-    return cp_model
 
 
 class _Model:
@@ -133,7 +135,10 @@ class _Model:
         solver = self.cp_model.CpSolver()
         solver.parameters.num_workers = 1
         solver.parameters.max_deterministic_time = WORK_LIMIT
-        solved = solver.solve(self.model) in (self.cp_model.OPTIMAL, self.cp_model.FEASIBLE)
+        # Its own handler would pass off a cut search as the answer, and leave Ctrl-C fatal.
+        solver.parameters.catch_sigint_signal = False
+        status = interruptible(lambda: solver.solve(self.model), solver.stop_search)
+        solved = status in (self.cp_model.OPTIMAL, self.cp_model.FEASIBLE)
         proven = max(bound, ceil(solver.best_objective_bound - 1e-6)) if solved else bound
         if not solved or solver.value(interval) >= start.interval:
             return replace(start, proven=proven)

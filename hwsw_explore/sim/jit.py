@@ -1,12 +1,12 @@
 """The simulator `jit`: the netlist compiled to machine code, with the loop over cycles inside."""
 
-import weakref
 from ctypes import CFUNCTYPE, c_uint64, c_void_p
 from operator import index
 
 import pyrtl
 
 from hwsw_explore.errors import CheckError
+from hwsw_explore.interrupts import interruptible
 from hwsw_explore.sim.base import Simulator
 from hwsw_explore.sim.lowering import FUNCTION_NAME, lower
 from hwsw_explore.sim.native import NativeCode
@@ -17,8 +17,9 @@ from hwsw_explore.sim.words import WORD_BITS
 
 _SIGNATURE = CFUNCTYPE(c_uint64, c_void_p, c_uint64, c_uint64)
 
-# Python handles Ctrl-C only between calls into compiled code.
-_CYCLES_PER_CALL = 1 << 16
+# Python handles Ctrl-C only between calls into compiled code. This many LLVM instructions take
+# about a tenth of a second, so the larger a design is, the fewer cycles a call simulates.
+_INSTRUCTIONS_PER_CALL = 1 << 27
 
 # Level 1 makes the code up to three times as fast. That repaid its compile time after 40k to 260k
 # cycles in coprocessors of 83 to 571 bits.
@@ -40,11 +41,11 @@ class JitSimulator(Simulator):
         super().__init__(netlist)
         state = State(netlist)
         lowered = lower(netlist, state)
-        code = NativeCode(lowered.text, 1 if expected_cycles >= _OPTIMISE_FROM_CYCLES else 0)
-        # The collector alone could free LLVM's objects in the wrong order.
-        self._free_code = weakref.finalize(self, code.close)
-        self._simulate = _SIGNATURE(code.address(FUNCTION_NAME))
+        level = 1 if expected_cycles >= _OPTIMISE_FROM_CYCLES else 0
+        self._code = interruptible(lambda: NativeCode(lowered.text, level))
+        self._simulate = _SIGNATURE(self._code.address(FUNCTION_NAME))
         self._faults = lowered.faults
+        self._cycles_per_call = max(1, _INSTRUCTIONS_PER_CALL // lowered.text.count("\n"))
         self._words = memoryview(state.words)  # a view also stops the array from moving
         self._address = state.words.buffer_info()[0]
         self._inputs, self._outputs = (
@@ -65,7 +66,7 @@ class JitSimulator(Simulator):
                     self._words[at] = word
 
     def step(self, cycles: int = 1) -> None:
-        if 0 < cycles <= _CYCLES_PER_CALL and not self._closed:  # a bus driver's inner loop
+        if 0 < cycles <= self._cycles_per_call and not self._closed:  # a bus driver's inner loop
             self.cycle += self._simulate(self._address, cycles, NEVER_SLOT)
             if self._words[FAULT_SLOT]:
                 raise self._fault()
@@ -90,13 +91,13 @@ class JitSimulator(Simulator):
 
     def close(self) -> None:
         super().close()
-        self._free_code()
+        self._code.close()
 
     def _run(self, limit: int, watch: int) -> bool:
         self._check_run(limit)
         end = self.cycle + index(limit)
         while self.cycle < end:
-            cycles = min(end - self.cycle, _CYCLES_PER_CALL)
+            cycles = min(end - self.cycle, self._cycles_per_call)
             self.cycle += self._simulate(self._address, cycles, watch)
             if self._words[FAULT_SLOT]:
                 raise self._fault()

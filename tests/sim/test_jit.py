@@ -1,6 +1,7 @@
 import pyrtl
 import pytest
 
+from hwsw_explore.sim import jit
 from hwsw_explore.sim.jit import JitSimulator
 from hwsw_explore.sim.lowering import lower
 from hwsw_explore.sim.netlist import read_netlist
@@ -15,7 +16,8 @@ def llvm_ir(block):
 
 
 @pytest.mark.parametrize("cycles", [65_535, 65_536, 65_537, 300_000])
-def test_long_runs_count_exactly(cycles):
+def test_long_runs_count_exactly(cycles, monkeypatch):
+    monkeypatch.setattr(jit, "_INSTRUCTIONS_PER_CALL", 65_536 * llvm_ir(counter()).count("\n"))
     with JitSimulator(counter(), cycles) as sim:
         sim.drive(stride=1, target=cycles + 1)
         assert sim.run_until("hit", 10**6)

@@ -16,6 +16,7 @@ from hwsw_explore.host.cpus.base import (
     link_with_gcc,
 )
 from hwsw_explore.host.cpus.lock_step import LockStep
+from hwsw_explore.interrupts import interruptible
 from hwsw_explore.tools import ARM_GCC, UNICORN, ToolError
 
 ROM, RAM, APB = 0x10000, 0x40000000, 0x60000000
@@ -93,7 +94,7 @@ class _Machine:
         cpu.reg_write(self.arm.UC_ARM_REG_SP, RAM + _RAM_BYTES)
         self._add_hooks()
         try:
-            cpu.emu_start(symbols["main"], symbols[TIMED_TO])
+            interruptible(lambda: cpu.emu_start(symbols["main"], symbols[TIMED_TO]), cpu.emu_stop)
         except self.unicorn.UcError as error:
             raise CheckError(f"the ARM firmware crashed: {error}") from None
         cycles = self.now + self.block.cycles + self.block.jump - self.timed_from
