@@ -56,7 +56,7 @@ def _program(design: Coprocessor, shapes: Shapes) -> Iterator[Item | TimingPath]
     yield Item("program address", CONTROL, following * factor, bits + selects)
 
     if design.machine.control == "ram":
-        memory = price_ram(shapes, bits, width, reads=1, writes=1, registered=True)
+        memory = price_ram(shapes, len(microcode.words), width, reads=1, writes=1, registered=True)
         entries = design.address_map.window(ENTRIES).bits
         logic = (width + entries) * enable.size + entries * choice.size * factor
         yield Item("program upload", CONTROL, logic, width + entries + 1)

@@ -33,13 +33,13 @@ class Memory(NamedTuple):
 
 
 def price_ram(
-    shapes: Shapes, address_bits: int, width: int, reads: int, writes: int, registered: bool
+    shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
 ) -> Memory:
     """The lightest form that fits, where a bit in a flip-flop weighs 1.
 
     Only a RAM with one write port fits a primitive, and only one with `registered` reads a block.
     """
-    fabric, depth = shapes.target.technology, 1 << address_bits
+    fabric, address_bits = shapes.target.technology, index_bits(depth)
     read_registers = reads * width * registered
     if isinstance(fabric, Fabric) and writes == 1:
         blocks = reads * _blocks(fabric, depth, width)

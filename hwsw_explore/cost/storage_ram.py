@@ -25,7 +25,8 @@ class _RamPricer:
 
     def __init__(self, design: Coprocessor, units: Sequence[PricedUnit], shapes: Shapes) -> None:
         self.design, self.units, self.shapes = design, units, shapes
-        self.m, self.bits = design.machine.field.m, index_bits(design.datapath.registers)
+        self.m, self.depth = design.machine.field.m, design.datapath.registers
+        self.bits = index_bits(self.depth)
         self.readers: dict[int, list[Steering]] = defaultdict(list, {0: [_HOST]})
         for wiring, _, player in units:
             for operand, steering in zip(wiring.operands, player.reads, strict=True):
@@ -36,7 +37,7 @@ class _RamPricer:
         ram = design.machine.timing.ram
         self.registered = ram is not None and ram.access_cycles > 1
         ports = len(self.readers), len(self.writers)
-        self.memory: Memory = price_ram(shapes, self.bits, self.m, *ports, self.registered)
+        self.memory: Memory = price_ram(shapes, self.depth, self.m, *ports, self.registered)
         self.price = StoragePrice([self.memory.item("RAM", STORAGE)])
         self._price_reads()
         self._price_writes()
@@ -92,7 +93,7 @@ class _RamPricer:
         choice = shapes.multiplexer(most_writers)
         storing_ns = choice.ns
         if self.memory.stored_bits:
-            storing_ns += shapes.fanout_ns(1 << self.bits) + shapes.enable.ns
+            storing_ns += shapes.fanout_ns(self.depth) + shapes.enable.ns
             storing_ns += shapes.multiplexer(len(self.writers)).ns
         for wiring, _, player in self.units:
             price.write_ns[wiring.name] = storing_ns

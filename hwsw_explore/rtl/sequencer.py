@@ -9,6 +9,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, Key, Next
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
+from hwsw_explore.rtl.ram import SizedRam
 from hwsw_explore.rtl.scalar_loop import Flow, build_scalar_loop
 from hwsw_explore.units.wires import hold
 
@@ -121,7 +122,7 @@ def _fetch(
     """The word at the `following` address, from wherever `control` keeps the words."""
     words, bits = design.microcode.words, design.microcode.format.bits
     if design.machine.control == "ram":
-        memory = MemBlock(bits, len(address), "microcode", asynchronous=True)
+        memory = SizedRam(bits, len(words), "microcode")
         stores = Register(1, "upload_pending", reset_value=0)
         stores.next <<= host.completes(windows.UPLOAD_WORD)
         memory[address] <<= MemBlock.EnabledWrite(host.register(windows.UPLOAD_WORD), stores)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import pyrtl
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.rtl.ram import depth_of
 from hwsw_explore.rtl.verilog_graph import (
     MEMORY,
     ONE,
@@ -153,7 +154,7 @@ class _Writer:
 
     def declared(self, signal: Signal) -> str:
         bits = f"[{signal.width - 1}:0] " if signal.width > 1 else ""
-        words = f" [0:{(1 << signal.source.addrwidth) - 1}]" if signal.kind == MEMORY else ""
+        words = f" [0:{depth_of(signal.source) - 1}]" if signal.kind == MEMORY else ""
         return f"{bits}{self.names[signal]}{words}"
 
     def assignment(self, signal: Signal) -> str:
