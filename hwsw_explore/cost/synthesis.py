@@ -26,7 +26,8 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
     """
     check_tools(target, liberty)
     items, path = itemize(design, target)
-    verilog, technology = to_verilog(generate(design)), target.technology
+    verilog = to_verilog(generate(design), initial_blocks=target.initial_blocks)
+    technology = target.technology
     if isinstance(technology, Fabric):
         items = _share_out_fabric(items, run_fpga_flow(verilog, technology))
     else:

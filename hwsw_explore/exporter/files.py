@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from hwsw_explore.cost.target import load_target
 from hwsw_explore.data.mark import marked
 from hwsw_explore.data.output import check_set, write_set
 from hwsw_explore.errors import CheckError, InfeasibleError
@@ -58,8 +59,9 @@ def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
         f"A coprocessor for the curve {built.resolved.curve.name}."
         f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{caution(built)}"
     )
+    initial = load_target(str(built.resolved.design.target)).initial_blocks
     return {
-        VERILOG: to_verilog(generate(built.coprocessor), header=header),
+        VERILOG: to_verilog(generate(built.coprocessor), header=header, initial_blocks=initial),
         TESTBENCH: testbench(built, example),
         REGISTER_MAP: register_map(built),
         LISTING: listing(built),

@@ -42,7 +42,9 @@ _DIRECTIVE = re.compile(
 )
 
 
-def to_verilog(block: pyrtl.Block, module: str = "coprocessor", header: str = "") -> str:
+def to_verilog(
+    block: pyrtl.Block, module: str = "coprocessor", header: str = "", initial_blocks: bool = True
+) -> str:
     """One module, with the same text for every build of the same circuit.
 
     Its ports are `clk`, `rst` (synchronous, active high), the inputs and the outputs. Only
@@ -51,6 +53,9 @@ def to_verilog(block: pyrtl.Block, module: str = "coprocessor", header: str = ""
 
     Args:
         header: Any text, which becomes a comment at the top.
+        initial_blocks: Whether a ROM is an array that an `initial` block fills, from which FPGA
+            tools infer block RAM. ASIC tools ignore such blocks, so without them a ROM is a
+            function with a `case` statement.
 
     Raises:
         DesignError: If `module` cannot be a module's name, or a ROM is too large to list.
@@ -58,7 +63,7 @@ def to_verilog(block: pyrtl.Block, module: str = "coprocessor", header: str = ""
     """
     if module != legal_name(module):
         raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
-    writer = _Writer(read_graph(block), module)
+    writer = _Writer(read_graph(block), module, initial_blocks)
     return "\n".join([*_comment(header), *writer.lines(), ""])
 
 
@@ -117,8 +122,10 @@ def _choose_inlined(graph: Graph) -> set[Signal]:
 
 
 class _Writer:
-    def __init__(self, graph: Graph, module: str) -> None:
+    def __init__(self, graph: Graph, module: str, initial_blocks: bool) -> None:
         self.graph, self.module = graph, module
+        roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}
+        self.functions = set() if initial_blocks else roms
         self.inlined = _choose_inlined(graph)
         self.names = name_signals(graph, module, self.inlined)
         self.outputs = set(graph.outputs)
@@ -140,7 +147,7 @@ class _Writer:
     def paragraphs(self) -> Iterator[list[str]]:
         """The state's declarations, then each output and each state after the wires it needs."""
         state = [signal for signal in self.names if signal.is_state]
-        yield [f"reg {self.declared(signal)};" for signal in state]
+        yield [f"reg {self.declared(signal)};" for signal in state if signal not in self.functions]
         written = {*state, *self.graph.inputs}
         for root in (*self.graph.outputs, *state):
             starts = root.sources() if root.is_state else [root]
@@ -164,6 +171,8 @@ class _Writer:
 
     def process(self, signal: Signal) -> list[str]:
         name = self.names[signal]
+        if signal in self.functions:
+            return self.rom_function(signal)
         if isinstance(signal.source, pyrtl.RomBlock):
             words = enumerate(_rom_words(signal.source))
             return _under(
@@ -176,6 +185,18 @@ class _Writer:
             otherwise = [f"else {statements[0]}"] if single else _under("else", statements)
             return [f"always @(posedge {CLOCK})", *(_INDENT + each for each in (reset, *otherwise))]
         return _under(f"always @(posedge {CLOCK})", statements) if statements else []
+
+    def rom_function(self, rom: Signal) -> list[str]:
+        name, bits = self.names[rom], rom.source.addrwidth
+        cases = [
+            f"{_number(address, bits)}: {name} = {_number(word, rom.width)};"
+            for address, word in enumerate(_rom_words(rom.source))
+            if word
+        ]
+        cases.append(f"default: {name} = {_number(0, rom.width)};")
+        body = [f"case ({name}_index)", *(_INDENT + each for each in cases), "endcase"]
+        head = f"function [{rom.width - 1}:0] {name}(input [{bits - 1}:0] {name}_index);"
+        return [head, *(_INDENT + line for line in body), "endfunction"]
 
     def statement(self, signal: Signal, update: Update) -> str:
         if signal.kind == REGISTER:
@@ -191,7 +212,8 @@ class _Writer:
         if kind == WIRE:
             return self.value(first)
         if signal.memory is not None:
-            return f"{self.names[signal.memory]}[{self.value(first)}]"
+            name, address = self.names[signal.memory], self.value(first)
+            return f"{name}({address})" if signal.memory in self.functions else f"{name}[{address}]"
         if kind == "~":
             return f"~{self.operand(first)}"
         if kind == SELECT:
