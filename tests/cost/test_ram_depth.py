@@ -29,7 +29,7 @@ def yosys_cells(folder, verilog, script):
     [
         ("asic", {"read_ports": 1}),
         ("asic", {"control": "ram", "issue": "blocking"}),
-        ("artix7", {"write_ports": 2}),
+        ("artix7", {"write_ports": 2, "multipliers": 2, "constants": "loadable"}),
     ],
 )
 def test_a_ram_has_only_the_words_that_it_needs(tmp_path, target, knobs):
