@@ -3,7 +3,7 @@
 from pyrtl import MemBlock
 
 
-class SizedRam(MemBlock):
+class SizedRam(MemBlock):  # type: ignore[misc]  # PyRTL has no annotations
     """A RAM of `depth` words, with asynchronous reads and any number of ports.
 
     A read beyond the last word gives an unspecified value, which no result may depend on.

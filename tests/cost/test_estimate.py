@@ -8,6 +8,7 @@ import pytest
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.target import load_target, target_names
 from hwsw_explore.errors import DesignError
+from hwsw_explore.rtl.ram import depth_of
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 
@@ -58,7 +59,7 @@ def test_flip_flops_follow_the_generator(name):
     block = generate(design)
     memories = {net.op_param[1] for net in block.logic_subset("@")}
     declared = sum(map(len, block.wirevector_subset(pyrtl.Register)))
-    declared += sum(memory.bitwidth << memory.addrwidth for memory in memories)
+    declared += sum(memory.bitwidth * depth_of(memory) for memory in memories)
     # Synthesis drops the few that are constant or equal, and so does the estimate.
     assert 0.96 * declared <= estimate(design, ASIC).ffs <= declared
 
