@@ -62,8 +62,9 @@ Use = tuple[BlockSchedule, Execution]
 
 
 def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Datapath:
-    """Only the units and connections that the schedule uses, or with `whole` all that can be.
+    """The units, ports and kinds of operation that the schedule uses, and nothing spare.
 
+    They have the connections that it uses, or with `whole` all that can be.
     Without `selects`, whoever writes the words has already made each operand's choice.
     """
     timing = schedule.timing
@@ -77,20 +78,26 @@ def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Data
     )
     registers = tuple(range(schedule.registers + len(schedule.parameters)))
 
+    runs = [run for each in uses.values() for _, run in each]
+    read_ports = tuple(sorted({port for run in runs for port in run.read_ports}))
+    write_ports = tuple(sorted({run.write_port for run in runs}))
+    cores = {run.op.kind.core for run in runs}
+
     units: list[UnitWiring] = []
     for pool in timing.pools:
-        for member in range(pool.count):
+        for member in sorted(member for name, member in uses if name == pool.name):
             slot = len(units) if timing.issues_together else 0
             if timing.blocking and Kind.MUL in pool.kinds:
                 slot = member
             unit = _used_wiring(schedule, pool.name, member, slot, uses[pool.name, member])
             if whole:
-                unit = _with_every_operation(unit, timing, pool.kinds, selects)
+                kinds = [kind for kind in pool.kinds if kind in cores]
+                unit = _with_every_operation(unit, timing, kinds, read_ports, selects)
+                unit = replace(unit, write_ports=write_ports)
             if whole or timing.ram:
                 operands = (replace(o, sources=(*registers, *constants)) for o in unit.operands)
                 unit = replace(unit, operands=tuple(operands), targets=registers)
-            if unit.parts:
-                units.append(unit)
+            units.append(unit)
     literals = tuple(each for each in constants if isinstance(each, Literal))
     return Datapath(len(registers), literals, tuple(units))
 
@@ -122,11 +129,14 @@ def _used_wiring(
 
 
 def _with_every_operation(
-    unit: UnitWiring, timing: Timing, kinds: Sequence[Kind], selects: bool
+    unit: UnitWiring,
+    timing: Timing,
+    kinds: Sequence[Kind],
+    read_ports: tuple[int, ...],
+    selects: bool,
 ) -> UnitWiring:
     lone_parts = (make_template(timing, lone(kind)).parts[0] for kind in kinds)
     parts = tuple(dict.fromkeys((*lone_parts, *unit.parts)))
-    read_ports = tuple(range(timing.ram.read_ports if timing.ram else 0))
     selecting = {position for position, operand in enumerate(unit.operands) if operand.selects}
     return replace(
         unit,
@@ -135,7 +145,6 @@ def _with_every_operation(
             OperandWiring((), read_ports, selects and position in selecting)
             for position in range(max((part.kind.arity for part in parts), default=0))
         ),
-        write_ports=tuple(range(timing.ram.write_ports if timing.ram else 1)),
     )
 
 

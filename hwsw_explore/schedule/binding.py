@@ -51,6 +51,8 @@ class _Binding:
         self.runs = sorted(scheduled.executions())
         self.registers = list(scheduled.registers)
         self.units = [run.unit for run in self.runs]
+        # A spare unit stays spare, so that it need not be built.
+        self.built = sorted({run.unit for each in schedule.blocks for run in each.executions()})
         self.swapped = [False] * len(self.runs)
         self.reads = readers(scheduled.block)
         self.sources = [
@@ -139,7 +141,7 @@ class _Binding:
         if self.schedule.timing.blocking:
             return  # a product's place in its bundle decides its unit
         for pool in self.schedule.timing.pools:
-            for pair in combinations([(pool.name, member) for member in range(pool.count)], 2):
+            for pair in combinations([unit for unit in self.built if unit[0] == pool.name], 2):
                 for ops in self._stretches(pair):
                     options = [(False, True) if self._commutes(op) else (False,) for op in ops[:2]]
                     for swaps in product(*options):
