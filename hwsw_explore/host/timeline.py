@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.compile.host_program import Steps, Wait, actions
+from hwsw_explore.compile.host_program import Action, Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.profile import Profile, windows_of
 from hwsw_explore.ir.program import Digit
@@ -41,13 +41,21 @@ def steps_timeline(
 ) -> Timeline:
     host, bus, datapath = profile.control_cycles(steps, system), 0, 0
     for action, times in Counter(actions(steps, 0)).items():
-        own = times * profile.cycles(action, system, field)
-        if windows := windows_of(action):
-            assert system.coprocessor is not None
-            transfers = sum(map(system.coprocessor.address_map.chunks, windows))
-            bus += own + times * transfers * system.coprocessor.machine.bus.cycles
-        else:
-            host += own
-        if isinstance(action, Wait):
-            datapath += times * (action.cycles or system.run_cycles(digits))
+        once = action_timeline(system, profile, field, action, digits)
+        host += times * once.host
+        bus += times * once.bus
+        datapath += times * once.datapath
     return Timeline(host, bus, datapath)
+
+
+def action_timeline(
+    system: System, profile: Profile, field: Field, action: Action, digits: Sequence[Digit] = ()
+) -> Timeline:
+    own = profile.cycles(action, system, field)
+    if windows := windows_of(action):
+        assert system.coprocessor is not None
+        transfers = sum(map(system.coprocessor.address_map.chunks, windows))
+        return Timeline(bus=own + transfers * system.coprocessor.machine.bus.cycles)
+    if isinstance(action, Wait):
+        return Timeline(host=own, datapath=action.cycles or system.run_cycles(digits))
+    return Timeline(host=own)

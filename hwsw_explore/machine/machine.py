@@ -1,12 +1,15 @@
 """A machine: its timing, and the hardware behind it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.machine.timing import Pool, Timing
+from hwsw_explore.machine.timing import READ_PORT, WRITE_PORT, Pool, Timing
 from hwsw_explore.units.base import Latching, Unit
+
+#: The multiply-add as a count: 1 if the multipliers have it, else 0.
+MAC = "mac"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,23 @@ class Machine:
 
     def unit(self, pool: str) -> Unit:
         return dict(self.units)[pool]
+
+    def counts(self) -> dict[str, int]:
+        """How many it has of each unit and port, and of `MAC`."""
+        timing = self.timing
+        counts = {pool.name: pool.count for pool in timing.pools}
+        if timing.ram:
+            counts |= {READ_PORT: timing.ram.read_ports, WRITE_PORT: timing.ram.write_ports}
+        return counts | {MAC: int(timing.offers(Kind.MAC))}
+
+    def with_counts(self, changed: Mapping[str, int]) -> "Machine":
+        """The machine with some of its `counts` changed. A pool of none is left out."""
+        counts, ram = {**self.counts(), **changed}, self.timing.ram
+        units = tuple((name, unit) for name, unit in self.units if counts[name])
+        pools = share_out(((name, counts[name], unit) for name, unit in units), bool(counts[MAC]))
+        if ram:
+            ram = replace(ram, read_ports=counts[READ_PORT], write_ports=counts[WRITE_PORT])
+        return replace(self, timing=replace(self.timing, pools=pools, ram=ram), units=units)
 
     def latching(self, pool: str) -> Latching:
         timing = self.timing

@@ -52,6 +52,11 @@ class Timing:
     def offers(self, kind: Kind) -> bool:
         return any(kind in pool.kinds for pool in self.pools)
 
+    def instruction_set(self) -> "Timing":
+        """Only which operations there are: equal for all machines that lower a program alike."""
+        offered = tuple((kind, 0) for kind in Kind if self.offers(kind))
+        return Timing((Pool("", 1, offered),), chain=self.chain)
+
     def pool_for(self, kind: Operation) -> Pool:
         return next(pool for pool in self.pools if kind.core in pool.kinds)
 

@@ -1,11 +1,12 @@
 """Lower bounds on the cycles of a block, whatever the scheduler, and what sets them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from math import ceil
 from typing import NamedTuple
 
-from hwsw_explore.ir.graph import Block, Kind
-from hwsw_explore.machine.template import Claim, make_template
+from hwsw_explore.ir.graph import Block, Kind, Operation
+from hwsw_explore.machine.template import Claim, Template, lone, make_template
 from hwsw_explore.machine.timing import ISSUE, Timing
 from hwsw_explore.schedule.bundle import PRODUCTS
 from hwsw_explore.schedule.placing import by_priority, heads, tails
@@ -42,6 +43,51 @@ def loop_bound(problem: Problem) -> Bound:
     bounds = [Bound(_recurrence(problem), CRITICAL_PATH)]
     bounds += [Bound(cycles, resource) for resource, (cycles, _) in _loads(problem).items()]
     return max(bounds, key=lambda bound: bound.cycles)
+
+
+def work_bound(operations: Mapping[Operation, int], timing: Timing) -> int:
+    """The cycles of the busiest resource for so many operations of each kind, none bundled."""
+    work = _work((make_template(timing, lone(kind)), count) for kind, count in operations.items())
+    capacities = timing.capacities()
+    return max((ceil(cycles / capacities[name]) for name, cycles in work.items()), default=0)
+
+
+def window_bound(problem: Problem) -> int:
+    """A sharper bound from the slow units, for a block without bundles.
+
+    Take the operations of one pool that can start no sooner than some cycle, and that have some
+    number of cycles behind them. Between the two, one of the units must run its share of them.
+    """
+    starts, remaining = heads(problem), tails(problem)
+    longest = 0
+    for pool in (pool for pool in problem.timing.pools if not pool.combinational):
+        jobs = [
+            (remaining[task] - offset - length, starts[task] + offset, length)
+            for task, (_, template) in enumerate(problem.tasks)
+            for resource, offset, length in template.claims
+            if resource == pool.name
+        ]
+        jobs.sort(reverse=True)
+        shortest = min((length for *_, length in jobs), default=0)
+        for first in {release for _, release, _ in jobs}:
+            behind = [after for after, release, _ in jobs if release >= first]
+            for turns, after in enumerate(behind[:: pool.count], 1):
+                longest = max(longest, first + turns * shortest + after)
+    return longest
+
+
+def members_needed(problem: Problem, cycles: int) -> dict[str, int]:
+    """The fewest members of each resource that can do its work in so many cycles."""
+    work = _work((task.template, 1) for task in problem.tasks)
+    return {resource: ceil(total / cycles) for resource, total in work.items()}
+
+
+def _work(templates: Iterable[tuple[Template, int]]) -> Counter[str]:
+    work: Counter[str] = Counter()
+    for template, count in templates:
+        for claim in template.claims:
+            work[claim.resource] += count * claim.length
+    return work
 
 
 def _can_bundle(problem: Problem) -> bool:

@@ -24,6 +24,8 @@ WORK_LIMIT = 0.5
 class ExactScheduler(Scheduler):
     """Starts from the list schedule, and keeps it unless the solver finds a shorter one."""
 
+    stand_in = "list"
+
     def __init__(self) -> None:
         self._start = ListScheduler()
 

@@ -1,6 +1,6 @@
 """List scheduling by critical path, improved by backward and forward passes."""
 
-from hwsw_explore.schedule.bounds import block_bound, loop_bound
+from hwsw_explore.schedule.bounds import block_bound, loop_bound, members_needed
 from hwsw_explore.schedule.overlap import place_overlapped
 from hwsw_explore.schedule.placing import place_backwards, place_forwards, tails
 from hwsw_explore.schedule.problem import Placement, Problem
@@ -13,7 +13,10 @@ class ListScheduler(Scheduler):
     def place(self, problem: Problem) -> Placement:
         # The written order comes first because it tends to need the fewest registers.
         best = place_forwards(problem, range(len(problem.tasks)))
-        bound = block_bound(problem).cycles
+        if problem.timing.blocking:
+            bound = sum(task.template.length for task in problem.tasks)
+        else:
+            bound = block_bound(problem).cycles
         if best.length > bound:
             urgent = place_forwards(problem, [-cycles for cycles in tails(problem)])
             candidates = (best, _tighten(problem, urgent, bound), _tighten(problem, best, bound))
@@ -24,6 +27,9 @@ class ListScheduler(Scheduler):
         orders = (plain.starts, [-cycles for cycles in tails(problem)])
         best: list[Placement] = []
         shortest, longest = loop_bound(problem).cycles, plain.length - 1
+        # With fewer units than this, the bisection would start elsewhere.
+        for resource, count in members_needed(problem, shortest).items():
+            problem.demand[resource] = max(problem.demand[resource], count)
         interval = shortest
         while shortest <= longest:
             attempts = (

@@ -38,7 +38,7 @@ def place_overlapped(
 def _place(
     problem: Problem, priority: Sequence[float], interval: int, release: list[int], eager: bool
 ) -> Placement | None:
-    reservations = Reservations(problem.timing.capacities(), interval)
+    reservations = Reservations(problem, interval)
     starts: dict[int, int] = {}
     members: dict[int, tuple[int, ...]] = {}
 

@@ -80,7 +80,7 @@ def _place(
     order: Sequence[int],
     earliest: int,
 ) -> tuple[list[int], list[tuple[int, ...]]]:
-    reservations = Reservations(problem.timing.capacities())
+    reservations = Reservations(problem)
     starts = [0] * len(claims)
     members: list[tuple[int, ...]] = [()] * len(claims)
     for task in order:

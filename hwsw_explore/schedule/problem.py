@@ -1,7 +1,8 @@
 """A block as a scheduling problem: tasks with templates, and the least distances between them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,13 +43,18 @@ class Placement:
 
 @dataclass(frozen=True)
 class Problem:
-    """The edges have no cycle. No task starts before `earliest`."""
+    """The edges have no cycle. No task starts before `earliest`.
+
+    `demand` is a tally that placing keeps, and that problems derived from this one share: how many
+    members of each resource any attempt has used. With just as many, all would have gone the same.
+    """
 
     block: Block
     timing: Timing
     tasks: tuple[Task, ...]
     edges: tuple[Edge, ...] = ()
     earliest: int = 0
+    demand: Counter[str] = field(default_factory=Counter, compare=False)
 
     @cached_property
     def parts(self) -> dict[int, tuple[int, Part]]:

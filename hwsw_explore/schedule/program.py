@@ -1,6 +1,9 @@
 """From a lowered program to a checked schedule."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -41,10 +44,18 @@ class TooFewRegistersError(InfeasibleError):
         )
 
 
-class _Allocated(NamedTuple):
+class Allocated(NamedTuple):
     scheduled: BlockSchedule
     register_count: int
     lifetimes: Lifetimes | None
+
+
+class Attempt(NamedTuple):
+    """A block's schedule, unless registers ran out, and the `Problem.demand` of finding that."""
+
+    block: Block
+    allocated: Allocated | None
+    demand: Counter[str]
 
 
 def schedule_program(
@@ -55,7 +66,7 @@ def schedule_program(
     overlap: bool = False,
 ) -> Schedule:
     """With `overlap`, the iterations of a loop of one block may overlap."""
-    job = _Job(program.transform(write_in_place), timing, scheduler, overlap)
+    job = Job(in_place(program), timing, scheduler, overlap)
     allocated = job.allocate_all(max_registers)
     if allocated is None:
         assert max_registers is not None
@@ -75,60 +86,96 @@ def schedule_program(
     return schedule
 
 
+@lru_cache(maxsize=32)
+def in_place(program: Program) -> Program:
+    """The program with the copies that let it write its state in place."""
+    return program.transform(write_in_place)
+
+
 def may_overlap(program: Program, block: Block, timing: Timing) -> bool:
     return program.table == ((block.name,),) and bool(block.ops) and not timing.blocking
 
 
 @dataclass(frozen=True)
-class _Job:
+class Job:
+    """Placing and register allocation, for a program that is `in_place`. They fix its cycles."""
+
     program: Program
     timing: Timing
     scheduler: Scheduler
     overlap: bool
 
-    def allocate_all(self, limit: int | None) -> list[_Allocated] | None:
-        program = self.program
-        found: dict[str, _Allocated] = {}
-        enough = None
-        for block in (*program.body, program.prologue, program.epilogue):
-            if len(found) == len(program.body) and self.scheduler.register_price:
-                # What runs only once should not add registers for the sake of a few cycles.
-                enough = max(each.register_count for each in found.values())
-            # A bundle's results are all live at once, so a tight limit may need lone products.
-            sizes = sorted({self.timing.bundle_size, 1}, reverse=True)
-            attempts = (self._allocate(block, size, limit, enough) for size in sizes)
-            if (allocated := next(filter(None, attempts), None)) is None:
+    def overlaps(self, block: Block) -> bool:
+        return self.overlap and may_overlap(self.program, block, self.timing)
+
+    def allocate_all(self, limit: int | None) -> list[Allocated] | None:
+        found = {}
+        for block, allocated, _ in self.attempts(limit):
+            if allocated is None:
                 return None
             found[block.name] = allocated
-        return [found[block.name] for block in program.blocks]
+        return [found[block.name] for block in self.program.blocks]
 
-    def _allocate(
-        self, block: Block, bundle_size: int, limit: int | None, enough: int | None
-    ) -> _Allocated | None:
+    def attempts(self, limit: int | None) -> Iterator[Attempt]:
+        """One block after another, the loop's first, up to the first that exceeds the limit."""
+        program, state = self.program, self.program.state()
+        counts: list[int] = []
+        for block in (*program.body, program.prologue, program.epilogue):
+            enough = None
+            if len(counts) >= len(program.body) and self.scheduler.register_price:
+                # What runs only once should not add registers for the sake of a few cycles.
+                enough = max(counts[: len(program.body)])
+            homes = Homes(state, program.live_after(block))
+            job = _BlockJob(block, homes, self.timing, self.scheduler, self.overlaps(block))
+            yield (attempt := _attempt(job, limit, enough))
+            if attempt.allocated is None:
+                return
+            counts.append(attempt.allocated.register_count)
+
+
+@lru_cache(maxsize=128)
+def _attempt(job: "_BlockJob", limit: int | None, enough: int | None) -> Attempt:
+    """Cached, because one design of a sweep is a smaller machine that the next one tries."""
+    demand: Counter[str] = Counter()
+    # A bundle's results are all live at once, so a tight limit may need lone products.
+    sizes = sorted({job.timing.bundle_size, 1}, reverse=True)
+    found = (job.allocate(size, limit, enough, demand) for size in sizes)
+    return Attempt(job.block, next(filter(None, found), None), demand)
+
+
+@dataclass(frozen=True)
+class _BlockJob:
+    block: Block
+    homes: Homes
+    timing: Timing
+    scheduler: Scheduler
+    overlaps: bool
+
+    def allocate(
+        self, bundle_size: int, limit: int | None, enough: int | None, demand: Counter[str]
+    ) -> Allocated | None:
         """Within `limit` registers, and within `enough` if that is easily had."""
-        scheduler = self.scheduler
-        groups = bundle_products(block, bundle_size)
-        problem = scheduler.constrain(block_problem(block, self.timing, groups))
-        homes = Homes(self.program.state(), self.program.live_after(block))
+        scheduler, homes = self.scheduler, self.homes
+        problem = block_problem(self.block, self.timing, bundle_products(self.block, bundle_size))
+        problem = scheduler.constrain(replace(problem, demand=demand))
         plain = scheduler.place(problem)
-        overlaps = self.overlap and may_overlap(self.program, block, self.timing)
-        placements = [*(scheduler.overlap(problem, plain) if overlaps else ()), plain]
+        placements = [*(scheduler.overlap(problem, plain) if self.overlaps else ()), plain]
         # A proof about one iteration alone says nothing about iterations that may overlap.
         # Nor does one about lone products say anything about bundles.
         proven = placements[0].proven if bundle_size == self.timing.bundle_size else None
 
-        def coloured(placement: Placement) -> _Allocated:
+        def coloured(placement: Placement) -> Allocated:
             lifetimes = placed_lifetimes(problem, placement, homes)
             needed, registers = fewest_registers(lifetimes)
-            return _Allocated(_record(problem, placement, registers, proven), needed, lifetimes)
+            return Allocated(_record(problem, placement, registers, proven), needed, lifetimes)
 
-        def limited(most: int, quickly: bool) -> _Allocated | None:
+        def limited(most: int, quickly: bool) -> Allocated | None:
             found = limit_registers(problem, homes, plain.starts, most, quickly)
             if found is None:
                 return None
             placement, registers = scheduler.place(found[0]), found[1]
             used = max(len(homes.names), 1 + max(registers))
-            return _Allocated(_record(problem, placement, registers, proven), used, None)
+            return Allocated(_record(problem, placement, registers, proven), used, None)
 
         fitting = [c for c in map(coloured, placements) if not limit or c.register_count <= limit]
         if not fitting:
@@ -141,7 +188,7 @@ class _Job:
         )
         return next(filter(None, leaner), best)
 
-    def _price(self, allocated: _Allocated) -> tuple[float, int]:
+    def _price(self, allocated: Allocated) -> tuple[float, int]:
         registers = allocated.register_count
         cycles = allocated.scheduled.interval * (1 + self.scheduler.register_price * registers)
         return cycles, registers

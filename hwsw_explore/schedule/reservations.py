@@ -1,17 +1,19 @@
 """Which unit and port is taken in which cycle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from hwsw_explore.machine.template import Claim
 from hwsw_explore.machine.timing import ISSUE
+from hwsw_explore.schedule.problem import Problem
 
 
 class Reservations:
     """One bit for each cycle of each unit and port. With a `period`, time wraps around."""
 
-    def __init__(self, capacities: Mapping[str, int], period: int | None = None) -> None:
+    def __init__(self, problem: Problem, period: int | None = None) -> None:
+        capacities = problem.timing.capacities()
         self._taken = {resource: [0] * count for resource, count in capacities.items()}
-        self._period = period
+        self._period, self._demand = period, problem.demand
 
     def find(self, claims: Sequence[Claim], earliest: int) -> tuple[int, tuple[int, ...]] | None:
         """The first start at which all claims can be met, and the member that meets each."""
@@ -61,7 +63,7 @@ class Reservations:
             if clash:
                 beyond = taken >> first + clash
                 delays.append(clash + (~beyond & beyond + 1).bit_length() - 1)
-            elif any(
+            elif member in chosen and any(
                 (other.resource, other_member) == (resource, member)
                 and other.offset < offset + length
                 and offset < other.offset + other.length
@@ -69,5 +71,7 @@ class Reservations:
             ):
                 delays.append(1)
             else:
+                if member >= self._demand[resource]:
+                    self._demand[resource] = member + 1
                 return member, 0
         return 0, min(delays)

@@ -10,6 +10,8 @@ class Scheduler(ABC):
     as_written = False
     #: The share of an iteration's cycles that overlap must save for each register that it adds.
     register_price = 0.0
+    #: If it is too slow to be tried on many machines, the name of a quick one that ranks them.
+    stand_in: str | None = None
 
     def constrain(self, problem: Problem) -> Problem:
         """The problem with any demands of the scheduler's own."""

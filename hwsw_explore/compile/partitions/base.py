@@ -1,8 +1,9 @@
 """What goes into a cut and what comes out, and the scheduling that all cuts share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import islice
 
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -36,6 +37,12 @@ class Request:
             overlap,
         )
 
+    def lowerings(self) -> list[Program]:
+        """The lowered programs that `schedule` tries in turn, until one fits the registers."""
+        machine = self.machine
+        found = _lowerings(self.program, machine.timing, machine.field.m, self.scheduler)
+        return list(found if self.max_registers else islice(found, 1))
+
 
 @dataclass(frozen=True)
 class System:
@@ -62,18 +69,10 @@ def _schedule(
     program: Program, timing: Timing, m: int, name: str, max_registers: int | None, overlap: bool
 ) -> Schedule:
     """Cached, because designs that differ only in bus, control or target share a schedule."""
-    scheduler = SCHEDULERS[name]
-    if not scheduler.as_written:
-        program = program.transform(Block.without_steps)
-    program = merge_independent_blocks(program)
     failures = []
-    # A formula may compute a value twice to save a register, and sharing it would undo that.
-    for share in (False,) if scheduler.as_written else (True, False):
-        lowered = program.transform(
-            partial(lower, timing=timing, m=m, share=share, as_written=scheduler.as_written)
-        )
+    for lowered in _lowerings(program, timing, m, name):
         try:
-            schedule = schedule_program(lowered, timing, scheduler, max_registers, overlap)
+            schedule = schedule_program(lowered, timing, SCHEDULERS[name], max_registers, overlap)
         except TooFewRegistersError as failure:
             failures.append(failure)
             continue
@@ -82,3 +81,21 @@ def _schedule(
             return replace(schedule, blocks=unproven)
         return schedule
     raise min(failures, key=lambda failure: failure.needed)
+
+
+def _lowerings(program: Program, timing: Timing, m: int, name: str) -> Iterator[Program]:
+    as_written = SCHEDULERS[name].as_written
+    lowered = partial(_lowered, program, timing.instruction_set(), m, as_written)
+    yield (first := lowered(not as_written))
+    # A formula may compute a value twice to save a register, and sharing it would undo that.
+    if (unshared := lowered(False)) != first:
+        yield unshared
+
+
+@lru_cache(maxsize=32)
+def _lowered(program: Program, timing: Timing, m: int, as_written: bool, share: bool) -> Program:
+    if not as_written:
+        program = program.transform(Block.without_steps)
+    return merge_independent_blocks(program).transform(
+        partial(lower, timing=timing, m=m, share=share, as_written=as_written)
+    )
