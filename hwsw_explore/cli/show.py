@@ -8,12 +8,14 @@ from hwsw_explore.cli import options
 def show(design: options.DesignArguments = None) -> None:
     """Print one design's program, schedule, microcode and host steps."""
     from hwsw_explore.explore.build import build
+    from hwsw_explore.explore.limits.spare import spare_hardware
     from hwsw_explore.explore.space import space_from_arguments
 
     built = build(space_from_arguments(design or []).only_design())
     hardware = built.coprocessor
     sections = {
         "Program": built.recipe.program,
+        "Not built": "\n".join(spare_hardware(built.asked.machine, built.system)),
         "Schedule": hardware and hardware.schedule,
         "Microcode": hardware and hardware.microcode,
         "Host": built.system.host,

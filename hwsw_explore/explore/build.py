@@ -17,8 +17,10 @@ from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design
+from hwsw_explore.explore.limits import fastest_within
 from hwsw_explore.explore.resolve import Resolved, resolve
 from hwsw_explore.explore.result import Result
+from hwsw_explore.explore.scalars import default_scalar
 from hwsw_explore.host.driver import Job
 from hwsw_explore.machine.machine import Bus, Machine, share_out
 from hwsw_explore.machine.timing import Ram, Timing
@@ -34,12 +36,17 @@ _ELLIPTIC_SHAPE = ("h0", "h1", "f1")
 
 @dataclass(frozen=True)
 class Build:
-    """A design compiled. `constants` has the value of every curve constant, wired in or not."""
+    """A design compiled. `constants` has the value of every curve constant, wired in or not.
+
+    `asked` has the machine of the knobs. `request` has the one that `system` is built on, which is
+    a smaller one if that is faster.
+    """
 
     resolved: Resolved
     method: Method
     recipe: Recipe
     constants: dict[str, int]
+    asked: Request
     request: Request
     system: System
 
@@ -71,7 +78,10 @@ def build(design: Design | Resolved) -> Build:
     scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
     machine = _machine(knobs, curve.field, resolved.profile.bus)
     request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
-    return Build(resolved, method, recipe, constants, request, PARTITIONS[knobs.partition](request))
+    # The hardware must not depend on the scalar of a run, nor on its weight.
+    typical = method.recode(default_scalar(knobs.scalar_bits, (knobs.scalar_bits + 1) // 2))
+    chosen, system = fastest_within(request, PARTITIONS[knobs.partition], resolved.profile, typical)
+    return Build(resolved, method, recipe, constants, request, chosen, system)
 
 
 def method_of(resolved: Design | Result) -> Method:

@@ -71,7 +71,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
         overlap = not system.host.table
         # `written` and a register limit may keep operations that sharing and fusion would save.
         freest = replace(built.request, scheduler="list", max_registers=None)
-        schedules = [system.schedule]
+        schedules = _schedules(built)
         if freest != built.request:
             schedules.append(freest.schedule(overlap=overlap))
         bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
@@ -88,11 +88,12 @@ def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
     schedule = built.system.schedule
     if built.system.values_in_host:
         return None
-    runs = [(schedule.block(name), n) for name, n in _block_runs(schedule, digits).items()]
-    if not runs or any(block.proven is None for block, _ in runs):
+    runs, schedules = _block_runs(schedule, digits), _schedules(built)
+    proofs = {name: [each.block(name).proven for each in schedules] for name in runs}
+    if not runs or any(None in each for each in proofs.values()):
         return None
-    taken = sum(times * block.interval for block, times in runs)
-    proven = sum(times * (block.proven or 0) for block, times in runs)
+    taken = sum(times * schedule.block(name).interval for name, times in runs.items())
+    proven = sum(times * min(each or 0 for each in proofs[name]) for name, times in runs.items())
     return "optimal" if taken == proven else f"gap {ceil(1000 * (taken - proven) / taken) / 10}%"
 
 
@@ -109,6 +110,13 @@ def activity(built: Build, digits: Sequence[Digit]) -> Activity:
         computing += times * by_block[name].computing
         occupied.update({unit: times * cycles for unit, cycles in by_block[name].occupied.items()})
     return Activity(computing, occupied)
+
+
+def _schedules(built: Build) -> list[Schedule]:
+    """The schedule, and that of the knobs' machine if it differs. A bound must hold for both."""
+    if built.asked == built.request:
+        return [built.system.schedule]
+    return [built.system.schedule, built.asked.schedule(overlap=not built.system.host.table)]
 
 
 def _block_runs(schedule: Schedule, digits: Sequence[Digit]) -> Counter[str]:

@@ -1,11 +1,13 @@
 """How near the list scheduler comes to the exact one, and whether more hardware ever hurts it.
 
 The pairs of formula set and machine are drawn from a seed. A pair's cycles are those of a whole
-multiplication by the default scalar.
+multiplication by the default scalar: the core's for the first question, and for the second those of
+the whole system, over every partition and host.
 """
 
 import argparse
 import random
+from itertools import cycle, islice
 from statistics import mean
 
 import hwsw_explore as hx
@@ -13,6 +15,7 @@ from hwsw_explore.explore.build import build
 from hwsw_explore.explore.figures import optimality
 from hwsw_explore.explore.scalars import default_scalar
 from tests.benchmarks.harness import at_least, at_most, few, finish
+from tests.support.machines import HARDWARE_PARTITIONS, draw_system, slowdowns
 
 ARITHMETIC = [
     ("B-163", "montgomery-ladder", "ladder"),
@@ -26,7 +29,6 @@ ARITHMETIC = [
     ("g2-f1f0-81", "g2-f1f0-projective-fast", "naf"),
     ("g3-h1-59", "g3-h1-affine", "naf"),
 ]
-MORE = ("multipliers", "adders", "squarers", "read_ports", "write_ports")
 
 
 def draw_pair(number, rng):
@@ -58,31 +60,50 @@ def cycles(knobs):
     return built.system.schedule.cycles(digits), optimality(built, digits)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=2)
-    arguments = parser.parse_args()
-    rng = random.Random(arguments.seed)
-    excess, proven, worse = [], 0, []
-    for number in few(range(arguments.pairs)):
+def against_exact(pairs, rng):
+    excess, proven = [], 0
+    for number in few(range(pairs)):
         knobs = draw_pair(number, rng)
         (listed, _), (exact, proof) = cycles(knobs), cycles(knobs | {"scheduler": "exact"})
         excess.append(listed / exact - 1)
         proven += proof == "optimal"
-        # The first squarer changes the operations, so it is not simply one unit more.
-        worse += [cycles(knobs | {k: knobs[k] + 1})[0] > listed for k in MORE if knobs.get(k)]
         print(f"{knobs['formulas']:24} list {listed:7} exact {exact:7} {excess[-1]:6.1%}  {proof}")
-
+    if not excess:
+        return []
     print(f"{len(excess)} pairs, {proven} proven optimal")
-    print(f"one unit or port more is slower in {sum(worse)} of {len(worse)} cases")
+    return [
+        at_most("mean excess, %", 100 * mean(excess), 3),
+        at_most("worst excess, %", 100 * max(excess), 20),
+        at_least("pairs within 10%, %", 100 * mean(each <= 0.1 for each in excess), 95),
+    ]
+
+
+def more_hardware(systems, rng):
+    found = {partition: [] for partition in HARDWARE_PARTITIONS}
+    for partition in few(islice(cycle(HARDWARE_PARTITIONS), systems)):
+        curve, formulas, method = rng.choice(ARITHMETIC)
+        knobs = {"curve": curve, "formulas": formulas, "method": method}
+        knobs |= {"digit": rng.choice([2, 8, 16, 28, 59]), **draw_system(rng, partition)}
+        found[partition] += slowdowns(knobs).values()
+    verdicts = []
+    for partition, steps in found.items():
+        if steps:
+            print(
+                f"{partition}: {sum(each > 0 for each in steps)} of {len(steps)} steps are slower"
+            )
+            verdicts.append(at_most("worst step, %", 100 * max(steps), 1))
+    return verdicts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=int, default=100, help="for list against exact")
+    parser.add_argument("--systems", type=int, default=60, help="for more hardware")
+    parser.add_argument("--seed", type=int, default=2)
+    arguments = parser.parse_args()
     finish(
-        [
-            at_most("mean excess, %", 100 * mean(excess), 3),
-            at_most("worst excess, %", 100 * max(excess), 20),
-            at_least("pairs within 10%, %", 100 * mean(each <= 0.1 for each in excess), 95),
-            at_most("slower with more, %", 100 * mean(worse), 2),
-        ]
+        against_exact(arguments.pairs, random.Random(arguments.seed))
+        + more_hardware(arguments.systems, random.Random(arguments.seed))
     )
 
 

@@ -1,0 +1,44 @@
+"""Counts of units and ports as limits: building a smaller machine where that is faster.
+
+The schedulers are heuristics, fusing operations can lengthen a path, and a wider command costs the
+host time, so more hardware alone can be slower. The search therefore starts with the machine that
+a design asks for, and moves to any machine within its counts that is more than 1% faster.
+
+It ends at most 1% above the fewest cycles of all these machines. Raising a count only adds
+machines to choose from, and hence costs at most 1%.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.explore.limits.blocking import try_blocking_machines
+from hwsw_explore.explore.limits.incumbent import Incumbent
+from hwsw_explore.explore.limits.overlapped import try_overlapped_machines
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.machine.machine import MAC, Machine
+
+
+def fastest_within(
+    request: Request, cut: Callable[[Request], System], profile: Profile, digits: Sequence[Digit]
+) -> tuple[Request, System]:
+    """The request for the machine to build, and its system, judged by a run of `digits`."""
+    asked = cut(request)
+    if asked.coprocessor is None:
+        return request, asked
+    incumbent = Incumbent(request, asked, cut, profile, digits)
+    search = try_blocking_machines if asked.schedule.timing.blocking else try_overlapped_machines
+    search(incumbent, list(_instruction_sets(request.machine)))
+    return incumbent.best
+
+
+def _instruction_sets(machine: Machine) -> Iterator[Machine]:
+    """The machine with and without each thing that lowering can do without, whole one first."""
+    counts = machine.counts()
+    essential = {machine.timing.pool_for(kind).name for kind in (Kind.MUL, Kind.ADD)}
+    names = [*(pool.name for pool in machine.timing.pools), MAC]
+    optional = [name for name in names if name not in essential and counts[name]]
+    for chosen in product(*((counts[name], 0) for name in optional)):
+        yield machine.with_counts(dict(zip(optional, chosen, strict=True)))
