@@ -25,8 +25,15 @@ def cached(key: Iterable[bytes], compute: Callable[[], dict[str, Any]]) -> dict[
     digest = sha256(b"".join(sha256(part).digest() for part in key)).hexdigest()
     path = cache_folder() / f"{digest}.json"
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return dict(json.loads(path.read_bytes())[digest])
+        ((seal, answer),) = dict(json.loads(path.read_bytes())).items()
+        if seal == _seal(digest, answer):
+            return dict(answer)
     answer = compute()
     with suppress(DesignError):
-        write_whole({path: json.dumps({digest: answer}).encode()})
+        write_whole({path: json.dumps({_seal(digest, answer): answer}).encode()})
     return answer
+
+
+def _seal(digest: str, answer: object) -> str:
+    """A checksum of question and answer, so that a changed digit is no figure."""
+    return sha256(f"{digest} {json.dumps(answer)}".encode()).hexdigest()
