@@ -50,15 +50,6 @@ def check_tools(target: Target, liberty: Path | None) -> None:
         OPENSTA.require()
 
 
-def tool_versions() -> dict[str, str]:
-    """The version of each synthesis tool that is installed."""
-    return {
-        name: tool.version()
-        for name, tool in (("yosys", YOSYS), ("opensta", OPENSTA))
-        if tool.find()
-    }
-
-
 def _share_out_fabric(items: Sequence[Item], counts: FpgaCounts) -> list[Item]:
     memories = [item.ram_luts + item.block_rams + item.stored_bits for item in items]
     shares = zip(

@@ -14,8 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from hwsw_explore.cost.estimate import estimate
-from hwsw_explore.cost.synthesis import synthesize, tool_versions
+from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import load_target
+from hwsw_explore.tools import OPENSTA, YOSYS
 from tests.benchmarks.cost_designs import LIBERTY, held_out_set
 from tests.benchmarks.harness import finish
 
@@ -104,7 +105,7 @@ def main():
         folder.mkdir(exist_ok=True)
     table.to_csv(results / "cost_accuracy.csv", index=False)
     plot(table, images / "cost_accuracy.png")
-    print(f"{len(table)} designs; {tool_versions()}\n")
+    print(f"{len(table)} designs; {YOSYS.version()}; OpenSTA {OPENSTA.version()}\n")
     finish([summarise(table)])
 
 

@@ -6,7 +6,7 @@ from hwsw_explore import tools
 from hwsw_explore.cost import cache
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.flows import run_fpga_flow
-from hwsw_explore.cost.synthesis import synthesize, tool_versions
+from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import load_target
 from hwsw_explore.errors import CheckError, DesignError
 from tests.benchmarks.cost_designs import LIBERTY
@@ -31,7 +31,7 @@ def test_yosys_agrees_with_the_estimate_and_runs_once(monkeypatch):
     assert estimated.luts == pytest.approx(cost.luts, rel=0.2)
     assert estimated.ffs == pytest.approx(cost.ffs, rel=0.03)
     assert cost.luts == sum(part.luts for part in cost.breakdown)
-    assert tool_versions()["yosys"].startswith("Yosys")
+    assert tools.YOSYS.version().startswith("Yosys")
 
     monkeypatch.setattr(tools.Tool, "run", lambda *_: pytest.fail("Yosys ran again"))
     assert synthesize(design, ARTIX) == cost
@@ -70,7 +70,6 @@ def test_a_missing_tool_comes_with_its_install_command(monkeypatch):
     monkeypatch.setattr(tools.shutil, "which", lambda *_, **__: None)
     with pytest.raises(DesignError, match=r"yosys, .* Install it with: apt-get install yosys"):
         synthesize(coprocessor(), ARTIX)
-    assert tool_versions() == {}
 
 
 def test_a_failing_tool_is_quoted_and_not_cached():
@@ -87,6 +86,9 @@ def test_the_cache_tells_keys_apart_and_survives_damage():
     for path in cache.cache_folder().iterdir():
         path.write_text('{"cut')
     assert cache.cached([b"a", b"bc"], lambda: {"n": 4}) == {"n": 4}
+    for path in cache.cache_folder().iterdir():
+        path.write_text(path.read_text().replace('"n": 4', '"n": 7'))
+    assert cache.cached([b"a", b"bc"], lambda: {"n": 5}) == {"n": 5}
 
 
 def test_an_unwritable_cache_only_costs_time(tmp_path):
