@@ -1,5 +1,6 @@
 """Validation of the base point or divisor, as a transformation of a program."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hwsw_explore.algorithms.methods.base import Arithmetic, read
@@ -25,25 +26,30 @@ def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
 
 
 def _membership_test(arithmetic: Arithmetic) -> Block:
-    """(u, v) is on the curve if u divides v^2 + h v + f. For a point, u = X + x and v = y."""
+    """(u, v) is on the curve if u divides v (v + h) + f. For a point, u = X + x and v = y."""
     genus, builder = arithmetic.formulas.genus, Builder(Origin(target="validate"))
     u, v = read(arithmetic.base[:genus]), read(arithmetic.base[genus:])
+
+    def add_multiple(terms: list[Value], first: int, factor: Value, of: Sequence[Value]) -> None:
+        for degree, coefficient in enumerate(of, first):
+            product = builder.emit(Kind.MUL, factor, coefficient)
+            terms[degree] = builder.emit(Kind.ADD, terms[degree], product)
+
+    def modulo_u(terms: list[Value]) -> list[Value]:
+        while len(terms) > genus:
+            add_multiple(terms, len(terms) - 1 - genus, terms.pop(), u)
+        return terms
+
+    v_plus_h = modulo_u([Parameter(f"h{n}") for n in range(genus + 1)])
+    add_multiple(v_plus_h, 0, ONE, v)
     # Elliptic formulae know f0 and f2 as b and a, and a loadable constant is loaded by its name.
     names = {"f0": "b", "f2": "a"} if genus == 1 else {}
-    terms: list[Value] = [Parameter(names.get(f"f{n}", f"f{n}")) for n in range(2 * genus + 1)]
-    terms.append(ONE)
-
-    def add_to(degree: int, value: Value) -> None:
-        terms[degree] = builder.emit(Kind.ADD, terms[degree], value)
-
-    for degree, coefficient in enumerate(v):
-        add_to(2 * degree, builder.emit(Kind.SQR, coefficient))
-        for shift in range(genus + 1):
-            add_to(degree + shift, builder.emit(Kind.MUL, Parameter(f"h{shift}"), coefficient))
-    while len(terms) > genus:
-        leading = terms.pop()
-        for degree, coefficient in enumerate(u, len(terms) - genus):
-            add_to(degree, builder.emit(Kind.MUL, leading, coefficient))
-    for remainder in terms:
+    total: list[Value] = [
+        *(Parameter(names.get(f"f{n}", f"f{n}")) for n in range(2 * genus + 1)),
+        ONE,
+    ]
+    for degree, coefficient in enumerate(v_plus_h):
+        add_multiple(total, degree, coefficient, v)
+    for remainder in modulo_u(total):
         builder.test(remainder, INVALID)
     return builder.finish("validate", {})

@@ -163,6 +163,7 @@ def _setup(system: System, field: Field, constants: Mapping[str, int], platform:
             for row, (cell, _) in enumerate(host.constants)
         )
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
+    body.append("bad_scalar = 1; /* until one is set */")
     if system.coprocessor:
         body += ["BUS_SETUP();", *_printer(system).block(host.setup)]
     return table + function("void scalar_multiply_setup(void)", body)
