@@ -19,6 +19,7 @@ class Memory(NamedTuple):
     stored_bits: int
     read_ns: float
     write_ns: float
+    ram_depth: int = 0
 
     def item(self, name: str, group: str) -> Item:
         return Item(
@@ -29,10 +30,26 @@ class Memory(NamedTuple):
             self.ram_luts,
             self.block_rams,
             self.stored_bits,
+            self.ram_depth,
         )
 
 
 def price_ram(
+    shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
+) -> Memory:
+    """A RAM of at least `depth` words.
+
+    Yosys takes flip-flops for a RAM that fills a primitive badly, though they are far larger. Where
+    spare words up to a power of two get it the primitive, it has them.
+    """
+    exact, padded = (
+        _price_ram(shapes, words, width, reads, writes, registered)._replace(ram_depth=words)
+        for words in (depth, 1 << index_bits(depth))
+    )
+    return padded if exact.stored_bits and not padded.stored_bits else exact
+
+
+def _price_ram(
     shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
 ) -> Memory:
     """The lightest form that fits, where a bit in a flip-flop weighs 1.

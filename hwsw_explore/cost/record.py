@@ -40,7 +40,8 @@ class Cost:
 class Item(NamedTuple):
     """A component before rounding. `logic` is in look-up tables or gate equivalents.
 
-    `stored_bits` are those of its flip-flops that stand in for a memory.
+    `stored_bits` are those of its flip-flops that stand in for a memory. A RAM has its
+    words in `ram_depth`.
     """
 
     name: str
@@ -50,6 +51,7 @@ class Item(NamedTuple):
     ram_luts: int = 0
     block_rams: int = 0
     stored_bits: int = 0
+    ram_depth: int = 0
 
 
 class TimingPath(NamedTuple):

@@ -9,9 +9,8 @@ from hwsw_explore.cost.estimate import itemize
 from hwsw_explore.cost.flows import AsicCounts, FpgaCounts, run_asic_flow, run_fpga_flow
 from hwsw_explore.cost.record import SYNTHESISED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.target import Cells, Fabric, Target
+from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.errors import DesignError
-from hwsw_explore.rtl.top import generate
-from hwsw_explore.rtl.verilog import to_verilog
 from hwsw_explore.tools import OPENSTA, YOSYS
 
 
@@ -26,7 +25,7 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
     """
     check_tools(target, liberty)
     items, path = itemize(design, target)
-    verilog = to_verilog(generate(design), initial_blocks=target.initial_blocks)
+    verilog = verilog_for(design, target)
     technology = target.technology
     if isinstance(technology, Fabric):
         items = _share_out_fabric(items, run_fpga_flow(verilog, technology))

@@ -101,11 +101,6 @@ class Target:
     factors: Factors
     energy: Energy | None
 
-    @property
-    def initial_blocks(self) -> bool:
-        """Whether synthesis keeps Verilog's `initial` blocks: only an FPGA loads their values."""
-        return isinstance(self.technology, Fabric)
-
 
 def target_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.data.mark import marked
 from hwsw_explore.data.output import check_set, write_set
 from hwsw_explore.errors import CheckError, InfeasibleError
@@ -16,8 +17,6 @@ from hwsw_explore.exporter.portable import COPIES, DESIGN, Portable, design_toml
 from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
 from hwsw_explore.exporter.testbench import testbench
 from hwsw_explore.host.firmware import C_FILES, c_sources
-from hwsw_explore.rtl.top import generate
-from hwsw_explore.rtl.verilog import to_verilog
 
 VERILOG, TESTBENCH = "coprocessor.v", "testbench.v"
 _HARDWARE = (VERILOG, TESTBENCH, REGISTER_MAP, LISTING)
@@ -59,9 +58,9 @@ def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
         f"A coprocessor for the curve {built.resolved.curve.name}."
         f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{caution(built)}"
     )
-    initial = load_target(str(built.resolved.design.target)).initial_blocks
+    target = load_target(str(built.resolved.design.target))
     return {
-        VERILOG: to_verilog(generate(built.coprocessor), header=header, initial_blocks=initial),
+        VERILOG: verilog_for(built.coprocessor, target, header),
         TESTBENCH: testbench(built, example),
         REGISTER_MAP: register_map(built),
         LISTING: listing(built),

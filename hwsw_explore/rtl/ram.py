@@ -2,6 +2,8 @@
 
 from pyrtl import MemBlock
 
+ELEMENTS, MICROCODE = "elements", "microcode"
+
 
 class SizedRam(MemBlock):  # type: ignore[misc]  # PyRTL has no annotations
     """A RAM of `depth` words, with asynchronous reads and any number of ports.

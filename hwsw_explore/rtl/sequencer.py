@@ -9,7 +9,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, Key, Next
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
-from hwsw_explore.rtl.ram import SizedRam
+from hwsw_explore.rtl.ram import MICROCODE, SizedRam
 from hwsw_explore.rtl.scalar_loop import Flow, build_scalar_loop
 from hwsw_explore.units.wires import hold
 
@@ -122,7 +122,7 @@ def _fetch(
     """The word at the `following` address, from wherever `control` keeps the words."""
     words, bits = design.microcode.words, design.microcode.format.bits
     if design.machine.control == "ram":
-        memory = SizedRam(bits, len(words), "microcode")
+        memory = SizedRam(bits, len(words), MICROCODE)
         stores = Register(1, "upload_pending", reset_value=0)
         stores.next <<= host.completes(windows.UPLOAD_WORD)
         memory[address] <<= MemBlock.EnabledWrite(host.register(windows.UPLOAD_WORD), stores)
@@ -131,8 +131,6 @@ def _fetch(
         return memory[following]
     address.next <<= select(fetches, following, address)
     if design.machine.control == "rom":
-        rom = RomBlock(
-            bits, len(address), words, "microcode", asynchronous=True, pad_with_zeros=True
-        )
+        rom = RomBlock(bits, len(address), words, MICROCODE, asynchronous=True, pad_with_zeros=True)
         return rom[following]
     return choose(following, [Const(word, bits) for word in words])

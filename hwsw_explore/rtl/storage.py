@@ -10,7 +10,7 @@ from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals
 from hwsw_explore.rtl.player import Access
-from hwsw_explore.rtl.ram import SizedRam
+from hwsw_explore.rtl.ram import ELEMENTS, SizedRam
 from hwsw_explore.units.wires import resize
 
 
@@ -95,7 +95,7 @@ class Memory(Storage):
     def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
         datapath, ram = self.design.datapath, self.design.machine.timing.ram
         assert ram is not None
-        memory = SizedRam(self.m, datapath.registers, "elements")
+        memory = SizedRam(self.m, datapath.registers, ELEMENTS)
         bits = memory.addrwidth
         element = choose_active(
             [(host.addresses(window.name), Const(window.register, bits)) for window in self.windows]

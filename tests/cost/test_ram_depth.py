@@ -6,6 +6,9 @@ import subprocess
 import pytest
 
 from hwsw_explore.cost.estimate import estimate
+from hwsw_explore.cost.memory import _price_ram
+from hwsw_explore.cost.shapes import shapes_for
+from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import load_target
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.rtl.verilog import to_verilog
@@ -47,3 +50,14 @@ def test_a_ram_has_only_the_words_that_it_needs(tmp_path, target, knobs):
     cells = yosys_cells(tmp_path, verilog, "synth -noabc")
     flip_flops = sum("DFF" in cell["type"] for cell in cells)
     assert estimate(design, load_target(target)).ffs == pytest.approx(flip_flops, rel=0.03)
+
+
+def test_spare_words_keep_a_ram_out_of_flip_flops():
+    require("yosys")
+    design, target = coprocessor(storage="ram"), load_target("virtex-e")
+    depth = design.datapath.registers
+    shapes = shapes_for(target)
+    assert _price_ram(shapes, depth, design.machine.field.m, 2, 1, False).stored_bits
+    synthesised, estimated = synthesize(design, target), estimate(design, target)
+    assert estimated.ffs == pytest.approx(synthesised.ffs, rel=0.03)
+    assert next(part.ffs for part in estimated.breakdown if part.name == "RAM") == 0
