@@ -5,21 +5,15 @@ from dataclasses import replace
 
 from hwsw_explore.algorithms.methods.base import Arithmetic, read
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.graph import INVALID, ONE, ZERO, Block, Kind, Origin, Parameter, Value
+from hwsw_explore.ir.graph import INVALID, ONE, Block, Kind, Origin, Parameter, Value
 from hwsw_explore.ir.program import Program
 
 
 def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
-    """The program with a prologue that first tests its input.
-
-    It also clears the state that only the loop sets. Otherwise digits that no scalar gives could
-    make a result of what an earlier run left there.
-    """
+    """The program with a prologue that first tests its input."""
     builder = Builder()
     builder.inline(arithmetic.simplify(_membership_test(arithmetic)), {})
     outputs = builder.inline(program.prologue, {})
-    unset = program.live_after(program.prologue) - {*program.inputs, *outputs}
-    outputs |= {name: ZERO for name in program.state() if name in unset}
     validated = replace(program, prologue=builder.finish("start", outputs).without_steps())
     validated.check()
     return validated

@@ -45,6 +45,7 @@ def run(
             "scalar": f"{result.scalar:x}",
             "result": _hex(result.result),
             "raw": _hex(result.raw),
+            "not_built": result.not_built,
         }
         typer.echo(
             json.dumps(result.row() | answer | {"critical_path": result.critical_path}, indent=2)
@@ -70,6 +71,7 @@ def _print_result(result: "Result") -> None:
         typer.echo()
         print_table(("component", "group", "area", "luts", "ffs"), result.breakdown)
     figures = {name: getattr(result, name) for name in (*MEASURES, "critical_path")}
+    figures["not_built"] = ", ".join(result.not_built) or None
     figures["scalar"] = f"{result.scalar:x}"
     figures["raw"] = result.raw and ",".join(_hex(result.raw) or ())
     if result.result or result.verified:

@@ -102,11 +102,15 @@ class ScalarFormat:
 
 @dataclass(frozen=True)
 class DigitFormat:
-    """A digit is its row number, then its select bit if the program has a use for one."""
+    """A digit is its row number, then its select bit if the program has a use for one.
+
+    If there are `setting_rows`, every scalar but 0 has a digit of one of them.
+    """
 
     row_bits: int
     selects: bool
     scalars: ScalarFormat
+    setting_rows: tuple[int, ...] = ()
 
     @property
     def bits(self) -> int:

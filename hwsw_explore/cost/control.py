@@ -36,8 +36,9 @@ def _scalar_loop(
     overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
     recoder = form.scalars.recoder
     previous = recoder is not None and (recoder.differential or not recoder.fixed_length)
-    # The last one says that the scalar is not zero.
+    # The last two say that the scalar is not zero, and that the loop has set its state.
     held = digits + count + form.row_bits + form.selects + previous + 2 * overlaps + 1
+    held += bool(form.setting_rows)
     counting = shapes.counter(count).size + 2 * shapes.gate(count).size
     logic = (digits + count) * choice.size + held * (enable.size + shapes.reset.size)
     yield Item("scalar loop", CONTROL, logic + counting * shapes.target.factors.control, held)

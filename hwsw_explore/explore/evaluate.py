@@ -14,6 +14,7 @@ from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.explore import figures
 from hwsw_explore.explore.build import Build, build
 from hwsw_explore.explore.inputs import choose_point, choose_scalar
+from hwsw_explore.explore.limits.spare import spare_hardware
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, OK, Result
 from hwsw_explore.explore.verify import start_simulator, verify
@@ -90,6 +91,7 @@ def evaluate_build(
         built.resolved.design.model_copy(update={"clock_mhz": clock_mhz, "scalar_weight": weight}),
         status=ERROR if "reason" in found else OK,
         scalar=k,
+        not_built=tuple(spare_hardware(built.asked.machine, built.system)),
         schedule=built.system.schedule,
         **found,
         **_cost_columns(built, cost),

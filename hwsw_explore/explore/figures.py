@@ -116,7 +116,8 @@ def _schedules(built: Build) -> list[Schedule]:
     """The schedule, and that of the knobs' machine if it differs. A bound must hold for both."""
     if built.asked == built.request:
         return [built.system.schedule]
-    return [built.system.schedule, built.asked.schedule(overlap=not built.system.host.table)]
+    asked = replace(built.asked, max_registers=None)  # which it may not fit
+    return [built.system.schedule, asked.schedule(overlap=not built.system.host.table)]
 
 
 def _block_runs(schedule: Schedule, digits: Sequence[Digit]) -> Counter[str]:

@@ -89,8 +89,8 @@ def resolve(design: Design) -> Resolved:
     try:
         formulas = knobs["formulas"] = _choose_formulas(knobs, curve)
         _check_formulas(knobs, curve, formulas)
-        knobs.setdefault("method", _default_method(curve, formulas))
-        knobs |= _scalar_knobs(given, knobs["method"], curve, formulas)
+        knobs.setdefault("method", "window" if METHODS["ladder"].missing(formulas) else "ladder")
+        knobs = _usual_scalar_knobs(knobs["method"]) | knobs
         _check_combination(knobs, curve, formulas)
         _check_host(knobs["partition"], profile)
     except InfeasibleError as error:
@@ -153,27 +153,6 @@ def _usual_scalar_knobs(method: str) -> dict[str, Any]:
     return {"fixed_length": regular, "recoding": "hardware" if regular else "host"}
 
 
-def _default_method(curve: Curve, formulas: FormulaSet) -> str:
-    """The first regular method that runs at a fixed length, or else that runs at all."""
-    usable = [name for name in ("ladder", "window") if not METHODS[name].missing(formulas)]
-    fixed = [name for name in usable if not _varies_because(name, curve, formulas)]
-    return (*fixed, *usable, "window")[0]
-
-
-def _varies_because(name: str, curve: Curve, formulas: FormulaSet) -> str | None:
-    method = METHODS[name]
-    return None if method.missing(formulas) else method.varies_because(formulas, curve)
-
-
-def _scalar_knobs(
-    given: dict[str, Any], method: str, curve: Curve, formulas: FormulaSet
-) -> dict[str, Any]:
-    """`fixed_length` and `recoding` where they are not given: as safe as the method allows."""
-    usual = _usual_scalar_knobs(method)
-    usual["fixed_length"] = not _varies_because(method, curve, formulas)
-    return {name: given.get(name, value) for name, value in usual.items()}
-
-
 def _without_effect(knobs: dict[str, Any]) -> list[str]:
     inverts = knobs["inverters"] or knobs["dividers"]
     kinds = [knobs["multiplier_kind"], inverts and knobs["inverter_kind"]]
@@ -233,7 +212,7 @@ def _check_combination(knobs: dict[str, Any], curve: Curve, formulas: FormulaSet
             f"method={knobs['method']} needs {', '.join(missing)}, which the formulae"
             f" {formulas.name!r} lack. Accepted with them: {_methods_for(formulas) or 'none'}"
         )
-    if knobs["fixed_length"] and (cause := _varies_because(method, curve, formulas)):
+    if knobs["fixed_length"] and (cause := METHODS[method].varies_because(formulas, curve)):
         raise InfeasibleError(
             f"fixed_length=true cannot be had with method={method}: {cause}."
             " fixed_length=false works"

@@ -28,6 +28,7 @@ class Result:
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
         breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
+        not_built: What the knobs allow and the design does without, such as "mac".
         critical_path: The path that sets `fmax_mhz`.
         schedule: When and where each operation runs. It prints as a listing.
     """
@@ -77,6 +78,7 @@ class Result:
     result: tuple[int, ...] | None = None
     raw: tuple[int, ...] | None = None
     breakdown: tuple[Component, ...] = ()
+    not_built: tuple[str, ...] = ()
     critical_path: str | None = None
     schedule: Schedule | None = None
 

@@ -124,7 +124,10 @@ def _status_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
         invalid.append("the point was not written whole since the last start or reset")
         invalid += ["a coordinate is too long"] * (INVALID in guards)
         invalid += ["the scalar is too long"] * bool(hardware.digits.scalars.recoder)
+        invalid += ["the digits never set the result"] * bool(hardware.digits.setting_rows)
     identity = "The result is the identity" if hardware.digits or IDENTITY in guards else "Always 0"
+    if built.recipe.conversion and hardware.digits:
+        identity = "The scalar is 0. Any other identity shows only in the conversion below"
     rows = [
         (names.BUSY_BIT, "A run is under way"),
         (names.IDENTITY_BIT, identity),

@@ -77,6 +77,18 @@ class Program:
                 yield block, digit.select
         yield self.epilogue, digits[-1].select
 
+    def setting_rows(self) -> tuple[int, ...]:
+        """The rows of which one must run, since they set state that the prologue does not."""
+        unset = self.live_after(self.prologue) - {*self.inputs, *self.prologue.writes()}
+        rows = ([self.block(name) for name in row] for row in self.table)
+        return tuple(
+            number
+            for number, blocks in enumerate(rows)
+            if unset
+            and not any(unset & block.reads() for block in blocks)
+            and unset <= set().union(*(block.writes() for block in blocks))
+        )
+
     def live_after(self, block: Block) -> frozenset[str]:
         """The state that may be read after `block` has run."""
         if block.name == self.epilogue.name:

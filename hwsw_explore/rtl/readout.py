@@ -48,7 +48,7 @@ def build_readout(
         return select(host.addresses(STATUS), host.read(status), host.read(element))
 
     # This is `verdict`. It is shown only after the run: when a guard fired would tell of the key.
-    invalid = invalid | _badly_written(design, host, sequencer.start)
+    invalid = invalid | sequencer.bad_digits | _badly_written(design, host, sequencer.start)
     exceptions = [flag & ~invalid & ~sequencer.zero_scalar for flag in exceptions]
     failed = any_of([invalid, *exceptions])
     identity = (identity | sequencer.zero_scalar) & ~failed

@@ -10,7 +10,7 @@ from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import choose, equals, plus
+from hwsw_explore.rtl.logic import any_of, choose, equals, plus
 from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
 
 
@@ -18,7 +18,8 @@ from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
 class Flow:
     """A run begins at `first`, and goes on at `target` after a word that `jumps`.
 
-    `primed` says that an iteration came before this one. `zero_scalar` is valid after `done`.
+    `primed` says that an iteration came before this one. After `done`, `zero_scalar` says that
+    the scalar was 0, and `bad_digits` that no scalar has the digits.
     """
 
     first: WireVector
@@ -27,6 +28,7 @@ class Flow:
     select: WireVector
     primed: WireVector
     zero_scalar: WireVector
+    bad_digits: WireVector
 
 
 def build_scalar_loop(
@@ -70,15 +72,25 @@ def build_scalar_loop(
     else:
         count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
 
-    nonzero = Register(1, "scalar_nonzero")
     shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
-    nonzero.next <<= ~start & (nonzero | shows_one)
+    nonzero, bad_digits = _since("scalar_nonzero", start, shows_one), Const(0, 1)
+    if form.setting_rows:
+        # Without such a row, the result would be what the last run left in the registers.
+        sets = any_of(equals(digit[: form.row_bits], row) for row in form.setting_rows)
+        bad_digits = nonzero & ~_since("state_set", start, takes & ~last & sets)
     primed = Const(0, 1)
     if overlaps:
         entered = hold("loop_entered", start | takes, takes)
         primed = hold("loop_primed", start | takes, takes & entered)
     choice = current[form.row_bits] if form.selects else Const(0, 1)
-    return Flow(first, loops | skipping, target, choice, primed, ~nonzero)
+    return Flow(first, loops | skipping, target, choice, primed, ~nonzero, bad_digits)
+
+
+def _since(name: str, start: WireVector, event: WireVector) -> Register:
+    """Whether the event has occurred in this run."""
+    occurred = Register(1, name)
+    occurred.next <<= ~start & (occurred | event)
+    return occurred
 
 
 def _unpack(form: DigitFormat, host: HostAccess, takes: WireVector) -> WireVector:

@@ -34,6 +34,7 @@ class Sequencer:
     start: WireVector
     done: WireVector
     zero_scalar: WireVector
+    bad_digits: WireVector
 
 
 def fire_cycle(issue_cycles: int) -> int:
@@ -62,7 +63,7 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
     never = Const(0, 1)
     if not microcode.words:
         word <<= _written_word(host, done)
-        return Sequencer(Issue(fields, fire, never, never), start, done, never)
+        return Sequencer(Issue(fields, fire, never, never), start, done, never, never)
 
     entries = _entries(design, host)
     if design.digits:
@@ -74,12 +75,18 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
         first = choose_active([(strobe, entries[entry]) for strobe, (entry, _) in starts])
         selected = [strobe for strobe, (_, chosen) in starts if chosen]
         choice = hold("select", start, any_of(selected)) if selected else never
-        flow = Flow(first, never, first, choice, never, never)
+        flow = Flow(first, never, first, choice, never, never, never)
     address = Register(microcode.address_bits, "microcode_address")
     following = select(busy, select(flow.jumps, flow.target, plus(address, 1)), flow.first)
     fetches = start | advance & ~done
     word <<= hold("word", fetches, _fetch(design, host, address, fetches, following))
-    return Sequencer(Issue(fields, fire, flow.select, flow.primed), start, done, flow.zero_scalar)
+    return Sequencer(
+        Issue(fields, fire, flow.select, flow.primed),
+        start,
+        done,
+        flow.zero_scalar,
+        flow.bad_digits,
+    )
 
 
 def _count_out(fields: dict[Key, WireVector], busy: WireVector, elapsed: Register) -> WireVector:

@@ -31,6 +31,13 @@ MULTIPLICATIVE = """
         C = X2^4 + b*Z2^4
         D = (X2*Z2)^2
 """
+ODD_START = """
+    ladder_start (x, y) -> (X1, Z1), (X2, Z2)
+        X1 = x*(x + b)
+        Z1 = x + b
+        Z2 = x^2
+        X2 = Z2^2 + b
+"""
 ODD_DENOMINATOR = """
     ladder_recover (X1, Z1), (X2, Z2), (x, y) -> (xq, yq)
         xq = X1*(Z1 + X2)/(Z1*(Z1 + X2))
@@ -45,21 +52,20 @@ def design(tmp_path, text, **knobs):
 
 
 @pytest.mark.parametrize(
-    ("text", "fixed_length", "complete"),
+    ("text", "complete"),
     [
-        (step(), True, True),
-        (step("b*x^2", "x"), True, True),
-        (MULTIPLICATIVE, True, False),
-        (step(sum_factor="X1 + X2 + b*x"), True, False),
-        (step(double_factor="X2 + Z2"), True, False),
-        (ODD_DENOMINATOR, True, False),
-        (step(double_factor="Z2"), False, False),
+        (step(), True),
+        (step("b*x^2", "x"), True),
+        (MULTIPLICATIVE, False),
+        (step(sum_factor="X1 + X2 + b*x"), False),
+        (step(double_factor="X2 + Z2"), False),
+        (ODD_START, False),
+        (ODD_DENOMINATOR, False),
     ],
-    ids=["same", "scaled", "multiplicative", "sum", "double", "recovery", "no-identity"],
+    ids=["same", "scaled", "multiplicative", "sum", "double", "start", "recovery"],
 )
-def test_every_scalar_is_right_or_flagged(tmp_path, text, fixed_length, complete):
+def test_every_scalar_is_right_or_flagged(tmp_path, text, complete):
     built = build(design(tmp_path, text))
-    assert built.resolved.design.fixed_length is fixed_length
     right = 0
     for point in (CURVE.multiply(n, BASE) for n in (1, 2, 3)):
         expected = ()
@@ -74,4 +80,5 @@ def test_every_scalar_is_right_or_flagged(tmp_path, text, fixed_length, complete
 
 def test_a_ladder_that_cannot_take_the_identity_says_so(tmp_path):
     with pytest.raises(hx.InfeasibleError, match=r"point at infinity\. fixed_length=false works"):
-        build(design(tmp_path, step(double_factor="Z2"), fixed_length=True))
+        build(design(tmp_path, step(double_factor="Z2")))
+    assert hx.evaluate(design(tmp_path, step(double_factor="Z2"), fixed_length=False)).verified

@@ -204,7 +204,7 @@ def test_two_keys_give_the_same_reads(knobs, seed):
         script.write_point(curve.base[:-1])
         script.run(1)
         script.read_everything("with part of a point")
-        if knobs["validation"] and knobs["recoding"] == "host":
+        if knobs["recoding"] == "host":
             script.write_point(curve.base)
             script.run(0, [Digit()] * built.system.scalars.max_digits)
             script.read_everything("with digits that no scalar has")
@@ -216,6 +216,20 @@ def test_two_keys_give_the_same_reads(knobs, seed):
         during = trace[started : min(started + cycles, was_reset)]
         traces.append((during if knobs["fixed_length"] else None, trace[was_reset:]))
     assert traces[0] == traces[1]
+
+
+@pytest.mark.parametrize("validation", [False, True])
+def test_digits_that_skip_the_first_copy_do_not_bring_back_the_last_result(validation):
+    script = script_for({"method": "binary-rl", "validation": validation})
+    for label, digits in (("own", None), ("none", [Digit()]), ("late", [Digit(1), Digit(2)])):
+        script.write_point(CURVE.base)
+        script.run(0x5A7, digits)
+        script.read_everything(label)
+        script.reset()
+    trace = script.trace()
+    assert script.found(trace, "own") == result_windows(script, CURVE.multiply(0x5A7, CURVE.base))
+    for label in ("none", "late"):
+        assert script.found(trace, label) == {names.STATUS: 1 << names.INVALID_BIT}
 
 
 @each_variant

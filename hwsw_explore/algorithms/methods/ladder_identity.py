@@ -54,8 +54,8 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
 def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
     """Whether for x != 0 the formulae fail only in recovering y beside the identity.
 
-    That holds if the step is the complete one but for factors of x, and if the recovery inverts
-    nothing but products of x and the two denominators.
+    That holds if the start and the step are the complete ones but for factors of x, and if the
+    recovery inverts nothing but products of x and the two denominators.
     """
     model = load_formulas(_COMPLETE_SET)
     if (formulas.genus, len(formulas.coordinates), len(formulas.denominators)) != (1, 2, 1):
@@ -73,12 +73,16 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
     ours, theirs = (
         (each.by_role[Role.LADDER_STEP], constant_values(each, curve)) for each in (formulas, model)
     )
-    # For the sum and for the double: each power of x, with the factors that are left beside it.
-    ratios: list[list[set[int]]] = [[set() for _ in range(_HIGHEST_POWER_OF_X + 1)] for _ in "QR"]
+    start = formulas.by_role[Role.LADDER_START]
+    if start.block.counts()[Kind.INV]:
+        return False
+    # For the sum, the double and P: each power of x, with the factors that are left beside it.
+    ratios: list[list[set[int]]] = [[set() for _ in range(_HIGHEST_POWER_OF_X + 1)] for _ in "QRP"]
     for _ in range(_trials(field)):
         p, q, base = (tuple(field.random(rng, True) for _ in "XZ") for _ in range(3))
-        found = _results(field, *ours, p[order], q[order], base)
-        wanted = _results(field, *theirs, p, q, base)
+        once, _ = _results(field, start, ours[1], base)
+        found = [*_results(field, *ours, p[order], q[order], base), once]
+        wanted = [*_results(field, *theirs, p, q, base), (base[0], 1)]
         for by_power, point, right in zip(ratios, found, wanted, strict=True):
             for coordinate, scaled in zip(point[order], right, strict=True):
                 for seen in by_power if scaled else ():

@@ -27,6 +27,7 @@ def cut_above_the_loop(request: Request) -> System:
         row_bits=(len(schedule.program.table) - 1).bit_length(),
         selects=any(block.selects() for block in schedule.program.blocks),
         scalars=request.scalars,
+        setting_rows=schedule.program.setting_rows(),
     )
     windows = (
         *value_windows(schedule, machine.field.m),

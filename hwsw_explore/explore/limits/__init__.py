@@ -9,9 +9,12 @@ machines to choose from, and hence costs at most 1%.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, product
 
 from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.limits.blocking import try_blocking_machines
 from hwsw_explore.explore.limits.incumbent import Incumbent
 from hwsw_explore.explore.limits.overlapped import try_overlapped_machines
@@ -19,19 +22,33 @@ from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.machine.machine import MAC, Machine
+from hwsw_explore.schedule.program import TooFewRegistersError
 
 
 def fastest_within(
     request: Request, cut: Callable[[Request], System], profile: Profile, digits: Sequence[Digit]
 ) -> tuple[Request, System]:
     """The request for the machine to build, and its system, judged by a run of `digits`."""
-    asked = cut(request)
+    whole = request.machine
+    request, asked = _first_that_fits(request, cut)
     if asked.coprocessor is None:
         return request, asked
     incumbent = Incumbent(request, asked, cut, profile, digits)
     search = try_blocking_machines if asked.schedule.timing.blocking else try_overlapped_machines
-    search(incumbent, list(_instruction_sets(request.machine)))
+    search(incumbent, list(_instruction_sets(whole)))
     return incumbent.best
+
+
+def _first_that_fits(request: Request, cut: Callable[[Request], System]) -> tuple[Request, System]:
+    """The whole machine, unless an operation such as a multiply-add needs too many registers."""
+    try:
+        return request, cut(request)
+    except TooFewRegistersError as failure:
+        for machine in islice(_instruction_sets(request.machine), 1, None):
+            with suppress(InfeasibleError):
+                smaller = replace(request, machine=machine)
+                return smaller, cut(smaller)
+        raise failure from None
 
 
 def _instruction_sets(machine: Machine) -> Iterator[Machine]:

@@ -40,6 +40,8 @@ C_FILES = (
     *(f"{stem}.{kind}" for stem in ("firmware", "bus", "field") for kind in "hc"),
 )
 _STATUS_BITS = 32
+_PROJECTIVE = """The outputs are projective, and a zero
+ * denominator among them, the identity's or an exceptional case's, sets no status bit."""
 
 
 def c_sources(
@@ -110,6 +112,7 @@ def _routines(host: HostProgram) -> set[str]:
 def _header(system: System, field: Field, platform: Platform) -> str:
     host, program = system.host, system.schedule.program
     words = -(-field.m // platform.word_bits)
+    projective = not program.aliases
     counts = [2 * words + 1]
     if system.coprocessor:
         address_map = system.coprocessor.address_map
@@ -131,6 +134,7 @@ def _header(system: System, field: Field, platform: Platform) -> str:
         cells=host.cells,
         elements="\n".join(elements),
         status="\n".join(status_bits(host.causes)),
+        form=_PROJECTIVE if projective else "The outputs are the affine coordinates, in order.",
         setter=scalar.setter(system.scalars),
         scalar=scalar.declaration(system.scalars, platform.word_bits),
     )

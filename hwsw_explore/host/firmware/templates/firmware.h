@@ -14,6 +14,7 @@ typedef $counter counter;
 #define WORDS $words
 extern RAM word cell[$cells][WORDS];
 
+/* A multiplication overwrites its inputs. $form */
 $elements
 
 /* The status. With any of these bits set, the outputs hold no point. */
