@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
-
 #: Below this length, few scalars or none have both average weights.
 _SHORTEST_WITH_AVERAGE_NAF = 16
+#: Above this length it takes too long to draw scalars until one has them.
+_LONGEST_REDRAWN = 2048
 
 
 @cache
@@ -28,6 +28,34 @@ def typical_scalars(bits: int, weight: int) -> Iterator[int]:
         # Only random() is promised to give the same numbers in every Python version.
         places = sorted(range(bits - 1), key=lambda _: rng.random())
         scalar = 1 << bits - 1 | sum(1 << place for place in islice(places, weight - 1))
-        naf = non_adjacent_form(scalar)
-        if not average or (len(naf), sum(map(abs, naf))) == (bits + 1, 1 + round(bits / 3)):
+        if average and not _has_long_naf(scalar):
+            continue
+        if average and bits > _LONGEST_REDRAWN:
+            scalar = _with_average_naf(scalar, rng)
+        if not average or not _naf_excess(scalar):
             yield scalar
+
+
+def _has_long_naf(scalar: int) -> bool:
+    """The non-adjacent form of k is 3k - k, bit by bit, without the lowest place."""
+    return (3 * scalar).bit_length() == scalar.bit_length() + 2
+
+
+def _naf_excess(scalar: int) -> int:
+    """How far the weight of the non-adjacent form is from the average."""
+    return abs((3 * scalar ^ scalar).bit_count() - 1 - round(scalar.bit_length() / 3))
+
+
+def _with_average_naf(scalar: int, rng: random.Random) -> int:
+    """Swap ones with zeros, and keep each swap that brings that weight nearer."""
+    places = scalar.bit_length() - 1
+    while excess := _naf_excess(scalar):
+        swap = 1 << int(rng.random() * places) | 1 << int(rng.random() * places)
+        other = scalar ^ swap
+        if (
+            other.bit_count() == scalar.bit_count()
+            and _has_long_naf(other)
+            and _naf_excess(other) < excess
+        ):
+            scalar = other
+    return scalar
