@@ -101,7 +101,7 @@ def test_space_files(folder, text):
         assert make_space(saved(folder / "space.toml", text)).size >= 1
 
 
-@given(texts(samples.CURVE))
+@given(texts(samples.CURVE, samples.DATABASE))
 def test_curve_files(folder, text):
     with suppress(HwswError):
         curve = load_curve(saved(folder / "curve.toml", text))

@@ -1,31 +1,30 @@
-"""Curves by name: the built-in ones, and users' curve files."""
+"""Curves by name: the built-in ones, and those in users' files of any format."""
 
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from hwsw_explore.algebra import openssl
 from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.algebra.curve_file import curve_to_toml, read_curve
-from hwsw_explore.data import DATA, is_path, match_name
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.algebra.curve_file import curve_from_table, curve_from_toml, curve_to_toml
+from hwsw_explore.algebra.standards import ALIASES, why_not_accepted
+from hwsw_explore.data import DATA, is_path, match_name, parse_toml, read_text
+from hwsw_explore.errors import DesignError, brief, unknown_name
 
 __all__ = ["builtin_curves", "builtin_name", "builtin_names", "curve_to_toml", "load_curve"]
 
-_FOLDER = DATA / "curves"
+#: How the default name of a curve from `hx.curve` starts.
+MADE_IN_PYTHON = "hx-curve-"
 
-# The SEC 2 names of the NIST curves. sect163r1 is a different curve from B-163.
-_ALIASES = {
-    "sect163k1": "K-163",
-    "sect163r2": "B-163",
-    "sect233k1": "K-233",
-    "sect233r1": "B-233",
-    "sect283k1": "K-283",
-    "sect283r1": "B-283",
-    "sect409k1": "K-409",
-    "sect409r1": "B-409",
-    "sect571k1": "K-571",
-    "sect571r1": "B-571",
-}
+_FOLDER = DATA / "curves"
+_IN_DATABASE = re.compile(r"(.*\.json):(.*)", re.IGNORECASE | re.DOTALL)
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*\{)")
+# A curve file may have OpenSSL's text in its strings.
+_CURVE_FILE = re.compile(r"""^[^\S\n]*["']?polynomial["']?\s*=""", re.IGNORECASE | re.MULTILINE)
 
 
 def load_curve(name_or_path: str | Path) -> Curve:
@@ -33,16 +32,20 @@ def load_curve(name_or_path: str | Path) -> Curve:
     given = str(name_or_path)
     if name := builtin_name(given):
         return _builtin(name)
-    if not is_path(given):
-        accepted = [*builtin_names(), *_ALIASES]
-        raise DesignError(f"{unknown_name('curve', given, accepted)}, or a curve file")
-    return read_curve(Path(given), given)
+    if "-----BEGIN" in given or "priv:" in given:
+        raise DesignError("curve takes the name of a file, not its contents")
+    if is_path(given):
+        return _from_file(given)
+    if given.startswith(MADE_IN_PYTHON):
+        raise DesignError(f"the curve {given} was made by hx.curve. Give it again, as curve=")
+    unknown = f"{unknown_name('curve', given, [*builtin_names(), *ALIASES])}, or a curve file"
+    raise DesignError(why_not_accepted(given) or unknown)
 
 
 def builtin_name(name: str) -> str | None:
     """The canonical name of the built-in curve that `name` means, if it means one."""
-    known = match_name(name, [*builtin_names(), *_ALIASES])
-    return None if known is None else _ALIASES.get(known, known)
+    known = match_name(name, [*builtin_names(), *ALIASES])
+    return None if known is None else ALIASES.get(known, known)
 
 
 def builtin_curves() -> tuple[Curve, ...]:
@@ -57,8 +60,65 @@ def builtin_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
+def curve_from_parameters(parameters: openssl.Parameters, name: str) -> Curve:
+    """OpenSSL's curve, under our `name` for it."""
+    if parameters.name is None:
+        return curve_from_table(parameters.table, name, parameters.lines)
+    if known := builtin_name(parameters.name):
+        return replace(_builtin(known), name=name, aliases=())
+    line = "".join(f"line {number}: " for number in parameters.lines.values())
+    cause = why_not_accepted(parameters.name) or (
+        f"the curve {brief(parameters.name)} is not built in."
+        " Write out its parameters with OpenSSL's -param_enc explicit"
+    )
+    raise DesignError(f"{name}: {line}{cause}")
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Start a refusal with the file that it is about."""
+    try:
+        yield
+    except DesignError as error:
+        raise DesignError(f"{file}: {error}") from None
+
+
+def _from_file(given: str) -> Curve:
+    """The contents tell the format, so a file may have any name."""
+    split = None if os.path.exists(given) else _IN_DATABASE.fullmatch(given)
+    path, wanted = (Path(split[1]), split[2].strip()) if split else (Path(given), None)
+    contents = openssl.read_der_or_text(path)
+    if isinstance(contents, bytes):
+        return _from_openssl(contents, given)
+    if not contents.strip():
+        raise DesignError(f"{path} is empty")
+    if split or not _CURVE_FILE.search(contents):
+        # Where the start of a file is damaged, its suffix tells whose message will help.
+        if path.suffix.lower() == ".json" or _JSON_START.match(contents):
+            return _from_database(contents, path, wanted, given)
+        if path.suffix.lower() in (".pem", ".der", ".key") or openssl.is_openssl(contents):
+            return _from_openssl(contents, given)
+    return curve_from_toml(parse_toml(contents, path), contents, given)
+
+
+def _from_openssl(contents: bytes | str, name: str) -> Curve:
+    with naming(name):
+        parameters = openssl.read_parameters(contents)
+    return curve_from_parameters(parameters, name)
+
+
+def _from_database(text: str, path: Path, wanted: str | None, name: str) -> Curve:
+    from hwsw_explore.algebra.database import read_entry  # its models take time to build
+
+    with naming(str(path)):
+        table, line = read_entry(text, wanted)
+    return curve_from_table(table, name, dict.fromkeys(table, line))
+
+
 @cache
 def _builtin(name: str) -> Curve:
+    path = _FOLDER / f"{name}.toml"
+    text = read_text(path)
     # The tests check these orders, so that loading takes only milliseconds.
-    curve = read_curve(_FOLDER / f"{name}.toml", name, check_order=False)
-    return replace(curve, aliases=tuple(a for a, meant in _ALIASES.items() if meant == name))
+    curve = curve_from_toml(parse_toml(text, path), text, name, check_order=False)
+    return replace(curve, aliases=tuple(a for a, meant in ALIASES.items() if meant == name))

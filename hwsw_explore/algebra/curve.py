@@ -1,8 +1,10 @@
 """An elliptic or hyperelliptic curve, with its group law and a base element."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 
 from hwsw_explore.algebra import elliptic
 from hwsw_explore.algebra import polynomial as poly
@@ -10,9 +12,11 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.jacobian import Element, Jacobian
 from hwsw_explore.errors import DesignError
 
-__all__ = ["MAX_GENUS", "Curve", "Element", "genus_of"]
+__all__ = ["MAX_GENUS", "Curve", "Element", "check_equation", "genus_of"]
 
 MAX_GENUS = 8
+#: In smaller fields a seeded scalar or base may well meet a case that the formulae do not cover.
+GENERIC_FROM_M = 32
 
 _RANDOM_TRIES = 1000
 # In a group of up to this many bits, a random element may well have a small order.
@@ -27,6 +31,7 @@ class Curve:
 
     Without a `base`, the curve takes a seeded random element. `order` is the order of `base` or
     a multiple of it; `check_order` tests that. `vetted` is false for a research curve.
+    `free_base` marks a seeded base in a small field, for which a design may take another element.
     """
 
     name: str
@@ -37,11 +42,18 @@ class Curve:
     order: int | None = None
     vetted: bool = False
     aliases: tuple[str, ...] = ()
+    cofactor: int | None = None
+    free_base: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "h", poly.trim(self.h))
         object.__setattr__(self, "f", poly.trim(self.f))
-        self._check_equation()
+        try:
+            check_equation(self.field, self.h, self.f)
+        except DesignError as error:
+            raise DesignError(f"{self.name}: {error}") from None
+        if not self.base:
+            object.__setattr__(self, "free_base", self.field.m < GENERIC_FROM_M)
         object.__setattr__(self, "base", tuple(self.base or ()) or self._seeded_base())
         if not self.contains(self.base):
             raise DesignError(f"{self.name}: base is not on the curve")
@@ -105,6 +117,28 @@ class Curve:
             f"GF(2^{self.field.m}); use a larger field"
         )
 
+    def seeded_elements(self, tries: int) -> Iterator[Element]:
+        """Different elements of full weight, the same in every run, from that many tries."""
+        rng, seen = random.Random(1), set()
+        for _ in range(tries):
+            if (element := self._jacobian.try_random(rng)) and element not in seen:
+                seen.add(element)
+                yield element
+
+    def check_cofactor(self) -> None:
+        """Refuse a `cofactor` whose product with `order` is not a size that the group can have."""
+        if self.cofactor is None:
+            return
+        q = 1 << self.field.m
+        least, most = ((q + 1 + sign * isqrt(4 * q)) ** self.genus for sign in (-1, 1))
+        if not 1 <= self.cofactor <= most:
+            raise DesignError(f"{self.name}: cofactor must be from 1 to the order of the group")
+        if self.order and not least <= self.order * self.cofactor <= most:
+            raise DesignError(
+                f"{self.name}: order times cofactor must be the order of the whole group,"
+                " and is outside the bounds of Hasse and Weil"
+            )
+
     def check_order(self) -> None:
         """Refuse an `order` that does not annihilate `base`. It costs a scalar multiplication."""
         if self.order is None:
@@ -120,20 +154,6 @@ class Curve:
     def _jacobian(self) -> Jacobian:
         return Jacobian(self.field, self.h, self.f)
 
-    def _check_equation(self) -> None:
-        try:
-            genus_of(self.h, self.f)
-        except DesignError as error:
-            raise DesignError(f"{self.name}: {error}") from None
-        if not all(map(self.field.contains, self.h + self.f)):
-            raise DesignError(f"{self.name}: a coefficient does not fit GF(2^{self.field.m})")
-        if self._jacobian.is_singular():
-            raise DesignError(f"{self.name}: the curve is singular, so it defines no group")
-        if self.genus == 1 and (self.h != (0, 1) or self.f[1]):
-            raise DesignError(
-                f"{self.name}: a curve of genus 1 must have the form y^2 + xy = x^3 + a x^2 + b"
-            )
-
     def _seeded_base(self) -> Element:
         rng = random.Random(0)
         if self.genus * self.field.m > _SMALL_GROUP_BITS:
@@ -141,12 +161,12 @@ class Curve:
         orders: dict[Element, int] = {}
         for _ in range(_BASE_CANDIDATES):
             candidate = self.random_element(rng)
-            if (order := self._small_order(candidate)) is None:
+            if (order := self.small_order(candidate)) is None:
                 return candidate
             orders[candidate] = order
         return max(orders, key=orders.__getitem__)
 
-    def _small_order(self, p: Element) -> int | None:
+    def small_order(self, p: Element) -> int | None:
         """The order of `p` by baby and giant steps, or None if it exceeds _ORDER_STEPS^2."""
         baby_steps: dict[Element, int] = {}
         stride: Element = ()
@@ -161,6 +181,18 @@ class Curve:
             if giant in baby_steps:
                 return strides * _ORDER_STEPS - baby_steps[giant]
         return None
+
+
+def check_equation(field: Field, h: tuple[int, ...], f: tuple[int, ...]) -> None:
+    """Refuse y^2 + h y = f unless it is a curve of the accepted form."""
+    h, f = poly.trim(h), poly.trim(f)
+    genus = genus_of(h, f)
+    if not all(map(field.contains, h + f)):
+        raise DesignError(f"a coefficient does not fit GF(2^{field.m})")
+    if Jacobian(field, h, f).is_singular():
+        raise DesignError("the curve is singular, so it defines no group")
+    if genus == 1 and (h != (0, 1) or f[1]):
+        raise DesignError("a curve of genus 1 must have the form y^2 + xy = x^3 + a x^2 + b")
 
 
 def genus_of(h: tuple[int, ...], f: tuple[int, ...]) -> int:

@@ -1,39 +1,66 @@
 """Curve files: TOML with a field polynomial, coefficients, and optionally a base and its order."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from pathlib import Path
 
 from hwsw_explore.algebra import notation
-from hwsw_explore.algebra.curve import Curve, Element, genus_of
-from hwsw_explore.algebra.field import Field
-from hwsw_explore.data import known_keys, read_toml
+from hwsw_explore.algebra.curve import Curve, Element, check_equation, genus_of
+from hwsw_explore.algebra.field import MAX_DEGREE, Field
+from hwsw_explore.algebra.readings import other_readings
+from hwsw_explore.data import known_keys, known_name, match_name
 from hwsw_explore.errors import DesignError
 
-KEYS = ("polynomial", "a", "b", "h", "f", "base", "order", "vetted")
+KEYS = ("polynomial", "a", "b", "h", "f", "base", "order", "cofactor", "vetted")
+
+_ASSIGNMENT = re.compile(r"""[ \t]*["']?([\w-]+)["']?[ \t]*=[ \t\[]*(0[xob])?""")
+
+Table = Mapping[str, object]
 
 
-def read_curve(path: Path, name: str, *, check_order: bool = True) -> Curve:
-    """The curve in a file. Every refusal starts with `name`."""
-    raw = read_toml(path)
+class _Refusal(DesignError):
+    """What is wrong, and the key that it is about, if there is one."""
+
+    def __init__(self, cause: str, key: str | None) -> None:
+        super().__init__(cause)
+        self.key = key
+
+
+def curve_from_toml(table: Table, text: str, name: str, *, check_order: bool = True) -> Curve:
+    """The curve in `table`, which TOML made of `text`. Every refusal starts with `name`."""
+    lines, decimal = dict[str, int](), set[str]()
+    for number, line in enumerate(text.split("\n"), start=1):
+        if (found := _ASSIGNMENT.match(line)) and found[1] in table:
+            key = match_name(found[1], KEYS) or found[1]
+            lines.setdefault(key, number)
+            if not found[2]:
+                decimal.add(key)
+    return curve_from_table(table, name, lines, decimal, check_order=check_order)
+
+
+def curve_from_table(
+    table: Table,
+    name: str,
+    lines: Mapping[str, int] | None = None,
+    decimal: Collection[str] = (),
+    *,
+    check_order: bool = True,
+) -> Curve:
+    """The curve with these keys. `decimal` has those whose integers were typed without 0x."""
+    known: Table = {}
     try:
-        table = known_keys("key", raw, KEYS)
-        if "polynomial" not in table:
-            raise DesignError(
-                "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
-            )
-        field = Field(notation.parse_polynomial(table["polynomial"]))
-        h, f = _equation(field, table)
-        base: Element = ()
-        if "base" in table:
-            base = notation.parse_coordinates(field, genus_of(h, f), table["base"], "base")
-        order = notation.parse_number(table["order"], "order") if "order" in table else None
-        vetted = table.get("vetted", False)
-        if not isinstance(vetted, bool):
-            raise DesignError("vetted must be true or false, without quotes")
-    except DesignError as error:
-        raise DesignError(f"{name}: {error}") from None
-    return _build(name, field, h, f, base, order, vetted, check_order)
+        for key in table:
+            with _about(key):
+                known_name("key", key, KEYS)
+        with _about(None):
+            known = known_keys("key", table, KEYS)
+        _check_not_a_degree(known, decimal)
+        return _curve(known, name, check_order)
+    except _Refusal as refusal:
+        line = (lines or {}).get(refusal.key or "")
+        place = f"{name}: line {line}" if line else name
+        raise DesignError(f"{place}: {refusal}{_hint(known, name, decimal)}") from None
 
 
 def curve_to_toml(curve: Curve) -> str:
@@ -43,33 +70,81 @@ def curve_to_toml(curve: Curve) -> str:
         lines += [f'{key} = "{curve.coefficients[key]:x}"' for key in "ab"]
     else:
         lines += [_hex_list("h", curve.h), _hex_list("f", curve.f)]
-    lines.append(_hex_list("base", curve.base))
-    if curve.order is not None:
-        lines.append(f'order = "{curve.order:x}"')
+    if not curve.free_base:
+        lines.append(_hex_list("base", curve.base))
+    numbers = {"order": curve.order, "cofactor": curve.cofactor}
+    lines += [f'{key} = "{value:x}"' for key, value in numbers.items() if value is not None]
     lines.append(f"vetted = {str(curve.vetted).lower()}")
     return "\n".join(lines) + "\n"
 
 
-def _equation(field: Field, table: dict[str, object]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+@contextmanager
+def _about(key: str | None, name: str = "", advice: str = "") -> Iterator[None]:
+    """Mark a refusal as being about `key`. A `Curve` starts its own with its `name`."""
+    try:
+        yield
+    except DesignError as error:
+        raise _Refusal(str(error).removeprefix(f"{name}: ") + advice, key) from None
+
+
+def _curve(table: Table, name: str, check_order: bool) -> Curve:
+    with _about("polynomial"):
+        if "polynomial" not in table:
+            raise DesignError(
+                "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
+            )
+        field = Field(notation.parse_polynomial(table["polynomial"]))
+    with _about(None):
+        notation.check_variable([table[key] for key in (*"abhf", "base") if key in table])
+    h, f = _equation(field, table)
+    base: Element = ()
+    if "base" in table:
+        with _about("base"):
+            base = notation.parse_coordinates(field, f, table["base"], "base")
+    order, cofactor = (_number(table, key) for key in ("order", "cofactor"))
+    vetted = table.get("vetted", False)
+    if not isinstance(vetted, bool):
+        raise _Refusal("vetted must be true or false, without quotes", "vetted")
+    return _build(name, field, h, f, base, order, cofactor, vetted, check_order)
+
+
+def _number(table: Table, key: str) -> int | None:
+    with _about(key):
+        return notation.parse_number(table[key], key) if key in table else None
+
+
+def _equation(field: Field, table: Table) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """h and f."""
     given = [key for key in "abhf" if key in table]
     if given == ["a", "b"]:
-        a, b = (notation.parse_field_element(field, table[key], key) for key in given)
-        return (0, 1), (b, 0, a, 1)
-    if given == ["h", "f"]:
-        return _coefficients(field, table["h"], "h"), _coefficients(field, table["f"], "f")
-    raise DesignError(
-        f"a curve needs either a and b, or h and f; the file has {', '.join(given) or 'none'}"
-    )
+        a, b = (_element(field, table, key) for key in given)
+        h: tuple[int, ...] = (0, 1)
+        f: tuple[int, ...] = (b, 0, a, 1)
+    elif given == ["h", "f"]:
+        h, f = (_coefficients(field, table, key) for key in given)
+    else:
+        has = ", ".join(given) or "none"
+        raise _Refusal(f"a curve needs either a and b, or h and f; the file has {has}", None)
+    with _about(given[1]):
+        check_equation(field, h, f)
+    return h, f[: 2 * genus_of(h, f) + 2]
 
 
-def _coefficients(field: Field, value: object, key: str) -> tuple[int, ...]:
-    if not isinstance(value, list):
-        raise DesignError(f'{key} must be a list of hex strings, low degree first: ["0", "1"] is x')
-    return tuple(
-        notation.parse_field_element(field, coefficient, f"{key}{degree}")
-        for degree, coefficient in enumerate(value)
-    )
+def _element(field: Field, table: Table, key: str) -> int:
+    with _about(key):
+        return notation.parse_field_element(field, table[key], key)
+
+
+def _coefficients(field: Field, table: Table, key: str) -> tuple[int, ...]:
+    with _about(key):
+        if not isinstance(value := table[key], list | tuple):
+            raise DesignError(
+                f'{key} must be a list of hex strings, low degree first: ["0", "1"] is x'
+            )
+        return tuple(
+            notation.parse_field_element(field, coefficient, f"{key}{degree}")
+            for degree, coefficient in enumerate(value)
+        )
 
 
 # A sweep names the same file for every design, and checking the order is slow.
@@ -81,17 +156,48 @@ def _build(
     f: tuple[int, ...],
     base: Element,
     order: int | None,
+    cofactor: int | None,
     vetted: bool,
     check_order: bool,
 ) -> Curve:
-    curve = Curve(name, field, h, f, base, order, vetted)
+    with _about("base", name):
+        curve = Curve(name, field, h, f, base, order, vetted, cofactor=cofactor)
     if check_order:
-        try:
+        advice = "" if base else ". Without a base, order must be that of the whole group"
+        with _about("order", name, advice):
             curve.check_order()
-        except DesignError as error:
-            hint = "" if base else ". Without a base, order must be that of the whole group"
-            raise DesignError(f"{error}{hint}") from None
+    with _about("cofactor", name):
+        curve.check_cofactor()
     return curve
+
+
+def _may_be_a_degree(table: Table) -> bool:
+    value = table.get("polynomial")
+    return isinstance(value, int) and 3 < value <= MAX_DEGREE
+
+
+def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
+    """283 is the degree of B-283 and the polynomial of AES. A base or an order tells which."""
+    if _may_be_a_degree(table) and "polynomial" in decimal and not {"base", "order"} & set(table):
+        value = table["polynomial"]
+        raise _Refusal(
+            f"polynomial = {value} may be a degree, or the bits {value:#x}", "polynomial"
+        )
+
+
+def _hint(table: Table, name: str, decimal: Collection[str]) -> str:
+    """What to write, if the curve is right with some digits read the other way."""
+    for changes, advice in other_readings(table, decimal):
+        with suppress(_Refusal):
+            _curve({**table, **changes}, name, check_order=True)
+            return f". {advice}"
+    if _may_be_a_degree(table) and "polynomial" in decimal:
+        value = table["polynomial"]
+        return (
+            f". A number is read as the polynomial's bits, as in polynomial = {value:#x}. For"
+            f" degree {value}, polynomial must be a list of exponents: [{value}, ..., 0]"
+        )
+    return ""
 
 
 def _hex_list(key: str, values: Iterable[int]) -> str:

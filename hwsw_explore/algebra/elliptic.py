@@ -1,4 +1,4 @@
-"""The chord-and-tangent law on y^2 + xy = x^3 + a x^2 + b. A point is (x, y), the identity ()."""
+"""Points of y^2 + xy = x^3 + a x^2 + b, and their group law. A point is (x, y), the identity ()."""
 
 from hwsw_explore.algebra.field import Field
 
@@ -15,3 +15,17 @@ def add(field: Field, a: int, p: tuple[int, ...], q: tuple[int, ...]) -> tuple[i
         slope = x1 ^ field.mul(y1, field.inv(x1))
     x3 = field.sqr(slope) ^ slope ^ x1 ^ x2 ^ a
     return x3, field.mul(slope, x1 ^ x3) ^ x3 ^ y1
+
+
+def y_bit(field: Field, x: int, y: int) -> int:
+    """The bit of y that a compressed point keeps: the lowest of y/x, as SEC 1 has it."""
+    return field.mul(y, field.inv(x)) & 1 if x else 0
+
+
+def decompress(field: Field, a: int, b: int, x: int, bit: int) -> int | None:
+    """The y with this `y_bit`, or None if no point has this x."""
+    if not x:
+        return field.sqrt(b)
+    # With y = xz, the equation becomes z^2 + z = x + a + b/x^2.
+    z = field.solve_quadratic(x ^ a ^ field.mul(b, field.inv(field.sqr(x))))
+    return None if z is None else field.mul(x, z & ~1 | bit)

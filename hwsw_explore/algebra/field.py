@@ -74,6 +74,12 @@ class Field:
             r_over_a ^= s_over_a << shift
         return r_over_a
 
+    def power(self, a: int, exponent: int) -> int:
+        result = 1
+        for bit in f"{exponent:b}":
+            result = self.mul(self.sqr(result), a if bit == "1" else 1)
+        return result
+
     def sqrt(self, a: int) -> int:
         for _ in range(self.m - 1):
             a = self.sqr(a)

@@ -1,28 +1,113 @@
-"""A user's scalar and point, which may be a key as `openssl ec -text` prints it.
+"""A user's scalar and point, which may be a key: a file, PEM, or what `openssl ec -text` prints.
 
 Such a key belongs to a curve. On any other, its scalar gives a point that is not the key's.
 """
 
+import os
 import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
-from hwsw_explore.algebra import notation
-from hwsw_explore.algebra.catalog import builtin_curves, builtin_name, load_curve
+from hwsw_explore.algebra import notation, openssl
+from hwsw_explore.algebra.catalog import (
+    builtin_curves,
+    builtin_name,
+    curve_from_parameters,
+    load_curve,
+    naming,
+)
 from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.from_galois import check_same_field, plain
 from hwsw_explore.errors import DesignError
 
 _NAME = re.compile(
     r"(?:ASN1 OID|NIST CURVE): *([\w-]+)|\b((?:X|ED)\d+) (?:Private|Public)-Key", re.IGNORECASE
 )
+_DIGITS = re.compile(r"[0-9a-fx:,\s]*", re.IGNORECASE)
+# Other text that names no file may be a mistyped key, which "cannot read" would quote.
+_KEY_FILE = re.compile(r".*\.(?:pem|der|key|pub|p8|pk8|txt|hex|bin)", re.IGNORECASE)
+
+_Value = TypeVar("_Value")
 
 
 def parse_scalar(curve: Curve, value: object) -> int:
+    return _parse(_scalar, curve, value)
+
+
+def parse_point(curve: Curve, value: object) -> Element:
+    return _parse(_point, curve, value)
+
+
+def _parse(parse: Callable[[Curve, object], _Value], curve: Curve, value: object) -> _Value:
+    """Digits are a number, even if a file has that name."""
+    if isinstance(value, str) and not _DIGITS.fullmatch(value):
+        value = Path(value) if os.path.exists(value) or _KEY_FILE.fullmatch(value) else value
+    if not isinstance(value, Path):
+        return parse(curve, value)
+    contents = openssl.read_der_or_text(value)
+    with naming(str(value)):
+        if isinstance(contents, bytes):
+            return parse(curve, openssl.read_key(contents))
+        openssl.check_whole(contents)
+        return parse(curve, contents)
+
+
+def _scalar(curve: Curve, value: object) -> int:
+    if isinstance(value, str) and "-----BEGIN" in value and "priv:" not in value:
+        value = _pem_key(value, "scalar")
+    if isinstance(value, openssl.Key):
+        _curve_of(value, curve, "scalar")
+        if value.private is None:
+            has = "a public key" if value.public else "a curve"
+            raise DesignError(f"scalar must be a private key, and this is only {has}")
+        return value.private
     _check_curve(curve, value, "scalar")
     return notation.parse_number(value, "scalar")
 
 
-def parse_point(curve: Curve, value: object) -> Element:
+def _point(curve: Curve, value: object) -> Element:
+    """Of a key, its public point. Of a curve without a key, its generator."""
+    if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
+        printed = notation.under_label(notation.GENERATOR_LABEL, value)
+        value = value if printed and "KEY-----" not in value else _pem_key(value, "point")
+    if isinstance(value, openssl.Key):
+        own = _curve_of(value, curve, "point")
+        if value.public:
+            value = f"0x{value.public.hex()}"
+        else:
+            value = own.multiply(1 if value.private is None else value.private, own.base)
     _check_curve(curve, value, "point")
+    moduli: set[int] = set()
+    value = plain(value, moduli)
+    check_same_field(curve.field.modulus, moduli)
     return notation.parse_element(curve, value)
+
+
+def _pem_key(text: str, what: str) -> openssl.Key:
+    with naming(what):
+        return openssl.read_key(text)
+
+
+def _curve_of(key: openssl.Key, curve: Curve, what: str) -> Curve:
+    """The key's own curve, which may differ from the design's only in its base."""
+    name = key.parameters.name
+    if name and not builtin_name(name):
+        raise _other_curve(what, name, curve)
+    own = curve_from_parameters(key.parameters, f"the curve of {what}")
+    if _equation(own) != _equation(curve):
+        same = (each.name for each in builtin_curves() if _equation(each) == _equation(own))
+        raise _other_curve(what, name or next(same, "another curve"), curve)
+    return own
+
+
+def _other_curve(what: str, name: str, curve: Curve) -> DesignError:
+    known = builtin_name(name)
+    shown = name if known in (None, name) else f"{name} ({known})"
+    return DesignError(
+        f"{what} is from a key on {shown}, and the design is for {curve.name}."
+        " Use the key's curve, or give only the hex digits"
+    )
 
 
 def _check_curve(curve: Curve, text: object, what: str) -> None:
@@ -33,16 +118,12 @@ def _check_curve(curve: Curve, text: object, what: str) -> None:
     fits: bool | None
     if name and (known := builtin_name(name)):
         fits = _equation(load_curve(known)) == _equation(curve)
-        name = known if known == name else f"{name} ({known})"
     elif (fits := _shows_a_point_of(curve, text)) is None:
         # Only the name is left to go by, and a curve file has none.
         fits = name is None or not builtin_name(curve.name)
     if not fits:
         others = (each.name for each in builtin_curves() if _shows_a_point_of(each, text))
-        raise DesignError(
-            f"{what} is from a key on {name or next(others, 'another curve')}, and the design is"
-            f" for {curve.name}. Use the key's curve, or give only the hex digits"
-        )
+        raise _other_curve(what, name or next(others, "another curve"), curve)
 
 
 def _equation(curve: Curve) -> tuple[object, ...]:

@@ -6,23 +6,29 @@ A number may be a private key, and the text of a point may hold one, so no messa
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Integral
 
-from hwsw_explore.algebra import binary
+from hwsw_explore.algebra import binary, elliptic
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import MAX_DEGREE, Field
+from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.errors import DesignError, brief
 
 _HEX = re.compile(r"(?:0x)?([0-9a-f][0-9a-f:]*)")
 # A space or a colon after 0b makes it a byte, as OpenSSL and hex dumps print it.
 _BINARY_TOO = re.compile(r"\s*0b[01][01\s]*", re.IGNORECASE)
 _EXPONENTS = re.compile(r"[\[(]?([0-9]{1,99}(?:,[0-9]{1,99})+)[\])]?")
-_TERM = re.compile(r"1|([a-z])(?:\^\{([0-9]{1,99})\}|(?:\^|\*\*)([0-9]{1,99}))?")
+# OpenSSL prints a short number both ways: 10 (0xa).
+_BOTH_WAYS = re.compile(r"([0-9]{1,99})\(0x([0-9a-f]+)\)?")
+# A letter, or a field's generator as LaTeX, Magma and Sage write it: \alpha, F.1, z4.
+_VARIABLE = r"[^\W\d_]|\\?alpha|(?:[a-z]\w{0,20}|\$)\.1|z[0-9]{1,4}"
+_TERM = re.compile(rf"1|({_VARIABLE})" r"(?:\^\{([0-9]{1,99})\}|(?:\^|\*\*)([0-9]{1,99}))?")
 # What `openssl ec -text` and `openssl ecparam -text` write before a number and before a point.
 PRIVATE_LABEL, PUBLIC_LABEL, GENERATOR_LABEL = r"priv", r"pub", r"generator \(\w+\)"
-_POINT_LABEL = f"{PUBLIC_LABEL}|{GENERATOR_LABEL}"
 _NEXT = r"pub:|asn1 oid:|field type:|order:"
 _TOO_SHORT_FOR_A_KEY = 7
+_HIGHEST_IN_A_SUM = 2 * MAX_DEGREE
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
@@ -44,7 +50,17 @@ def parse_number(value: object, what: str) -> int:
 
 
 def parse_field_element(field: Field, value: object, what: str) -> int:
-    number = parse_number(value, what)
+    """A number, or a sum of powers of the field polynomial's root, such as z^3 + 1 or g^7."""
+    if isinstance(value, str) and (total := _sum_in_element(field, value)):
+        return _evaluate(field, total[1], what)
+    try:
+        number = parse_number(value, what)
+    except DesignError:
+        if isinstance(value, str) and re.search(r"[+^]", value) and len(value.split("\n")) == 1:
+            raise DesignError(
+                f"{what} must be a hex number, or a sum of powers of one letter, such as z^3 + 1"
+            ) from None
+        raise
     if not field.contains(number):
         raise DesignError(
             f"{what} has {number.bit_length()} bits, "
@@ -53,15 +69,28 @@ def parse_field_element(field: Field, value: object, what: str) -> int:
     return number
 
 
+def check_variable(values: Sequence[object]) -> None:
+    """Refuse "a" beside "a^3 + 1": the one is hex, and the other makes it the field's root."""
+    flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    texts = {
+        _squeeze(part).strip("()[]") for t in flat if isinstance(t, str) for part in t.split(",")
+    }
+    variables = {total[0] for text in texts if len(text) > 1 and (total := _sum_of_powers(text))}
+    if both := sorted(texts & variables & set("abcdef")):
+        raise DesignError(
+            f'"{both[0]}" is both a hex digit and the variable of another element.'
+            f' Write "{both[0]}^1" for the variable, or "0x{both[0]}" for the digit'
+        )
+
+
 def parse_polynomial(value: object) -> tuple[int, ...]:
     """The descending exponents of a list of exponents, a hex number, or `x^163 + x^7 + .. + 1`."""
     if isinstance(value, list | tuple) and value and all(map(_is_natural, value)):
         exponents = [int(exponent) for exponent in value]
     elif isinstance(value, str):
         exponents = _exponents_in_text(value)
-    elif isinstance(value, int) and value > MAX_DEGREE:
-        # A smaller number may be meant as a degree: 283 is also x^8 + x^4 + x^3 + x + 1.
-        exponents = _exponents_in_number(value)
+    elif isinstance(value, Integral) and _is_natural(value):
+        exponents = _exponents_in_number(int(value))
     else:
         raise _not_a_polynomial(value)
     if repeated := [exponent for exponent, count in Counter(exponents).items() if count > 1]:
@@ -71,17 +100,31 @@ def parse_polynomial(value: object) -> tuple[int, ...]:
 
 def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
     """A point or a divisor class on `curve`, other than the identity."""
-    element = parse_coordinates(curve.field, curve.genus, value, what)
+    try:
+        return _element_on(curve, value, what)
+    except DesignError as error:
+        hint = ""
+        with suppress(DesignError):
+            fits = ",".join(f"{c:x}" for c in _element_on(curve, as_decimal(value), what))
+            hint = f". Its digits are read as hex, but it fits as decimal. For that, write {fits}"
+        raise DesignError(f"{error}{hint}") from None
+
+
+def _element_on(curve: Curve, value: object, what: str) -> Element:
+    check_variable([value])
+    element = parse_coordinates(curve.field, curve.f, value, what)
     if not curve.contains(element):
         raise DesignError(f"{what} is not on the curve {curve.name}")
     return element
 
 
-def parse_coordinates(field: Field, genus: int, value: object, what: str) -> Element:
-    """A sequence of numbers, "HEX,HEX,..", or for genus 1 an uncompressed 04 point."""
+def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str) -> Element:
+    """A sequence of elements, "X,Y,..", or for genus 1 an encoded point. `f` is the curve's."""
+    genus = (len(f) - 1) // 2
     if isinstance(value, str):
-        parts = (under_label(_POINT_LABEL, value) or value).strip().strip("()[]").split(",")
-        value = _split_octets(field, parts[0], what) if genus == len(parts) == 1 else parts
+        label = PUBLIC_LABEL if "pub:" in value.lower() else GENERATOR_LABEL
+        parts = (under_label(label, value) or value).strip().strip("()[]").split(",")
+        value = _decode_point(field, f, parts[0], what) if genus == len(parts) == 1 else parts
     layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
     if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
         raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_kind_of(value)}")
@@ -93,18 +136,29 @@ def parse_coordinates(field: Field, genus: int, value: object, what: str) -> Ele
     )
 
 
-def _split_octets(field: Field, text: str, what: str) -> list[str]:
-    """x and y from SEC 1's encoding: 04, then each in whole bytes."""
+def _decode_point(field: Field, f: tuple[int, ...], text: str, what: str) -> list[int]:
+    """SEC 1's encodings: 04 before x and y, 02 or 03 before x alone; and X9.62's 06 or 07."""
     digits = _hex_digits(text, what).lstrip("0")
     width = 2 * ((field.m + 7) // 8)
-    if digits[:1] in ("2", "3") and len(digits) == 1 + width:
-        raise DesignError(f"{what} is a compressed point; give x,y or the uncompressed 04 form")
-    if digits[:1] != "4" or len(digits) != 1 + 2 * width:
+    form, x, y = digits[:1], digits[1 : 1 + width], digits[1 + width :]
+    if form in ("2", "3") and len(digits) == 1 + width:
+        known = parse_field_element(field, int(x, 16), f"x of {what}")
+        if (found := elliptic.decompress(field, f[2], f[0], known, int(form) & 1)) is None:
+            raise DesignError(f"{what} is compressed, and no point of the curve has its x")
+        return [known, found]
+    if form not in ("4", "6", "7") or len(y) != width:
         raise DesignError(
-            f"{what} must have 2 coordinates (x, y), "
-            f"or be 04 followed by x and y in {width} hex digits each"
+            f"{what} must have 2 coordinates (x, y), or be 04 followed by x and y in {width} hex"
+            " digits each, or 02 or 03 followed by x"
         )
-    return [digits[1 : 1 + width], digits[1 + width :]]
+    point = [int(x, 16), int(y, 16)]
+    if (
+        form != "4"
+        and all(map(field.contains, point))
+        and elliptic.y_bit(field, *point) != int(form) & 1
+    ):
+        raise DesignError(f"{what} starts with 0{form}, which does not agree with its y")
+    return point
 
 
 def under_label(label: str, text: str) -> str | None:
@@ -122,6 +176,10 @@ def _hex_digits(text: str, what: str) -> str:
             " If it is hex, put 0x in front: 0x0b1011. If it is binary, write it in hex:"
             " 0b1011 is 0xb"
         )
+    if both := _BOTH_WAYS.fullmatch(_squeeze(text)):
+        if int(both[1]) != int(both[2], 16):
+            raise DesignError(f"{what} is given in decimal and in hex, and the two differ")
+        return both[2]
     match = _HEX.fullmatch(_squeeze(text))
     if not match:
         raise DesignError(f"{what} must be a hex number, {_why_not_hex(text)}")
@@ -155,19 +213,41 @@ def _exponents_in_text(text: str) -> list[int]:
     squeezed = _squeeze(text)
     if listed := _EXPONENTS.fullmatch(squeezed):
         return [int(exponent) for exponent in listed[1].split(",")]
-    if _HEX.fullmatch(squeezed):
+    if _HEX.fullmatch(squeezed) or _BOTH_WAYS.fullmatch(squeezed):
         return _exponents_in_number(parse_hex(text, "polynomial"))
+    if not (total := _sum_of_powers(squeezed)):
+        raise _not_a_polynomial(text)
+    return total[1]
+
+
+def _sum_of_powers(squeezed: str) -> tuple[str, list[int]] | None:
+    """The variable and the exponents, if the text is a sum of powers of one variable."""
     plain = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", squeezed)
     plain = plain.translate(str.maketrans(_SUPERSCRIPTS, "0123456789"))
     exponents, variables = [], set()
     for term in plain.split("+"):
         if not (match := _TERM.fullmatch(term)):
-            raise _not_a_polynomial(text)
-        variables.add(match[1])
+            return None
+        variables.add(match[1] or "")
         exponents.append(int(match[2] or match[3] or 1) if match[1] else 0)
-    if len(variables - {None}) > 1:
-        raise _not_a_polynomial(text)
-    return exponents
+    return None if len(variables - {""}) > 1 else (max(variables), exponents)
+
+
+def _sum_in_element(field: Field, text: str) -> tuple[str, list[int]] | None:
+    squeezed = _squeeze(text)
+    # Alone, these are likelier a mistyped digit. Sage's name for the root ends in the degree.
+    mistyped = re.fullmatch(r"[ilo]|z[0-9]+", squeezed) and squeezed != f"z{field.m}"
+    return None if _HEX.fullmatch(squeezed) or mistyped else _sum_of_powers(squeezed)
+
+
+def _evaluate(field: Field, exponents: list[int], what: str) -> int:
+    if len(exponents) == 1:
+        return field.power(0b10, exponents[0])
+    if len(set(exponents)) < len(exponents):
+        raise DesignError(f"{what} has the same power more than once")
+    if max(exponents) > _HIGHEST_IN_A_SUM:
+        raise DesignError(f"{what} is a sum with a power above the limit of {_HIGHEST_IN_A_SUM:,}")
+    return field.reduce(sum(1 << exponent for exponent in exponents))
 
 
 def _exponents_in_number(number: int) -> list[int]:

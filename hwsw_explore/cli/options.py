@@ -20,10 +20,18 @@ SpaceArguments = Annotated[
 ]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")]
 Scalar = Annotated[
-    str | None, Option(metavar="HEX", help="The scalar. Default: a seeded one of average weight.")
+    str | None,
+    Option(
+        metavar="HEX|FILE",
+        help="The scalar, or a key file. Default: a seeded one of average weight.",
+    ),
 ]
 Point = Annotated[
-    str | None, Option(metavar="HEX,HEX,..", help="x,y or u0,..,v0,.. Default: the curve's base.")
+    str | None,
+    Option(
+        metavar="HEX,HEX,..|FILE",
+        help="x,y or u0,..,v0,.., an encoded point, or a key file. Default: the curve's base.",
+    ),
 ]
 Simulator = Annotated[str, Option(metavar="auto|pyrtl|jit", help="What simulates the netlist.")]
 Firmware = Annotated[

@@ -47,8 +47,12 @@ def decode(raw: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path), path)
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
     # Text that is pasted from a web page or a paper has no-break spaces.
-    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     if _DEEP_KEY.search(text):
         raise DesignError(f"{path} has a key of more than {MAX_KEY_PARTS} dotted parts")
     try:

@@ -35,7 +35,8 @@ def test_order_annihilates_base(name):
 
 @pytest.mark.parametrize(("name", "known"), [*RESEARCH.items(), ("sect163r1", "sect163r1")])
 def test_curves_are_those_of_the_known_answers(name, known):
-    assert replace(load_curve(name), name=known, vetted=False) == vectors.known_multiples(known)[0]
+    curve = replace(load_curve(name), name=known, vetted=False, cofactor=None)
+    assert curve == vectors.known_multiples(known)[0]
 
 
 def test_only_the_standard_curves_are_vetted():
@@ -46,7 +47,8 @@ def test_all_binary_curves_of_sec_2_go_by_their_names():
     names = "113r1 113r2 131r1 131r2 163k1 163r1 163r2 193r1 193r2 233k1 233r1 239k1"
     names += " 283k1 283r1 409k1 409r1 571k1 571r1"
     curves = {name: load_curve(f"sect{name}") for name in names.split()}
-    assert set(curves.values()) == {curve for curve in CURVES if curve.vetted}
+    others = {curve for curve in CURVES if curve.name.startswith(("c2pnb", "c2tnb", "wap"))}
+    assert set(curves.values()) == {curve for curve in CURVES if curve.vetted} - others
     for name, curve in curves.items():
         assert curve.field.m == int(name[:3])
         assert (curve.coefficients["b"] == 1) == ("k" in name)

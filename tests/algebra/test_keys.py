@@ -1,7 +1,6 @@
 """Keys as OpenSSL prints them. The public point that it prints is the expected answer."""
 
 import re
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -10,7 +9,7 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algebra.keys import parse_point, parse_scalar
 from tests.support.cli import hwsw
-from tests.support.tools import require
+from tests.support.openssl import digits, new_key, openssl, printed, public_point
 
 FORMS = [
     "",
@@ -21,32 +20,9 @@ FORMS = [
 ]
 
 
-def openssl(arguments, given=None):
-    require("openssl")
-    command = ["openssl", *arguments.split()]
-    return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
-
-
-def new_key(name):
-    return openssl(f"ecparam -name {name} -genkey -noout")
-
-
-def printed(key, form=""):
-    return openssl("ec -text", openssl(f"ec {form}", key))
-
-
-def digits(label, text):
-    return re.sub(r"[\s:]", "", re.search(rf"{label}: *\n((?: +.*\n)+)", text)[1])
-
-
-def public_point(key):
-    octets = digits("pub", printed(key))[2:]
-    return int(octets[: len(octets) // 2], 16), int(octets[len(octets) // 2 :], 16)
-
-
 @pytest.fixture
 def x962(tmp_path):
-    """c2pnb163v1, which is not built in, as a curve file."""
+    """c2pnb163v1 as a curve file."""
     text = openssl("ecparam -name c2pnb163v1 -param_enc explicit -text -noout")
     labels = {"polynomial": "Polynomial", "a": "A", "b": "B", "base": r"\(uncompressed\)"}
     lines = (f'{key} = "{digits(label, text)}"\n' for key, label in labels.items())
@@ -107,7 +83,16 @@ def test_no_message_shows_a_private_key():
     secret = digits("priv", text)
     block = text[text.index("priv:") : text.index("pub:")]
     number = int(secret, 16)
-    mistakes = [key, text * 2, block + "?", secret + "g", f"{secret}:1", f"0b{number:b}"]
+    mistakes = [
+        key[:-30],
+        key * 2,
+        key.splitlines()[1],
+        text * 2,
+        block + "?",
+        secret + "g",
+        f"{secret}:1",
+        f"0b{number:b}",
+    ]
     messages = []
     for value in [*mistakes, -number, bytes.fromhex(secret), [secret]]:
         for parse in (parse_scalar, parse_point):

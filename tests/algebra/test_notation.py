@@ -72,6 +72,7 @@ def test_hex_that_only_starts_like_binary(text, value):
         (0, 3, 6, 7, 163),
         "[163, 7, 6, 3, 0]",
         2**163 + 0xC9,
+        f"{2**163 + 0xC9} ({2**163 + 0xC9:#x})",
         "0x0800000000000000000000000000000000000000C9",
         "x^163 + x^7 + x^6 + x^3 + 1",
         "1+Z**3+Z**6+Z**7+Z**163",
@@ -85,7 +86,7 @@ def test_polynomials(value):
 
 @pytest.mark.parametrize(
     "value",
-    [[], [7, 1, 1, 0], [7, -1], [7.0, 1, 0], [7, True, 0], 283, None, "", "0", "f" * 600],
+    [[], [7, 1, 1, 0], [7, -1], [7.0, 1, 0], [7, True, 0], -283, True, None, "", "0", "f" * 600],
 )
 def test_bad_polynomials(value):
     with pytest.raises(DesignError, match=r"^polynomial "):
@@ -105,6 +106,23 @@ def test_points(value):
     point = parse_element(TINY, value)
     assert point == (4, 9)
     assert {type(coordinate) for coordinate in point} == {int}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "z^2, z^3 + 1",
+        "(g^2, g^63)",
+        "g^129, 1 + g³",
+        "a^2, a**3 + 1",
+        "\N{GREEK SMALL LETTER ALPHA}^2, \\alpha^{3} + 1",
+        "z7^2, F.1^3 + 1",
+        "4 (0x4), 9 (0x9)",
+        "263177 (0x40409)",
+    ],
+)
+def test_other_notations_of_a_point(value):
+    assert parse_element(TINY, value) == (4, 9)
 
 
 def test_a_key_as_openssl_prints_it():
@@ -146,7 +164,12 @@ def test_divisors_of_every_weight():
         (TINY, (-4, 9), "coordinate 1 of point must be a hex string or an integer from 0 up"),
         (TINY, (-(10**5000), 9), "coordinate 1 of point must be"),
         (TINY, "4,", "coordinate 2 of point must be a hex number"),
-        (TINY, "03:04", "point is a compressed point"),
+        (TINY, "03:01", "point is compressed, and no point of the curve has its x"),
+        (TINY, "4,13", "read as hex, but it fits as decimal. For that, write 4,d"),
+        (TINY, "z^2,z^3+y", "coordinate 2 of point must be a hex number, or a sum of powers"),
+        (TINY, "z^2,z+z", "coordinate 2 of point has the same power more than once"),
+        (TINY, "z^2,z^4097+1", "above the limit of 4,096"),
+        (TINY, "a,a^3+1", 'Write "a^1" for the variable, or "0xa" for the digit'),
         (TINY, "04:04:09:00", "04 followed by x and y in 2 hex digits each"),
         (TINY, {4, 9}, "point must be a list of coordinates"),
         (TINY, b"\x04\x09", "point must be a list of coordinates"),

@@ -105,3 +105,18 @@ compute X5 = X1 E + Z1 X2 Z3 X3 Z2
 compute Z5 = Z1 E
 """,
 }
+
+DATABASE = """\
+{"name": "toys", "curves": [
+  {"name": "tiny", "aliases": ["toys/t-7"], "form": "Weierstrass",
+   "field": {"type": "Binary", "basis": "poly", "poly": [
+     {"power": 7, "coeff": "0x01"}, {"power": 1, "coeff": "0x01"}, {"power": 0, "coeff": "0x01"}
+   ]},
+   "params": {"a": {"raw": "0x01"}, "b": {"raw": "0x35"}},
+   "generator": {
+     "x": {"raw": "4"},
+     "y": {"poly": [{"power": 3, "coeff": "0x01"}, {"power": 0, "coeff": "0x01"}]}
+   },
+   "order": "118", "cofactor": "0x1"}
+]}
+"""

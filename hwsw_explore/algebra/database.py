@@ -1,0 +1,153 @@
+"""Curves in the JSON files of the std-curves database: a category of curves, or one curve."""
+
+import json
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from hwsw_explore.algebra.field import MAX_DEGREE
+from hwsw_explore.algebra.standards import normal_basis, prime_field
+from hwsw_explore.data import match_name
+from hwsw_explore.errors import DesignError, brief, unknown_name
+
+
+def _number(value: object) -> object:
+    """The database writes hex with 0x, decimal without, and an unknown number as ""."""
+    if isinstance(value, str):
+        return int(value, 16 if value.lower().startswith("0x") else 10) if value else None
+    return value
+
+
+_Number = Annotated[int | None, BeforeValidator(_number)]
+
+
+class _Term(BaseModel):
+    power: int
+    coeff: _Number
+
+
+class _Element(BaseModel):
+    raw: _Number = None
+    poly: list[_Term] | None = None
+
+    def value(self) -> int | None:
+        if self.poly is None:
+            return self.raw
+        powers = _powers(self.poly)
+        if not all(0 <= power <= MAX_DEGREE for power in powers):
+            raise DesignError(f"a power must be 0 to {MAX_DEGREE}")
+        return sum(1 << power for power in set(powers))
+
+
+class _Field(BaseModel):
+    poly: list[_Term]
+    basis: str
+
+
+class _Coefficients(BaseModel):
+    a: _Element
+    b: _Element
+
+
+class _Point(BaseModel):
+    x: _Element
+    y: _Element
+
+
+class _Entry(BaseModel):
+    field: _Field
+    form: str
+    params: _Coefficients
+    generator: _Point | None = None
+    order: _Number = None
+    cofactor: _Number = None
+
+
+def read_entry(text: str, wanted: str | None) -> tuple[dict[str, object], int]:
+    """The keys of a curve file for the curve named `wanted`, and the line of its name."""
+    entry = _choose(_entries(text), wanted)
+    named = re.search(rf'"name"\s*:\s*"{re.escape(entry["name"])}"', text)
+    line = text.count("\n", 0, named.start() if named else 0) + 1
+    try:
+        return _table(entry), line
+    except DesignError as error:
+        raise DesignError(f"line {line}: {error}") from None
+
+
+def _entries(text: str) -> list[dict[str, Any]]:
+    try:
+        content = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DesignError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise DesignError("it is nested too deeply, or has thousands of digits in a row") from None
+    listed = content.get("curves", [content]) if isinstance(content, dict) else content
+    entries = [
+        entry
+        for entry in (listed if isinstance(listed, list) else [])
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str)
+    ]
+    if not entries:
+        raise DesignError('it has no "curves" with a "name", as the std-curves database has')
+    return entries
+
+
+def _choose(entries: list[dict[str, Any]], wanted: str | None) -> dict[str, Any]:
+    names = [entry["name"] for entry in entries]
+    if not wanted:
+        if len(entries) == 1:
+            return entries[0]
+        raise DesignError(
+            f"it has {len(entries)} curves. Name one after a colon, such as :{names[0][:80]}"
+        )
+    known: dict[str, dict[str, Any]] = dict(zip(names, entries, strict=True))
+    for entry in entries:
+        for alias in aliases if isinstance(aliases := entry.get("aliases"), list) else ():
+            # An alias starts with its category, as in nist/B-163.
+            known.setdefault(str(alias), entry)
+            known.setdefault(str(alias).rpartition("/")[2], entry)
+    if (name := match_name(wanted, known)) is None:
+        raise DesignError(unknown_name("curve", wanted, names))
+    if names.count(name) > 1:
+        raise DesignError(f"it has {names.count(name)} curves named {brief(name)}")
+    return known[name]
+
+
+def _table(raw: dict[str, Any]) -> dict[str, object]:
+    name = raw["name"][:80]
+    kind = raw["field"].get("type") if isinstance(raw.get("field"), dict) else None
+    if kind == "Prime":
+        raise DesignError(prime_field(name))
+    if kind == "Extension":
+        raise DesignError(f"{name} is over an extension field. Accepted: binary fields, GF(2^m)")
+    try:
+        entry = _Entry.model_validate(raw)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = "is missing" if first["type"] == "missing" else f"cannot be {brief(first['input'])}"
+        raise DesignError(f"in {name}, {'.'.join(map(str, first['loc']))} {cause}") from None
+    if entry.field.basis == "normal":
+        raise DesignError(normal_basis(name))
+    if (entry.form, entry.field.basis) != ("Weierstrass", "poly"):
+        raise DesignError(
+            f"{name} has the form {brief(entry.form)} and the basis {brief(entry.field.basis)}."
+            " Accepted: 'Weierstrass' and 'poly'"
+        )
+    table: dict[str, object] = {
+        "polynomial": _powers(entry.field.poly),
+        "a": entry.params.a.value(),
+        "b": entry.params.b.value(),
+    }
+    base = [entry.generator.x.value(), entry.generator.y.value()] if entry.generator else []
+    if any(coordinate is not None for coordinate in base):
+        table |= {"base": base, "order": entry.order, "cofactor": entry.cofactor}
+    elif entry.order and entry.cofactor:
+        table["order"] = entry.order * entry.cofactor  # a random base needs the whole group's
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def _powers(terms: list[_Term]) -> list[int]:
+    if any(term.coeff not in (0, 1) for term in terms):
+        raise DesignError("a coeff over GF(2) must be 0 or 1")
+    return [term.power for term in terms if term.coeff]

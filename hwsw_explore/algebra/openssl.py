@@ -1,0 +1,242 @@
+"""Curves and keys in OpenSSL's files: PEM, DER, and the text that `-text` prints.
+
+A file may hold a private key, so no message quotes its contents, nor a library's words about them.
+"""
+
+import base64
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.algebra.standards import name_of_oid, normal_basis, prime_field
+from hwsw_explore.data import read_bytes, read_text
+from hwsw_explore.errors import DesignError
+
+MAX_BYTES = 100_000
+
+# An object identifier, or a sequence that soon has one or an integer. No text has those bytes.
+_DER_START = re.compile(rb"\x06|\x30.{1,7}[\x02\x06]", re.DOTALL)
+_BEGIN = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----")
+_LABELS = {
+    "polynomial": "polynomial",
+    "a": "a",
+    "b": "b",
+    "generator": "base",
+    "order": "order",
+    "cofactor": "cofactor",
+}
+# A label is a word or more, or the A or B of the equation, and so is no byte of a number.
+_LABEL = re.compile(
+    r"^[^\S\n]*(?:([ab]|[a-z][a-z1 -]{2,20}?)(?: \(\w+\))?:|-----)", re.IGNORECASE | re.MULTILINE
+)
+_MARK = re.compile(
+    r"^[^\S\n]*(?:-----BEGIN|(?:EC-Parameters|Private-Key|Field Type|ASN1 OID|Polynomial):)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NORMAL_BASIS, _TRINOMIAL, _PENTANOMIAL = (f"1.2.840.10045.1.2.3.{n}" for n in (1, 2, 3))
+_INTEGER, _BITS, _OCTETS, _SEQUENCE = 2, 3, 4, 16
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """A curve by its `name`, or else by the keys of a curve file, which stand on these `lines`."""
+
+    name: str | None = None
+    table: Mapping[str, object] = field(default_factory=dict)
+    lines: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Key:
+    """A curve, and the parts of a key on it that a file has. `public` is encoded as in SEC 1."""
+
+    parameters: Parameters
+    private: int | None = field(default=None, repr=False)
+    public: bytes | None = None
+
+
+def read_der_or_text(path: Path) -> bytes | str:
+    """The bytes of a DER file, or the text of any other. A pipe can be read only once: as text."""
+    if os.path.isfile(path) and _DER_START.match(raw := read_bytes(path, MAX_BYTES + 1)):
+        return raw
+    return read_text(path)
+
+
+def is_openssl(text: str) -> bool:
+    return bool(_MARK.search(text))
+
+
+def check_whole(text: str) -> None:
+    """Refuse a key's printout that ends before its curve: the last number may have lost bytes."""
+    _check_size(text)
+    if not text.strip():
+        raise DesignError("it is empty")
+    if "-Key: (" in text and not re.search("ASN1 OID:|Field Type:", text):
+        raise DesignError(f"line {len(text.splitlines())}: the key is cut short before its curve")
+
+
+def _check_size(contents: bytes | str) -> None:
+    if len(contents) > MAX_BYTES:
+        raise DesignError(f"it is larger than the limit of {MAX_BYTES:,} bytes for a key or curve")
+
+
+def read_parameters(contents: bytes | str) -> Parameters:
+    """The curve of a file of parameters, or of a key."""
+    _check_size(contents)
+    if isinstance(contents, str) and (parameters := _printed_parameters(contents)):
+        return parameters
+    return read_key(contents).parameters
+
+
+def read_key(contents: bytes | str) -> Key:
+    """The key in DER or PEM. Without one it is the curve alone."""
+    _check_size(contents)
+    found = _from_der(contents) if isinstance(contents, bytes) else list(_from_pem(contents))
+    keys = [each for each in found if each.private is not None or each.public] or found
+    if not keys:
+        raise DesignError("it names no curve and has no parameters, so it may be cut short")
+    if len(keys) > 1:
+        raise DesignError(f"it holds {len(keys)} keys or curves. Give only one")
+    return keys[0]
+
+
+def _printed_parameters(text: str) -> Parameters | None:
+    marks = list(_LABEL.finditer(text))
+    values: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    for mark, following in zip(marks, [*marks[1:], None], strict=False):
+        if (label := (mark[1] or "").lower()) in (*_LABELS, "asn1 oid", "field type", "basis type"):
+            line = text.count("\n", 0, mark.start()) + 1
+            if lines.setdefault(label, line) != line:
+                raise DesignError(f"line {line}: {mark[1]} is given twice. Give only one curve")
+            value = text[mark.end() : following and following.start()].strip()
+            # What follows a value on its own line, or a blank line, is no part of it.
+            values[label] = re.split(r"\n(?!\s*[0-9a-fA-F]{2}(?::|\s*(?:\n|$)))", value)[0]
+    if "asn1 oid" in values:
+        return Parameters(values["asn1 oid"].strip(), lines={"name": lines["asn1 oid"]})
+    if "prime" in values.get("field type", "").lower():
+        raise DesignError(f"line {lines['field type']}: {prime_field('the curve')}")
+    if values.get("basis type", "").lower().startswith(("onbasis", "gnbasis")):
+        raise DesignError(f"line {lines['basis type']}: {normal_basis('the curve')}")
+    if not values:
+        return None
+    if missing := [label for label in _LABELS if label not in values and label != "cofactor"]:
+        raise DesignError(
+            f"line {len(text.splitlines())}: the text ends without {missing[0].capitalize()}."
+            " Give all that `openssl ecparam -text` prints"
+        )
+    keys = {label: key for label, key in _LABELS.items() if label in values}
+    return Parameters(
+        table={key: values[label] for label, key in keys.items()},
+        lines={key: lines[label] for label, key in keys.items()},
+    )
+
+
+def _from_pem(text: str) -> Iterator[Key]:
+    for begin in _BEGIN.finditer(text):
+        label, line = begin[1], text.count("\n", 0, begin.start()) + 1
+        body, end, _ = text[begin.end() :].partition(f"-----END {label}-----")
+        try:
+            if not end:
+                raise DesignError(f"the {label} that begins here has no END line: it is cut short")
+            if "ENCRYPTED" in label or "Proc-Type" in body:
+                raise _encrypted()
+            if not re.fullmatch(r"(EC |SM2 )?(PARAMETERS|PRIVATE KEY|PUBLIC KEY)", label):
+                raise DesignError(
+                    f"this is a {label}, not a key or parameters of an elliptic curve"
+                )
+            if stray := re.search(r"[^A-Za-z0-9+/=\s]", body):
+                line += body.count("\n", 0, stray.start())
+                raise DesignError(f"the {label} has a character that is not base64")
+            try:
+                der = base64.b64decode("".join(body.split()), validate=True)
+            except ValueError:
+                raise DesignError(f"the {label} has lost or gained base64 characters") from None
+            yield from _from_der(der)
+        except DesignError as error:
+            raise DesignError(f"line {line}: {error}") from None
+
+
+def _from_der(der: bytes) -> list[Key]:
+    """`openssl ecparam -genkey` writes two values in a row: the curve, and a key."""
+    from asn1crypto import parser
+
+    found = []
+    try:
+        while der:
+            length = parser.peek(der)
+            found.append(_from_value(der[:length]))
+            der = der[length:]
+    except DesignError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise DesignError(
+            "the DER is cut short or damaged, or is no key or parameters of an elliptic curve"
+        ) from None
+    return found
+
+
+def _from_value(der: bytes) -> Key:
+    """DER does not say what it holds, but the types of a sequence's first members do."""
+    from asn1crypto import core, keys
+
+    value = core.load(der)
+    members = core.SequenceOf.load(der, spec=core.Any) if isinstance(value, core.Sequence) else []
+    tags = tuple(member.parsed.tag for member, _ in zip(members, range(2), strict=False))
+    if tags == (_SEQUENCE, _OCTETS):
+        raise _encrypted()
+    if tags == (_INTEGER, _OCTETS):  # SEC 1
+        key = keys.ECPrivateKey.load(der)
+        return _private_key(key, key["parameters"])
+    if tags == (_SEQUENCE, _BITS):  # SubjectPublicKeyInfo
+        info = keys.PublicKeyInfo.load(der)
+        return Key(_parameters(_domain(info["algorithm"])), public=info["public_key"].native)
+    if tags == (_INTEGER, _SEQUENCE) and members[2].parsed.tag == _OCTETS:  # PKCS #8
+        info = keys.PrivateKeyInfo.load(der)
+        domain = _domain(info["private_key_algorithm"])
+        return _private_key(info["private_key"].parsed, domain)
+    return Key(_parameters(keys.ECDomainParameters.load(der)))
+
+
+def _domain(algorithm: Any) -> Any:
+    if (kind := algorithm["algorithm"].native) != "ec":
+        raise DesignError(f"it is a key for {kind.upper()}, not for a curve over a binary field")
+    return algorithm["parameters"]
+
+
+def _private_key(key: Any, domain: Any) -> Key:
+    return Key(_parameters(domain), key["private_key"].native, key["public_key"].native)
+
+
+def _parameters(domain: Any) -> Parameters:
+    from asn1crypto import core, keys
+
+    chosen = domain.chosen
+    if domain.name == "named":
+        return Parameters(name_of_oid(chosen.dotted) or chosen.native)
+    if chosen["field_id"]["field_type"].native == "prime_field":
+        raise DesignError(prime_field("the curve"))
+    described = chosen["field_id"]["parameters"]
+    basis = described["basis"].dotted
+    if basis == _NORMAL_BASIS:
+        raise DesignError(normal_basis("the curve"))
+    kind = {_TRINOMIAL: core.Integer, _PENTANOMIAL: keys.Pentanomial}[basis]
+    middle = kind.load(described["parameters"].dump()).native
+    exponents = [middle] if basis == _TRINOMIAL else middle.values()
+    table = {
+        "polynomial": [described["m"].native, *exponents, 0],
+        "a": int.from_bytes(chosen["curve"]["a"].native),
+        "b": int.from_bytes(chosen["curve"]["b"].native),
+        "base": "0x" + chosen["base"].native.hex(),
+        "order": chosen["order"].native,
+    }
+    if cofactor := chosen["cofactor"].native:
+        table["cofactor"] = cofactor
+    return Parameters(table=table)
+
+
+def _encrypted() -> DesignError:
+    return DesignError("the key is encrypted. `openssl pkey -in FILE` prints it without a password")
