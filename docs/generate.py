@@ -14,7 +14,7 @@ from hwsw_explore.explore.result import MEASURES, PARETO
 
 DOCS = Path(__file__).parent
 FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"
-FUNCTIONS = "evaluate sweep search formulas export reproduce load table plot"
+FUNCTIONS = "evaluate sweep search curve formulas export reproduce load table plot"
 
 
 def row(*cells):

@@ -18,6 +18,7 @@ from hwsw_explore.version import __version__
 
 if TYPE_CHECKING:
     from hwsw_explore.algorithms.traced import formulas
+    from hwsw_explore.api.curve import curve
     from hwsw_explore.api.evaluate import evaluate
     from hwsw_explore.api.export import export
     from hwsw_explore.api.load import load
@@ -39,6 +40,7 @@ __all__ = [
     "InfeasibleError",
     "Result",
     "__version__",
+    "curve",
     "evaluate",
     "export",
     "formulas",
@@ -54,6 +56,7 @@ __all__ = [
 _MODULES = {
     "Design": "explore.design",
     "Result": "explore.result",
+    "curve": "api.curve",
     "evaluate": "api.evaluate",
     "export": "api.export",
     "formulas": "algorithms.traced",

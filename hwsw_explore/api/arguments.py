@@ -5,6 +5,7 @@ from inspect import getfullargspec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.data import known_keys, known_name, match_name
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.design import KNOBS, Design
@@ -38,11 +39,11 @@ def as_space(
     if source is None or isinstance(source, str | Path):
         return make_space(source, knobs)
     overrides = known_keys("knob", knobs, KNOBS)
-    spaces = (make_space(None, grid | overrides) for grid in _grids(source))
+    spaces = (make_space(None, grid | overrides) for grid in _grids(source, overrides.get("curve")))
     return Space(tuple(grid for space in spaces for grid in space.grids))
 
 
-def _grids(source: object) -> list[dict[str, Any]]:
+def _grids(source: object, curve: object) -> list[dict[str, Any]]:
     if isinstance(source, Result):
         source = source.design
     if isinstance(source, Design):
@@ -64,10 +65,10 @@ def _grids(source: object) -> list[dict[str, Any]]:
         raise DesignError("the table has no rows")
     table = migrated(table)
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return [_alone(_asked_for(row)) for row in rows]
+    return [_alone(_asked_for(row, curve)) for row in rows]
 
 
-def _asked_for(row: Mapping[Any, Any]) -> dict[str, Any]:
+def _asked_for(row: Mapping[Any, Any], curve: object) -> dict[str, Any]:
     """The knobs that give a row of results again. Its other columns are not knobs."""
     names = [name for name in row if name in KNOBS or "status" not in row]
     given = {name: row[name] for name in names if row[name] is not None}
@@ -77,7 +78,10 @@ def _asked_for(row: Mapping[Any, Any]) -> dict[str, Any]:
     if "curve" not in knobs:
         return knobs
     profile = load_profile(knobs.get("host", NO_HOST.name))
-    return chosen_knobs(knobs, as_curve(knobs["curve"]), profile)
+    # A row has only the name of a curve that was made in Python, so the user gives it again.
+    offered = curve if isinstance(curve, list | tuple) else [curve]
+    made = {each.name: each for each in offered if isinstance(each, Curve)}
+    return chosen_knobs(knobs, as_curve(made.get(knobs["curve"], knobs["curve"])), profile)
 
 
 def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:

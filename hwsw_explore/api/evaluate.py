@@ -15,8 +15,8 @@ from hwsw_explore.explore.result import Result
 def evaluate(
     design: Source = None,
     *,
-    scalar: int | str | None = None,
-    point: Sequence[int | str] | str | None = None,
+    scalar: int | str | Path | None = None,
+    point: Sequence[int | str] | str | Path | None = None,
     vcd: str | Path | None = None,
     simulator: str = "auto",
     firmware: bool = False,
@@ -29,8 +29,9 @@ def evaluate(
     Args:
         design: A `Design`, a design file, a `Result` or a row of results. Keywords add knobs, or
             change them.
-        scalar: A number, or hex text. The default is a seeded scalar of average weight.
-        point: (x, y), or (u0, .., v0, ..) for a divisor. The default is the curve's base.
+        scalar: A number, hex text, or a key file. The default is a seeded scalar of average weight.
+        point: (x, y), or (u0, .., v0, ..) for a divisor, an encoded point, or a key file. The
+            default is the curve's base.
         vcd: A file to write the waveform to. It replaces only an earlier, unchanged waveform.
         simulator: "auto", "pyrtl" or "jit".
         firmware: Run compiled C on a simulated CPU instead of charging the host's profile.

@@ -13,8 +13,8 @@ def export(
     design: Source = None,
     out: str | Path = "out",
     *,
-    scalar: int | str | None = None,
-    point: Sequence[int | str] | str | None = None,
+    scalar: int | str | Path | None = None,
+    point: Sequence[int | str] | str | Path | None = None,
     **knobs: Any,
 ) -> list[Path]:
     """Check one design, and write its Verilog, testbench, register map, C and design file.

@@ -53,7 +53,9 @@ class Design(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     preset: str | None = _knob("A published design to start from", "none", "PAPER/DESIGN")
-    curve: str | InstanceOf[Curve] | None = _knob("The curve", "", "a name or a curve file")
+    curve: str | InstanceOf[Curve] | None = _knob(
+        "The curve", "", "a name, a curve file, an OpenSSL file, FILE.json:NAME or hx.curve(...)"
+    )
     constants: str | None = _choice(
         "Whether the curve is wired in, or written by the host", "fixed", ["fixed", "loadable"]
     )

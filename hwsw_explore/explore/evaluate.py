@@ -13,7 +13,7 @@ from hwsw_explore.cost.target import Cells, load_target
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.explore import figures
 from hwsw_explore.explore.build import Build, build
-from hwsw_explore.explore.inputs import choose_point, choose_scalar
+from hwsw_explore.explore.inputs import choose_point, choose_scalar, naming_the_inputs
 from hwsw_explore.explore.limits.spare import spare_hardware
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, OK, Result
@@ -66,7 +66,7 @@ def evaluate_build(
     scalar: object = None,
     point: object = None,
 ) -> Result:
-    base = choose_point(built.resolved.curve, point)
+    base = choose_point(built, point)
     k = choose_scalar(built, scalar, base)
     firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
     cost = _cost(built, options)
@@ -77,7 +77,8 @@ def evaluate_build(
     found = {} if firmware else _predictions(built, k, spent)
     if simulate:
         simulator = start_simulator(built, options.simulator, spent)
-        found |= verify(built, k, base, spent, simulator, firmware)
+        with naming_the_inputs(built, scalar, point, base):
+            found |= verify(built, k, base, spent, simulator, firmware)
     if built.resolved.profile != NO_HOST:
         found["host_source"] = "firmware" if firmware else "profile"
     if built.coprocessor:
@@ -103,7 +104,7 @@ def waveform(resolved: Resolved, scalar: object = None, point: object = None) ->
     built = build(resolved)
     if built.coprocessor is None:
         raise DesignError("vcd needs hardware, and partition=software has none")
-    base = choose_point(resolved.curve, point)
+    base = choose_point(built, point)
     k = choose_scalar(built, scalar, base)
     simulator = InterpretedSimulator(generate(built.coprocessor), record=True)
     verify(built, k, base, figures.scalar_timeline(built, k), simulator)

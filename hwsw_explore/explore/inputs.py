@@ -1,13 +1,14 @@
 """The scalar and the point of a run, and the answers that do not come from hardware."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
-from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.curve import GENERIC_FROM_M, Curve, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.keys import parse_point, parse_scalar
+from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.explore.build import Build
 from hwsw_explore.explore.design import MAX_SCALAR_BITS
@@ -16,43 +17,103 @@ from hwsw_explore.ir.graph import IDENTITY
 from hwsw_explore.ir.interpreter import run_block, run_program
 from hwsw_explore.ir.program import Digit, Program
 
-#: In smaller fields a seeded scalar may well meet a case that the formulae do not cover.
-_GENERIC_FROM_M = 32
 _SCALARS_TRIED = 64
+_BASE_DRAWS = 256
+#: The search for another base ends after about this many bits of scalars, which is seconds.
+_BITS_TRIED = 100_000
+#: Hex with this many digits has a letter, but for a chance of 1 in 100.
+_SURELY_DECIMAL = 10
 
 
-def choose_point(curve: Curve, given: object) -> Element:
-    point = curve.base if given is None else parse_point(curve, given)
+def choose_point(built: Build, given: object) -> Element:
+    curve = built.resolved.curve
+    point = default_base(built) if given is None else parse_point(curve, given)
     if len(point) < 2 * curve.genus:
         raise ExceptionalInputError(
-            f"the point has weight {len(point) // 2}, and the formulae take only divisors of"
-            f" full weight {curve.genus}"
+            f"{'the point' if given is not None else f'the base of {curve.name}'} has weight"
+            f" {len(point) // 2}, and the formulae take only divisors of full weight {curve.genus}"
         )
     return point
 
 
 def choose_scalar(built: Build, given: object, point: Element) -> int:
+    bits, weight = _length_and_weight(built)
+    if given is not None:
+        scalar = parse_scalar(built.resolved.curve, given)
+        if scalar.bit_length() > bits:
+            raise DesignError(_too_long(given, scalar, bits))
+        return scalar
+    if built.resolved.curve.field.m < GENERIC_FROM_M:
+        return _usable_scalar(built, point) or default_scalar(bits, weight)
+    return default_scalar(bits, weight)
+
+
+@contextmanager
+def naming_the_inputs(built: Build, scalar: object, point: object, base: Element) -> Iterator[None]:
+    """Word an exceptional case by what the user gave. `base` is the point that was multiplied."""
+    try:
+        yield
+    except ExceptionalInputError as cause:
+        curve = built.resolved.curve
+        subject = "this point" if point is not None else f"the base of {curve.name}"
+        if order := curve.small_order(base):
+            subject += f", which has order {order}"
+        if scalar is not None and point is not None:
+            text = f"this scalar and point are an exceptional case: {cause}"
+        elif scalar is not None:
+            text = f"this scalar is an exceptional case with {subject}: {cause}"
+        elif point is None and curve.free_base:
+            text = (
+                f"the group of {curve.name} is too small for these formulae, which met an"
+                f" exceptional case from every element that was tried: {cause}."
+                " A larger field, fewer scalar_bits or another method may work"
+            )
+        else:
+            text = f"the formulae cannot multiply {subject}: {cause}"
+        raise ExceptionalInputError(text) from None
+
+
+def _length_and_weight(built: Build) -> tuple[int, int]:
     bits, weight = built.resolved.design.scalar_bits, built.resolved.design.scalar_weight
     assert bits is not None
     assert weight is not None
-    if given is not None:
-        scalar = parse_scalar(built.resolved.curve, given)
-        if scalar.bit_length() > MAX_SCALAR_BITS:
-            raise DesignError(
-                f"scalar has {scalar.bit_length()} bits. Accepted: up to {MAX_SCALAR_BITS}"
-            )
-        if scalar.bit_length() > bits:
-            raise DesignError(
-                f"scalar has {scalar.bit_length()} bits, more than scalar_bits={bits}."
-                f" scalar_bits={scalar.bit_length()} works"
-            )
-        return scalar
-    if built.resolved.curve.field.m < _GENERIC_FROM_M:
-        for scalar in islice(typical_scalars(bits, weight), _SCALARS_TRIED):
-            with suppress(ExceptionalInputError):
-                interpret(built, scalar, point)
-                return scalar
-    return default_scalar(bits, weight)
+    return bits, weight
+
+
+def default_base(built: Build) -> Element:
+    """The curve's base. If that is free, the first seeded element that the program can multiply.
+
+    It does not depend on a scalar that the user gives, so all of them multiply the same base.
+    """
+    curve, (bits, _) = built.resolved.curve, _length_and_weight(built)
+    if not curve.free_base:
+        return curve.base
+    candidates = chain([curve.base], curve.seeded_elements(_BASE_DRAWS))
+    most = 1 + _BITS_TRIED // (bits * _SCALARS_TRIED)
+    usable = (base for base in islice(candidates, most) if _usable_scalar(built, base))
+    return next(usable, curve.base)
+
+
+def _usable_scalar(built: Build, point: Element) -> int | None:
+    """The first seeded scalar that is no exceptional case with this point."""
+    for scalar in islice(typical_scalars(*_length_and_weight(built)), _SCALARS_TRIED):
+        with suppress(ExceptionalInputError):
+            interpret(built, scalar, point)
+            return scalar
+    return None
+
+
+def _too_long(given: object, scalar: int, bits: int) -> str:
+    length = scalar.bit_length()
+    if isinstance(given, str) and isinstance(decimal := as_decimal(given), int):
+        read = f"scalar is read as hex, and so has {length} bits, more than scalar_bits={bits}"
+        if decimal.bit_length() <= bits:
+            return f"{read}. It looks decimal, and that number is {decimal:x} in hex"
+        if decimal >= 10 ** (_SURELY_DECIMAL - 1):
+            return f"{read}. It looks decimal, but that number too has {decimal.bit_length()} bits"
+    if length > MAX_SCALAR_BITS:
+        return f"scalar has {length} bits. Accepted: up to {MAX_SCALAR_BITS}"
+    return f"scalar has {length} bits, more than scalar_bits={bits}. scalar_bits={length} works"
 
 
 @lru_cache(maxsize=64)

@@ -30,7 +30,7 @@ def verify(
 ) -> dict[str, Any]:
     """The parts of a `Result` that come from the simulation.
 
-    Raises `ExceptionalInputError` if a guard fires, and the interpreter agrees that it should.
+    Raises `ExceptionalInputError` with a guard's text if it fires, and the interpreter agrees.
     """
     curve, profile = built.resolved.curve, built.resolved.profile
     job = built.job(scalar, point)
@@ -83,7 +83,5 @@ def _answer(built: Build, outcome: Outcome, scalar: int, point: Element) -> Elem
         interpret(built, scalar, point)
     except ExceptionalInputError as error:
         if str(error) in causes:
-            raise ExceptionalInputError(
-                f"this scalar and point are an exceptional case: {error}"
-            ) from None
+            raise
     raise CheckError(f"a guard fired without reason: {causes[0]}")

@@ -28,7 +28,7 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
     assert result.scalar is not None
     assert result.cycles is not None
     curve = built.resolved.curve
-    base = choose_point(curve, point)
+    base = choose_point(built, point)
     outputs = answer = group_law(curve, result.scalar, base)
     if built.recipe.conversion:
         outputs = interpreted_outputs(built, result.scalar, base)

@@ -9,7 +9,7 @@ from hwsw_explore.data.mark import marked
 from hwsw_explore.data.output import check_set, write_set
 from hwsw_explore.errors import CheckError, InfeasibleError
 from hwsw_explore.explore.build import Build, build
-from hwsw_explore.explore.inputs import choose_scalar
+from hwsw_explore.explore.inputs import choose_scalar, default_base
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
@@ -84,6 +84,6 @@ def _options(built: Build, example: Example) -> str:
     options = ""
     if example.scalar != choose_scalar(built, None, example.point):
         options += " --scalar HEX"
-    if example.point != built.resolved.curve.base:
+    if example.point != default_base(built):
         options += f" --point {','.join(f'{value:x}' for value in example.point)}"
     return options
