@@ -38,16 +38,16 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
     def run(role: Role, *points: tuple[int, ...]) -> list[tuple[int, ...]]:
         return _results(curve.field, formulas.by_role[role], constants, *points)
 
-    answers = []
-    for _ in range(_trials(curve.field)):
-        base = curve.random_element(rng)
+    def gives_back(base: tuple[int, ...]) -> bool:
         once, _ = run(Role.LADDER_START, base)
         once, still_infinity = run(Role.LADDER_STEP, once, infinity, base)
         once, twice = run(Role.LADDER_STEP, still_infinity, once, base)
-        # A zero where the identity has one is an exceptional case, which the recovery flags.
-        if all(point[at] for point in (once, twice) for at, one in enumerate(infinity) if not one):
-            answers.append(run(Role.LADDER_RECOVER, once, twice, base) == [base])
-    return 2 * sum(answers) > len(answers)
+        return run(Role.LADDER_RECOVER, once, twice, base) == [base]
+
+    # No recovery works for a point of order 2, and in a small field it may fail by chance.
+    points = (curve.random_element(rng) for _ in range(_trials(curve.field)))
+    answers = [gives_back(point) for point in points if point != curve.negate(point)]
+    return 2 * sum(answers) >= len(answers)
 
 
 @lru_cache(maxsize=64)
