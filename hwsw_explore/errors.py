@@ -16,6 +16,9 @@ class HwswError(Exception):
 class DesignError(HwswError, ValueError):
     """A knob, value or file is not accepted."""
 
+    #: The keys that lead to the faulty value within a file, from which its line is found.
+    keys: tuple[str | int, ...] = ()
+
 
 class InfeasibleError(DesignError):
     """Each knob is valid, but they cannot be had together. In a sweep this is a row."""
@@ -31,6 +34,10 @@ class ExceptionalInputError(HwswError):
 
 class CheckError(HwswError):
     """One of the package's checks of its own work failed."""
+
+
+class HwswWarning(UserWarning):
+    """A knob has no effect, or a search has no winner. The call goes on."""
 
 
 def brief(value: object) -> str:

@@ -3,6 +3,7 @@
 Each command imports its machinery when it runs, so that `--help` is quick.
 """
 
+import errno
 import os
 import sys
 from io import TextIOWrapper
@@ -14,6 +15,8 @@ from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED, INTER
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
 from hwsw_explore.interrupts import is_work_left
 from hwsw_explore.version import __version__
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     help="Explore hardware/software co-designs of curve cryptography over GF(2^m).",
@@ -64,8 +67,24 @@ def main(arguments: list[str] | None = None) -> None:
         if not isinstance(error.__cause__, KeyboardInterrupt):
             raise
         sys.exit(INTERRUPTED)
+    except (OSError, MemoryError) as error:
+        typer.echo(f"hwsw: {_system_fault(error)}", err=True)
+        sys.exit(BAD_INPUT)
     except HwswError as error:
         typer.echo(f"hwsw: {error}", err=True)
         if isinstance(error, ExceptionalInputError):
             sys.exit(EXCEPTIONAL_INPUT)
         sys.exit(BAD_INPUT if isinstance(error, DesignError) else FAILED)
+
+
+def _system_fault(error: OSError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this"
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Otherwise Python tries the unwritten text again as it exits, and reports that too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.filename is not None:
+        return f"cannot use {error.filename}: {error.strerror}"
+    return f"cannot write the output: {error.strerror}" if error.errno in _FULL else str(error)

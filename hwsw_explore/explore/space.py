@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice, product
 from math import prod
 from pathlib import Path
 from typing import Any
 
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import PREFIX as EFD_PREFIX
-from hwsw_explore.data import is_path, known_keys, known_name, read_toml
+from hwsw_explore.data import in_file, is_path, known_keys, known_name, parse_toml, read_text, under
+from hwsw_explore.data.mark import has_mark
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.design import (
     KNOBS,
@@ -21,6 +25,7 @@ from hwsw_explore.explore.design import (
     check_knob,
     knob_type,
 )
+from hwsw_explore.host.profile import load_profile
 
 ALTERNATIVES = "designs"
 MAX_VALUES = 100_000
@@ -29,15 +34,24 @@ _NUMBER = r"\s*(\d{1,99}(?:\.\d{1,99})?)\s*"
 # What a shell makes of an unquoted key. It may be private, so no message quotes it.
 _PART_OF_A_KEY = re.compile(r"(0x)?[0-9a-f:]{8,}", re.IGNORECASE)
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
+_LOADERS: Mapping[str, Callable[[str], object]] = {
+    "curve": load_curve,
+    "formulas": load_formulas,
+    "host": load_profile,
+}
 
 Grid = Mapping[str, tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
 class Space:
-    """Each grid has the values of some knobs, and stands for all their combinations."""
+    """Each grid has the values of some knobs, and stands for all their combinations.
+
+    `given` has the knobs that the user wrote, as opposed to those of an export or of results.
+    """
 
     grids: tuple[Grid, ...]
+    given: frozenset[str] = field(default=frozenset(), compare=False)
 
     @property
     def size(self) -> int:
@@ -60,10 +74,17 @@ class Space:
 def make_space(file: str | Path | None = None, knobs: Mapping[str, Any] | None = None) -> Space:
     """The space in a file, if there is one, with `knobs` in place of the file's own values."""
     overrides = _grid(knobs or {})
-    grids = [grid | overrides for grid in (_file_grids(Path(file)) if file is not None else [{}])]
-    for grid in grids:
-        Design(**{name: values[0] for name, values in grid.items()})
-    return Space(tuple(grids))
+    text, grids = "", [overrides]
+    if file is not None:
+        text = read_text(Path(file))
+        raw = parse_toml(text, Path(file))
+        with in_file(file, text):
+            grids = [grid | overrides for grid in _file_grids(raw, Path(file).parent, overrides)]
+    with nullcontext() if file is None else in_file(file, text):
+        for grid in grids:
+            Design(**{name: values[0] for name, values in grid.items()})
+    written = [overrides] if has_mark(text.encode()) else grids
+    return Space(tuple(grids), frozenset(name for grid in written for name in grid))
 
 
 def space_from_arguments(arguments: Sequence[str]) -> Space:
@@ -88,27 +109,37 @@ def space_from_arguments(arguments: Sequence[str]) -> Space:
     return make_space(file, knobs)
 
 
-def _file_grids(path: Path) -> list[dict[str, tuple[Any, ...]]]:
-    raw = read_toml(path)
-    try:
-        content = known_keys("knob", raw, (*KNOBS, ALTERNATIVES))
-        alternatives = content.pop(ALTERNATIVES, [{}])
+def _file_grids(
+    raw: Mapping[str, Any], folder: Path, overridden: Collection[str]
+) -> list[dict[str, tuple[Any, ...]]]:
+    content = known_keys("knob", raw, (*KNOBS, ALTERNATIVES))
+    alternatives = content.pop(ALTERNATIVES, [{}])
+    with under(ALTERNATIVES):
         if not alternatives or not _are_tables(alternatives):
             raise DesignError(f"{ALTERNATIVES} must be tables that each begin with [[designs]]")
-        if len(alternatives) > MAX_ALTERNATIVES:
-            raise DesignError(f"too many [[designs]]. Accepted: up to {MAX_ALTERNATIVES:,}")
-        shared, grids, listed = _grid(content, path.parent), [], 0
-        for alternative in alternatives:
-            own = _grid(alternative, path.parent)
-            listed += sum(len(values) for values in own.values() if len(values) > 1)
-            if listed > MAX_VALUES:
-                raise DesignError(
-                    f"the [[designs]] list too many values. Accepted: up to {MAX_VALUES:,} in all"
-                )
-            grids.append(shared | own)
-    except DesignError as error:
-        raise DesignError(f"{path}: {error}") from None
-    return grids
+    if len(alternatives) > MAX_ALTERNATIVES:
+        raise DesignError(f"too many [[designs]]. Accepted: up to {MAX_ALTERNATIVES:,}")
+    shared, owns, listed = _grid(content, folder), [], 0
+    for number, alternative in enumerate(alternatives):
+        with under(ALTERNATIVES, number):
+            owns.append(_grid(alternative, folder))
+            _check_names(owns[-1], overridden)
+        listed += sum(len(values) for values in owns[-1].values() if len(values) > 1)
+        if listed > MAX_VALUES:
+            raise DesignError(
+                f"the [[designs]] list too many values. Accepted: up to {MAX_VALUES:,} in all"
+            )
+    _check_names(shared, [*overridden, *set(shared).intersection(*owns)])
+    return [shared | own for own in owns]
+
+
+def _check_names(grid: Grid, unused: Collection[str]) -> None:
+    """A misspelt built-in name is refused here, where its line is known."""
+    for knob in (knob for knob in NAMES_A_FILE if knob in grid and knob not in unused):
+        for value in grid[knob]:
+            if not builtin_spelling(knob, value) and not is_path(value):
+                with under(knob):
+                    _LOADERS[knob](value)
 
 
 def _are_tables(value: object) -> bool:
@@ -119,16 +150,21 @@ def _grid(knobs: Mapping[str, Any], folder: Path | None = None) -> dict[str, tup
     """`folder` holds the file that the knobs come from, if they come from one."""
     grid = {}
     for name, given in known_keys("knob", knobs, KNOBS).items():
-        values = list(islice(_expand(name, given, folder or Path()), MAX_VALUES + 1))
-        if not values:
-            raise DesignError(f"{name} has no values")
-        if len(values) > MAX_VALUES:
-            raise DesignError(f"{name} has too many values. Accepted: up to {MAX_VALUES:,}")
-        values = [check_knob(name, value) for value in values]
-        if folder and name in NAMES_A_FILE:
-            values = [_beside(folder, name, value) for value in values]
-        grid[name] = tuple(dict.fromkeys(values))
+        with under(name):
+            grid[name] = _values(name, given, folder)
     return grid
+
+
+def _values(name: str, given: Any, folder: Path | None) -> tuple[Any, ...]:
+    values = list(islice(_expand(name, given, folder or Path()), MAX_VALUES + 1))
+    if not values:
+        raise DesignError(f"{name} has no values")
+    if len(values) > MAX_VALUES:
+        raise DesignError(f"{name} has too many values. Accepted: up to {MAX_VALUES:,}")
+    values = [check_knob(name, value) for value in values]
+    if folder and name in NAMES_A_FILE:
+        values = [_beside(folder, name, value) for value in values]
+    return tuple(dict.fromkeys(values))
 
 
 def _beside(folder: Path, knob: str, value: str) -> str:

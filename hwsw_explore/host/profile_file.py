@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.data import known_keys, known_name, read_toml
+from hwsw_explore.data import in_file, known_keys, known_name, parse_toml, read_text, under
 from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.bus import BUSES
@@ -31,26 +31,27 @@ RATES = {
 
 def read_profile(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, float]]]:
     """The fields of a `Profile` but for its name and costs, and the rates of each cost."""
-    raw = read_toml(path)
-    try:
+    text = read_text(path)
+    raw = parse_toml(text, path)
+    with in_file(path, text):
         table = _checked_keys("key", raw, _KEYS, _REQUIRED_KEYS)
-        return _settings(table), _costs(table["cycles"])
-    except DesignError as error:
-        raise DesignError(f"{path}: {error}") from None
+        settings = _settings(table)
+        with under("cycles"):
+            return settings, _costs(table["cycles"])
 
 
 def _settings(table: Mapping[str, Any]) -> dict[str, Any]:
     bus = Bus(
-        known_name("bus", table["bus"], BUSES),
+        _name("bus", table["bus"], BUSES),
         _whole("bus_width", table["bus_width"], *BUS_WIDTH),
         _whole("bus_cycles", table["bus_cycles"], *BUS_CYCLES),
     )
     if not isinstance(description := table.get("description", ""), str):
-        raise DesignError(f"description must be text, not {brief(description)}")
+        raise _refusal("description", f"must be text, not {brief(description)}")
     if (cpu := table.get("cpu")) is not None:
-        cpu = known_name("cpu", "8051" if cpu == 8051 else cpu, CPU_NAMES)
+        cpu = _name("cpu", "8051" if cpu == 8051 else cpu, CPU_NAMES)
     if "wait_states" in table and cpu != "arm7tdmi":
-        raise DesignError('wait_states is only for firmware with cpu = "arm7tdmi"')
+        raise _refusal("wait_states", 'is only for firmware with cpu = "arm7tdmi"')
     return {
         "clock_mhz": float(_number("clock_mhz", table["clock_mhz"], *CLOCK_MHZ)),
         "bus": bus,
@@ -74,7 +75,8 @@ def _costs(table: object) -> dict[str, dict[str, float]]:
 def _rates(name: str, value: object) -> dict[str, float]:
     if not isinstance(value, dict):
         return {"fixed": _number(name, value, 0, MAX_STEP_CYCLES)}
-    rates = known_keys(f"rate of {name}", value, RATES[name])
+    with under(name):
+        rates = known_keys(f"rate of {name}", value, RATES[name])
     return {key: _number(f"{name}.{key}", rate, 0, MAX_STEP_CYCLES) for key, rate in rates.items()}
 
 
@@ -89,13 +91,22 @@ def _checked_keys(
 
 def _whole(key: str, value: object, least: int, most: int) -> int:
     if type(value) is not int or not least <= value <= most:
-        raise DesignError(
-            f"{key} must be a whole number from {least} to {most}, not {brief(value)}"
-        )
+        raise _refusal(key, f"must be a whole number from {least} to {most}, not {brief(value)}")
     return value
 
 
 def _number(key: str, value: object, least: float, most: int) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-        raise DesignError(f"{key} must be a number from {least} to {most:,}, not {brief(value)}")
+        raise _refusal(key, f"must be a number from {least} to {most:,}, not {brief(value)}")
     return value
+
+
+def _name(key: str, value: object, accepted: Iterable[str]) -> str:
+    with under(key):
+        return known_name(key, value, accepted)
+
+
+def _refusal(key: str, problem: str) -> DesignError:
+    error = DesignError(f"{key} {problem}")
+    error.keys = tuple(key.split("."))
+    return error

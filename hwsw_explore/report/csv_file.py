@@ -10,7 +10,7 @@ import pandas as pd
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.table import COLUMN_TYPES, column_words, usual_spelling, with_types
-from hwsw_explore.report.csv_sheet import REQUIRED, Sheet, as_text, from_text, read_sheet
+from hwsw_explore.report.csv_sheet import REQUIRED, as_text, from_text, read_sheet
 from hwsw_explore.report.csv_values import COMMA, POINT, read_value
 
 # time_us is cycles / clock_mhz. Rounding stays within this factor; a lost decimal mark does not.
@@ -30,32 +30,32 @@ def _spelt(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def read_results(path: Path) -> pd.DataFrame:
     """The file's rows, with every known column and then the file's other ones."""
-    sheet = read_sheet(path)
-    marks = _decimal_marks(sheet)
+    sheet, delimiter = read_sheet(path)
+    marks = _decimal_marks(sheet, delimiter)
     values = {
-        name: _known_column(sheet, name, marks)
+        name: _known_column(path, name, sheet[name], marks)
         if name in COLUMN_TYPES
-        else _other_column(cells, marks)
-        for name, cells in sheet.columns.items()
+        else _other_column(sheet[name].tolist(), marks)
+        for name in sheet.columns
     }
     table = with_types(pd.DataFrame(values))
-    _check_times(sheet, table)
+    _check_times(path, sheet, table)
     return table
 
 
-def _decimal_marks(sheet: Sheet) -> list[str]:
+def _decimal_marks(sheet: pd.DataFrame, delimiter: str) -> list[str]:
     """The decimal mark under which the most numbers can be read; both, if nothing decides."""
     numbers = {
         (cell, kind)
-        for name, cells in sheet.columns.items()
+        for name in sheet.columns
         if (kind := COLUMN_TYPES.get(name)) in (int, float)
-        for cell in cells
+        for cell in sheet[name].unique()
         if POINT in cell or COMMA in cell
     }
     readable = {
         mark: sum(_can_read(cell, kind, mark) for cell, kind in numbers) for mark in (POINT, COMMA)
     }
-    as_written = sheet.delimiter == COMMA and not any(COMMA in cell for cell, _ in numbers)
+    as_written = delimiter == COMMA and not any(COMMA in cell for cell, _ in numbers)
     marks = [mark for mark, count in readable.items() if count == max(readable.values())]
     return marks[:1] if as_written else marks
 
@@ -78,14 +78,16 @@ def _unambiguous(cell: str, kind: type, marks: Iterable[str]) -> Any:
     return first
 
 
-def _known_column(sheet: Sheet, name: str, marks: Sequence[str]) -> "pd.Series[Any]":
+def _known_column(
+    path: Path, name: str, cells: "pd.Series[str]", marks: list[str]
+) -> "pd.Series[Any]":
     kind, values = COLUMN_TYPES[name], {}
-    for cell in dict.fromkeys(sheet.columns[name]):
+    for line, cell in cells.drop_duplicates().items():
         try:
             values[cell] = _word(name, cell) if kind is str else _unambiguous(cell, kind, marks)
         except ValueError as error:
-            raise sheet.error(name, cell, str(error)) from None
-    return pd.Series([values[cell] for cell in sheet.columns[name]], dtype=object)
+            raise DesignError(f"{path}, line {line}: {name} {cell[:40]!r} {error}") from None
+    return pd.Series([values[cell] for cell in cells.tolist()], dtype=object)
 
 
 def _word(name: str, cell: str) -> str | None:
@@ -114,13 +116,13 @@ def _other_column(cells: Sequence[str], marks: Sequence[str]) -> "pd.Series[Any]
     return pd.Series([from_text(cell) or None for cell in cells], dtype="str")
 
 
-def _check_times(sheet: Sheet, table: pd.DataFrame) -> None:
+def _check_times(path: Path, sheet: pd.DataFrame, table: pd.DataFrame) -> None:
     """A spreadsheet in another locale reads 333.051 as 333051, and saves that."""
     expected = table["cycles"].astype(float) / table["clock_mhz"]
     ratio = table["time_us"] / expected
     for row in table.index[(ratio > _TIME_TOLERANCE) | (ratio < 1 / _TIME_TOLERANCE)][:1]:
         raise DesignError(
-            f"{sheet.path}, line {sheet.lines[row]}: time_us {sheet.columns['time_us'][row]!r} is"
+            f"{path}, line {sheet.index[row]}: time_us {sheet['time_us'].iloc[row]!r} is"
             f" far from cycles / clock_mhz = {expected[row]:.6g}. A spreadsheet may have taken"
             " decimal points for thousands separators: import the original with English numbers"
         )

@@ -3,12 +3,13 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pandas as pd
+from clevercsv import Detector
 
 from hwsw_explore.data import decode, match_name, read_bytes
 from hwsw_explore.errors import DesignError
@@ -18,6 +19,8 @@ REQUIRED = ("curve", "status")
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
+_NAME = "|".join(COLUMN_TYPES).replace("_", "[-_ ]?")
+_HEADING = re.compile(rf'(?i)(?<![^{_DELIMITERS}])[ "]*(?:{_NAME})[ "]*(?:[{_DELIMITERS}]|$)')
 # A leading apostrophe keeps a spreadsheet from running the text. Text that already has one before
 # such a sign gets another, so that reading can always take one away.
 _FORMULA = re.compile(r"'*\s*[-+=@]")
@@ -34,20 +37,6 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """The cells under each heading, and the line on which each row ends."""
-
-    path: Path
-    delimiter: str
-    columns: dict[str, Sequence[str]]
-    lines: Sequence[int]
-
-    def error(self, name: str, cell: str, problem: str) -> DesignError:
-        line = self.lines[self.columns[name].index(cell)]
-        return DesignError(f"{self.path}, line {line}: {name} {cell[:40]!r} {problem}")
-
-
 class _Record(NamedTuple):
     """A row, and the file's lines that it takes, by number. A quoted cell may span several."""
 
@@ -55,17 +44,24 @@ class _Record(NamedTuple):
     lines: dict[int, str]
 
 
-def read_sheet(path: Path) -> Sheet:
-    delimiter, top, records = _find_header(path, _decoded(path))
+def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
+    """The text of the cells, indexed by the line on which each row ends, and the delimiter."""
+    raw = read_bytes(path)
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise DesignError(f"{path} is a workbook. Save it as CSV")
+    lines = StringIO(decode(raw)).readlines()
+    delimiter = _delimiter(lines)
+    records = _records(path, lines, delimiter)
+    top = _up_to_header(path, records)
     header = top[-1].cells
     known = [match_name(heading, COLUMN_TYPES) for heading in header]
     required = [known.index(name) for name in REQUIRED]
     last_known = max(index for index, name in enumerate(known) if name)
     for record in top:
         _check_no_design_lost(path, record, required, "stands above the header")
-    cells, lines = [], []
+    rows = {}
     for record in records:
-        given, line = record.cells, max(record.lines)
+        given = record.cells
         row = given + [""] * (len(header) - len(given))
         is_remark = sum(map(bool, row)) == 1
         if is_remark or row == header or not any(row[index] for index in required):
@@ -79,17 +75,13 @@ def read_sheet(path: Path) -> Sheet:
                 f"{path}, line {min(record.lines)}: the row has {len(given)} cells,"
                 f" and the header {len(header)}"
             )
-        cells.append(row)
-        lines.append(line)
-    columns: dict[str, Sequence[str]] = {}
-    for index, heading in enumerate(header):
-        column = [row[index] for row in cells]
-        if heading or any(column):
-            name = known[index] or from_text(heading) or f"column {index + 1}"
-            if name in columns:
-                raise DesignError(f"{path} has two columns named {name}")
-            columns[name] = column
-    return Sheet(path, delimiter, columns, lines)
+        rows[max(record.lines)] = row[: len(header)]
+    names = [known[n] or from_text(each) or f"column {n + 1}" for n, each in enumerate(header)]
+    sheet = pd.DataFrame(list(rows.values()), list(rows), names, dtype=object)
+    sheet = sheet.iloc[:, [n for n, each in enumerate(header) if each or sheet.iloc[:, n].any()]]
+    for name in sheet.columns[sheet.columns.duplicated()]:
+        raise DesignError(f"{path} has two columns named {name}")
+    return sheet, delimiter
 
 
 def _check_no_design_lost(path: Path, skipped: _Record, required: Sequence[int], why: str) -> None:
@@ -125,24 +117,20 @@ def _open_quote(path: Path, record: _Record) -> DesignError:
     )
 
 
-def _decoded(path: Path) -> str:
-    """Unlike the files that people write, results have no limit on their size."""
-    raw = read_bytes(path)
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise DesignError(f"{path} is a workbook. Save it as CSV")
-    return decode(raw)
+def _delimiter(lines: Sequence[str]) -> str:
+    """Only our own headings are the sample: titles, remarks and decimal commas would outvote it."""
+    candidates = islice((line for line in lines if "status" in line.lower()), _MAX_TITLE_ROWS)
+    sample = max(map(_HEADING.findall, candidates), key=len, default=[])
+    dialect = Detector().detect("".join(sample), delimiters=_DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
 
 
-def _find_header(path: Path, text: str) -> tuple[str, list[_Record], Iterator[_Record]]:
-    """The delimiter, the rows up to the first that names the required columns, and the rest."""
-    lines = StringIO(text, newline=None).readlines()
-    for delimiter in _DELIMITERS:
-        records, top = _records(path, lines, delimiter), []
-        with suppress(DesignError):
-            for record in islice(records, _MAX_TITLE_ROWS):
-                top.append(record)
-                if all(match_name(name, record.cells) for name in REQUIRED):
-                    return delimiter, top, records
+def _up_to_header(path: Path, records: Iterator[_Record]) -> list[_Record]:
+    top = []
+    for record in islice(records, _MAX_TITLE_ROWS):
+        top.append(record)
+        if all(match_name(name, record.cells) for name in REQUIRED):
+            return top
     raise DesignError(
         f"{path} is not a table of results: no row names the columns {' and '.join(REQUIRED)}"
     )

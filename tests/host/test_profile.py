@@ -113,29 +113,30 @@ def test_the_driver_spends_what_the_timeline_says(host, partition):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("line", "old", "new", "message"),
     [
-        ("clock_mhz", "clock", "unknown key 'clock'. Did you mean 'clock_mhz'?"),
-        ("bus_cycles = 4", "", "missing key: bus_cycles"),
-        ("= 25", "= nan", "clock_mhz must be a number from 0.001 to 1,000,000, not nan"),
-        ('"apb"', '"axi"', "unknown bus 'axi'. Accepted: apb, ports"),
-        ("= 32", "= true", "bus_width must be a whole number from 1 to 2048, not True"),
-        ("cycles = 4", "cycles = 1", "bus_cycles must be a whole number from 2 to 1024, not 1"),
-        ("bus =", 'cpu = "z80"\nbus =', "unknown cpu 'z80'. Accepted: arm7tdmi, avr, 8051"),
-        ("bus =", "wait_states = 1\nbus =", "wait_states is only for firmware with cpu"),
-        ("[cycles]", "[[cycles]]", "cycles must be a table, under the line [cycles]"),
-        ("mul =", "mult =", "unknown cost 'mult'. Did you mean 'mul'?"),
-        ("sqr = 836\nadd = 169", "", "missing costs: sqr, add"),
-        ("836", "-1", "sqr must be a number from 0 to 10,000,000,000, not -1"),
-        ("12.67", '"fast"', "send.per_bus_word must be a number from 0"),
-        ("70", "{ per_word = 1 }", "unknown rate of digit 'per_word'. Accepted: fixed"),
+        (1, "clock_mhz", "clock", "unknown key 'clock'. Did you mean 'clock_mhz'?"),
+        (None, "bus_cycles = 4", "", "missing key: bus_cycles"),
+        (1, "= 25", "= nan", "clock_mhz must be a number from 0.001 to 1,000,000, not nan"),
+        (2, '"apb"', '"axi"', "unknown bus 'axi'. Accepted: apb, ports"),
+        (3, "= 32", "= true", "bus_width must be a whole number from 1 to 2048, not True"),
+        (4, "cycles = 4", "cycles = 1", "bus_cycles must be a whole number from 2 to 1024, not 1"),
+        (2, "bus =", 'cpu = "z80"\nbus =', "unknown cpu 'z80'. Accepted: arm7tdmi, avr, 8051"),
+        (2, "bus =", "wait_states = 1\nbus =", "wait_states is only for firmware with cpu"),
+        (6, "[cycles]", "[[cycles]]", "cycles must be a table, under the line [cycles]"),
+        (7, "mul =", "mult =", "unknown cost 'mult'. Did you mean 'mul'?"),
+        (6, "sqr = 836\nadd = 169", "", "missing costs: sqr, add"),
+        (8, "836", "-1", "sqr must be a number from 0 to 10,000,000,000, not -1"),
+        (10, "12.67", '"fast"', "send.per_bus_word must be a number from 0"),
+        (13, "70", "{ per_word = 1 }", "unknown rate of digit 'per_word'. Accepted: fixed"),
     ],
 )
-def test_bad_files(saved, old, new, message):
+def test_bad_files(saved, line, old, new, message):
     path = saved(PONTOW.replace(old, new))
     with pytest.raises(DesignError) as error:
         load_profile(path)
-    assert str(error.value).startswith(f"{path}: {message}")
+    place = f"{path}, line {line}" if line else path
+    assert str(error.value).startswith(f"{place}: {message}")
 
 
 def test_unknown_names_and_missing_files(tmp_path):
