@@ -17,6 +17,7 @@ from hwsw_explore.explore.inputs import choose_point, choose_scalar, naming_the_
 from hwsw_explore.explore.limits.spare import spare_hardware
 from hwsw_explore.explore.resolve import Resolved
 from hwsw_explore.explore.result import ERROR, OK, Result
+from hwsw_explore.explore.size import check_area, check_run
 from hwsw_explore.explore.verify import start_simulator, verify
 from hwsw_explore.host.profile import NO_HOST, Profile
 from hwsw_explore.host.timeline import Timeline
@@ -66,12 +67,15 @@ def evaluate_build(
     scalar: object = None,
     point: object = None,
 ) -> Result:
+    check_area(built.system)
     base = choose_point(built, point)
     k = choose_scalar(built, scalar, base)
     firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
+    spent = figures.scalar_timeline(built, k)
+    if simulate:
+        check_run(built.system, built.method.recode(k), spent.datapath)
     cost = _cost(built, options)
     clock_mhz = _clock(built, cost)
-    spent = figures.scalar_timeline(built, k)
 
     # Firmware is measured for the one scalar, and a profile's figures beside it would mislead.
     found = {} if firmware else _predictions(built, k, spent)

@@ -15,6 +15,7 @@ from hwsw_explore.explore.executors import LocalWorkers, Workers
 from hwsw_explore.explore.points import Place, Point, Points
 from hwsw_explore.explore.provenance import code_version
 from hwsw_explore.explore.result import COLUMNS, ERROR, INFEASIBLE, PARETO
+from hwsw_explore.explore.size import TOO_LONG
 from hwsw_explore.explore.store import Store
 from hwsw_explore.explore.task import Outcome, Row, Setup, bare_row
 
@@ -148,7 +149,13 @@ class Evaluator:
 
     def _by_store_key(self, point: Point, row: Row, simulated: bool) -> dict[str, Row]:
         rows = {self.setup.store_key(point, simulated): row}
-        if simulated and row["status"] != ERROR and not self.setup.options.firmware:
+        too_long = str(row["reason"]).startswith(TOO_LONG)
+        if (
+            simulated
+            and row["status"] != ERROR
+            and not too_long
+            and not self.setup.options.firmware
+        ):
             # A simulation that agrees with the schedule has changed no figure.
             rows[self.setup.store_key(point, False)] = row | {"verified": None, "simulator": None}
         return rows

@@ -1,7 +1,7 @@
 """What every kind of arithmetic unit offers to the machine, the generator and the cost model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyrtl import WireVector
@@ -57,6 +57,10 @@ class Unit(ABC):
     def pipeline_cycles(self) -> int:
         """The cycles by which each result comes later, while the unit goes on to the next."""
         return 0
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        """A rough size when built for `kinds`, in the AND-XOR cells of a multiplier's array."""
+        return self.field.m
 
     @abstractmethod
     def compute_cycles(self, kind: Kind) -> int:

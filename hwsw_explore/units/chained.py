@@ -1,6 +1,6 @@
 """A multiplier with its own adders and squarers in front and behind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from pyrtl import WireVector
@@ -24,6 +24,9 @@ class ChainedMultiplier(Unit):
     @property
     def pipeline_cycles(self) -> int:
         return self.inner.pipeline_cycles
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        return self.inner.cells(kinds)
 
     def compute_cycles(self, kind: Kind) -> int:
         return self.inner.compute_cycles(kind)

@@ -10,6 +10,9 @@ from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, in_mode
 from hwsw_explore.units.wires import choose, gate
 
+#: The size of one bit of a Euclid step: two AND-XOR cells, and their multiplexers.
+STEP_CELLS = 5
+
 
 @dataclass(frozen=True)
 class DividingInverter(IterativeUnit):

@@ -1,10 +1,11 @@
 """The full-width, pipelined multiplier (Karatsuba and Ofman 1962)."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from pyrtl import WireVector
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.iterative import in_mode
 from hwsw_explore.units.wires import (
@@ -39,6 +40,12 @@ class KaratsubaMultiplier(Unit):
     @property
     def pipeline_cycles(self) -> int:
         return self.stages - 1
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        pieces, bits = 1, self.field.m
+        while bits > SCHOOLBOOK_BITS:
+            pieces, bits = 3 * pieces, (bits + 1) // 2
+        return pieces * bits**2
 
     def compute_cycles(self, kind: Kind) -> int:
         return 1

@@ -1,14 +1,14 @@
 """The left-shift Euclid inverter and divider."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, select
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import DividingInverter, cell, check_inverter_digit
+from hwsw_explore.units.euclid import STEP_CELLS, DividingInverter, cell, check_inverter_digit
 from hwsw_explore.units.iterative import State, Variable, cycles_for
 from hwsw_explore.units.wires import modulus_tail, over_x, shift_left, times_x, zeros
 
@@ -33,6 +33,9 @@ class LeftShiftInverter(DividingInverter):
     @property
     def result_variable(self) -> str:
         return "h"
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        return STEP_CELLS * self.field.m * self.inverter_digit
 
     def compute_cycles(self, kind: Kind) -> int:
         return cycles_for(2 * self.field.m, self.inverter_digit)

@@ -1,10 +1,11 @@
 """What the digit-serial multipliers have in common."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from pyrtl import WireVector
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, cycles_for, in_mode
 from hwsw_explore.units.wires import gate, zeros
@@ -27,6 +28,9 @@ class DigitSerialMultiplier(IterativeUnit):
     def digits(self) -> int:
         """The number of digits in a field element, which is the cycles of a product."""
         return cycles_for(self.field.m, self.digit)
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        return self.field.m * self.digit
 
     def compute_cycles(self, kind: Kind) -> int:
         return self.digits

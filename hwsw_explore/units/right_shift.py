@@ -1,13 +1,13 @@
 """The right-shift Euclid inverter."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, concat, select
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import cell, check_inverter_digit
+from hwsw_explore.units.euclid import STEP_CELLS, cell, check_inverter_digit
 from hwsw_explore.units.iterative import IterativeUnit, State, Variable, cycles_for
 from hwsw_explore.units.wires import gate, modulus_tail, shift_left, shift_right, zeros
 
@@ -33,6 +33,9 @@ class RightShiftInverter(IterativeUnit):
     @property
     def result_variable(self) -> str:
         return "h"
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        return STEP_CELLS * self.field.m * self.inverter_digit
 
     def compute_cycles(self, kind: Kind) -> int:
         return cycles_for(2 * self.field.m - 1, self.inverter_digit)

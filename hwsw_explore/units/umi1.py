@@ -1,11 +1,11 @@
 """The Type-I unified multiplier and inverter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyrtl import WireVector, select
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls, Latching
 from hwsw_explore.units.euclid import check_inverter_digit
 from hwsw_explore.units.iterative import State, Variable, in_mode
@@ -53,6 +53,10 @@ class Umi1(DigitSerialMultiplier):
     @property
     def _inverter(self) -> RightShiftInverter:
         return RightShiftInverter(self.field, self.inverter_digit)
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        multiplies = any(kind is not Kind.INV for kind in kinds)
+        return multiplies * super().cells(kinds) + (Kind.INV in kinds) * self._inverter.cells(kinds)
 
     def compute_cycles(self, kind: Kind) -> int:
         return self._inverter.compute_cycles(kind) if kind is Kind.INV else self.digits

@@ -1,12 +1,12 @@
 """The Type-II unified multiplier and inverter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pyrtl import Const, WireVector, concat, select
 
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls, Latching
 from hwsw_explore.units.euclid import cell
 from hwsw_explore.units.iterative import State, Variable, cycles_for, in_mode
@@ -52,6 +52,10 @@ class Umi2(DigitSerialMultiplier):
     @property
     def _alternates(self) -> bool:
         return self.digit % 2 == 1
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        """To invert, each cell needs a multiplexer too."""
+        return super().cells(kinds) * (2 if Kind.INV in kinds else 1)
 
     def compute_cycles(self, kind: Kind) -> int:
         return cycles_for(4 * self.field.m, self.digit) if kind is Kind.INV else self.digits
