@@ -27,12 +27,13 @@ class Group(NamedTuple):
 
 def split(rows: pd.DataFrame, keys: Sequence[str]) -> list[Group]:
     """No two groups have both colour and marker in common."""
-    parts = parts_of(rows, keys)
-    if len(parts) > MAX_GROUPS:
+    count = len(rows[list(keys)].drop_duplicates()) if keys else 1
+    if count > MAX_GROUPS:
         raise DesignError(
-            f"{' and '.join(keys)} would need {len(parts)} colours, and a legend takes"
+            f"{' and '.join(keys)} would need {count} colours, and a legend takes"
             f" {MAX_GROUPS}. Choose another column for by, or fewer rows with where"
         )
+    parts = parts_of(rows, keys)
     styles = product(range(len(_MARKERS)), enumerate(COLOURS))
     return [
         Group(name, part, colour, _MARKERS[(index + shift) % len(_MARKERS)])

@@ -191,3 +191,10 @@ assert dict.__eq__(before, matplotlib.rcParams) and "matplotlib.pyplot" not in s
 def test_bad_options(results, options, message):
     with pytest.raises(hx.DesignError, match=message):
         hx.plot(results, **options)
+
+
+def test_colours_are_counted_before_the_rows_are_split(results, monkeypatch):
+    rows = results.iloc[[9] * 100].assign(area=range(100))
+    monkeypatch.delattr("hwsw_explore.report.groups.parts_of")
+    with pytest.raises(hx.DesignError, match="area would need 100 colours"):
+        hx.plot(rows, x="digit", by="area")
