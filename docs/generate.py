@@ -88,7 +88,7 @@ def error_row(error):
 def pages():
     commands = get_command(app).commands
     columns = MEASURES | {PARETO: FRONT}
-    errors = [getattr(hx, name) for name in hx.__all__ if name.endswith("Error")]
+    errors = [getattr(hx, name) for name in hx.__all__ if name.endswith(("Error", "Warning"))]
     parts = {
         "knobs": "\n".join(map(knob_row, KNOBS)),
         "columns": "\n".join(row(f"`{name}`", text) for name, text in columns.items()),

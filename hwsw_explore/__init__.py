@@ -12,6 +12,7 @@ from hwsw_explore.errors import (
     ExceptionalInputError,
     FormulaError,
     HwswError,
+    HwswWarning,
     InfeasibleError,
 )
 from hwsw_explore.version import __version__
@@ -37,6 +38,7 @@ __all__ = [
     "ExceptionalInputError",
     "FormulaError",
     "HwswError",
+    "HwswWarning",
     "InfeasibleError",
     "Result",
     "__version__",

@@ -25,7 +25,7 @@ def python_names():
         yield f"hx.{name}"
         if inspect.isfunction(thing):
             yield from parameters(f"hx.{name}", thing)
-        elif name.endswith("Error"):
+        elif name.endswith(("Error", "Warning")):
             yield from (f"hx.{name} derives from {base.__name__}" for base in thing.__mro__[1:-2])
     for cls in (hx.Design, hx.Result):
         members = [*vars(cls), *vars(cls).get("__dataclass_fields__", ())]

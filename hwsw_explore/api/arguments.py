@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from inspect import getfullargspec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
+from warnings import warn
 
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.data import known_keys, known_name, match_name
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.errors import DesignError, HwswWarning, unknown_name
 from hwsw_explore.explore.design import KNOBS, Design
 from hwsw_explore.explore.evaluate import Options
+from hwsw_explore.explore.outline import notes
 from hwsw_explore.explore.resolve import as_curve, chosen_knobs
 from hwsw_explore.explore.result import Result
 from hwsw_explore.explore.space import Space, make_space
@@ -25,22 +27,38 @@ Source: TypeAlias = (
 
 
 def as_space(
-    source: Source, knobs: Mapping[str, Any], caller: Callable[..., object] | None = None
+    source: Source,
+    knobs: Mapping[str, Any],
+    caller: Callable[..., object] | None = None,
+    own_scalar: bool = False,
 ) -> Space:
-    """`knobs` take the place of the source's own values.
+    """`knobs` take the place of the source's own values. One without effect gets a warning.
 
     They are the keywords that `caller` has left over, so a misspelt option of its is among them.
     """
     if caller and (unknown := [key for key in knobs if not match_name(key, KNOBS)]):
         options = getfullargspec(caller).kwonlyargs
         raise DesignError(unknown_name("keyword", unknown[0], [*options, *KNOBS]))
+    space = _space(source, knobs)
+    for note in notes(space, own_scalar):
+        warn(note, HwswWarning, stacklevel=3)
+    return space
+
+
+def _space(source: Source, knobs: Mapping[str, Any]) -> Space:
     if isinstance(source, Space) and not knobs:
         return source
     if source is None or isinstance(source, str | Path):
         return make_space(source, knobs)
     overrides = known_keys("knob", knobs, KNOBS)
-    spaces = (make_space(None, grid | overrides) for grid in _grids(source, overrides.get("curve")))
-    return Space(tuple(grid for space in spaces for grid in space.grids))
+    spaces = [make_space(None, grid | overrides) for grid in _grids(source, overrides.get("curve"))]
+    given = spaces[0].given if _is_written(source) else frozenset(overrides)
+    return Space(tuple(grid for space in spaces for grid in space.grids), given)
+
+
+def _is_written(source: object) -> bool:
+    """Whether these are a user's knobs, and not those of results."""
+    return isinstance(source, Design) or (isinstance(source, Mapping) and "status" not in source)
 
 
 def _grids(source: object, curve: object) -> list[dict[str, Any]]:

@@ -46,7 +46,7 @@ def evaluate(
         ExceptionalInputError: If the formulae do not cover this scalar and point.
     """
     options = as_options(simulator, firmware, synthesize, liberty)
-    given = as_space(design, knobs, evaluate).only_design()
+    given = as_space(design, knobs, evaluate, scalar is not None).only_design()
     resolved = resolve(given)
     options.check_use([resolved.profile], [str(resolved.design.target)])
     if vcd is not None:

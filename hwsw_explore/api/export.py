@@ -35,5 +35,5 @@ def export(
         ExceptionalInputError: If the formulae do not cover this scalar and point.
         CheckError: If the design fails in simulation.
     """
-    resolved = resolve(as_space(design, knobs, export).only_design())
+    resolved = resolve(as_space(design, knobs, export, scalar is not None).only_design())
     return write_export(Path(out), resolved, scalar, point)

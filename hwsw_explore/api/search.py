@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
+from hwsw_explore.errors import HwswWarning
 from hwsw_explore.explore.condition import parse_condition
 from hwsw_explore.explore.evaluator import ALL, FRONT, Plan, Progress
 from hwsw_explore.explore.search import BUDGET, Goal, run_search
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings
 from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
+from hwsw_explore.report.near_miss import why_no_winner
 
 
 def search(
@@ -57,15 +60,22 @@ def search(
 
     Returns:
         The winners of each curve and target: the best row, or the front. There are no rows if no
-        design that was evaluated meets the condition.
+        design that was evaluated meets the condition, and a warning then names the nearest miss.
+
+    Raises:
+        DesignError: As for `sweep`, and if the knobs alone show that no design can win.
     """
     options = as_options(simulator, firmware, synthesize, liberty)
     plan = as_plan(
         options, usual_verify(verify, firmware), store, jobs, cluster, executor, time_limit
     )
     goal = as_goal(minimize, where, budget, seed, objectives)
-    findings = search_space(as_space(space, knobs, search), plan, goal, out, progress)
-    return winners(findings, goal)
+    designs = as_space(space, knobs, search)
+    findings = search_space(designs, plan, goal, out, progress)
+    best = winners(findings, goal)
+    if best.empty:
+        warn(why_no_winner(findings.table, goal, designs), HwswWarning, stacklevel=2)
+    return best
 
 
 def usual_verify(verify: str | None, firmware: bool) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hwsw_explore.cli import options
+from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.printing import print_table
 from hwsw_explore.report.spelling import spell
 
@@ -28,10 +29,9 @@ def run(
 ) -> None:
     """Simulate one design, check its answer, and print its figures."""
     from hwsw_explore.api.evaluate import evaluate
-    from hwsw_explore.explore.space import space_from_arguments
 
     result = evaluate(
-        space_from_arguments(design or []),
+        read_space(design, scalar is not None),
         scalar=scalar,
         point=point,
         vcd=vcd,

@@ -1,13 +1,12 @@
 """`hwsw search`."""
 
-import shlex
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from hwsw_explore.cli import options
+from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.findings import print_front, print_summary, watching
 
 
@@ -45,13 +44,13 @@ def search(
     from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
-    from hwsw_explore.explore.space import space_from_arguments
+    from hwsw_explore.report.near_miss import as_pairs, as_rows, why_no_winner
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     verify = usual_verify(verify, firmware)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
     goal = as_goal(minimize, where, budget, seed, objectives)
-    designs = space_from_arguments(space or [])
+    designs = read_space(space)
     with watching() as progress:
         findings = search_space(designs, plan, goal, out, progress)
 
@@ -62,25 +61,17 @@ def search(
     print_summary(findings, out)
     if not exhaustive:
         typer.echo(f"The space has {designs.size:,} points, so a better design may exist")
-    needs = f"has {' and '.join(goal.minimize)}" + (f", and meets {where}" if where else "")
+    table = findings.table
     if best.empty:
-        typer.echo(f"hwsw: no design that was evaluated {needs}", err=True)
+        typer.echo(f"hwsw: {why_no_winner(table, goal, designs)}", err=True)
         raise typer.Exit(options.FAILED)
-    tried, won = (set(zip(t["curve"], t["target"], strict=True)) for t in (findings.table, best))
-    for curve, target in sorted(tried - won):
-        typer.echo(f"No design of {curve} on {target} that was evaluated {needs}")
-    named = list(dict.fromkeys(knob for grid in designs.grids for knob in grid))
+    won = set(zip(best["curve"], best["target"], strict=True))
+    for (curve, target), rivals in table.groupby(["curve", "target"]):
+        if (curve, target) not in won:
+            why = why_no_winner(rivals, goal, designs, f" of {curve} on {target}")
+            typer.echo(why[0].upper() + why[1:])
     typer.echo()
-    for row in best.astype(object).where(best.notna(), None).to_dict("records"):
-        typer.echo(_pairs(row, named))
-    if (findings.table["status"] == "error").any():
+    for row in as_rows(best):
+        typer.echo(as_pairs(row, designs))
+    if (table["status"] == "error").any():
         raise typer.Exit(options.FAILED)
-
-
-def _pairs(row: Mapping[Any, Any], knobs: Sequence[str]) -> str:
-    """The arguments that make `hwsw run` build this design."""
-    values = {knob: row[knob] for knob in knobs if row[knob] is not None}
-    return shlex.join(
-        f"{knob}={str(value).lower() if isinstance(value, bool) else value}"
-        for knob, value in values.items()
-    )

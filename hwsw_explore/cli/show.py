@@ -3,15 +3,15 @@
 import typer
 
 from hwsw_explore.cli import options
+from hwsw_explore.cli.arguments import read_space
 
 
 def show(design: options.DesignArguments = None) -> None:
     """Print one design's program, schedule, microcode and host steps."""
     from hwsw_explore.explore.build import build
     from hwsw_explore.explore.limits.spare import spare_hardware
-    from hwsw_explore.explore.space import space_from_arguments
 
-    built = build(space_from_arguments(design or []).only_design())
+    built = build(read_space(design).only_design())
     hardware = built.coprocessor
     sections = {
         "Program": built.recipe.program,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hwsw_explore.cli import options
+from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.findings import print_front, print_summary, watching
 
 
@@ -31,13 +32,12 @@ def sweep(
     from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.sweep import sweep_space
-    from hwsw_explore.explore.space import space_from_arguments
     from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
     with watching() as progress:
-        findings = sweep_space(space_from_arguments(space or []), plan, objectives, out, progress)
+        findings = sweep_space(read_space(space), plan, objectives, out, progress)
     names = parse_objectives(objectives)
     table = findings.table
     front = table[table["pareto"]].sort_values([*FRONT_KEYS, *names], kind="stable")

@@ -4,7 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,8 @@ from hwsw_explore.explore.design import NAMES_A_FILE, builtin_names
 from hwsw_explore.explore.table import COLUMN_TYPES, column_words, usual_spelling
 
 MAX_LENGTH, MAX_NESTING = 2000, 30
+#: In a row, a figure that will be there once the design is evaluated.
+UNKNOWN: Any = object()
 
 Row = Mapping[str, Any]
 
@@ -33,12 +35,21 @@ _KINDS = {bool: "true or false", float: "a number", str: "text"}
 
 @dataclass(frozen=True)
 class _Term:
-    """A part of a condition. Its `value` is None for a row that lacks a figure which it needs."""
+    """A part of a condition. Its `value` is None for a row that lacks a figure which it needs.
+
+    `can` says whether a truth value may yet result, for `and`, `or` and `not`. An `and` that the
+    user wrote has its operands as `parts`.
+    """
 
     kind: type
     value: Callable[[Row], Any]
     column: str | None = None
     gap: Callable[[Row], float] = lambda _: 1.0
+    can: Callable[[Row, bool], bool] | None = None
+    parts: tuple["Condition", ...] = ()
+
+    def may_be(self, row: Row, truth: bool) -> bool:
+        return self.can(row, truth) if self.can else self.value(row) in (truth, UNKNOWN)
 
     def shortfall(self, row: Row) -> float:
         return 0.0 if self.value(row) is True else self.gap(row)
@@ -58,6 +69,14 @@ class Condition:
     def rules_out(self, row: Row) -> bool:
         """Whether it fails whatever the row's empty figures may turn out to be."""
         return self._term.value(row) is False
+
+    def may_hold(self, row: Row) -> bool:
+        """False only if it fails whatever the row's `UNKNOWN` figures turn out to be."""
+        return self._term.may_be(row, True)
+
+    def parts(self) -> tuple["Condition", ...]:
+        """The conditions that must all hold for this one to."""
+        return tuple(each for part in self._term.parts for each in part.parts()) or (self,)
 
     def shortfall(self, row: Row) -> float:
         """0 if it holds, and the larger the further the row's figures are from that."""
@@ -106,18 +125,26 @@ class _Parser:
         return self._joined("and", self._negation, decisive=False)
 
     def _joined(self, word: str, part: Callable[[], _Term], decisive: bool) -> _Term:
-        terms = [part()]
+        parts = [self._part(part)]
         while self._take(rf"{word}\b"):
-            terms.append(part())
-        if len(terms) == 1:
-            return terms[0]
-        return _joint(decisive, [self._need(bool, term) for term in terms])
+            parts.append(self._part(part))
+        if len(parts) == 1:
+            return parts[0]._term
+        joint = _joint(decisive, [self._need(bool, each._term) for each in parts])
+        return joint if decisive else replace(joint, parts=tuple(parts))
+
+    def _part(self, part: Callable[[], _Term]) -> Condition:
+        start, earlier = self.position, len(self.columns)
+        term = part()
+        columns = tuple(dict.fromkeys(self.columns[earlier:]))
+        return Condition(self.text[start : self.position].strip(), columns, term)
 
     def _negation(self) -> _Term:
         if not self._take(r"not\b"):
             return self._comparison()
         inner = self._need(bool, self._nested(self._negation))
-        return _Term(bool, partial(_fold, _constant(True), [(operator.ne, inner)]))
+        value = partial(_fold, _constant(True), [(operator.ne, inner)])
+        return _Term(bool, value, can=lambda row, truth: inner.may_be(row, not truth))
 
     def _comparison(self) -> _Term:
         """A chain such as `4 <= digit < 32` means each of its links."""
@@ -243,6 +270,8 @@ def _kind(cells: "pd.Series[Any]") -> type:
 
 def _cell(name: str, kind: type, row: Row) -> Any:
     value = row.get(name)
+    if value is UNKNOWN:
+        return value
     return None if value is None or pd.isna(value) else kind(value)
 
 
@@ -252,7 +281,7 @@ def _fold(first: _Term, rest: list[tuple[Callable[[Any, Any], Any], _Term]], row
         operand = term.value(row)
         if value is None or operand is None or (apply is operator.truediv and operand == 0):
             return None
-        value = apply(value, operand)
+        value = UNKNOWN if UNKNOWN in (value, operand) else apply(value, operand)
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
@@ -263,13 +292,16 @@ def _joint(decisive: bool, terms: list[_Term]) -> _Term:
         values = [term.value(row) for term in terms]
         if decisive in values:
             return decisive
-        return None if None in values else not decisive
+        return UNKNOWN if UNKNOWN in values else None if None in values else not decisive
+
+    def can(row: Row, truth: bool) -> bool:
+        return (any if truth == decisive else all)(term.may_be(row, truth) for term in terms)
 
     def gap(row: Row) -> float:
         shortfalls = [term.shortfall(row) for term in terms]
         return min(shortfalls) if decisive else sum(shortfalls)
 
-    return _Term(bool, value, gap=gap)
+    return _Term(bool, value, gap=gap, can=can)
 
 
 def _gap(left: _Term, right: _Term, row: Row) -> float:

@@ -13,11 +13,11 @@ from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.algorithms.validation import validate, validate_family
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.explore.design import Design, shown
+from hwsw_explore.explore.effect import without_effect
 from hwsw_explore.explore.presets import presets
 from hwsw_explore.host.profile import NO_HOST, Profile, load_profile
-from hwsw_explore.units.registry import SIZES, takes
 
-_DEFAULTS = {
+DEFAULTS = {
     "constants": "fixed",
     "validation": True,
     "output": "affine",
@@ -51,16 +51,6 @@ _FOLLOWERS = (
     *("bus", "bus_width", "bus_cycles", "clock_mhz"),
 )
 
-_CONTROL = ("control", "issue")
-_DATAPATH = (*_CONTROL, "adders", "squarers", "storage", "max_registers", "issue_cycles")
-_UNITS = ("multipliers", "digit", "multiplier_kind", "latch_cycles", "mac", "inverters", "dividers")
-#: The knobs of hardware that a partition does not have.
-_ABSENT = {
-    "software": (*_DATAPATH, *_UNITS, "bus", "bus_width", "bus_cycles"),
-    "multiplier": _DATAPATH,
-    "field": _CONTROL,
-}
-
 
 @dataclass(frozen=True)
 class Resolved:
@@ -82,8 +72,7 @@ def resolve(design: Design) -> Resolved:
     curve = as_curve(given["curve"])
     profile = load_profile(given.get("host", NO_HOST.name))
     knobs = _with_defaults(given, curve, profile)
-    knobs |= dict.fromkeys(_ABSENT.get(knobs["partition"], ()))
-    knobs |= dict.fromkeys(_without_effect(knobs))
+    knobs |= dict.fromkeys(without_effect(knobs))
 
     formulas = conflict = None
     try:
@@ -145,27 +134,12 @@ def _with_defaults(given: dict[str, Any], curve: Curve, profile: Profile) -> dic
     }
     if "method" in given:
         usual |= _usual_scalar_knobs(given["method"])
-    return _DEFAULTS | usual | given
+    return DEFAULTS | usual | given
 
 
 def _usual_scalar_knobs(method: str) -> dict[str, Any]:
     regular = isinstance(METHODS[method], RegularMethod)
     return {"fixed_length": regular, "recoding": "hardware" if regular else "host"}
-
-
-def _without_effect(knobs: dict[str, Any]) -> list[str]:
-    inverts = knobs["inverters"] or knobs["dividers"]
-    kinds = [knobs["multiplier_kind"], inverts and knobs["inverter_kind"]]
-    names = [size for size in SIZES if not any(takes(kind, size) for kind in kinds if kind)]
-    if not inverts:
-        names.append("inverter_kind")
-    if knobs["issue"] != "overlapped" or knobs["latch_cycles"] < 2:
-        names.append("latch_overlap")
-    if knobs["storage"] != "registers":
-        names.append("chain")
-    if knobs["storage"] != "ram":
-        names += ["read_ports", "write_ports", "access_cycles"]
-    return names
 
 
 def _choose_formulas(knobs: dict[str, Any], curve: Curve) -> FormulaSet:

@@ -16,6 +16,7 @@ from hwsw_explore.explore.evaluator import (
 )
 from hwsw_explore.explore.local_search import LocalSearch, Score
 from hwsw_explore.explore.points import Place, Point, Points, in_sharing_order
+from hwsw_explore.explore.prospects import check_prospects
 from hwsw_explore.explore.result import OK, PARETO
 from hwsw_explore.explore.space import Space
 from hwsw_explore.explore.sweep import Findings, conclude, evaluate_all
@@ -71,7 +72,9 @@ class Goal:
 
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
     """Every design that was evaluated."""
-    with open_evaluator(Points(space), plan, progress) as evaluator:
+    points = Points(space)
+    check_prospects(space, goal.minimize, goal.where, plan.options.firmware)
+    with open_evaluator(points, plan, progress) as evaluator:
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)
         else:

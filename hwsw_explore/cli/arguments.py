@@ -1,0 +1,20 @@
+"""The design or space that a command's arguments name."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from hwsw_explore.explore.space import Space
+
+
+def read_space(arguments: list[str] | None, own_scalar: bool = False) -> "Space":
+    """Knobs without effect get their notes here, and so no warnings from the library."""
+    from hwsw_explore.explore.outline import notes
+    from hwsw_explore.explore.space import space_from_arguments
+
+    space = space_from_arguments(arguments or [])
+    for note in notes(space, own_scalar):
+        typer.echo(f"hwsw: note: {note}", err=True)
+    return replace(space, given=frozenset())
