@@ -103,6 +103,7 @@ def test_a_comment_in_another_script(encoding):
     [
         "curve;status;a, b, c, d\nB-163;ok;1, 2, 3, 4",
         "Sorted by area, time, status, and so on\nstatus|curve\nok|B-163",
+        "area, digit, status\ncurve;status\nB-163;ok",
         '"My\nnote"\t"curve"\t"status"\n\tB-163\tok',
     ],
 )

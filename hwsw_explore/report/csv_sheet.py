@@ -19,8 +19,10 @@ REQUIRED = ("curve", "status")
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
-_NAME = "|".join(COLUMN_TYPES).replace("_", "[-_ ]?")
-_HEADING = re.compile(rf'(?i)(?<![^{_DELIMITERS}])[ "]*(?:{_NAME})[ "]*(?:[{_DELIMITERS}]|$)')
+_SAMPLED_LINES = 10 * _MAX_TITLE_ROWS  # a title may span lines
+_EDGE = f"(?:^|$|[{_DELIMITERS}])"
+#: A required heading, with the delimiters on both sides, which a neighbour may share.
+_HEADING = re.compile(rf'(?i)(?=({_EDGE}[ "_-]*(?:{"|".join(REQUIRED)})[ "_-]*{_EDGE}))')
 # A leading apostrophe keeps a spreadsheet from running the text. Text that already has one before
 # such a sign gets another, so that reading can always take one away.
 _FORMULA = re.compile(r"'*\s*[-+=@]")
@@ -119,8 +121,8 @@ def _open_quote(path: Path, record: _Record) -> DesignError:
 
 def _delimiter(lines: Sequence[str]) -> str:
     """Only our own headings are the sample: titles, remarks and decimal commas would outvote it."""
-    candidates = islice((line for line in lines if "status" in line.lower()), _MAX_TITLE_ROWS)
-    sample = max(map(_HEADING.findall, candidates), key=len, default=[])
+    upwards = reversed(lines[:_SAMPLED_LINES])  # so that a title loses a tie
+    sample = max(map(_HEADING.findall, upwards), key=len, default=[])
     dialect = Detector().detect("".join(sample), delimiters=_DELIMITERS)
     return (dialect and dialect.delimiter) or ","
 
