@@ -72,5 +72,5 @@ def test_a_search_says_what_has_no_winner_and_takes_objectives(tmp_path):
     assert hx.table(tmp_path, where="pareto", columns="digit").split()[7::3] == ["4", "4"]
 
     run = hwsw("search", *space, *options, "--where", "power_uw < 15")
-    assert run.status == 1
-    assert "on asic" in run.out
+    assert run.status == 2
+    assert "has power_uw, which needs target=asic" in run.err

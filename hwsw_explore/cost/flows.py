@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from hwsw_explore.cost.cache import cached
 from hwsw_explore.cost.target import Fabric
-from hwsw_explore.data import read_bytes
+from hwsw_explore.data import read_whole
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.tools import OPENSTA, YOSYS
 
@@ -135,7 +135,7 @@ def run_asic_flow(verilog: str, liberty: Path) -> AsicCounts:
 
 
 def _read_liberty(path: Path) -> bytes:
-    text = read_bytes(path)
+    text = read_whole(path)
     if not re.search(rb"\blibrary\s*\(", text):
         raise DesignError(f"{path} is not a Liberty file: it has no library(...) group")
     return text

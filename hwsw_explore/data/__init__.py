@@ -24,14 +24,19 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _Value = TypeVar("_Value")
 
 
-def read_bytes(path: Path, most: int | None = None) -> bytes:
-    """Refuses more than `most` bytes. A device may never end, so it always has a limit."""
+def read_bytes(path: Path, most: int = -1) -> bytes:
     try:
-        most = most or (MAX_FILE_BYTES if path.is_char_device() else None)
         with path.open("rb") as file:
-            raw = file.read(most and most + 1)
+            return file.read(most)
     except (OSError, ValueError) as error:
         raise DesignError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+
+
+def read_whole(path: Path, most: int | None = None) -> bytes:
+    """Refuses more than `most` bytes. A device may never end, so it always has a limit."""
+    if most is None and os.path.exists(path) and path.is_char_device():
+        most = MAX_FILE_BYTES
+    raw = read_bytes(path, most + 1 if most else -1)
     if most and len(raw) > most:
         raise DesignError(f"{path} is larger than the limit of {most:,} bytes")
     return raw
@@ -39,7 +44,7 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
 
 def read_text(path: Path) -> str:
     """The text of a file, whichever editor saved it."""
-    return decode(read_bytes(path, MAX_FILE_BYTES))
+    return decode(read_whole(path, MAX_FILE_BYTES))
 
 
 def decode(raw: bytes) -> str:

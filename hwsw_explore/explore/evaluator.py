@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from threading import TIMEOUT_MAX
 
-from hwsw_explore.data import read_bytes
+from hwsw_explore.data import read_whole
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.explore.cluster import ClusterWorkers
 from hwsw_explore.explore.evaluate import Options
@@ -182,7 +182,7 @@ def _setup(points: Points, plan: Plan) -> Setup:
     options = plan.options
     slow = options.synthesize or options.firmware or options.simulator == "pyrtl"
     time_limit_s = plan.time_limit_s or (SLOW_TIME_LIMIT_S if slow else TIME_LIMIT_S)
-    liberty = read_bytes(options.liberty) if options.liberty else None
+    liberty = read_whole(options.liberty) if options.liberty else None
     options.check_use(points.profiles, points.targets)
     return Setup(
         options,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from clevercsv import Detector
 
-from hwsw_explore.data import decode, match_name, read_bytes
+from hwsw_explore.data import decode, match_name, read_whole
 from hwsw_explore.errors import DesignError
 from hwsw_explore.explore.table import COLUMN_TYPES, usual_spelling
 
@@ -48,7 +48,7 @@ class _Record(NamedTuple):
 
 def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
     """The text of the cells, indexed by the line on which each row ends, and the delimiter."""
-    raw = read_bytes(path)
+    raw = read_whole(path)
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise DesignError(f"{path} is a workbook. Save it as CSV")
     lines = StringIO(decode(raw)).readlines()

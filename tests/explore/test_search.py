@@ -40,7 +40,8 @@ def test_a_tie_in_the_one_objective_goes_to_the_smallest(everything, store):
 
 
 def test_nothing_meets_the_condition(everything, store, tmp_path):
-    assert hx.search(**SMALL, minimize="area", where="area < 1", store=store).empty
+    with pytest.warns(hx.HwswWarning, match="The nearest miss has area"):
+        assert hx.search(**SMALL, minimize="area", where="area < 1", store=store).empty
     space = ("curve=B-163", "partition=field", "digit=1..50")
     run = hwsw("search", *space, "--minimize", "area", "--budget", 5, "--out", tmp_path)
     assert run.status == 1
