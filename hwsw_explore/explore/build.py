@@ -22,8 +22,10 @@ from hwsw_explore.explore.resolve import Resolved, resolve
 from hwsw_explore.explore.result import Result
 from hwsw_explore.explore.scalars import default_scalar
 from hwsw_explore.host.driver import Job
+from hwsw_explore.host.timeline import timeline
 from hwsw_explore.machine.machine import Bus, Machine, share_out
 from hwsw_explore.machine.timing import Ram, Timing
+from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError
 from hwsw_explore.units.adder import Adder
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
@@ -74,14 +76,29 @@ def build(design: Design | Resolved) -> Build:
 
     method = method_of(resolved.design)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
-    recipe = _recipe(method, arithmetic, knobs.output == "projective", knobs.validation)
+    recipes = _recipes(method, arithmetic, knobs.output == "projective", knobs.validation)
+    if SCHEDULERS[knobs.scheduler].as_written:
+        recipes = recipes[:1]
     scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
     machine = _machine(knobs, curve.field, resolved.profile.bus)
-    request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
     # The hardware must not depend on the scalar of a run, nor on its weight.
     typical = method.recode(default_scalar(knobs.scalar_bits, (knobs.scalar_bits + 1) // 2))
-    chosen, system = fastest_within(request, PARTITIONS[knobs.partition], resolved.profile, typical)
-    return Build(resolved, method, recipe, constants, request, chosen, system)
+    cut, profile = PARTITIONS[knobs.partition], resolved.profile
+
+    builds, failures = [], []
+    for recipe in recipes:
+        request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
+        try:
+            chosen, system = fastest_within(request, cut, profile, typical)
+        except TooFewRegistersError as failure:
+            failures.append(failure)
+        else:
+            builds.append(Build(resolved, method, recipe, constants, request, chosen, system))
+    if not builds:
+        raise min(failures, key=lambda failure: failure.needed)
+    if len(builds) == 1:
+        return builds[0]
+    return min(builds, key=lambda each: timeline(each.system, profile, curve.field, typical).total)
 
 
 def method_of(resolved: Design | Result) -> Method:
@@ -101,11 +118,19 @@ def _scalar_format(method: Method, bits: int, recoding: str) -> ScalarFormat:
 
 
 @lru_cache(maxsize=64)
-def _recipe(method: Method, arithmetic: Arithmetic, projective: bool, validation: bool) -> Recipe:
-    recipe = method.recipe(arithmetic, projective)
-    if validation:
-        return replace(recipe, program=with_validation(recipe.program, arithmetic))
-    return recipe
+def _recipes(
+    method: Method, arithmetic: Arithmetic, projective: bool, validation: bool
+) -> tuple[Recipe, ...]:
+    """The recipe as written, and then with its invariants hoisted if it has any.
+
+    Hoisting needs registers and lengthens the prologue, so only compiling both shows if it pays.
+    """
+    written = method.recipe(arithmetic, projective)
+    recipes = filter(None, (written, method.hoisted(written, arithmetic.curve.field)))
+    return tuple(
+        replace(each, program=with_validation(each.program, arithmetic)) if validation else each
+        for each in recipes
+    )
 
 
 def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:

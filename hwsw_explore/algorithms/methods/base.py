@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Value
 from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
 from hwsw_explore.ir.passes.fold import fold_constants
 from hwsw_explore.ir.passes.guards import guard_inversions
+from hwsw_explore.ir.passes.hoisting import hoist_invariants
 from hwsw_explore.ir.program import Digit, Program
 
 Names = tuple[str, ...]
@@ -100,6 +102,13 @@ class Method(ABC):
             program = replace(
                 program, aliases=tuple(p for p in pairs if p[0] not in program.inputs)
             )
+        return replace(recipe, program=program, operations=self._operations(program))
+
+    def hoisted(self, recipe: Recipe, field: Field) -> Recipe | None:
+        """The recipe with the loop's invariants in the prologue, if it has any."""
+        program = hoist_invariants(recipe.program, field)
+        if program is recipe.program:
+            return None
         return replace(recipe, program=program, operations=self._operations(program))
 
     def _operations(self, program: Program) -> tuple[Block, ...]:

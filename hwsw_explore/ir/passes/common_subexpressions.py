@@ -10,10 +10,15 @@ def share_subexpressions(block: Block) -> Block:
     seen: dict[Hashable, Temp] = {}
 
     def share(builder: Builder, _: int, op: Op) -> Value:
-        leading = frozenset(op.operands[:2]) if op.kind.commutes else op.operands[:2]
-        key = (op.kind, leading, op.operands[2:], op.guard)
+        key = (expression_key(op), op.guard)
         if key not in seen or builder.ops[seen[key].index].step > op.step:
             seen[key] = builder.append(op)
         return seen[key]
 
     return rewrite(block, share)
+
+
+def expression_key(op: Op) -> Hashable:
+    """Equal for operations of one block that compute the same value."""
+    leading = frozenset(op.operands[:2]) if op.kind.commutes else op.operands[:2]
+    return op.kind, leading, op.operands[2:]

@@ -12,13 +12,14 @@ def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Bloc
     """Put in the values of the `fixed` parameters, and drop the operations that they decide."""
 
     def fold(builder: Builder, _: int, op: Op) -> Value:
-        return _known_result(field, op) or builder.append(op)
+        return known_result(field, op) or builder.append(op)
 
     values: dict[Atom, Value] = {Parameter(name): Literal(value) for name, value in fixed.items()}
     return rewrite(block, fold, values)
 
 
-def _known_result(field: Field, op: Op) -> Value | None:
+def known_result(field: Field, op: Op) -> Value | None:
+    """The result, if the operation need not run to find it."""
     if op.guard and op.kind is Kind.ADD:
         return None  # it is there for its guard alone
     literals = [operand.value for operand in op.operands if isinstance(operand, Literal)]
