@@ -124,13 +124,16 @@ class _Binding:
         if self.lifetimes is None:
             return
         values, reserved = self.lifetimes.values, self.lifetimes.reserved
+        occupied = [*reserved, *[0] * (self.schedule.registers - len(reserved))]
         for ops, mask in values:
-            others = [(self.registers[each[0]], time) for each, time in values if each != ops]
-            taken = {register for register, time in (*others, *enumerate(reserved)) if time & mask}
+            occupied[self.registers[ops[0]]] |= mask
+        for ops, mask in values:
+            occupied[self.registers[ops[0]]] ^= mask
             touched = [*ops, *(read.op for read in self.reads[Temp(ops[-1])])]
-            for register in sorted(set(range(self.schedule.registers)) - taken):
-                if register != self.registers[ops[0]]:
+            for register, times in enumerate(occupied):
+                if not times & mask and register != self.registers[ops[0]]:
                     yield touched, partial(self._move, ops, register ^ self.registers[ops[0]])
+            occupied[self.registers[ops[0]]] |= mask
 
     def _move(self, ops: Sequence[int], difference: int) -> None:
         for op in ops:
@@ -150,7 +153,7 @@ class _Binding:
 
     def _stretches(self, pair: tuple[tuple[str, int], ...]) -> list[list[int]]:
         """Groups of the pair's operations, joined wherever two of them hold their units at once."""
-        period = self.scheduled.interval
+        period, busy = self.scheduled.interval, 0
         stretches: list[tuple[int, list[int]]] = []
         for op, run in enumerate(self.runs):
             if self.units[op] in pair:
@@ -158,11 +161,16 @@ class _Binding:
                 length = run.part.write + 1 - run.part.hands_over - first
                 cycles = (1 << length) - 1 << (run.start + first) % period
                 cycles = (cycles | cycles >> period) & (1 << period) - 1
-                joined = [op]
-                for stretch in [each for each in stretches if each[0] & cycles]:
-                    stretches.remove(stretch)
-                    cycles, joined = cycles | stretch[0], stretch[1] + joined
-                stretches.append((cycles, joined))
+                joined: list[int] = []
+                # Stretches are disjoint, and those that an operation meets are mostly the latest.
+                place, shared = len(stretches), busy & cycles
+                while shared:
+                    place -= 1
+                    if stretches[place][0] & shared:
+                        held, ops = stretches.pop(place)
+                        cycles, shared, joined = cycles | held, shared & ~held, joined + ops
+                stretches.append((cycles, [*joined, op]))
+                busy |= cycles
         return [ops for _, ops in stretches]
 
     def _exchange(

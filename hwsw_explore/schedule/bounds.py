@@ -13,6 +13,8 @@ from hwsw_explore.schedule.placing import by_priority, heads, tails
 from hwsw_explore.schedule.problem import Problem, dataflow_problem
 
 CRITICAL_PATH = "critical path"
+# Each window takes a pass over the block and gives a valid bound, so a huge block gets a sample.
+_MOST_WINDOWS = 512
 
 
 class Bound(NamedTuple):
@@ -69,7 +71,8 @@ def window_bound(problem: Problem) -> int:
         ]
         jobs.sort(reverse=True)
         shortest = min((length for *_, length in jobs), default=0)
-        for first in {release for _, release, _ in jobs}:
+        releases = sorted({release for _, release, _ in jobs})
+        for first in releases[:: 1 + len(releases) // _MOST_WINDOWS]:
             behind = [after for after, release, _ in jobs if release >= first]
             for turns, after in enumerate(behind[:: pool.count], 1):
                 longest = max(longest, first + turns * shortest + after)

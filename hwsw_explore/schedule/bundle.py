@@ -1,5 +1,7 @@
 """Grouping of independent products into single instructions, for a blocking machine."""
 
+from collections import Counter
+
 from hwsw_explore.ir.graph import Block, Kind, Temp, Value
 from hwsw_explore.machine.template import Shape
 from hwsw_explore.schedule.state import overwrites, readers
@@ -17,26 +19,25 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
     if size == 1:
         return [(index,) for index in range(count)]
     reads = readers(block)
-    needs: list[set[int]] = [set() for _ in range(count)]
+    users = [{read.op for read in reads[Temp(index)]} for index in range(count)]
+    awaited = Counter(user for each in users for user in each)
     depth = [0] * count
     for index in reversed(range(count)):
-        users = [read.op for read in reads[Temp(index)]]
         depth[index] = (block.ops[index].kind.core in PRODUCTS) + max(
-            (depth[user] for user in users), default=0
+            (depth[user] for user in users[index]), default=0
         )
-        for user in users:
-            needs[user].add(index)
     not_before: list[set[int]] = [set() for _ in range(count)]
     for read, writer in overwrites(block):
         not_before[writer].add(read.op)
 
     groups: list[tuple[int, ...]] = []
     left = set(range(count))
+    has_operands = {index for index in left if not awaited[index]}
     while left:
-        step = min(block.ops[index].step for index in left)
-        ready = sorted(i for i in left if block.ops[i].step == step and not needs[i] & left)
+        step = min(block.ops[index].step for index in has_operands)
+        ready = sorted(index for index in has_operands if block.ops[index].step == step)
         others = [
-            i for i in ready if block.ops[i].kind.core not in PRODUCTS and not not_before[i] & left
+            i for i in ready if block.ops[i].kind.core not in PRODUCTS and left.isdisjoint(not_before[i])
         ]
         group = others[:1]
         while not others and len(group) < size:
@@ -46,7 +47,7 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
                 for index in ready
                 if block.ops[index].kind.core in PRODUCTS
                 and index not in group
-                and not (not_before[index] & left) - set(group)
+                and all(each in group or each not in left for each in not_before[index])
             ]
             if not free:
                 break
@@ -56,6 +57,11 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
             )
         groups.append(tuple(group))
         left -= set(group)
+        has_operands -= set(group)
+        for user in (user for index in group for user in users[index]):
+            awaited[user] -= 1
+            if not awaited[user]:
+                has_operands.add(user)
     return groups
 
 

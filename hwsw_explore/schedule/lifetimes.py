@@ -1,7 +1,9 @@
 """When each value of a block needs its register."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from hwsw_explore.ir.graph import Atom, Block, Input, Temp
 from hwsw_explore.machine.template import Span
@@ -32,9 +34,14 @@ class Lifetimes:
 
     def peak(self) -> int:
         """The most registers in use at once."""
-        masks = [*self.reserved, *(mask for _, mask in self.values)]
-        moments = range(max((mask.bit_length() for mask in masks), default=0))
-        return max((sum(mask >> moment & 1 for mask in masks) for moment in moments), default=0)
+        changes: Counter[int] = Counter()
+        for mask in (*self.reserved, *(mask for _, mask in self.values)):
+            edges, change = mask ^ mask << 1, -1  # from the top: an end, a beginning, an end
+            while edges:
+                moment = edges.bit_length() - 1
+                changes[moment] += change
+                edges, change = edges ^ 1 << moment, -change
+        return max(accumulate(changes[moment] for moment in sorted(changes)), default=0)
 
 
 def placed_lifetimes(problem: Problem, placement: Placement, homes: Homes) -> Lifetimes:
@@ -83,9 +90,8 @@ def _lifetimes(
                 and {read.op for read in reads[Temp(previous)]} == {index}
                 and period is None
             )
-            runs[index] = (
-                [*runs.pop(previous), index] if joins and previous is not None else [index]
-            )
+            runs[index] = runs.pop(previous) if joins and previous is not None else []
+            runs[index].append(index)
     spans = [
         [Span(stored(run[0]), needed_until(Temp(run[-1]), stored(run[-1]) + 1))]
         for run in runs.values()
