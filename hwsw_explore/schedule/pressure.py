@@ -28,17 +28,19 @@ class _Partial(NamedTuple):
 
 
 def limit_registers(
-    problem: Problem, homes: Homes, wished: Sequence[int], limit: int, quickly: bool = False
+    problem: Problem, homes: Homes, wished: Sequence[int] | None, limit: int, quickly: bool = False
 ) -> tuple[Problem, tuple[int, ...]] | None:
     """The problem with edges that hold it to `limit` registers, and each result's register.
 
-    The order stays as near to the `wished` start cycles as it can.
+    The order stays as near to the `wished` start cycles as it can. A limit that is met without a
+    wish is met with any.
     """
     if limit < len(homes.names):
         return None
     as_written = list(range(len(problem.tasks)))
+    searches = [*([(wished, False)] if wished else []), (as_written, False), (as_written, True)]
     for width in BEAM_WIDTHS[:1] if quickly else BEAM_WIDTHS:
-        for ranks, thrifty in ((wished, False), (as_written, False), (as_written, True)):
+        for ranks, thrifty in searches:
             for order in _orders(problem, homes, ranks, limit, thrifty, width):
                 registers = colour(ordered_lifetimes(problem, order, homes), limit)
                 if registers is not None:
@@ -59,12 +61,12 @@ def _orders(
     written = writers(problem.block)
     lasting: set[Atom] = {Input(name) for name in homes.live_after if name not in written}
     lasting |= {Temp(op) for op in written.values()}
-    mortal = [
-        mask
-        for value, mask in users.items()
-        if isinstance(value, Input | Temp) and value not in lasting
-    ]
-    may_free = [[mask for mask in mortal if mask >> task & 1] for task in tasks]
+    may_free: list[list[int]] = [[] for _ in tasks]
+    for value, reads in readers(problem.block).items():
+        if isinstance(value, Input | Temp) and value not in lasting:
+            for task in {problem.parts[read.op][0] for read in reads}:
+                may_free[task].append(users[value])
+    results = [len(task.ops) for task in problem.tasks]
     # The result of a test needs a register to land in, and frees it at once.
     unread = [
         sum(Temp(op) not in users and Temp(op) not in lasting for op in task.ops)
@@ -78,18 +80,24 @@ def _orders(
 
     beam = {0: _Partial(live_at_start, 0, (), frozenset(task for task in tasks if not needs[task]))}
     for _ in tasks:
-        grown: dict[int, _Partial] = {}
-        for done, (live, rank, order, ready) in beam.items():
+        # Few candidates survive, so only those get an order and a ready set.
+        grown: dict[int, tuple[int, int, int, int]] = {}
+        for done, (live, rank, _, ready) in beam.items():
             for task in sorted(ready):
-                after = done | 1 << task
-                freed = sum(not mask & ~after for mask in may_free[task])
-                now = live - freed + len(problem.tasks[task].ops)
-                if now <= limit and after not in grown:
-                    following = ready_after(task, after, ready)
-                    now -= unread[task]
-                    grown[after] = _Partial(now, rank + ranks[task], (*order, task), following)
-        best = sorted(grown.items(), key=lambda item: (item[1].live * thrifty, item[1].rank))
-        beam = dict(best[:width])
+                if (after := done | 1 << task) in grown:
+                    continue
+                now = live + results[task]
+                for mask in may_free[task]:
+                    now -= mask & after == mask
+                if now <= limit:
+                    grown[after] = now - unread[task], rank + ranks[task], done, task
+        best = sorted(grown.items(), key=lambda item: (item[1][0] * thrifty, item[1][1]))
+        beam = {
+            after: _Partial(
+                live, rank, (*beam[done].order, task), ready_after(task, after, beam[done].ready)
+            )
+            for after, (live, rank, done, task) in best[:width]
+        }
     return [partial.order for partial in beam.values()]
 
 

@@ -21,6 +21,7 @@ from hwsw_explore.schedule.list_scheduler import ListScheduler
 from hwsw_explore.schedule.pressure import limit_registers
 from hwsw_explore.schedule.problem import Placement, Problem, block_problem
 from hwsw_explore.schedule.records import BlockSchedule, Instruction, Schedule
+from hwsw_explore.schedule.register_bound import register_bound
 from hwsw_explore.schedule.scheduler import Scheduler
 from hwsw_explore.schedule.state import write_in_place
 from hwsw_explore.schedule.written import WrittenScheduler
@@ -30,9 +31,13 @@ SCHEDULERS: dict[str, Scheduler] = {
     "exact": ExactScheduler(),
     "written": WrittenScheduler(),
 }
+# With more operations, a thorough search for an order takes a good part of a second.
+_SMALL_BLOCK = 256
 
 
 class TooFewRegistersError(InfeasibleError):
+    """The limit `needed` is known to work. A lower one may work too."""
+
     def __init__(self, limit: int, needed: int) -> None:
         super().__init__(limit, needed)
         self.limit, self.needed = limit, needed
@@ -67,10 +72,12 @@ def schedule_program(
 ) -> Schedule:
     """With `overlap`, the iterations of a loop of one block may overlap."""
     job = Job(in_place(program), timing, scheduler, overlap)
+    if max_registers and max_registers < (least := register_bound(job.program)):
+        raise TooFewRegistersError(max_registers, job.sure_limit(least))
     allocated = job.allocate_all(max_registers)
     if allocated is None:
         assert max_registers is not None
-        limits = count(max(max_registers + 1, len(program.state())))
+        limits = count(max_registers + 1)
         raise TooFewRegistersError(max_registers, next(filter(job.allocate_all, limits)))
     schedule = Schedule(
         job.program,
@@ -116,6 +123,30 @@ class Job:
             found[block.name] = allocated
         return [found[block.name] for block in self.program.blocks]
 
+    def sure_limit(self, least: int) -> int:
+        """A low limit from `least` up with which `allocate_all` succeeds. Nothing is placed.
+
+        A search that fails is slow. So quick ones find a limit, and in a small program thorough
+        ones then lower it until the first of them fails.
+        """
+        program, state = self.program, self.program.state()
+        blocks = [
+            (
+                _constrained(block, self.timing, self.scheduler, bundle_size=1),
+                Homes(state, program.live_after(block)),
+            )
+            for block in sorted(program.blocks, key=lambda block: -len(block.ops))
+        ]
+
+        def fits(limit: int, quickly: bool) -> bool:
+            return all(limit_registers(*each, None, limit, quickly) for each in blocks)
+
+        limit = next(limit for limit in count(least) if fits(limit, quickly=True))
+        small = all(len(block.ops) <= _SMALL_BLOCK for block in program.blocks)
+        while small and limit > least and fits(limit - 1, quickly=False):
+            limit -= 1
+        return limit
+
     def attempts(self, limit: int | None) -> Iterator[Attempt]:
         """One block after another, the loop's first, up to the first that exceeds the limit."""
         program, state = self.program, self.program.state()
@@ -156,8 +187,8 @@ class _BlockJob:
     ) -> Allocated | None:
         """Within `limit` registers, and within `enough` if that is easily had."""
         scheduler, homes = self.scheduler, self.homes
-        problem = block_problem(self.block, self.timing, bundle_products(self.block, bundle_size))
-        problem = scheduler.constrain(replace(problem, demand=demand))
+        problem = _constrained(self.block, self.timing, scheduler, bundle_size)
+        problem = replace(problem, demand=demand)
         plain = scheduler.place(problem)
         placements = [*(scheduler.overlap(problem, plain) if self.overlaps else ()), plain]
         # A proof about one iteration alone says nothing about iterations that may overlap.
@@ -192,6 +223,10 @@ class _BlockJob:
         registers = allocated.register_count
         cycles = allocated.scheduled.interval * (1 + self.scheduler.register_price * registers)
         return cycles, registers
+
+
+def _constrained(block: Block, timing: Timing, scheduler: Scheduler, bundle_size: int) -> Problem:
+    return scheduler.constrain(block_problem(block, timing, bundle_products(block, bundle_size)))
 
 
 def _record(
