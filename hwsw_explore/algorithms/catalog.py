@@ -29,7 +29,7 @@ _PREFERENCE = (
 
 
 def load_formulas(spec: str | Path | FormulaSet, folder: Path = Path()) -> FormulaSet:
-    """The set that `spec` names: a built-in one, a formula file, or `efd:FOLDER`.
+    """The set that `spec` names: a built-in one, a formula file, or a folder of the EFD.
 
     A relative path starts from `folder`.
     """
@@ -88,8 +88,9 @@ def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> Formula
     """Paths are relative to `folder`. `extending` holds the files that are waiting for this one."""
     if isinstance(spec, str) and (name := match_name(spec, builtin_names())):
         return _builtin(name)
-    if isinstance(spec, str) and spec.lower().startswith(efd.PREFIX):
-        return efd.load_efd(spec, folder, _builtin("montgomery-ladder"))
+    prefixed = isinstance(spec, str) and spec.lower().startswith(efd.PREFIX)
+    if prefixed or efd.names_folder(spec, folder):
+        return efd.load_efd(str(spec), folder, _builtin("montgomery-ladder"))
     if not is_path(spec, folder):
         raise DesignError(
             f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, efd:FOLDER"

@@ -19,11 +19,20 @@ from hwsw_explore.algorithms.formula_set import (
 )
 from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, unknown_name
-from hwsw_explore.ir.expression import Expression, names_in
-from hwsw_explore.ir.graph import Block, Input, Literal, Parameter, Value
+from hwsw_explore.ir.equations import substituted
+from hwsw_explore.ir.expression import Chain, Expression, Name, Power, Root, names_in
+from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Parameter, Value
 
 MAX_COORDINATES = 32
 MAX_CONSTANTS = 64
+#: The names that the Explicit-Formulas Database has for an elliptic curve's constants.
+EFD_COEFFICIENTS = {"a2": "a", "a6": "b"}
+EFD_DERIVED: dict[str, Expression] = {
+    "sqrta6": Root(Name("b")),
+    "roota6": Root(Root(Name("b"))),
+    "a21": Chain(Name("a"), (("+", ONE),)),
+    "a226": Chain(Power(Name("a"), 2), (("+", Name("b")),)),
+}
 
 Points = tuple[tuple[str, ...], ...]
 
@@ -57,6 +66,7 @@ class Draft:
         names = tuple(name for name, _ in declared)
         definitions = {name: meaning for name, meaning in declared if meaning is not None}
         if self.parent:
+            definitions = {name: self._in_our_names(each) for name, each in definitions.items()}
             if names != self.coordinates or definitions not in ({}, self.definitions):
                 raise FormulaError(
                     f"a set that extends {self.parent.name!r} keeps its coordinates: "
@@ -76,11 +86,13 @@ class Draft:
                 f"The affine ones are {', '.join(affine)}"
             )
         self.coordinates = names
+        definitions = {name: self._in_our_names(each) for name, each in definitions.items()}
         self.definitions = _in_order(definitions, [*affine, *names, *self.parameters()])
 
     def require(self, written: str, value: int) -> None:
         accepted = coefficient_names(self.genus)
-        if (coefficient := match_name(str(written), accepted)) is None:
+        ours = EFD_COEFFICIENTS.get(str(written), str(written))
+        if (coefficient := match_name(ours, accepted)) is None:
             raise FormulaError(unknown_name("curve coefficient", written, accepted))
         if type(value) is not int or value < 0:
             raise FormulaError(f"{coefficient} must be required to be a field element, as an int")
@@ -90,6 +102,7 @@ class Draft:
     def define(self, name: str, definition: Expression) -> None:
         """Add a constant that is derived from the curve's coefficients."""
         _check_identifier("constant", name)
+        definition = self._in_our_names(definition)
         known = self.parameters()
         for used in names_in(definition):
             if used.text not in known:
@@ -105,6 +118,20 @@ class Draft:
         """The curve constants that a formula may name."""
         names = (*coefficient_names(self.genus), *self.constants)
         return {name: Parameter(name) for name in names}
+
+    def efd_constant(self, name: str) -> Parameter | None:
+        """The constant that the EFD calls `name`. A derived one is defined on first use."""
+        if self.genus != 1 or name in (*self.constants, *self.coordinates):
+            return Parameter(name) if name in self.constants else None
+        if name in EFD_DERIVED:
+            self.define(name, EFD_DERIVED[name])
+            return Parameter(name)
+        return Parameter(EFD_COEFFICIENTS[name]) if name in EFD_COEFFICIENTS else None
+
+    def _in_our_names(self, expression: Expression) -> Expression:
+        found = ((name, self.efd_constant(name.text)) for name in names_in(expression))
+        meanings = {old.text: Name(new.name, old.column) for old, new in found if new}
+        return substituted(expression, meanings)
 
     def signature(self, role: Role) -> tuple[Points, Points]:
         """The coordinates of each point that `role` takes, and of each that it returns."""

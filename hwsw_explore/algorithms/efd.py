@@ -31,22 +31,43 @@ _NO_RESULT = "the result is the point at infinity, or an addition met it or two 
 Option = tuple[EfdFormula, ...]  # the files that together fill one role
 
 
+def names_folder(spec: str | Path, base: Path) -> bool:
+    """Whether `spec` is a folder, with or without picks. Only the EFD keeps formulae in folders."""
+    folder, _ = _folder_and_picks(str(spec), base)
+    return bool(folder) and os.path.isdir(base / folder) and not os.path.isfile(base / spec)
+
+
 def load_efd(spec: str, base: Path, ladder: FormulaSet) -> FormulaSet:
-    """The set for `efd:FOLDER` or `efd:FOLDER:NAME+NAME`, with FOLDER relative to `base`.
+    """The set for `FOLDER` or `FOLDER:NAME+NAME`, relative to `base`. `efd:` may stand in front.
 
     The EFD's ladders have neither a start nor a y-recovery, so `ladder` supplies them.
     """
-    folder, picks = spec[len(PREFIX) :], ""
-    if ":" in folder and not os.path.isdir(base / folder):
-        folder, _, picks = folder.rpartition(":")
+    prefixed = spec.lower().startswith(PREFIX)
+    folder, picks = _folder_and_picks(spec[len(PREFIX) :] if prefixed else spec, base)
     system = read_system(base / folder)
+    try:
+        return _assemble(spec, system, picks, ladder)
+    except FormulaError as error:
+        if str(system.folder) in str(error):
+            raise
+        raise FormulaError(f"{system.folder}: {error}") from None
+
+
+def _folder_and_picks(text: str, base: Path) -> tuple[str, str]:
+    if ":" not in text or os.path.isdir(base / text):
+        return text, ""
+    folder, _, picks = text.rpartition(":")
+    return folder, picks
+
+
+def _assemble(name: str, system: EfdSystem, picks: str, ladder: FormulaSet) -> FormulaSet:
     draft = start_draft(system)
     roles = _options(system, _picked(system, picks))
     used: list[EfdFormula] = []
     for role, options in roles.items():
         built = [(_formula(draft, role, option), option) for option in options]
         formula, option = min(built, key=lambda pair: _cost(system, pair[0].block))
-        draft.add(formula)
+        draft.add(replace(formula, heading=option[0].first_line))
         used += option
     for each in used:
         adopt_assumptions(draft, each)
@@ -59,7 +80,7 @@ def load_efd(spec: str, base: Path, ladder: FormulaSet) -> FormulaSet:
         draft.add(_from_affine(draft))
         draft.add(_to_affine(system))
     names = ", ".join(each.name for each in used)
-    return draft.finish(spec, f"Bernstein and Lange, EFD, {system.title}: {names}")
+    return draft.finish(name, f"Bernstein and Lange, EFD, {system.title}: {names}")
 
 
 def start_draft(system: EfdSystem) -> Draft:
@@ -113,6 +134,11 @@ def _options(system: EfdSystem, picked: list[EfdFormula]) -> dict[Role, list[Opt
         if any(each in picked for each in additions) and not any(each in picked for each in mixed):
             mixed = []  # methods prefer a mixed addition, which would hide the picked one
         found = {Role.DOUBLE: doublings, Role.ADD: additions, Role.MIXED_ADD: mixed}
+        if not doublings or not (additions or mixed):
+            raise FormulaError(
+                f"{system.folder / ('addition' if doublings else 'doubling')} has no formula that"
+                " a method can use on every curve of the system"
+            )
         roles = {role: [(each,) for each in files] for role, files in found.items() if files}
     else:
         steps: list[Option] = [(each,) for each in candidates("ladder", set(), {0})]

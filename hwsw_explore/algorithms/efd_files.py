@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from hwsw_explore.algorithms.draft import MAX_CONSTANTS, MAX_COORDINATES, Points
-from hwsw_explore.algorithms.formula_file import lines_of, located
+from hwsw_explore.algorithms.draft import EFD_COEFFICIENTS, MAX_CONSTANTS, MAX_COORDINATES, Points
+from hwsw_explore.algorithms.formula_file import last_line, lines_of, located
 from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.data import known_name, read_text
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.ir.equations import solve, substituted
 from hwsw_explore.ir.expression import Expression, Name, names_in
-from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Parameter, Value
+from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Origin, Parameter, Value
 from hwsw_explore.ir.lexer import Cursor, Line
 from hwsw_explore.ir.parser import Scope, parse_expression
 
@@ -27,7 +27,6 @@ KINDS = {
     "diffadd": ("123", "5"),  # 1 is the difference of 2 and 3
     "ladder": ("123", "45"),  # 4 is twice 2, and 5 is 2 + 3
 }
-_COEFFICIENTS = {"a2": "a", "a6": "b"}
 _EQUATION = "y^2+xy=x^3+a2x^2+a6"
 AFFINE = affine_names(1)
 
@@ -62,6 +61,7 @@ class EfdFormula:
     normalised: frozenset[int]
     requires: tuple[tuple[str, int], ...]
     constants: Definitions
+    first_line: Origin
 
 
 def read_system(folder: Path) -> EfdSystem:
@@ -114,13 +114,13 @@ def read_formula(system: EfdSystem, path: Path) -> EfdFormula:
     }
     normalised, requires = set(), []
     constants: dict[str, Expression] = {}
-    renamed: dict[str, Expression] = {old: Name(new) for old, new in _COEFFICIENTS.items()}
+    renamed: dict[str, Expression] = {old: Name(new) for old, new in EFD_COEFFICIENTS.items()}
     for line, start in found["assume"]:
         left, right = _equation(line, start)
         if isinstance(left, Name) and left in normal_forms and right == ONE:
             normalised.add(normal_forms[left])
             continue
-        names = _known_names(line, (left, right), (*_COEFFICIENTS, *parameters))
+        names = _known_names(line, (left, right), (*EFD_COEFFICIENTS, *parameters))
         undefined = [name for name in names if name in parameters and name not in constants]
         if not undefined:
             requires.append(_curve_condition(line, start))
@@ -129,13 +129,16 @@ def read_formula(system: EfdSystem, path: Path) -> EfdFormula:
             definition = solve(left, right, undefined[0], roots=True)
         constants[undefined[0]] = substituted(definition, renamed)
 
-    values: dict[str, Value] = {old: Parameter(new) for old, new in _COEFFICIENTS.items()}
+    values: dict[str, Value] = {old: Parameter(new) for old, new in EFD_COEFFICIENTS.items()}
     values |= {name: Parameter(name) for name in constants}
     scope = Scope(values | {name: Input(name) for name in chain(*arguments)})
     for line, start in found["compute"]:
         scope.assign(line, start)
     if missing := [name for name in chain(*results) if name not in scope.values]:
-        raise FormulaError(f"{path} never computes {', '.join(missing)}")
+        raise FormulaError(
+            f"{path} never computes {', '.join(missing)}."
+            f" The file ends at line {last_line(read_text(path))}"
+        )
     block = scope.builder.finish(path.name, {name: scope.values[name] for name in chain(*results)})
     return EfdFormula(
         path.name,
@@ -146,6 +149,7 @@ def read_formula(system: EfdSystem, path: Path) -> EfdFormula:
         frozenset(normalised),
         tuple(requires),
         tuple(constants.items()),
+        Origin(str(path), min((line.number for line, _ in found["compute"]), default=1)),
     )
 
 
@@ -204,6 +208,6 @@ def _known_names(line: Line, sides: Sequence[Expression], known: Sequence[str]) 
 
 def _curve_condition(line: Line, start: int) -> tuple[str, int]:
     match _equation(line, start):
-        case Name(text), Literal(value) if text in _COEFFICIENTS:
-            return _COEFFICIENTS[text], value
+        case Name(text), Literal(value) if text in EFD_COEFFICIENTS:
+            return EFD_COEFFICIENTS[text], value
     raise line.error(start, "the only curve conditions supported set a2 or a6 to 0 or 1")

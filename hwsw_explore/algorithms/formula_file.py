@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 
+from hwsw_explore.algorithms.comments import blank_comments
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
 from hwsw_explore.data import known_name, match_name
 from hwsw_explore.errors import DesignError, FormulaError, unknown_name
 from hwsw_explore.ir.expression import Name
-from hwsw_explore.ir.graph import Input
+from hwsw_explore.ir.graph import Input, Origin
 from hwsw_explore.ir.lexer import Cursor, Line
 from hwsw_explore.ir.parser import Scope, parse_assignments, parse_expression
 
@@ -19,6 +20,7 @@ MAX_CHARACTERS = 500_000
 KEYS = ("source", "extends", "genus", "coordinates", "requires", "constants")
 _REPEATABLE = ("source", "requires", "constants")
 
+_LINE_END = re.compile(r"\r\n?|\n")
 _DECLARATION = re.compile(r"\s*([A-Za-z_]+)\s*:(?!=)\s*")
 _HEADING = re.compile(r"\s*([A-Za-z][\w-]*)\s*(?=\()")
 _FAILS_WHEN = re.compile(r"\s*fails\s+when\b\s*:?(.*)", re.IGNORECASE)
@@ -64,14 +66,20 @@ def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> F
     try:
         return draft.finish(name, " ".join(source.split()))
     except FormulaError as error:
-        raise FormulaError(f"{file}: {error}") from None
+        raise FormulaError(f"{file}: {error}. The file ends at line {last_line(text)}") from None
 
 
-def lines_of(text: str, file: str) -> Iterator[Line]:
-    """The lines that hold more than a comment."""
+def last_line(text: str) -> int:
+    """Where a file that lacks something may have been cut short."""
+    return 1 + len(_LINE_END.findall(text.rstrip()))
+
+
+def lines_of(text: str, file: str, c_comments: bool = False) -> Iterator[Line]:
+    """The lines that hold more than a comment. `c_comments` allows those of Magma and C too."""
     if len(text) > MAX_CHARACTERS:
         raise FormulaError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters")
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=1):
+    lines = _LINE_END.split(text.removeprefix("\ufeff"))
+    for number, raw in enumerate(blank_comments(lines, file) if c_comments else lines, start=1):
         if content := raw.partition("#")[0].rstrip():
             yield Line(file, number, content)
 
@@ -90,7 +98,7 @@ def located(line: Line, column: int) -> Iterator[None]:
 def _split(text: str, file: str) -> tuple[list[_Declaration], list[_Section]]:
     declarations: list[_Declaration] = []
     sections: list[_Section] = []
-    for line in lines_of(text, file):
+    for line in lines_of(text, file, c_comments=True):
         if match := _DECLARATION.match(line.text):
             declaration = _declaration(line, match)
             if sections:
@@ -182,8 +190,10 @@ def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name
         points.append(_read_names(cursor))
         cursor.expect(")", "',' or ')'")
         cursor.accept(",")
-    if list(map(len, points)) != list(map(len, expected)):
-        raise cursor.error(first, f"{verb} {format_points(expected)}, under any names")
+    sizes, wanted = list(map(len, points)), list(map(len, expected))
+    if sizes != wanted:
+        order = " but in this order" if sorted(sizes) == sorted(wanted) else ""
+        raise cursor.error(first, f"{verb} {format_points(expected)}, under any names{order}")
     seen = set()
     for name in chain(*points):
         if name in seen:
@@ -206,7 +216,8 @@ def _read_block(draft: Draft, section: _Section) -> Formula:
     cursor.accept(":")
     cursor.expect("end", "the end of the line")
 
-    scope = Scope(draft.parameters() | {name.text: Input(name.text) for name in chain(*arguments)})
+    given = {name.text: Input(name.text) for name in chain(*arguments)}
+    scope = Scope(draft.parameters() | given, draft.efd_constant)
     fails_when, restart_step = _read_body(role, section.body, scope)
     for name in chain(*results):
         if name.text not in scope.values:
@@ -218,6 +229,7 @@ def _read_block(draft: Draft, section: _Section) -> Formula:
         tuple(tuple(map(str, names)) for names in arguments),
         tuple(tuple(map(str, names)) for names in results),
         fails_when,
+        Origin(heading.file, heading.number),
     )
 
 

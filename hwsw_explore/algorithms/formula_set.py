@@ -1,7 +1,7 @@
 """A coordinate system and its group formulae."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
 from itertools import chain
@@ -11,7 +11,7 @@ from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.expression import Expression, evaluate
-from hwsw_explore.ir.graph import Block, Literal, Value
+from hwsw_explore.ir.graph import Block, Literal, Origin, Value
 
 Point = tuple[Value, ...]
 
@@ -56,7 +56,7 @@ class Formula:
     """A block, and the names under which it takes and returns each point's coordinates.
 
     Affine coordinates are (x, y), or (u0, .., v0, ..) for a divisor. `fails_when` says in words
-    which inputs make the formula invert zero.
+    which inputs make the formula invert zero. `heading` is its place, if it is from a file.
     """
 
     role: Role
@@ -64,6 +64,7 @@ class Formula:
     arguments: tuple[tuple[str, ...], ...]
     results: tuple[tuple[str, ...], ...]
     fails_when: str = ""
+    heading: Origin = field(default=Origin(), compare=False)
 
     def apply(self, builder: Builder, *points: Sequence[Value]) -> tuple[Point, ...]:
         """Copy the formula into `builder`, applied to `points`."""
@@ -115,7 +116,7 @@ class FormulaSet:
 
     def __getstate__(self) -> dict[str, Any]:
         # The hash stays behind: strings hash differently in another process.
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 def affine_names(genus: int) -> tuple[str, ...]:

@@ -92,6 +92,9 @@ def _trace(draft: Draft, role: Role, function: Function) -> Formula:
     constants = draft.parameters()
     parameters = _parameters(role, function, constants)
     names = [each.name for each in parameters if each.name not in constants]
+    if len(names) > sum(map(len, takes)):  # otherwise a name such as a2 is a coordinate's
+        constants |= {name: value for name in names if (value := draft.efd_constant(name))}
+        names = [name for name in names if name not in constants]
     if len(names) != sum(map(len, takes)):
         raise FormulaError(
             f"{role} takes {sum(map(len, takes))} coordinates, {format_points(takes)}, but the "

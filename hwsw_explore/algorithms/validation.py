@@ -8,6 +8,7 @@ from itertools import chain
 
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.draft import format_points
 from hwsw_explore.algorithms.formula_set import (
     SIGNATURES,
     Form,
@@ -18,6 +19,7 @@ from hwsw_explore.algorithms.formula_set import (
     coefficient_names,
     constant_values,
 )
+from hwsw_explore.algorithms.heading_order import reorderings
 from hwsw_explore.errors import DesignError, ExceptionalInputError, FormulaError, InfeasibleError
 from hwsw_explore.ir.expression import evaluate
 from hwsw_explore.ir.graph import Parameter
@@ -32,6 +34,10 @@ _ATTEMPTS_PER_TRIAL = 8
 _CURVE_ATTEMPTS = 200
 _FAMILY_BITS = 16
 _SPARE_CURVES = 8
+
+
+class _DisagreementError(FormulaError):
+    """A formula gave a wrong result."""
 
 
 class _NoResultError(FormulaError):
@@ -87,6 +93,11 @@ def random_family_member(formulas: FormulaSet, field: Field, rng: random.Random)
     )
 
 
+def _place(formula: Formula) -> str:
+    heading = formula.heading
+    return f"{heading.file}:{heading.line}: " if heading.file else ""
+
+
 class Checker:
     """Compares formulae with the group law of one curve."""
 
@@ -98,6 +109,30 @@ class Checker:
         self._pairs: list[tuple[Element, Element]] = []
 
     def check(self, formula: Formula) -> None:
+        """Raise `FormulaError` unless the formula is right. A heading out of order is named."""
+        try:
+            self._run_trials(formula)
+        except _DisagreementError as error:
+            right = next(filter(self._passes, reorderings(self.formulas, formula)), None)
+            cause = self._wrong_order(right) if right else error
+            raise FormulaError(f"{_place(formula)}{cause}") from None
+
+    def _passes(self, formula: Formula) -> bool:
+        try:
+            self._run_trials(formula)
+        except FormulaError:
+            return False
+        return True
+
+    def _wrong_order(self, right: Formula) -> str:
+        return (
+            f"{right.role} of the formulas {self.formulas.name!r} lists its inputs or outputs in "
+            f"another order. A point's order is {format_points((self.formulas.coordinates,))}. "
+            "It agrees with the group law under the heading\n"
+            f"    {right.role} {format_points(right.arguments)} -> {format_points(right.results)}"
+        )
+
+    def _run_trials(self, formula: Formula) -> None:
         trials = _MIN_TRIALS + _TRIAL_BITS // self.curve.field.m
         formula = replace(formula, block=guard_inversions(formula.block, "it inverts zero"))
         passed = 0
@@ -108,9 +143,9 @@ class Checker:
         if not passed:
             zeros = "".join(f" or returns {name} = 0" for name in self.formulas.denominators)
             raise _NoResultError(
-                f"{formula.role} of the formulas {self.formulas.name!r} has no result on "
-                f"{self.curve.name}: on every input that was tried it inverts zero{zeros}, "
-                "or the input is outside the generic case"
+                f"{_place(formula)}{formula.role} of the formulas {self.formulas.name!r} has no "
+                f"result on {self.curve.name}: on every input that was tried it inverts zero"
+                f"{zeros}, or the input is outside the generic case"
             )
 
     def coordinates(self, element: Element, denominators: Sequence[int]) -> tuple[int, ...]:
@@ -161,7 +196,7 @@ class Checker:
         except (ZeroDivisionError, ExceptionalInputError):
             return False
         if outputs != expected:
-            raise FormulaError(self._counterexample(formula, inputs, outputs, expected))
+            raise _DisagreementError(self._counterexample(formula, inputs, outputs, expected))
         return True
 
     def _argument(self, form: Form, element: Element) -> tuple[int, ...]:

@@ -74,7 +74,7 @@ class Design(BaseModel):
     formulas: str | InstanceOf[FormulaSet] | None = _knob(
         "The group formulae",
         "the first built-in set that suits curve and method",
-        "a name, a formula file, efd:FOLDER or hx.formulas(...)",
+        "a name, a formula file, an EFD folder or hx.formulas(...)",
     )
     output: str | None = _choice("The result's coordinates", "affine", ["affine", "projective"])
     scalar_bits: int | None = _count(

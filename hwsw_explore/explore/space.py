@@ -14,6 +14,7 @@ from typing import Any
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import PREFIX as EFD_PREFIX
+from hwsw_explore.algorithms.efd import names_folder
 from hwsw_explore.data import in_file, is_path, known_keys, known_name, parse_toml, read_text, under
 from hwsw_explore.data.mark import has_mark
 from hwsw_explore.errors import DesignError
@@ -173,13 +174,14 @@ def _beside(folder: Path, knob: str, value: str) -> str:
         return value
     if value.lower().startswith(EFD_PREFIX):
         return f"{EFD_PREFIX}{folder / value[len(EFD_PREFIX) :]}"
-    return str(folder / value) if is_path(value, folder) else value
+    efd_folder = knob == "formulas" and names_folder(value, folder)
+    return str(folder / value) if efd_folder or is_path(value, folder) else value
 
 
 def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterator[Any]:
     if isinstance(given, str):
         # A file's name may have a comma in it.
-        whole = name in NAMES_A_FILE and (nested or os.path.isfile(folder / given))
+        whole = name in NAMES_A_FILE and (nested or os.path.exists(folder / given))
         for text in [given] if whole else given.split(","):
             is_range = ".." in text and knob_type(name) in (int, float)
             yield from _range(name, text) if is_range else [text]

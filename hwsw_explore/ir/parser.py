@@ -6,7 +6,7 @@ product     = power {["*" | "/"] power}
 power       = {"-"} (name | "0" | "1" | "(" sum ")" | "sqrt(" sum ")") ["^" exponent]
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from hwsw_explore.errors import unknown_name
 from hwsw_explore.ir.builder import Builder
@@ -44,16 +44,23 @@ def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Nam
 
 
 class Scope:
-    """Turns assignments into operations. A name stands for the last value that it was given."""
+    """Turns assignments into operations. A name stands for the last value that it was given.
 
-    def __init__(self, values: Mapping[str, Value]) -> None:
-        self.values = dict(values)
+    `predefined` is asked for a name that has none.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[str, Value],
+        predefined: Callable[[str], Value | None] = lambda name: None,
+    ) -> None:
+        self.values, self.predefined = dict(values), predefined
         self.builder = Builder()
 
     def look_up(self, line: Line, name: Name) -> Value:
-        if name.text not in self.values:
+        if (value := self.values.get(name.text) or self.predefined(name.text)) is None:
             raise line.error(name.column, unknown_name("name", name.text, self.values))
-        return self.values[name.text]
+        return value
 
     def assign(self, line: Line, start: int = 0) -> None:
         """Add the assignments that `line` holds from column `start`."""

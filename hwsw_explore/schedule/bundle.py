@@ -37,7 +37,9 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
         step = min(block.ops[index].step for index in has_operands)
         ready = sorted(index for index in has_operands if block.ops[index].step == step)
         others = [
-            i for i in ready if block.ops[i].kind.core not in PRODUCTS and left.isdisjoint(not_before[i])
+            i
+            for i in ready
+            if block.ops[i].kind.core not in PRODUCTS and left.isdisjoint(not_before[i])
         ]
         group = others[:1]
         while not others and len(group) < size:

@@ -134,7 +134,7 @@ HEAD = "double (X, Y, Z) -> (X, Y, Z)\n"
         ("genus: 1\nto_affine (x, y) -> (x, y)", "affine coordinates take no to_affine"),
         (LD + "genus: 2", "'lopez-dahab' has 1"),
         (LD + "coordinates: X = x*Z, Y = y*Z, Z", "keeps its coordinates"),
-        (LD + "requires: a2 = 0", "2:11: unknown curve coefficient 'a2'"),
+        (LD + "requires: a4 = 0", "2:11: unknown curve coefficient 'a4'"),
         (LD + "requires: a = 10", "in hex, with 0x"),
         (LD + "requires: a = 1, a = 0", "already required to be 1"),
         (LD + "constants: a = b", "a already has a meaning"),

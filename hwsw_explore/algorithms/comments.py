@@ -1,0 +1,41 @@
+"""The comments of Magma and C, which come along when a formula is pasted."""
+
+import re
+
+from hwsw_explore.ir.lexer import Line
+
+# After these words stands free text or a path, which may hold a '//' as a web address does.
+_TEXT = re.compile(r"\s*(?:(?:source|extends)\s*:(?!=)|fails\s+when\b)\s*\S", re.IGNORECASE)
+_OPENING = re.compile(r"#|//|/\*")
+_OPENING_IN_TEXT = re.compile(r"#|(?<=\s)(?://|/\*)")
+
+
+def blank_comments(lines: list[str], file: str) -> list[str]:
+    """The lines with spaces for each `//` and `/* */` comment, so that all else keeps its place."""
+    last_closing = max((index for index, line in enumerate(lines) if "*/" in line), default=-1)
+    blanked = []
+    unclosed: tuple[Line, int] | None = None
+    for index, line in enumerate(lines):
+        pieces, position, opening = [], 0, _OPENING
+        if not unclosed and (text := _TEXT.match(line)):
+            pieces, position, opening = [text[0]], text.end(), _OPENING_IN_TEXT
+        while position < len(line):
+            if unclosed:
+                closing = line.find("*/", position)
+                end, unclosed = (len(line), unclosed) if closing < 0 else (closing + 2, None)
+                pieces.append(" " * (end - position))
+            elif not (mark := opening.search(line, position)):
+                pieces.append(line[position : (end := len(line))])
+            elif mark[0] != "/*":
+                pieces.append(line[position : mark.start()])
+                break
+            elif opening is _OPENING_IN_TEXT and index > last_closing:
+                pieces.append(line[position : (end := mark.end())])
+            else:
+                pieces.append(line[position : mark.start()] + "  ")
+                end, unclosed = mark.end(), (Line(file, index + 1, line), mark.start())
+            position = end
+        blanked.append("".join(pieces))
+    if unclosed:
+        raise unclosed[0].error(unclosed[1], "this comment is never closed with '*/'")
+    return blanked
