@@ -93,7 +93,7 @@ def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> Formula
         return efd.load_efd(str(spec), folder, _builtin("montgomery-ladder"))
     if not is_path(spec, folder):
         raise DesignError(
-            f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, efd:FOLDER"
+            f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, an EFD folder"
         )
     path = folder / spec
     text = read_text(path)

@@ -61,7 +61,10 @@ def _folder_and_picks(text: str, base: Path) -> tuple[str, str]:
 
 
 def _assemble(name: str, system: EfdSystem, picks: str, ladder: FormulaSet) -> FormulaSet:
-    draft = start_draft(system)
+    try:
+        draft = start_draft(system)
+    except FormulaError as error:
+        raise FormulaError(f"{system.folder / 'variables'}: {error}") from None
     roles = _options(system, _picked(system, picks))
     used: list[EfdFormula] = []
     for role, options in roles.items():

@@ -83,7 +83,10 @@ def read_system(folder: Path) -> EfdSystem:
                 with located(line, start):
                     solved[name] = solve(left, right, name)
     if "x" not in affine:
-        raise FormulaError(f"{folder / 'variables'} does not say what x is ('satisfying x = X/Z')")
+        raise FormulaError(
+            f"{folder / 'variables'} does not say what x is ('satisfying x = X/Z')."
+            f" The file ends at line {last_line(read_text(folder / 'variables'))}"
+        )
     title = " ".join(line.text[start:] for line, start in found["name"])
     return EfdSystem(
         folder, title, variables, tuple(requires), tuple(definitions.items()), tuple(affine.items())

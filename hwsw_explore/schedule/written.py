@@ -26,11 +26,15 @@ class WrittenScheduler(Scheduler):
             steps[problem.block.ops[task.ops[0]].step].append(index)
         if len(steps) > 1:
             _check_units(problem)
+        firsts, lasts = (
+            {step: _ends(problem, tasks, last) for step, tasks in steps.items()}
+            for last in (False, True)
+        )
         barriers = [
             Edge(before, after, _held_for(problem.tasks[before]) + later - earlier - 1)
             for earlier, later in pairwise(sorted(steps))
-            for before in steps[earlier]
-            for after in steps[later]
+            for before in lasts[earlier]
+            for after in firsts[later]
         ]
         return replace(problem.with_edges(barriers), earliest=min(steps, default=0))
 
@@ -51,6 +55,25 @@ class WrittenScheduler(Scheduler):
             for interval in range(max(ends, default=1), plain.length)
         )
         return list(islice(filter(None, attempts), 1))
+
+
+def _ends(problem: Problem, step: list[int], last: bool) -> list[int]:
+    """The tasks that may be a step's first to start, or its `last` to give up a unit.
+
+    The others follow from these by the step's own edges, and need none to the next step.
+    """
+    members = set(step)
+
+    def implied(task: int) -> bool:
+        if not last:
+            return any(other in members and lag >= 0 for other, lag in problem.predecessors[task])
+        held = _held_for(problem.tasks[task])
+        return any(
+            other in members and lag + _held_for(problem.tasks[other]) >= held
+            for other, lag in problem.successors[task]
+        )
+
+    return [task for task in step if not implied(task)]
 
 
 def _file_order(problem: Problem) -> list[int]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import hwsw_explore as hx
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import adopt_assumptions, start_draft
 from hwsw_explore.algorithms.efd_files import read_formula, read_system
@@ -209,3 +210,42 @@ def test_a_picked_addition_is_not_hidden_by_a_mixed_one():
 def test_other_shapes_are_refused(system):
     with pytest.raises(FormulaError, match="only binary short Weierstrass"):
         load_formulas(f"efd:{SHORTW.parent / system}")
+
+
+@pytest.mark.parametrize("spec", ["ld", "./ld/", "ld:slow", "xz"])
+def test_a_plain_path_is_read_as_with_the_prefix(folder, spec):
+    assert fingerprint(checked(spec, folder)) == fingerprint(checked(f"efd:{spec}", folder))
+
+
+def test_a_plain_path_starts_at_the_design_file_in_sweeps_and_exports(folder, tmp_path_factory):
+    design = folder / "design.toml"
+    design.write_text('curve = "sect113r1"\nformulas = "ld"\nscalar_bits = 8\n', encoding="utf-8")
+    out = tmp_path_factory.mktemp("export")
+    hx.export(design, out=out)
+    cycles = hx.evaluate(curve="sect113r1", formulas=folder / "ld", scalar_bits=8).cycles
+    assert hx.evaluate(out / "design.toml").cycles == cycles
+    assert list(hx.sweep(design, out=out / "sweep").cycles) == [cycles]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("ld/addition/madd", "assume Z2 = 1\ncompute X3 = X1\n", "madd never computes.* line 2"),
+        ("ld/variables", "variable X\n", "variables does not say what x is.* line 1"),
+        ("ld/variables", "variable X\n" + FILES["ld/variables"], "variables: the coordinates are"),
+        (
+            "ld/addition/madd",
+            "assume Z1 = 1\n" + FILES["ld/addition/madd"],
+            "addition has no formula that a method can use",
+        ),
+        (
+            "ld/addition/madd",
+            FILES["ld/addition/madd"].replace("A^2", "A"),
+            "madd:2: mixed_add .* disagrees with the group law",
+        ),
+    ],
+)
+def test_a_damaged_folder_is_refused_with_the_file(folder, name, text, message):
+    (folder / name).write_text(text, encoding="utf-8")
+    with pytest.raises(FormulaError, match=message):
+        checked("ld", folder)
