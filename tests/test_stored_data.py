@@ -14,7 +14,7 @@ from hwsw_explore.explore.store import Store
 from hwsw_explore.report.spelling import spell
 from tests.support.designs import UNPROTECTED
 
-FIRST = Path(__file__).parent / "data/0.1.0"
+FIRST, SECOND = (Path(__file__).parent / "data" / version for version in ("0.1.0", "0.2.0"))
 
 
 def test_a_design_with_its_curve_formulae_and_profile():
@@ -60,10 +60,22 @@ def test_a_space():
     assert make_space(FIRST / "space.toml").size == 2 * 3 * (1 + 2)
 
 
-def test_a_store_keeps_its_rows_and_takes_more(tmp_path):
+@pytest.mark.parametrize(("folder", "cycles"), [(FIRST, 535), (SECOND, 542)])
+def test_a_store_keeps_its_rows_and_takes_more(tmp_path, folder, cycles):
     path = tmp_path / "store.sqlite"
     with closing(sqlite3.connect(path)) as database:
-        database.executescript((FIRST / "store.sql").read_text())
-    assert list(hx.sweep(FIRST / "design.toml", store=path, jobs=1).status) == ["ok"]
+        database.executescript((folder / "store.sql").read_text())
+    assert list(hx.sweep(folder / "design.toml", store=path, jobs=1).status) == ["ok"]
     with closing(Store(path)) as store:
-        assert store.get("a key") == {"curve": "B-163", "status": "ok", "cycles": 535}
+        assert store.get("a key") == {"curve": "B-163", "status": "ok", "cycles": cycles}
+
+
+def test_the_files_of_0_2_0():
+    result = hx.evaluate(SECOND / "design.toml", scalar=1)
+    assert (result.result, result.verified) == ((4, 9), True)
+    assert (result.fixed_length, result.recoding, result.validation) == (True, "host", False)
+    table, knobs = hx.load(SECOND / "results.csv"), ["method", "fixed_length", "validation"]
+    assert table[knobs].to_dict("records") == [
+        d.model_dump(include=knobs) for d in make_space(SECOND / "space.toml")
+    ]
+    assert table["constant_time"].sum() == 2

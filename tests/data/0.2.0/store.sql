@@ -1,0 +1,6 @@
+PRAGMA application_id = 1752658807;
+PRAGMA user_version = 1;
+CREATE TABLE checksums (key TEXT PRIMARY KEY, checksum BLOB) WITHOUT ROWID;
+INSERT INTO "checksums" VALUES('a key',X'F5547263E9AF2DDAC6BCC518D9D7C24E25F6BEB51F08A377B346E82A350C4B79');
+CREATE TABLE rows (key TEXT PRIMARY KEY, row TEXT);
+INSERT INTO "rows" VALUES('a key','{"curve": "B-163", "status": "ok", "cycles": 542}');
