@@ -80,6 +80,8 @@ def resolve(design: Design) -> Resolved:
         _check_formulas(knobs, curve, formulas)
         knobs.setdefault("method", "window" if METHODS["ladder"].missing(formulas) else "ladder")
         knobs = _usual_scalar_knobs(knobs["method"]) | knobs
+        if "fixed_length" not in given and not METHODS[knobs["method"]].missing(formulas):
+            knobs["fixed_length"] = not METHODS[knobs["method"]].varies_because(formulas, curve)
         _check_combination(knobs, curve, formulas)
         _check_host(knobs["partition"], profile)
     except InfeasibleError as error:

@@ -66,6 +66,7 @@ def design(tmp_path, text, **knobs):
 )
 def test_every_scalar_is_right_or_flagged(tmp_path, text, complete):
     built = build(design(tmp_path, text))
+    assert built.resolved.design.fixed_length
     right = 0
     for point in (CURVE.multiply(n, BASE) for n in (1, 2, 3)):
         expected = ()
@@ -80,5 +81,6 @@ def test_every_scalar_is_right_or_flagged(tmp_path, text, complete):
 
 def test_a_ladder_that_cannot_take_the_identity_says_so(tmp_path):
     with pytest.raises(hx.InfeasibleError, match=r"point at infinity\. fixed_length=false works"):
-        build(design(tmp_path, step(double_factor="Z2")))
-    assert hx.evaluate(design(tmp_path, step(double_factor="Z2"), fixed_length=False)).verified
+        build(design(tmp_path, step(double_factor="Z2"), fixed_length=True))
+    result = hx.evaluate(design(tmp_path, step(double_factor="Z2")))
+    assert (result.verified, result.fixed_length, result.constant_time) == (True, False, False)

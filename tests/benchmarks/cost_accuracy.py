@@ -87,7 +87,7 @@ def plot(table, path):
         axes.fill_between(ends, 0.9 * ends, 1.1 * ends, color="0.88", label="within 10%")
         axes.plot(ends, ends, color="0.4", linewidth=0.8)
         axes.scatter(x[~in_ram], y[~in_ram], 16, "#0072B2", label="registers", zorder=3)
-        axes.scatter(x[in_ram], y[in_ram], 18, "#D55E00", "^", label="RAM", zorder=3)
+        axes.scatter(x[in_ram], y[in_ram], 18, "#D55E00", marker="^", label="RAM", zorder=3)
         axes.set(title=title, xlabel=tool, ylabel="estimate", xscale="log", yscale="log")
         axes.set(xlim=ends, ylim=ends)
         for axis in (axes.xaxis, axes.yaxis):

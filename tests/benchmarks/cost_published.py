@@ -8,6 +8,7 @@ from hwsw_explore.explore.evaluate import Options, evaluate_build
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Latching
 from hwsw_explore.units.lsd import LsdMultiplier
+from tests.support.designs import UNPROTECTED
 
 GF81, GF89, GF167 = Field((81, 4, 0)), Field((89, 38, 0)), Field((167, 6, 0))
 GF163 = Field((163, 7, 6, 3, 0))
@@ -39,22 +40,7 @@ PONTOW = [
 JIANG = (GF163, 42, 222.0)
 
 # Fan et al. 2011, Table 6: their Type II at 13.4 microwatts, and three designs of Lee et al. 2008.
-FAN_TYPE_2 = {
-    "curve": "g2-f3f0-83",
-    "multiplier_kind": "umi2",
-    "digit": 4,
-    "mac": True,
-    "squarers": 0,
-    "storage": "ram",
-    "read_ports": 1,
-    "write_ports": 1,
-    "access_cycles": 3,
-    "issue": "blocking",
-    "issue_cycles": 1,
-    "scheduler": "written",
-    "target": "asic",
-    "clock_mhz": 0.3,
-}
+FAN_TYPE_2 = {"preset": "fan2011/umi2-d4", "clock_mhz": 0.3}
 FAN_MICROWATTS = 13.4
 # By digit: gates, MHz, microwatts.
 LEE = {2: (14100, 0.590, 21.55), 3: (14700, 0.411, 15.75), 4: (15400, 0.323, 12.08)}
@@ -62,7 +48,7 @@ LEE = {2: (14100, 0.590, 21.55), 3: (14700, 0.411, 15.75), 4: (15400, 0.323, 12.
 
 def like_lee(digit):
     """Our nearest design: a ladder on one small multiplier, without a squarer."""
-    return {
+    return UNPROTECTED | {
         "curve": "B-163",
         "method": "ladder",
         "output": "projective",
