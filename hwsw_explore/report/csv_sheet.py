@@ -121,10 +121,23 @@ def _open_quote(path: Path, record: _Record) -> DesignError:
 
 def _delimiter(lines: Sequence[str]) -> str:
     """Only our own headings are the sample: titles, remarks and decimal commas would outvote it."""
-    upwards = reversed(lines[:_SAMPLED_LINES])  # so that a title loses a tie
-    sample = max(map(_HEADING.findall, upwards), key=len, default=[])
-    dialect = Detector().detect("".join(sample), delimiters=_DELIMITERS)
+    top = lines[:_SAMPLED_LINES]
+    candidates = (top[index:] for index, line in enumerate(top) if _HEADING.search(line))
+    header = max(candidates, key=_as_header, default=[""])[0]  # the earliest on a tie
+    dialect = Detector().detect("".join(_HEADING.findall(header)), delimiters=_DELIMITERS)
     return (dialect and dialect.delimiter) or ","
+
+
+def _as_header(lines: Sequence[str]) -> tuple[bool, int]:
+    """Whether designs below share the first line's delimiter, and how many columns it names.
+
+    A title may name more columns than a narrow table has, so the designs count first.
+    """
+    own = set("".join(_HEADING.findall(lines[0]))) & set(_DELIMITERS)
+    below = (cell.strip('" \t\n') for line in lines[1:] for d in own for cell in line.split(d))
+    cells = (cell.strip('" \n') for cell in re.split(f"[{_DELIMITERS}]", lines[0]))
+    names = {match_name(cell, COLUMN_TYPES) for cell in cells} - {None}
+    return any(usual_spelling("status", cell) for cell in below if cell), len(names)
 
 
 def _up_to_header(path: Path, records: Iterator[_Record]) -> list[_Record]:

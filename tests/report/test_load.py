@@ -225,3 +225,18 @@ def test_the_front_is_what_its_definition_says(points):
         not any(other != point and all(map(le, other, point)) for other in points)
         for point in points
     ]
+
+
+@pytest.mark.parametrize("place", [0, 1, 2, 3])
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "curve, status;;",
+        "sorted by area, curve, status, cycles;;",
+        "By m, curve, status, area, luts, ffs",
+    ],
+)
+def test_a_remark_that_names_columns_does_not_decide_the_delimiter(load_text, remark, place):
+    lines = ["curve;status;cycles", "B-163;ok;5", "B-233;ok;6"]
+    lines.insert(place, remark)
+    assert load_text("\n".join(lines)).cycles.tolist() == [5, 6]
