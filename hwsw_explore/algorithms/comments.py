@@ -1,6 +1,7 @@
 """The comments of Magma and C, which come along when a formula is pasted."""
 
 import re
+from itertools import islice
 
 from hwsw_explore.ir.lexer import Line
 
@@ -12,7 +13,6 @@ _OPENING_IN_TEXT = re.compile(r"#|(?<=\s)(?://|/\*)")
 
 def blank_comments(lines: list[str], file: str) -> list[str]:
     """The lines with spaces for each `//` and `/* */` comment, so that all else keeps its place."""
-    last_closing = max((index for index, line in enumerate(lines) if "*/" in line), default=-1)
     blanked = []
     unclosed: tuple[Line, int] | None = None
     for index, line in enumerate(lines):
@@ -29,7 +29,7 @@ def blank_comments(lines: list[str], file: str) -> list[str]:
             elif mark[0] != "/*":
                 pieces.append(line[position : mark.start()])
                 break
-            elif opening is _OPENING_IN_TEXT and index > last_closing:
+            elif opening is _OPENING_IN_TEXT and not _is_closed(lines, index, mark.end()):
                 pieces.append(line[position : (end := mark.end())])
             else:
                 pieces.append(line[position : mark.start()] + "  ")
@@ -39,3 +39,14 @@ def blank_comments(lines: list[str], file: str) -> list[str]:
     if unclosed:
         raise unclosed[0].error(unclosed[1], "this comment is never closed with '*/'")
     return blanked
+
+
+def _is_closed(lines: list[str], index: int, position: int) -> bool:
+    """Whether a `/*` in free text has its own `*/`, and not one of another comment or text."""
+    if "*/" in lines[index][position:]:
+        return True
+    for line in islice(lines, index + 1, None):
+        before, closing, _ = line.partition("*/")
+        if closing or "/*" in before:
+            return not (_OPENING.search(before) or _TEXT.match(before))
+    return False

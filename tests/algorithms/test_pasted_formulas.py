@@ -141,3 +141,13 @@ ladder_step (X1, Z1), (X2, Z2), (x, y) -> (C, D), (A, B)
 def test_misleading_names_in_the_right_places_stay_accepted():
     swapped = (HEAD + BODY).translate(str.maketrans("XZ", "ZX"))
     assert checked(parsed(swapped)).by_role["double"].arguments == (("Z1", "Y1", "X1"),)
+
+
+@pytest.mark.parametrize("later", ["# */", "// */", "/* note */", "/* two\nlines */"])
+def test_free_text_does_not_borrow_the_end_of_another_comment(later):
+    assert parsed(f"source: a /* b\n{HEAD}{BODY}\n{later}\n").source == "a /* b"
+
+
+@pytest.mark.parametrize("comment", ["/* b */", "/* b\nc */"])
+def test_a_comment_after_free_text(comment):
+    assert parsed(f"source: a {comment}\n{HEAD}{BODY}").source == "a"
