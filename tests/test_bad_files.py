@@ -128,3 +128,10 @@ def test_output_that_cannot_be_written():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("start", ["# \x1b[0m \x01\x02\x03\x04\x05", "GIF89a", "%PDF-"])
+def test_text_that_looks_binary_keeps_its_accents(start, encoding):
+    text = f"{start}\nA = X1²"
+    assert decode(text.encode(encoding)) == text
