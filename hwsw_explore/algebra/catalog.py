@@ -25,6 +25,7 @@ _IN_DATABASE = re.compile(r"(.*\.json):(.*)", re.IGNORECASE | re.DOTALL)
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*\{)")
 # A curve file may have OpenSSL's text in its strings.
 _CURVE_FILE = re.compile(r"""^[^\S\n]*["']?polynomial["']?\s*=""", re.IGNORECASE | re.MULTILINE)
+_SCRIPT = re.compile(r"""^[^#"'\n]*\b(?:GF|FiniteField|(?:E|Hypere)llipticCurve)\(""", re.MULTILINE)
 
 
 def load_curve(name_or_path: str | Path) -> Curve:
@@ -60,6 +61,11 @@ def builtin_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
+def is_curve_file(text: str) -> bool:
+    """Whether the text looks like a curve in TOML, or like the database's JSON."""
+    return bool(_CURVE_FILE.search(text) or _JSON_START.match(text))
+
+
 def curve_from_parameters(parameters: openssl.Parameters, name: str) -> Curve:
     """OpenSSL's curve, under our `name` for it."""
     if parameters.name is None:
@@ -84,7 +90,7 @@ def naming(file: str) -> Iterator[None]:
 
 
 def _from_file(given: str) -> Curve:
-    """The contents tell the format, so a file may have any name."""
+    """The contents tell the format, but the suffix .json is for the database."""
     split = None if os.path.exists(given) else _IN_DATABASE.fullmatch(given)
     path, wanted = (Path(split[1]), split[2].strip()) if split else (Path(given), None)
     contents = openssl.read_der_or_text(path)
@@ -98,6 +104,12 @@ def _from_file(given: str) -> Curve:
             return _from_database(contents, path, wanted, given)
         if path.suffix.lower() in (".pem", ".der", ".key") or openssl.is_openssl(contents):
             return _from_openssl(contents, given)
+        if _SCRIPT.search(contents):
+            raise DesignError(
+                f"{path} looks like a Sage or Magma script, and a curve file is TOML. Write the"
+                ' keys polynomial, a and b, each on its line: polynomial = "z^4 + z + 1",'
+                ' a = "z^3", b = "z^3 + 1". For a higher genus, write h and f in place of a and b'
+            )
     return curve_from_toml(parse_toml(contents, path), contents, given)
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import chain
 
 from hwsw_explore.algebra import notation
 from hwsw_explore.algebra.curve import Curve, Element, check_equation, genus_of
 from hwsw_explore.algebra.field import MAX_DEGREE, Field
-from hwsw_explore.algebra.readings import other_readings
+from hwsw_explore.algebra.readings import as_decimal, bit_readings, other_readings
 from hwsw_explore.data import known_keys, known_name, match_name
 from hwsw_explore.errors import DesignError
 
@@ -60,7 +61,15 @@ def curve_from_table(
     except _Refusal as refusal:
         line = (lines or {}).get(refusal.key or "")
         place = f"{name}: line {line}" if line else name
-        raise DesignError(f"{place}: {refusal}{_hint(known, name, decimal)}") from None
+        hint = _hint(known, name, decimal)
+        # Python, which gives no lines, does not tell how a number was typed.
+        if isinstance(known.get("polynomial"), str) or lines is None:
+            suspect = refusal.key == "polynomial"
+        else:
+            suspect = "polynomial" in decimal
+        if suspect and not hint:
+            hint = _degree_hint(known)
+        raise DesignError(f"{place}: {refusal}{hint}") from None
 
 
 def curve_to_toml(curve: Curve) -> str:
@@ -95,7 +104,8 @@ def _curve(table: Table, name: str, check_order: bool) -> Curve:
             )
         field = Field(notation.parse_polynomial(table["polynomial"]))
     with _about(None):
-        notation.check_variable([table[key] for key in (*"abhf", "base") if key in table])
+        elements = [table[key] for key in (*"abhf", "base") if key in table]
+        notation.check_variable(elements, table["polynomial"])
     h, f = _equation(field, table)
     base: Element = ()
     if "base" in table:
@@ -172,14 +182,18 @@ def _build(
 
 
 def _may_be_a_degree(table: Table) -> bool:
-    value = table.get("polynomial")
+    value = as_decimal(table.get("polynomial"))
     return isinstance(value, int) and 3 < value <= MAX_DEGREE
 
 
-def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
+def _is_unconfirmed(table: Table) -> bool:
     """283 is the degree of B-283 and the polynomial of AES. A base or an order tells which."""
-    if _may_be_a_degree(table) and "polynomial" in decimal and not {"base", "order"} & set(table):
-        value = table["polynomial"]
+    return _may_be_a_degree(table) and not {"base", "order"} & set(table)
+
+
+def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
+    value = table.get("polynomial")
+    if isinstance(value, int) and "polynomial" in decimal and _is_unconfirmed(table):
         raise _Refusal(
             f"polynomial = {value} may be a degree, or the bits {value:#x}", "polynomial"
         )
@@ -187,17 +201,27 @@ def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
 
 def _hint(table: Table, name: str, decimal: Collection[str]) -> str:
     """What to write, if the curve is right with some digits read the other way."""
-    for changes, advice in other_readings(table, decimal):
+    # Any irreducible polynomial fits where nothing confirms it, and would give the wrong field.
+    open_to_doubt = {
+        k: v for k, v in table.items() if k != "polynomial" or not _is_unconfirmed(table)
+    }
+    for changes, advice in chain(bit_readings(table), other_readings(open_to_doubt, decimal)):
         with suppress(_Refusal):
             _curve({**table, **changes}, name, check_order=True)
             return f". {advice}"
-    if _may_be_a_degree(table) and "polynomial" in decimal:
-        value = table["polynomial"]
-        return (
-            f". A number is read as the polynomial's bits, as in polynomial = {value:#x}. For"
-            f" degree {value}, polynomial must be a list of exponents: [{value}, ..., 0]"
-        )
     return ""
+
+
+def _degree_hint(table: Table) -> str:
+    if not _may_be_a_degree(table):
+        return ""
+    given = table["polynomial"]
+    degree = as_decimal(given)
+    bits = f"{given:#x}" if isinstance(given, int) else f"0x{degree}"
+    return (
+        f". A number is read as the polynomial's bits, as in polynomial = {bits}. For"
+        f" degree {degree}, polynomial must be a list of exponents: [{degree}, ..., 0]"
+    )
 
 
 def _hex_list(key: str, values: Iterable[int]) -> str:

@@ -79,7 +79,8 @@ def _entries(text: str) -> list[dict[str, Any]]:
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
-        raise DesignError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise DesignError(f"line {error.lineno}: this is not valid JSON: {cause}") from None
     except (RecursionError, ValueError):
         raise DesignError("it is nested too deeply, or has thousands of digits in a row") from None
     listed = content.get("curves", [content]) if isinstance(content, dict) else content

@@ -24,6 +24,8 @@ _BOTH_WAYS = re.compile(r"([0-9]{1,99})\(0x([0-9a-f]+)\)?")
 # A letter, or a field's generator as LaTeX, Magma and Sage write it: \alpha, F.1, z4.
 _VARIABLE = r"[^\W\d_]|\\?alpha|(?:[a-z]\w{0,20}|\$)\.1|z[0-9]{1,4}"
 _TERM = re.compile(rf"1|({_VARIABLE})" r"(?:\^\{([0-9]{1,99})\}|(?:\^|\*\*)([0-9]{1,99}))?")
+# A point as Sage and Magma print it. One digit after a colon is no byte of an encoded point.
+_PROJECTIVE = re.compile(r"\(([^:,]+):([^:,]+):([01])\)")
 # What `openssl ec -text` and `openssl ecparam -text` write before a number and before a point.
 PRIVATE_LABEL, PUBLIC_LABEL, GENERATOR_LABEL = r"priv", r"pub", r"generator \(\w+\)"
 _NEXT = r"pub:|asn1 oid:|field type:|order:"
@@ -69,16 +71,25 @@ def parse_field_element(field: Field, value: object, what: str) -> int:
     return number
 
 
-def check_variable(values: Sequence[object]) -> None:
+def check_variable(values: Sequence[object], polynomial: object = None) -> None:
     """Refuse "a" beside "a^3 + 1": the one is hex, and the other makes it the field's root."""
     flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
-    texts = {
-        _squeeze(part).strip("()[]") for t in flat if isinstance(t, str) for part in t.split(",")
-    }
-    variables = {total[0] for text in texts if len(text) > 1 and (total := _sum_of_powers(text))}
-    if both := sorted(texts & variables & set("abcdef")):
+    texts, variables = set[str](), dict[str, str]()
+    for text in (_squeeze(each) for each in flat if isinstance(each, str)):
+        point = _PROJECTIVE.fullmatch(text)
+        parts = set(point.groups()) if point else {part.strip("()[]") for part in text.split(",")}
+        texts |= parts
+        if point and len(letters := parts - {"0", "1"}) == 1:  # nothing in it shows that it is hex
+            variables[letters.pop()] = "a point from Sage or Magma"
+    for text in texts:
+        if len(text) > 1 and (total := _sum_of_powers(text)):
+            variables[total[0]] = "another element"
+    text = _squeeze(polynomial) if isinstance(polynomial, str) else ""
+    if len(text) > 1 and (total := _sum_of_powers(text)):
+        variables[total[0]] = "the polynomial"
+    if both := sorted(texts & set(variables) & set("abcdef")):
         raise DesignError(
-            f'"{both[0]}" is both a hex digit and the variable of another element.'
+            f'"{both[0]}" is both a hex digit and the variable of {variables[both[0]]}.'
             f' Write "{both[0]}^1" for the variable, or "0x{both[0]}" for the digit'
         )
 
@@ -119,8 +130,12 @@ def _element_on(curve: Curve, value: object, what: str) -> Element:
 
 
 def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str) -> Element:
-    """A sequence of elements, "X,Y,..", or for genus 1 an encoded point. `f` is the curve's."""
+    """A sequence of elements, "X,Y,..", or for genus 1 "(X : Y : 1)" or an encoded point."""
     genus = (len(f) - 1) // 2
+    if genus == 1 and isinstance(value, str) and (point := _PROJECTIVE.fullmatch(_squeeze(value))):
+        if point[3] == "0":
+            raise DesignError(f"{what} is the identity, which is not accepted as input")
+        value = [point[1], point[2]]
     if isinstance(value, str):
         label = PUBLIC_LABEL if "pub:" in value.lower() else GENERATOR_LABEL
         parts = (under_label(label, value) or value).strip().strip("()[]").split(",")

@@ -18,7 +18,7 @@ from hwsw_explore.errors import DesignError
 MAX_BYTES = 100_000
 
 # An object identifier, or a sequence that soon has one or an integer. No text has those bytes.
-_DER_START = re.compile(rb"\x06|\x30.{1,7}[\x02\x06]", re.DOTALL)
+_DER_START = re.compile(rb"\x06|\x30.{1,9}[\x02\x06]", re.DOTALL)
 _BEGIN = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----")
 _LABELS = {
     "polynomial": "polynomial",
@@ -33,7 +33,10 @@ _LABEL = re.compile(
     r"^[^\S\n]*(?:([ab]|[a-z][a-z1 -]{2,20}?)(?: \(\w+\))?:|-----)", re.IGNORECASE | re.MULTILINE
 )
 _MARK = re.compile(
-    r"^[^\S\n]*(?:-----BEGIN|(?:EC-Parameters|Private-Key|Field Type|ASN1 OID|Polynomial):)",
+    r"^[^\S\n]*(?:-----BEGIN|(?:EC-Parameters|Private-Key|Field Type|ASN1 OID):"
+    r"|Generator(?: \(\w+\))?:"
+    # Followed by anything else, this is a curve file with a colon for its equals sign.
+    r"|Polynomial:\s*(?:[0-9a-f]{2}:|[0-9]+ \(0x|\Z))",
     re.IGNORECASE | re.MULTILINE,
 )
 _NORMAL_BASIS, _TRINOMIAL, _PENTANOMIAL = (f"1.2.840.10045.1.2.3.{n}" for n in (1, 2, 3))
@@ -188,6 +191,11 @@ def _from_value(der: bytes) -> Key:
     tags = tuple(member.parsed.tag for member, _ in zip(members, range(2), strict=False))
     if tags == (_SEQUENCE, _OCTETS):
         raise _encrypted()
+    if tags == (_SEQUENCE, _SEQUENCE):  # what is signed, and how
+        raise DesignError(
+            "this is a certificate or a request for one, not a key or parameters of an elliptic"
+            " curve"
+        )
     if tags == (_INTEGER, _OCTETS):  # SEC 1
         key = keys.ECPrivateKey.load(der)
         return _private_key(key, key["parameters"])

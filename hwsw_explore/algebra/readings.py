@@ -1,4 +1,4 @@
-"""Digits that could be decimal or hex. A string is hex, and a number without quotes is not.
+"""Digits that could be binary, decimal or hex. A string is hex, and a bare number is not.
 
 The other reading is never taken. It is only offered, where the usual one has been refused.
 """
@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 # Python reads no more digits than this as a decimal number.
 _DIGITS = re.compile(r"[0-9]{1,4300}")
+# Fewer ones and zeros than these are as likely decimal.
+_BITS = re.compile(r"[01]{3,}")
 _LONGEST_QUOTED = 200
 
 
@@ -43,6 +45,28 @@ def other_readings(
                 how = "without" if readings is quoted else "in"
                 lines = f"{', '.join(changes)} {how} quotes"
             yield changes, f"{rule}. For that, write {lines}"
+
+
+def bit_readings(table: Mapping[str, object]) -> Iterator[tuple[dict[str, object], str]]:
+    """As `other_readings`, for strings of ones and zeros: all at once, and the polynomial alone."""
+    read = {key: _as_bits(value) for key, value in table.items()}
+    changed = [key for key in table if read[key][0] != table[key]]
+    for keys in filter(None, (changed, [key for key in changed if key == "polynomial"])):
+        lines = ", ".join(f"{key} = {read[key][1]}" for key in keys)
+        if len(lines) > _LONGEST_QUOTED:
+            lines = f"{', '.join(keys)} without quotes, and with 0b in front"
+        advice = f"A quoted number is read as hex, but it fits as binary. For that, write {lines}"
+        yield {key: read[key][0] for key in keys}, advice
+
+
+def _as_bits(value: object) -> tuple[object, str]:
+    """The value with its strings of bits as numbers, and how that is written."""
+    if isinstance(value, list):
+        read = [_as_bits(each) for each in value]
+        return [each for each, _ in read], f"[{', '.join(text for _, text in read)}]"
+    if isinstance(value, str) and _BITS.fullmatch(value):
+        return int(value, 2), f"0b{value}"
+    return value, _written(value)
 
 
 def _one_as_decimal(value: object) -> object:

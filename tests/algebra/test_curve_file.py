@@ -106,3 +106,42 @@ def test_a_curve_without_a_base_gets_one():
 def test_refusals_name_the_file_and_the_cause(changes, message):
     with pytest.raises(DesignError, match=rf"^mine\.toml: .*{re.escape(message)}"):
         load(text_of(changes))
+
+
+def test_a_letter_that_is_the_polynomials_variable_is_not_taken_for_hex():
+    text = 'polynomial = "a^4+a+1"\na = "1"\nb = "{}"'
+    with pytest.raises(DesignError, match=r'of the polynomial. Write "a\^1" .* or "0xa"'):
+        load(text.format("a"))
+    assert [load(text.format(b)).f[0] for b in ("a^1", "0xa", "b")] == [2, 0xA, 0xB]
+    assert load('polynomial = "b"\na = 1\nb = "b^2"').f[0] == 4
+
+
+@pytest.mark.parametrize(("value", "degree"), [("163", 163), ("409", 409), ('"283"', 283)])
+def test_what_may_be_a_degree_is_not_advised_as_another_field(value, degree):
+    with pytest.raises(DesignError, match=rf"list of exponents: \[{degree}, \.\.\., 0\]$"):
+        load(f"polynomial = {value}\na = 1\nb = 1")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("polynomial: [7,1,0]\na: 1\nb: 1", "a key is followed by =. Write polynomial = [7,1,0]"),
+        ("K.<z> = GF(2^4)\nE = EllipticCurve(K, [1,1,0,0,z])", "keys polynomial, a and b"),
+        ("F<z> := GF(2^4);", "keys polynomial, a and b"),
+        ("# over GF(2^4)\na = 1\nb = 1", "polynomial is missing"),
+        ('polynomial = "10011"\na = 8\nb = 9', "binary. For that, write polynomial = 0b10011"),
+        ('polynomial = [4,1,0]\na = "1000"\nb = "1001"', "write a = 0b1000, b = 0b1001"),
+        ('{"name": "cut', "Unterminated string starting at column 10"),
+        (text_of({"base": '"(0 : 1 : 0)"'}), "base is the identity"),
+        (text_of({"base": '"(a : a^3 + 1 : 1)"'}), '"a" is both a hex digit and the variable'),
+        (text_of({"base": '"(a : 1 : 1)"'}), '"a" is both a hex digit and the variable'),
+    ],
+)
+def test_another_notation_gets_its_true_cause(text, message):
+    with pytest.raises(DesignError, match=re.escape(message)):
+        load(text)
+
+
+@pytest.mark.parametrize("base", ["(z7^2 : z7^3 + 1 : 1)", "(F.1^2 : F.1^3 + 1 : 1)", "(04:04:09)"])
+def test_a_point_as_sage_and_magma_print_it(base):
+    assert load(text_of({"base": f'"{base}"'})).base == (4, 9)
