@@ -5,7 +5,8 @@ Such a key belongs to a curve. On any other, its scalar gives a point that is no
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from hwsw_explore.algebra.catalog import (
     builtin_curves,
     builtin_name,
     curve_from_parameters,
+    is_curve_file,
     load_curve,
     naming,
 )
@@ -27,22 +29,33 @@ _NAME = re.compile(
 _DIGITS = re.compile(r"[0-9a-fx:,\s]*", re.IGNORECASE)
 # Other text that names no file may be a mistyped key, which "cannot read" would quote.
 _KEY_FILE = re.compile(r".*\.(?:pem|der|key|pub|p8|pk8|txt|hex|bin)", re.IGNORECASE)
+_PATH = re.compile(r"[^,:^\n]*(?:[/\\][^,:^\n/\\]*|\.[a-z]\w*)", re.IGNORECASE)
+_KEY_SIZE = re.compile(r"-Key: \(([0-9]{1,9})")
+_KEY_PART = re.compile(r"priv:|pub:|-Key:|-----BEGIN", re.IGNORECASE)
 
 _Value = TypeVar("_Value")
 
 
 def parse_scalar(curve: Curve, value: object) -> int:
-    return _parse(_scalar, curve, value)
+    return _parse(_scalar, curve, value, "scalar")
 
 
 def parse_point(curve: Curve, value: object) -> Element:
-    return _parse(_point, curve, value)
+    return _parse(_point, curve, value, "point")
 
 
-def _parse(parse: Callable[[Curve, object], _Value], curve: Curve, value: object) -> _Value:
+def _parse(
+    parse: Callable[[Curve, object], _Value], curve: Curve, value: object, what: str
+) -> _Value:
     """Digits are a number, even if a file has that name."""
     if isinstance(value, str) and not _DIGITS.fullmatch(value):
         value = Path(value) if os.path.exists(value) or _KEY_FILE.fullmatch(value) else value
+    if isinstance(value, str):
+        if not _ends_in_a_whole_number(curve, value):
+            with naming(what):
+                openssl.check_whole(value)
+        with _saying_what_it_is(value, what):
+            return parse(curve, value)
     if not isinstance(value, Path):
         return parse(curve, value)
     contents = openssl.read_der_or_text(value)
@@ -50,7 +63,40 @@ def _parse(parse: Callable[[Curve, object], _Value], curve: Curve, value: object
         if isinstance(contents, bytes):
             return parse(curve, openssl.read_key(contents))
         openssl.check_whole(contents)
-        return parse(curve, contents)
+        with _saying_what_it_is(contents, what, in_file=True):
+            return parse(curve, contents)
+
+
+def _ends_in_a_whole_number(curve: Curve, text: str) -> bool:
+    """A pasted key may stop before its curve, if its last number has all the bytes that are due."""
+    if not (bits := _KEY_SIZE.search(text)):
+        return True
+    if "pub:" not in text:
+        return 8 * len(_octets(notation.PRIVATE_LABEL, text)) >= int(bits[1])
+    public = _octets(notation.PUBLIC_LABEL, text)
+    coordinates = 1 if public.startswith((b"\x02", b"\x03")) else 2
+    return len(public) == 1 + coordinates * ((curve.field.m + 7) // 8)
+
+
+@contextmanager
+def _saying_what_it_is(text: str, what: str, *, in_file: bool = False) -> Iterator[None]:
+    """Where refused text was never meant as digits, its first stray character is not the cause."""
+    try:
+        yield
+    except DesignError:
+        if _KEY_PART.search(text):
+            raise
+        if is_curve_file(text):
+            cause = f"{what} must be a key or hex digits, and this is a curve file, for curve="
+        elif openssl.is_openssl(text) and what == "scalar":
+            cause = "scalar must be a private key, and this is only a curve"
+        elif openssl.is_openssl(text) and "generator" not in text.lower():
+            cause = "point must be a key or a generator, and this is only a curve without one"
+        elif not in_file and _PATH.fullmatch(text):
+            cause = f"{what} is neither hex digits nor the path of a file that exists"
+        else:
+            raise
+        raise DesignError(cause) from None
 
 
 def _scalar(curve: Curve, value: object) -> int:

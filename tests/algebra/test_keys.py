@@ -1,7 +1,9 @@
 """Keys as OpenSSL prints them. The public point that it prints is the expected answer."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +114,34 @@ def test_no_message_shows_a_private_key():
         repr(bytes.fromhex(secret)),
     ):
         assert not any(form[at : at + 10] in shown for at in range(len(form) - 9))
+
+
+def test_text_that_is_cut_short_never_gives_a_shorter_key():
+    curve, text = load_curve("sect113r1"), printed(new_key("sect113r1"))
+    private, public = parse_scalar(curve, text), text.index("pub:")
+    for end in range(text.index("priv:"), len(text)):
+        with suppress(hx.DesignError):
+            assert parse_scalar(curve, text[:end]) == private
+    for end in (50, public + 20):
+        with pytest.raises(hx.DesignError, match=r"^scalar: line \d: the key is cut short"):
+            parse_scalar(curve, text[:end])
+    for part in (text[:public], text[text.index("priv:") : public], text[: text.index("ASN1")]):
+        assert parse_scalar(curve, part) == private
+
+
+@pytest.mark.parametrize("parse", [parse_scalar, parse_point])
+def test_what_is_no_key_is_called_what_it_is(parse, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("key").write_text(new_key("sect113r1"))
+    openssl("req -new -x509 -key key -subj /CN=test -outform DER -out certificate")
+    Path("named").write_text(openssl("ecparam -name sect113r1 -text -noout"))
+    Path("mine").write_text("polynomial = [7, 1, 0]\na = 1\nb = 1")
+    for given, message in {
+        "certificate": "this is a certificate",
+        "named": "this is only a curve",
+        "mine": "this is a curve file",
+        "keys/mine": "nor the path of a file that exists$",
+        "key.pme": "nor the path of a file that exists$",
+    }.items():
+        with pytest.raises(hx.DesignError, match=message):
+            parse(load_curve("sect113r1"), given)
