@@ -4,6 +4,7 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import hwsw_explore as hx
@@ -19,6 +20,7 @@ TINY = {"polynomial": [7, 1, 0], "a": 1, "b": 0x35, "base": (4, 9), "order": 118
 CLASSROOM = 'polynomial = "x^5+x^2+1"\nh = [0, 1, 1]\nf = [1, 0, 0, 1, 0, 1]\n'
 TWO_POINTS = "polynomial = [2, 1, 0]\na = 2\nb = 1\n"
 K_163 = 'polynomial = [163, 7, 6, 3, 0]\na = "1"\nb = "1"\n'
+ORDER_2 = K_163 + "base = [0, 1]"
 
 
 @pytest.fixture(autouse=True)
@@ -111,6 +113,9 @@ def test_curves_from_galois():
     elements = {"a": gf(1), "b": gf(0x35), "base": gf([4, 9]), "order": 118}
     for polynomial in (None, gf, gf.irreducible_poly):
         assert hx.curve(polynomial=polynomial, **elements) == tiny
+    assert hx.curve(**TINY | {"b": galois.Poly.Int(0x35)}) == hx.curve(**TINY)
+    with pytest.raises(hx.DesignError, match=r"polynomial over GF\(2\^7\) is not an element"):
+        hx.curve(**TINY | {"b": galois.Poly([1, 2], field=gf)})
     h, f = galois.Poly([1, 0]), galois.Poly([1, 1, 0, 0x35], field=gf)
     assert hx.curve(h=h, f=f, base=(gf(4), gf(9)), order=118) == tiny
     assert hx.evaluate(curve=tiny, scalar=1, point=gf([4, 13])).result == (4, 13)
@@ -141,10 +146,18 @@ def test_a_base_that_we_choose_can_be_multiplied(family, m, method):
 @pytest.mark.parametrize(
     ("text", "arguments", "message"),
     [
-        (K_163 + "base = [0, 1]", [], "cannot multiply the base of mine, which has order 2: "),
-        (K_163, ["--point", "0,1"], "cannot multiply this point, which has order 2: "),
-        (K_163 + "base = [0, 1]", ["--scalar", "3"], "this scalar is an exceptional case with the"),
-        (K_163, ["--scalar", "3", "--point", "0,1"], "this scalar and point are an exceptional"),
+        (ORDER_2, ["method=window"], "cannot multiply the base of mine, which has order 2: "),
+        (K_163, ["method=window", "--point", "0,1"], "multiply this point, which has order 2: "),
+        (
+            ORDER_2,
+            ["method=window", "--scalar", "3"],
+            "this scalar is an exceptional case with the",
+        ),
+        (
+            K_163,
+            ["method=window", "--scalar", "3", "--point", "0,1"],
+            "this scalar and point are an",
+        ),
         (CLASSROOM + "base = [0, 1]", [], "the base of mine has weight 1, and the formulae take"),
         (CLASSROOM, ["--point", "0,1"], "the point has weight 1, and the formulae take only"),
         (TWO_POINTS, ["method=window"], "the group of mine is too small for these formulae"),
@@ -154,3 +167,23 @@ def test_an_exceptional_case_names_only_what_was_given(text, arguments, message)
     status, _, err = run(text, "scalar_bits=8", *arguments)
     assert (status, message in err) == (3, True), err
     assert ("this scalar" in err) == ("--scalar" in arguments)
+
+
+@pytest.mark.parametrize("scalar", [[], ["--scalar", "3"]])
+@pytest.mark.parametrize(
+    ("point", "subject"), [([], "the base of mine"), (["--point", "0,1"], "this point")]
+)
+def test_the_ladder_blames_only_a_point_of_order_2(scalar, point, subject):
+    status, _, err = run(ORDER_2, "scalar_bits=8", *scalar, *point)
+    assert status == 3
+    assert err == f"hwsw: the formulae cannot multiply {subject}: the point has order 2\n"
+
+
+def test_a_degree_in_python_is_advised_as_exponents():
+    with pytest.raises(hx.DesignError, match=r"list of exponents: \[163, \.\.\., 0\]$"):
+        hx.curve(polynomial=163, a=1, b=1)
+
+
+def test_numpy_arrays_stand_for_lists():
+    lists = {"polynomial": [7, 1, 0], "h": [0, 1], "f": [0x35, 0, 1, 1], "base": [4, 9]}
+    assert hx.curve(**{key: np.array(each) for key, each in lists.items()}) == hx.curve(**lists)

@@ -1,4 +1,4 @@
-"""Fields, polynomials and elements of the galois package, as plain integers.
+"""Fields, polynomials and elements of the galois package, and numpy arrays, as plain integers.
 
 galois takes seconds to import and is not a dependency. Whoever has its objects has imported it.
 """
@@ -15,30 +15,50 @@ def plain(value: Any, moduli: set[int]) -> Any:
     The polynomial of each field that occurs is added to `moduli`. GF(2) lies in all of them.
     """
     galois = sys.modules.get("galois")
-    if galois is None:
-        return value
-    if isinstance(value, galois.Poly):
+    if galois and isinstance(value, galois.Poly):
         value = value.coeffs[::-1]
-    if isinstance(value, galois.FieldArray):
-        if type(value).order != 2:
-            moduli.add(plain_modulus(type(value)))
-        return value.tolist()
+    if galois and isinstance(value, galois.FieldArray) and type(value).order != 2:
+        moduli.add(plain_modulus(type(value)))
     if isinstance(value, list | tuple):
-        return [each if isinstance(each, list | tuple) else plain(each, moduli) for each in value]
-    return value
+        return [
+            each if isinstance(each, list | tuple) else plain_element(each, moduli)
+            for each in value
+        ]
+    return _listed(value)
+
+
+def plain_element(value: Any, moduli: set[int]) -> Any:
+    """As `plain`, where one element is due. A polynomial over GF(2) is one in the field's root."""
+    galois = sys.modules.get("galois")
+    if galois and isinstance(value, galois.Poly):
+        if value.field.order == 2:
+            return int(value)
+        if value.degree:
+            raise DesignError(
+                f"a galois polynomial over {value.field.name} is not an element of the field."
+                " Give an element, or a polynomial over GF(2)"
+            )
+        value = value.coeffs[0]
+    return plain(value, moduli)
+
+
+def _listed(value: Any) -> Any:
+    numpy = sys.modules.get("numpy")
+    return value.tolist() if numpy and isinstance(value, numpy.ndarray) else value
 
 
 def plain_modulus(value: Any) -> Any:
     """The integer of a field's polynomial, given as the field or as a polynomial over GF(2)."""
     galois = sys.modules.get("galois")
     if galois is None:
-        return value
+        return _listed(value)
     if isinstance(value, type(galois.FieldArray)):  # a field is a class
         if value.characteristic != 2:
             raise DesignError(f"{value.name} is not accepted. Accepted: binary fields, GF(2^m)")
         value = value.irreducible_poly
     if not isinstance(value, galois.Poly):
-        return value
+        # A galois array holds coefficients, which must not pass for exponents.
+        return value if isinstance(value, galois.FieldArray) else _listed(value)
     if value.field.order != 2:
         raise DesignError(f"polynomial must be over GF(2), not over {value.field.name}")
     return int(value)

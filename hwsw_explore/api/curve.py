@@ -9,7 +9,7 @@ from hwsw_explore.algebra.catalog import MADE_IN_PYTHON, builtin_name, curve_to_
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_from_table
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.algebra.from_galois import check_same_field, plain, plain_modulus
+from hwsw_explore.algebra.from_galois import check_same_field, plain, plain_element, plain_modulus
 from hwsw_explore.errors import DesignError, brief
 
 
@@ -52,8 +52,8 @@ def curve(
     if name is not None and (not isinstance(name, str) or not name.strip() or builtin_name(name)):
         raise DesignError(f"name must be text that names no built-in curve, not {brief(name)}")
     moduli: set[int] = set()
-    given = {"a": a, "b": b, "h": h, "f": f, "base": base}
-    table = {key: plain(value, moduli) for key, value in given.items()}
+    table = {"a": plain_element(a, moduli), "b": plain_element(b, moduli)}
+    table |= {"h": plain(h, moduli), "f": plain(f, moduli), "base": plain(base, moduli)}
     table |= {"order": order, "cofactor": cofactor, "vetted": vetted}
     if polynomial is not None or moduli:
         table["polynomial"] = min(moduli) if polynomial is None else plain_modulus(polynomial)

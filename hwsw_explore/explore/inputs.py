@@ -56,11 +56,16 @@ def naming_the_inputs(built: Build, scalar: object, point: object, base: Element
     except ExceptionalInputError as cause:
         curve = built.resolved.curve
         subject = "this point" if point is not None else f"the base of {curve.name}"
-        if order := curve.small_order(base):
+        order = curve.small_order(base)
+        # The formulae then refuse the point itself, whatever the scalar.
+        by_its_order = f"has order {order}" in str(cause)
+        if order and not by_its_order:
             subject += f", which has order {order}"
-        if scalar is not None and point is not None:
+        if by_its_order and (point is not None or not curve.free_base):
+            text = f"the formulae cannot multiply {subject}: {cause}"
+        elif scalar is not None and point is not None:
             text = f"this scalar and point are an exceptional case: {cause}"
-        elif scalar is not None:
+        elif scalar is not None and not by_its_order:
             text = f"this scalar is an exceptional case with {subject}: {cause}"
         elif point is None and curve.free_base:
             text = (
