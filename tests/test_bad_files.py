@@ -130,8 +130,7 @@ def test_output_that_cannot_be_written():
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("start", ["# \x1b[0m \x01\x02\x03\x04\x05", "GIF89a", "%PDF-"])
-def test_text_that_looks_binary_keeps_its_accents(start, encoding):
+def test_utf_8_that_looks_binary_keeps_its_accents(start):
     text = f"{start}\nA = X1²"
-    assert decode(text.encode(encoding)) == text
+    assert decode(text.encode()) == text

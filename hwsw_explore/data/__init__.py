@@ -53,13 +53,7 @@ def decode(raw: bytes) -> str:
 
     # The line ends keep a last "é" in Windows-1252 from passing for UTF-8 that was cut short.
     found = chardet.detect(raw + b"\n\n", max_bytes=len(raw) + 2, include_encodings=_ENCODINGS)
-    # Control characters, or a start like that of a binary format, leave it without an answer.
-    encoding = found["encoding"] or ("utf-8" if _is_utf8(raw) else "cp1252")
-    return re.sub(r"\r\n?", "\n", raw.decode(encoding, errors="replace"))
-
-
-def _is_utf8(raw: bytes) -> bool:
-    return raw.decode(errors="ignore").encode() == raw
+    return re.sub(r"\r\n?", "\n", raw.decode(found["encoding"] or "utf-8", errors="replace"))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
