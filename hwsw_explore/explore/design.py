@@ -63,7 +63,8 @@ class Design(BaseModel):
         "The scalar method", "ladder if the formulae have one, else window", METHODS
     )
     fixed_length: bool | None = _switch(
-        "Every scalar takes the same cycles; needs ladder or window", "true if the method and the formulae allow it"
+        "Every scalar takes the same cycles; needs ladder or window",
+        "true if the method and the formulae allow it",
     )
     recoding: str | None = _choice(
         "Who makes digits of the scalar: the core and its C library, or their caller",
