@@ -9,8 +9,8 @@ from typer.main import get_command
 
 import hwsw_explore as hx
 from hwsw_explore.cli.main import app
-from hwsw_explore.explore.design import KNOBS, knob_info
-from hwsw_explore.explore.result import MEASURES, PARETO
+from hwsw_explore.design.design import KNOBS, knob_info
+from hwsw_explore.evaluation.result import MEASURES, PARETO
 
 DOCS = Path(__file__).parent
 FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"

@@ -22,10 +22,10 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.data.mark import marked
-from hwsw_explore.data.output import check_set, write_set
-from hwsw_explore.explore.design import KNOBS
-from hwsw_explore.explore.presets import presets
+from hwsw_explore.design.design import KNOBS
+from hwsw_explore.design.presets import presets
+from hwsw_explore.files.mark import marked
+from hwsw_explore.files.output import check_set, write_set
 
 TABLE, PLOT = "better.csv", "better.png"
 SAME, ANY = "same-formulas", "any-formulas"

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from hwsw_explore.api.search import search
     from hwsw_explore.api.sweep import sweep
     from hwsw_explore.api.table import table
-    from hwsw_explore.explore.design import Design
-    from hwsw_explore.explore.result import Result
+    from hwsw_explore.design.design import Design
+    from hwsw_explore.evaluation.result import Result
 
 __all__ = [
     "CheckError",
@@ -56,8 +56,8 @@ __all__ = [
 
 # Imported on first use, so that `hwsw --help` does not wait for pandas and PyRTL.
 _MODULES = {
-    "Design": "explore.design",
-    "Result": "explore.result",
+    "Design": "design.design",
+    "Result": "evaluation.result",
     "curve": "api.curve",
     "evaluate": "api.evaluate",
     "export": "api.export",

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_check import validate
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
-from hwsw_explore.algorithms.validation import validate
+from hwsw_explore.design.space import make_space
 from hwsw_explore.errors import HwswError
-from hwsw_explore.explore.condition import parse_condition
-from hwsw_explore.explore.space import make_space
 from hwsw_explore.host.profile import load_profile
+from hwsw_explore.searches.condition import parse_condition
 from tests.support import samples, vectors
 
 CURVE = vectors.non_generic("ec_m7").curve

@@ -9,8 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import hwsw_explore as hx
-from hwsw_explore.data import decode
-from hwsw_explore.explore.space import make_space
+from hwsw_explore.design.space import make_space
+from hwsw_explore.files.text import decode
 from tests.support import samples
 from tests.support.cli import hwsw
 

@@ -9,8 +9,8 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.inputs import choose_point, choose_scalar, interpret
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, interpret
 from tests.support import samples
 from tests.support.cli import hwsw
 from tests.support.curves import next_field, random_curve

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.explore.evaluate import Options, evaluate_resolved
-from hwsw_explore.explore.presets import presets
-from hwsw_explore.explore.resolve import resolve
-from hwsw_explore.explore.space import make_space
+from hwsw_explore.design.presets import presets
+from hwsw_explore.design.resolve import resolve
+from hwsw_explore.design.space import make_space
+from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
 
 pytestmark = pytest.mark.slow
 

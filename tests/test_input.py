@@ -11,9 +11,9 @@ from hwsw_explore.algebra.catalog import curve_to_toml, load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.api.arguments import as_options, as_space
-from hwsw_explore.explore.space import make_space
-from hwsw_explore.explore.table import parse_objectives
+from hwsw_explore.design.space import make_space
 from hwsw_explore.host.profile import load_profile
+from hwsw_explore.results.table import parse_objectives
 from tests.support import samples
 from tests.support.cli import hwsw
 

@@ -117,7 +117,7 @@ except KeyboardInterrupt:
 def test_in_the_import_of_a_compiled_module(tmp_path):
     """As pybind11 reports it."""
     first = "raise ImportError('initialization failed') from KeyboardInterrupt()"
-    function = "hwsw_explore.explore.build.Build.__init__"
+    function = "hwsw_explore.evaluation.build.Build.__init__"
     with inside(tmp_path, function, first, MAIN, "run", "curve=B-163") as process:
         assert (process.wait(), process.stderr.read()) == (130, "")
 

@@ -9,8 +9,8 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves, load_curve
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.inputs import affine_form
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.inputs import affine_form
 from hwsw_explore.host.driver import drive
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator

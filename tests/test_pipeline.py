@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hwsw_explore as hx
-from hwsw_explore.compile.word_format import REPEAT, WAIT, Key
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.evaluate import Options, evaluate_build
-from hwsw_explore.explore.figures import scalar_timeline
-from hwsw_explore.explore.inputs import affine_form, interpret
+from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.evaluate import Options, evaluate_build
+from hwsw_explore.evaluation.figures import scalar_timeline
+from hwsw_explore.evaluation.inputs import affine_form, interpret
 from hwsw_explore.host.driver import drive
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.rtl.top import generate
@@ -114,7 +114,7 @@ def damaged(built, key):
 
 
 @pytest.mark.parametrize("simulator", ["pyrtl", "jit"])
-@pytest.mark.parametrize("key", [Key("from", 0, 0), Key("op", 0), WAIT, REPEAT], ids=str)
+@pytest.mark.parametrize("key", [FieldKey("from", 0, 0), FieldKey("op", 0), WAIT, REPEAT], ids=str)
 def test_a_damaged_word_is_not_verified(key, simulator):
     built = build(hx.Design(curve="sect113r1", digit=57, scalar_bits=12, issue="blocking"))
     assert evaluate_build(built, Options(simulator)).verified

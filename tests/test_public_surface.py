@@ -9,10 +9,10 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves
 from hwsw_explore.algorithms.catalog import builtin_names
 from hwsw_explore.cli.main import app
-from hwsw_explore.cost.record import Component
-from hwsw_explore.explore.design import KNOBS, knob_info, knob_type
-from hwsw_explore.explore.presets import presets
-from hwsw_explore.explore.result import COLUMNS
+from hwsw_explore.cost.record import BreakdownEntry
+from hwsw_explore.design.design import KNOBS, knob_info, knob_type
+from hwsw_explore.design.presets import presets
+from hwsw_explore.evaluation.result import COLUMNS
 from hwsw_explore.host.profile import profile_names
 from hwsw_explore.papers.compare import Row
 
@@ -31,7 +31,7 @@ def python_names():
         members = [*vars(cls), *vars(cls).get("__dataclass_fields__", ())]
         own = (m for m in members if not m.startswith(("_", "model_")) and m not in COLUMNS)
         yield from (f"hx.{cls.__name__}.{member}" for member in own)
-    yield from (f"hx.Result.breakdown[].{name}" for name in Component._fields)
+    yield from (f"hx.Result.breakdown[].{name}" for name in BreakdownEntry._fields)
 
 
 def parameters(name, function):

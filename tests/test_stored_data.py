@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.explore.space import make_space
-from hwsw_explore.explore.store import Store
-from hwsw_explore.report.spelling import spell
+from hwsw_explore.design.space import make_space
+from hwsw_explore.files.spelling import spell
+from hwsw_explore.sweeps.store import Store
 from tests.support.designs import UNPROTECTED
 
 FIRST, SECOND = (Path(__file__).parent / "data" / version for version in ("0.1.0", "0.2.0"))

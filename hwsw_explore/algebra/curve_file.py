@@ -10,8 +10,8 @@ from hwsw_explore.algebra import notation
 from hwsw_explore.algebra.curve import Curve, Element, check_equation, genus_of
 from hwsw_explore.algebra.field import MAX_DEGREE, Field
 from hwsw_explore.algebra.readings import as_decimal, bit_readings, other_readings
-from hwsw_explore.data import known_keys, known_name, match_name
 from hwsw_explore.errors import DesignError
+from hwsw_explore.files.names import known_keys, known_name, match_name
 
 KEYS = ("polynomial", "a", "b", "h", "f", "base", "order", "cofactor", "vetted")
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from hwsw_explore.algebra.field import MAX_DEGREE
 from hwsw_explore.algebra.standards import normal_basis, prime_field
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, brief, unknown_name
+from hwsw_explore.files.names import match_name
 
 
 def _number(value: object) -> object:
@@ -22,14 +22,14 @@ def _number(value: object) -> object:
 _Number = Annotated[int | None, BeforeValidator(_number)]
 
 
-class _Term(BaseModel):
+class _PolynomialTerm(BaseModel):
     power: int
     coeff: _Number
 
 
 class _Element(BaseModel):
     raw: _Number = None
-    poly: list[_Term] | None = None
+    poly: list[_PolynomialTerm] | None = None
 
     def value(self) -> int | None:
         if self.poly is None:
@@ -41,7 +41,7 @@ class _Element(BaseModel):
 
 
 class _Field(BaseModel):
-    poly: list[_Term]
+    poly: list[_PolynomialTerm]
     basis: str
 
 
@@ -148,7 +148,7 @@ def _table(raw: dict[str, Any]) -> dict[str, object]:
     return {key: value for key, value in table.items() if value is not None}
 
 
-def _powers(terms: list[_Term]) -> list[int]:
+def _powers(terms: list[_PolynomialTerm]) -> list[int]:
     if any(term.coeff not in (0, 1) for term in terms):
         raise DesignError("a coeff over GF(2) must be 0 or 1")
     return [term.power for term in terms if term.coeff]

@@ -102,7 +102,7 @@ def _saying_what_it_is(text: str, what: str, *, in_file: bool = False) -> Iterat
 def _scalar(curve: Curve, value: object) -> int:
     if isinstance(value, str) and "-----BEGIN" in value and "priv:" not in value:
         value = _pem_key(value, "scalar")
-    if isinstance(value, openssl.Key):
+    if isinstance(value, openssl.KeyFile):
         _curve_of(value, curve, "scalar")
         if value.private is None:
             has = "a public key" if value.public else "a curve"
@@ -117,7 +117,7 @@ def _point(curve: Curve, value: object) -> Element:
     if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
         printed = notation.under_label(notation.GENERATOR_LABEL, value)
         value = value if printed and "KEY-----" not in value else _pem_key(value, "point")
-    if isinstance(value, openssl.Key):
+    if isinstance(value, openssl.KeyFile):
         own = _curve_of(value, curve, "point")
         if value.public:
             value = f"0x{value.public.hex()}"
@@ -130,12 +130,12 @@ def _point(curve: Curve, value: object) -> Element:
     return notation.parse_element(curve, value)
 
 
-def _pem_key(text: str, what: str) -> openssl.Key:
+def _pem_key(text: str, what: str) -> openssl.KeyFile:
     with naming(what):
         return openssl.read_key(text)
 
 
-def _curve_of(key: openssl.Key, curve: Curve, what: str) -> Curve:
+def _curve_of(key: openssl.KeyFile, curve: Curve, what: str) -> Curve:
     """The key's own curve, which may differ from the design's only in its base."""
     name = key.parameters.name
     if name and not builtin_name(name):

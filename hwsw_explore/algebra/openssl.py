@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.algebra.standards import name_of_oid, normal_basis, prime_field
-from hwsw_explore.data import read_bytes, read_text
 from hwsw_explore.errors import DesignError
+from hwsw_explore.files.text import read_bytes, read_text
 
 MAX_BYTES = 100_000
 
@@ -53,7 +53,7 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class Key:
+class KeyFile:
     """A curve, and the parts of a key on it that a file has. `public` is encoded as in SEC 1."""
 
     parameters: Parameters
@@ -94,7 +94,7 @@ def read_parameters(contents: bytes | str) -> Parameters:
     return read_key(contents).parameters
 
 
-def read_key(contents: bytes | str) -> Key:
+def read_key(contents: bytes | str) -> KeyFile:
     """The key in DER or PEM. Without one it is the curve alone."""
     _check_size(contents)
     found = _from_der(contents) if isinstance(contents, bytes) else list(_from_pem(contents))
@@ -138,7 +138,7 @@ def _printed_parameters(text: str) -> Parameters | None:
     )
 
 
-def _from_pem(text: str) -> Iterator[Key]:
+def _from_pem(text: str) -> Iterator[KeyFile]:
     for begin in _BEGIN.finditer(text):
         label, line = begin[1], text.count("\n", 0, begin.start()) + 1
         body, end, _ = text[begin.end() :].partition(f"-----END {label}-----")
@@ -163,7 +163,7 @@ def _from_pem(text: str) -> Iterator[Key]:
             raise DesignError(f"line {line}: {error}") from None
 
 
-def _from_der(der: bytes) -> list[Key]:
+def _from_der(der: bytes) -> list[KeyFile]:
     """`openssl ecparam -genkey` writes two values in a row: the curve, and a key."""
     from asn1crypto import parser
 
@@ -182,7 +182,7 @@ def _from_der(der: bytes) -> list[Key]:
     return found
 
 
-def _from_value(der: bytes) -> Key:
+def _from_value(der: bytes) -> KeyFile:
     """DER does not say what it holds, but the types of a sequence's first members do."""
     from asn1crypto import core, keys
 
@@ -201,12 +201,12 @@ def _from_value(der: bytes) -> Key:
         return _private_key(key, key["parameters"])
     if tags == (_SEQUENCE, _BITS):  # SubjectPublicKeyInfo
         info = keys.PublicKeyInfo.load(der)
-        return Key(_parameters(_domain(info["algorithm"])), public=info["public_key"].native)
+        return KeyFile(_parameters(_domain(info["algorithm"])), public=info["public_key"].native)
     if tags == (_INTEGER, _SEQUENCE) and members[2].parsed.tag == _OCTETS:  # PKCS #8
         info = keys.PrivateKeyInfo.load(der)
         domain = _domain(info["private_key_algorithm"])
         return _private_key(info["private_key"].parsed, domain)
-    return Key(_parameters(keys.ECDomainParameters.load(der)))
+    return KeyFile(_parameters(keys.ECDomainParameters.load(der)))
 
 
 def _domain(algorithm: Any) -> Any:
@@ -215,8 +215,8 @@ def _domain(algorithm: Any) -> Any:
     return algorithm["parameters"]
 
 
-def _private_key(key: Any, domain: Any) -> Key:
-    return Key(_parameters(domain), key["private_key"].native, key["public_key"].native)
+def _private_key(key: Any, domain: Any) -> KeyFile:
+    return KeyFile(_parameters(domain), key["private_key"].native, key["public_key"].native)
 
 
 def _parameters(domain: Any) -> Parameters:

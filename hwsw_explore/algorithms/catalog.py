@@ -9,8 +9,9 @@ from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms import efd
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
-from hwsw_explore.data import DATA, is_path, match_name, read_text
 from hwsw_explore.errors import DesignError, FormulaError, InfeasibleError, brief, unknown_name
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.text import DATA, is_path, read_text
 
 MAX_EXTENDS = 16
 

@@ -17,10 +17,10 @@ from hwsw_explore.algorithms.formula_set import (
     affine_names,
     coefficient_names,
 )
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.files.names import match_name
 from hwsw_explore.ir.equations import substituted
-from hwsw_explore.ir.expression import Chain, Expression, Name, Power, Root, names_in
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power, Root, names_in
 from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Parameter, Value
 
 MAX_COORDINATES = 32
@@ -30,8 +30,8 @@ EFD_COEFFICIENTS = {"a2": "a", "a6": "b"}
 EFD_DERIVED: dict[str, Expression] = {
     "sqrta6": Root(Name("b")),
     "roota6": Root(Root(Name("b"))),
-    "a21": Chain(Name("a"), (("+", ONE),)),
-    "a226": Chain(Power(Name("a"), 2), (("+", Name("b")),)),
+    "a21": InfixRun(Name("a"), (("+", ONE),)),
+    "a226": InfixRun(Power(Name("a"), 2), (("+", Name("b")),)),
 }
 
 Points = tuple[tuple[str, ...], ...]

@@ -18,11 +18,11 @@ from hwsw_explore.algorithms.efd_files import (
 )
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Point, Role
 from hwsw_explore.algorithms.summary import Counts, operation_counts
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.files.names import match_name
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.equations import substituted
-from hwsw_explore.ir.expression import Chain, Expression, Name, Power, emit, names_in
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power, emit, names_in
 from hwsw_explore.ir.graph import ONE, Block, Input, Kind, Op, Origin, Parameter, Value
 
 PREFIX = "efd:"
@@ -257,7 +257,7 @@ def _to_affine(system: EfdSystem) -> Formula:
 
 def _by_inverses(expression: Expression, inverses: Mapping[str, str]) -> Expression:
     """Turn each division by a denominator, or by a power of one, into a product."""
-    if not isinstance(expression, Chain):
+    if not isinstance(expression, InfixRun):
         return expression
     rest: list[tuple[str, Expression]] = []
     for operator, operand in expression.rest:
@@ -266,4 +266,4 @@ def _by_inverses(expression: Expression, inverses: Mapping[str, str]) -> Express
                 rest.append(("*", substituted(operand, {text: Name(inverses[text])})))
             case _:
                 rest.append((operator, _by_inverses(operand, inverses)))
-    return Chain(_by_inverses(expression.first, inverses), tuple(rest))
+    return InfixRun(_by_inverses(expression.first, inverses), tuple(rest))

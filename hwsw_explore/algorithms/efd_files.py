@@ -10,8 +10,9 @@ from pathlib import Path
 from hwsw_explore.algorithms.draft import EFD_COEFFICIENTS, MAX_CONSTANTS, MAX_COORDINATES, Points
 from hwsw_explore.algorithms.formula_file import last_line, lines_of, located
 from hwsw_explore.algorithms.formula_set import affine_names
-from hwsw_explore.data import known_name, read_text
 from hwsw_explore.errors import FormulaError, unknown_name
+from hwsw_explore.files.names import known_name
+from hwsw_explore.files.text import read_text
 from hwsw_explore.ir.equations import solve, substituted
 from hwsw_explore.ir.expression import Expression, Name, names_in
 from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Origin, Parameter, Value

@@ -9,8 +9,8 @@ from itertools import chain
 from hwsw_explore.algorithms.comments import blank_comments
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
-from hwsw_explore.data import known_name, match_name
 from hwsw_explore.errors import DesignError, FormulaError, unknown_name
+from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.ir.expression import Name
 from hwsw_explore.ir.graph import Input, Origin
 from hwsw_explore.ir.lexer import Cursor, Line

@@ -13,7 +13,7 @@ from hwsw_explore.algorithms.formula_set import (
     FormulaSet,
     coefficient_names,
 )
-from hwsw_explore.ir.expression import Chain, Expression, Name, Power
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power
 from hwsw_explore.ir.graph import Block, Input, Kind, Literal, Origin, Parameter, Temp, Value
 from hwsw_explore.ir.lexer import MAX_LINE_LENGTH
 from hwsw_explore.ir.parser import MAX_NESTING
@@ -169,6 +169,6 @@ def _applied(kind: Kind, operands: Sequence[Expression]) -> Expression:
     if kind in _EXPONENTS:
         return Power(operands[0], _EXPONENTS[kind])
     operator, (left, right) = "+" if kind is Kind.ADD else "*", operands
-    if isinstance(left, Chain) and left.rest[0][0] == operator:
-        return Chain(left.first, (*left.rest, (operator, right)))
-    return Chain(left, ((operator, right),))
+    if isinstance(left, InfixRun) and left.rest[0][0] == operator:
+        return InfixRun(left.first, (*left.rest, (operator, right)))
+    return InfixRun(left, ((operator, right),))

@@ -12,8 +12,8 @@ from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_file import read_constants, read_coordinates, read_requires
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import FormulaError, brief, unknown_name
+from hwsw_explore.files.names import match_name
 from hwsw_explore.ir import tracer as tracer_module
 from hwsw_explore.ir.graph import Input, Value
 from hwsw_explore.ir.lexer import Cursor, Line

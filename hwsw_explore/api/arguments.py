@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from warnings import warn
 
 from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.data import known_keys, known_name, match_name
+from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.outline import notes
+from hwsw_explore.design.resolve import as_curve, chosen_knobs
+from hwsw_explore.design.space import Space, make_space
 from hwsw_explore.errors import DesignError, HwswWarning, unknown_name
-from hwsw_explore.explore.design import KNOBS, Design
-from hwsw_explore.explore.evaluate import Options
-from hwsw_explore.explore.outline import notes
-from hwsw_explore.explore.resolve import as_curve, chosen_knobs
-from hwsw_explore.explore.result import Result
-from hwsw_explore.explore.space import Space, make_space
+from hwsw_explore.evaluation.evaluate import Options
+from hwsw_explore.evaluation.result import Result
+from hwsw_explore.files.names import known_keys, known_name, match_name
 from hwsw_explore.host.profile import NO_HOST, load_profile
 from hwsw_explore.sim.select import SIMULATORS
 
@@ -71,7 +71,7 @@ def _grids(source: object, curve: object) -> list[dict[str, Any]]:
 
     import pandas as pd  # slow, and one design needs it no further
 
-    from hwsw_explore.explore.migration import migrated
+    from hwsw_explore.results.migration import migrated
 
     if not isinstance(source, pd.DataFrame | pd.Series | Mapping):
         raise DesignError(

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
-from hwsw_explore.data.output import check_file, write_file
-from hwsw_explore.explore.evaluate import evaluate_resolved, waveform
-from hwsw_explore.explore.resolve import resolve
-from hwsw_explore.explore.result import Result
+from hwsw_explore.design.resolve import resolve
+from hwsw_explore.evaluation.evaluate import evaluate_resolved, waveform
+from hwsw_explore.evaluation.result import Result
+from hwsw_explore.files.output import check_file, write_file
 
 
 def evaluate(

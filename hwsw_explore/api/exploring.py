@@ -6,14 +6,14 @@ from os.path import realpath
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.data.output import check_set
+from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
-from hwsw_explore.explore.evaluate import Options
-from hwsw_explore.explore.evaluator import Plan, Progress
-from hwsw_explore.explore.space import Space
-from hwsw_explore.explore.sweep import Findings
+from hwsw_explore.evaluation.evaluate import Options
+from hwsw_explore.files.output import check_set
 from hwsw_explore.report.files import RESULT_FILES, STORE, write_findings
 from hwsw_explore.report.progress import visible_progress
+from hwsw_explore.sweeps.evaluator import Plan, Progress
+from hwsw_explore.sweeps.sweep import Findings
 
 
 def as_plan(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_space
-from hwsw_explore.explore.resolve import resolve
+from hwsw_explore.design.resolve import resolve
 from hwsw_explore.exporter.files import write_export
 
 

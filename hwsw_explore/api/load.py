@@ -8,12 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.explore.condition import parse_condition
-from hwsw_explore.explore.result import PARETO, Result
-from hwsw_explore.explore.table import OBJECTIVES, as_table, merge, parse_objectives
-from hwsw_explore.report.csv_file import read_results
-from hwsw_explore.report.csv_sheet import REQUIRED
+from hwsw_explore.evaluation.result import PARETO, Result
 from hwsw_explore.report.files import RESULTS
+from hwsw_explore.report.tables.csv_file import read_results
+from hwsw_explore.report.tables.csv_sheet import REQUIRED
+from hwsw_explore.results.table import OBJECTIVES, as_table, merge, parse_objectives
+from hwsw_explore.searches.condition import parse_condition
 
 Table = pd.DataFrame | Result | str | Path
 

@@ -6,17 +6,17 @@ from pathlib import Path
 from matplotlib.axes import Axes
 
 from hwsw_explore.api.load import Table, chosen_rows
-from hwsw_explore.data import match_name
-from hwsw_explore.data.output import check_file, write_file
 from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.explore.result import OK, Result
-from hwsw_explore.report.breakdown import draw_area, draw_time
-from hwsw_explore.report.dataflow import draw_dataflow
-from hwsw_explore.report.figure import FILE_KINDS, Canvas, figure_bytes, shown_axes
-from hwsw_explore.report.gantt import draw_schedule
-from hwsw_explore.report.markup import plot_text
-from hwsw_explore.report.plot import TABLE_KINDS, usual_kind
-from hwsw_explore.report.plot import plot as plot_table
+from hwsw_explore.evaluation.result import OK, Result
+from hwsw_explore.files.markup import plot_text
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.output import check_file, write_file
+from hwsw_explore.report.plots.breakdown import draw_area, draw_time
+from hwsw_explore.report.plots.dataflow import draw_dataflow
+from hwsw_explore.report.plots.figure import FILE_KINDS, Canvas, figure_bytes, shown_axes
+from hwsw_explore.report.plots.gantt import draw_schedule
+from hwsw_explore.report.plots.plot import TABLE_KINDS, usual_kind
+from hwsw_explore.report.plots.plot import plot as plot_table
 
 #: Each kind, and the options that it takes.
 _RESULT_KINDS = {"schedule": ("block",), "dataflow": ("block",), "area": (), "time": ()}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from hwsw_explore.explore.evaluator import Progress
 from hwsw_explore.papers.catalog import choose_papers
 from hwsw_explore.papers.compare import Reproduction, Row, compare
 from hwsw_explore.papers.files import check_folder, write_reproduction
 from hwsw_explore.papers.published import published_rows
 from hwsw_explore.report.progress import visible_progress
+from hwsw_explore.sweeps.evaluator import Progress
 
 _NUMBERS = ("published", "reproduced", "error_pct")
 

@@ -10,14 +10,14 @@ import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
+from hwsw_explore.design.space import Space
 from hwsw_explore.errors import HwswWarning
-from hwsw_explore.explore.condition import parse_condition
-from hwsw_explore.explore.evaluator import ALL, FRONT, Plan, Progress
-from hwsw_explore.explore.search import BUDGET, Goal, run_search
-from hwsw_explore.explore.space import Space
-from hwsw_explore.explore.sweep import Findings
-from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
-from hwsw_explore.report.near_miss import why_no_winner
+from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
+from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.searches.near_miss import why_no_winner
+from hwsw_explore.searches.search import BUDGET, Goal, run_search
+from hwsw_explore.sweeps.evaluator import ALL, FRONT, Plan, Progress
+from hwsw_explore.sweeps.sweep import Findings
 
 
 def search(

@@ -9,10 +9,10 @@ import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
-from hwsw_explore.explore.evaluator import ALL, Plan, Progress
-from hwsw_explore.explore.space import Space
-from hwsw_explore.explore.sweep import Findings, run_sweep
-from hwsw_explore.explore.table import OBJECTIVES, parse_objectives
+from hwsw_explore.design.space import Space
+from hwsw_explore.results.table import OBJECTIVES, parse_objectives
+from hwsw_explore.sweeps.evaluator import ALL, Plan, Progress
+from hwsw_explore.sweeps.sweep import Findings, run_sweep
 
 
 def sweep(

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hwsw_explore.api.load import Table, chosen_rows
-from hwsw_explore.data import match_name
-from hwsw_explore.data.output import check_file, write_file
 from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.report.columns import column_name
-from hwsw_explore.report.text_table import FORMATS, SUFFIXES, default_columns, text_table
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.output import check_file, write_file
+from hwsw_explore.report.tables.text_table import FORMATS, SUFFIXES, default_columns, text_table
+from hwsw_explore.results.columns import column_name
 
 _MARKED_AS = {"markdown": ".md", "latex": ".tex"}
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from hwsw_explore.explore.space import Space
+    from hwsw_explore.design.space import Space
 
 
 def read_space(arguments: list[str] | None, own_scalar: bool = False) -> "Space":
     """Knobs without effect get their notes here, and so no warnings from the library."""
-    from hwsw_explore.explore.outline import notes
-    from hwsw_explore.explore.space import space_from_arguments
+    from hwsw_explore.design.outline import notes
+    from hwsw_explore.design.space import space_from_arguments
 
     space = space_from_arguments(arguments or [])
     for note in notes(space, own_scalar):

@@ -13,7 +13,7 @@ from hwsw_explore.cli.printing import print_table
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hwsw_explore.explore.sweep import Findings
+    from hwsw_explore.sweeps.sweep import Findings
 
 _REASONS_SHOWN = 5
 
@@ -40,8 +40,8 @@ def print_front(
     table: "pd.DataFrame", front: "pd.DataFrame", sought: Sequence[str], title: str
 ) -> None:
     """`front` has the best rows of `table`, and `sought` the columns that made them so."""
-    from hwsw_explore.explore.design import KNOBS
-    from hwsw_explore.explore.result import MEASURES
+    from hwsw_explore.design.design import KNOBS
+    from hwsw_explore.evaluation.result import MEASURES
 
     ok = table[table["status"] == "ok"]
     varied = [knob for knob in KNOBS if ok[knob].nunique() > 1 and knob != "clock_mhz"]

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from hwsw_explore.cli.printing import print_table
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.report.spelling import spell
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.spelling import spell
 
 
 def _curves() -> None:
@@ -40,7 +40,7 @@ def _formulas() -> None:
 
 
 def _presets() -> None:
-    from hwsw_explore.explore.presets import presets
+    from hwsw_explore.design.presets import presets
 
     rows = [
         (name, " ".join(f"{knob}={spell(value)}" for knob, value in knobs.items()))
@@ -58,7 +58,7 @@ def _targets() -> None:
 
 
 def _knobs() -> None:
-    from hwsw_explore.explore.design import KNOBS, knob_info
+    from hwsw_explore.design.design import KNOBS, knob_info
 
     for name in KNOBS:
         info = knob_info(name)

@@ -5,7 +5,7 @@ from typing import Any
 
 import typer
 
-from hwsw_explore.report.spelling import spell
+from hwsw_explore.files.spelling import spell
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -10,10 +10,10 @@ import typer
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.printing import print_table
-from hwsw_explore.report.spelling import spell
+from hwsw_explore.files.spelling import spell
 
 if TYPE_CHECKING:
-    from hwsw_explore.explore.result import Result
+    from hwsw_explore.evaluation.result import Result
 
 
 def run(
@@ -62,8 +62,8 @@ def _hex(values: Sequence[int] | None) -> list[str] | None:
 
 
 def _print_result(result: "Result") -> None:
-    from hwsw_explore.explore.design import KNOBS
-    from hwsw_explore.explore.result import MEASURES
+    from hwsw_explore.design.design import KNOBS
+    from hwsw_explore.evaluation.result import MEASURES
 
     knobs = {name: value for name in KNOBS if (value := getattr(result, name)) is not None}
     typer.echo(" ".join(f"{name}={spell(value)}" for name, value in knobs.items()))

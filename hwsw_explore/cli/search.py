@@ -44,7 +44,7 @@ def search(
     from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
-    from hwsw_explore.report.near_miss import as_pairs, as_rows, why_no_winner
+    from hwsw_explore.searches.near_miss import as_pairs, as_rows, why_no_winner
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     verify = usual_verify(verify, firmware)

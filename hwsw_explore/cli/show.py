@@ -8,8 +8,8 @@ from hwsw_explore.cli.arguments import read_space
 
 def show(design: options.DesignArguments = None) -> None:
     """Print one design's program, schedule, microcode and host steps."""
-    from hwsw_explore.explore.build import build
-    from hwsw_explore.explore.limits.spare import spare_hardware
+    from hwsw_explore.evaluation.build import build
+    from hwsw_explore.evaluation.limits.spare import spare_hardware
 
     built = build(read_space(design).only_design())
     hardware = built.coprocessor

@@ -32,7 +32,7 @@ def sweep(
     from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.sweep import sweep_space
-    from hwsw_explore.explore.table import FRONT_KEYS, parse_objectives
+    from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
 
     measuring = as_options(simulator, firmware, synthesize, liberty)
     plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)

@@ -40,7 +40,7 @@ class Start(NamedTuple):
     select: int = 0
 
 
-class Window(NamedTuple):
+class AddressWindow(NamedTuple):
     """A value that crosses the bus in chunks, the low one first.
 
     An element's window leads to a `register`. Writing the last chunk of a window that `starts`
@@ -60,12 +60,12 @@ class AddressMap:
     """An address is a window's number, then the chunk's. Addresses count bus words."""
 
     width: int
-    windows: tuple[Window, ...]
+    windows: tuple[AddressWindow, ...]
 
     def number(self, name: str) -> int:
         return [window.name for window in self.windows].index(name)
 
-    def window(self, name: str) -> Window:
+    def window(self, name: str) -> AddressWindow:
         return self.windows[self.number(name)]
 
     def chunks(self, name: str) -> int:
@@ -121,13 +121,13 @@ class DigitFormat:
         codes = (digit.row | (digit.select & self.selects) << self.row_bits for digit in digits)
         return sum(code << place * self.bits for place, code in enumerate(codes))
 
-    def windows(self) -> tuple[Window, ...]:
+    def windows(self) -> tuple[AddressWindow, ...]:
         """Where the host writes a scalar."""
         most, recoder = self.scalars.max_digits, self.scalars.recoder
         sizes = {SCALAR: recoder.bits} if recoder else {DIGITS: most * self.bits}
         if not recoder and not self.scalars.fixed_length:
             sizes[DIGIT_COUNT] = most.bit_length()
-        return tuple(Window(name, bits, writable=True) for name, bits in sizes.items())
+        return tuple(AddressWindow(name, bits, writable=True) for name, bits in sizes.items())
 
     def contents(self, scalar: int, digits: Sequence[Digit]) -> dict[str, int]:
         """What the host writes to each of those windows."""

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from hwsw_explore.compile import word_format as fields
 from hwsw_explore.compile.datapath import Datapath
-from hwsw_explore.compile.word_format import REPEAT, WAIT, Key
+from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
 from hwsw_explore.ir.graph import atoms
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
 
-Words = list[dict[Key, int]]
+Words = list[dict[FieldKey, int]]
 
 
 def block_words(schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath) -> Words:
@@ -27,7 +27,7 @@ def commands(
     schedule: Schedule, scheduled: BlockSchedule, datapath: Datapath, select: int
 ) -> Words:
     """A word for each instruction, for a host that writes them one by one and knows the digit."""
-    words: dict[int, dict[Key, int]] = {
+    words: dict[int, dict[FieldKey, int]] = {
         start: {WAIT: template.length - 1} for start, _, template, _ in scheduled.instructions
     }
     for run in scheduled.executions():
@@ -42,7 +42,7 @@ def _words(
     runs: list[Execution],
     length: int,
 ) -> Words:
-    issues: dict[int, dict[Key, int]] = defaultdict(dict, {0: {}})
+    issues: dict[int, dict[FieldKey, int]] = defaultdict(dict, {0: {}})
     for run in runs:
         issues[run.start % scheduled.interval] |= _slot_fields(schedule, scheduled, datapath, run)
     words: Words = []
@@ -61,26 +61,26 @@ def _slot_fields(
     datapath: Datapath,
     run: Execution,
     select: int = 0,
-) -> dict[Key, int]:
+) -> dict[FieldKey, int]:
     unit = next(unit for unit in datapath.units if (unit.pool, unit.member) == run.unit)
     slot = unit.slot
     offered = [(other.name, part) for other, part in datapath.operations(slot)]
     word = {
-        Key(fields.OPERATION, slot): 1 + offered.index((unit.name, run.part)),
-        Key(fields.TARGET, slot): unit.targets.index(scheduled.registers[run.number]),
-        Key(fields.TARGET_PORT, slot): unit.write_ports.index(run.write_port),
-        Key(fields.LATE, slot): int(run.start >= scheduled.interval),
+        FieldKey(fields.OPERATION, slot): 1 + offered.index((unit.name, run.part)),
+        FieldKey(fields.TARGET, slot): unit.targets.index(scheduled.registers[run.number]),
+        FieldKey(fields.TARGET_PORT, slot): unit.write_ports.index(run.write_port),
+        FieldKey(fields.LATE, slot): int(run.start >= scheduled.interval),
     }
     if run.op.guard:
-        word[Key(fields.GUARD, slot)] = 1 + schedule.program.guards().index(run.op.guard)
+        word[FieldKey(fields.GUARD, slot)] = 1 + schedule.program.guards().index(run.op.guard)
     for position, (value, wiring) in enumerate(zip(run.op.operands, unit.operands, strict=False)):
         choices = [
             wiring.sources.index(schedule.location(scheduled, atom)) for atom in atoms(value)
         ]
-        word[Key(fields.SOURCE, slot, position)] = choices[-select]
+        word[FieldKey(fields.SOURCE, slot, position)] = choices[-select]
         if wiring.selects:
-            word[Key(fields.ALTERNATIVE, slot, position)] = choices[-1]
+            word[FieldKey(fields.ALTERNATIVE, slot, position)] = choices[-1]
         if run.read_ports:
             port = wiring.ports.index(run.read_ports[position])
-            word[Key(fields.SOURCE_PORT, slot, position)] = port
+            word[FieldKey(fields.SOURCE_PORT, slot, position)] = port
     return word

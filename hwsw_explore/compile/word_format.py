@@ -20,7 +20,7 @@ class Next(IntEnum):
     SKIP_ZEROS = 4  # stay for one cycle for each leading zero of the scalar, then step
 
 
-class Key(NamedTuple):
+class FieldKey(NamedTuple):
     """A field's name, and the slot and operand that it belongs to, if any."""
 
     name: str
@@ -39,22 +39,22 @@ OPERATION, TARGET, TARGET_PORT, GUARD, LATE = "op", "to", "to_port", "guard", "l
 # Fields of an operand. The alternative replaces the source if the digit's select bit is set.
 SOURCE, ALTERNATIVE, SOURCE_PORT = "from", "alt", "port"
 # Fields of the word: it lasts `wait` + 1 cycles, and runs `repeat` + 1 times.
-WAIT, REPEAT, NEXT = Key("wait"), Key("repeat"), Key("next")
+WAIT, REPEAT, NEXT = FieldKey("wait"), FieldKey("repeat"), FieldKey("next")
 
-Word = Mapping[Key, int]
+Word = Mapping[FieldKey, int]
 
 
 @dataclass(frozen=True)
 class WordFormat:
     """Each field's width, from bit 0 up. A field that can only be 0 is left out."""
 
-    fields: tuple[tuple[Key, int], ...]
+    fields: tuple[tuple[FieldKey, int], ...]
 
     @property
     def bits(self) -> int:
         return sum(width for _, width in self.fields)
 
-    def layout(self) -> Iterator[tuple[Key, int, int]]:
+    def layout(self) -> Iterator[tuple[FieldKey, int, int]]:
         """Each field with its lowest bit and its width."""
         position = 0
         for key, width in self.fields:
@@ -66,28 +66,29 @@ class WordFormat:
         assert all(value >> widths.get(key, 0) == 0 for key, value in word.items())
         return sum(word.get(key, 0) << position for key, position, _ in self.layout())
 
-    def decode(self, bits: int) -> dict[Key, int]:
+    def decode(self, bits: int) -> dict[FieldKey, int]:
         return {key: bits >> position & (1 << width) - 1 for key, position, width in self.layout()}
 
 
 def word_format(datapath: Datapath, words: list[Word]) -> WordFormat:
     """Fields wide enough for every choice that the datapath offers and every value in `words`."""
-    largest: dict[Key, int] = {}
+    largest: dict[FieldKey, int] = {}
 
-    def allow(key: Key, value: int) -> None:
+    def allow(key: FieldKey, value: int) -> None:
         largest[key] = max(largest.get(key, 0), value)
 
     for slot in datapath.slots:
-        allow(Key(OPERATION, slot), len(datapath.operations(slot)))
+        allow(FieldKey(OPERATION, slot), len(datapath.operations(slot)))
         for unit in (unit for unit in datapath.units if unit.slot == slot):
             for position, operand in enumerate(unit.operands):
-                allow(Key(SOURCE, slot, position), len(operand.sources) - 1)
+                allow(FieldKey(SOURCE, slot, position), len(operand.sources) - 1)
                 allow(
-                    Key(ALTERNATIVE, slot, position), (len(operand.sources) - 1) * operand.selects
+                    FieldKey(ALTERNATIVE, slot, position),
+                    (len(operand.sources) - 1) * operand.selects,
                 )
-                allow(Key(SOURCE_PORT, slot, position), len(operand.ports) - 1)
-            allow(Key(TARGET, slot), len(unit.targets) - 1)
-            allow(Key(TARGET_PORT, slot), len(unit.write_ports) - 1)
+                allow(FieldKey(SOURCE_PORT, slot, position), len(operand.ports) - 1)
+            allow(FieldKey(TARGET, slot), len(unit.targets) - 1)
+            allow(FieldKey(TARGET_PORT, slot), len(unit.write_ports) - 1)
     allow(WAIT, 1)
     for word in words:
         for key, value in word.items():

@@ -9,8 +9,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.data.output import write_whole
 from hwsw_explore.errors import DesignError
+from hwsw_explore.files.output import write_whole
 
 
 def cache_folder() -> Path:

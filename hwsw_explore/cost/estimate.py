@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.control import price_bus, price_control, price_guards
-from hwsw_explore.cost.player import price_player
+from hwsw_explore.cost.controller import price_controller
 from hwsw_explore.cost.record import ESTIMATED, UNITS, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.shapes import shapes_for
 from hwsw_explore.cost.storage import PricedUnit, StoragePrice
@@ -29,13 +29,13 @@ def itemize(design: Coprocessor, target: Target) -> tuple[list[Item], TimingPath
             price_unit(
                 machine.unit(wiring.pool), machine.latching(wiring.pool), wiring.kinds, target
             ),
-            price_player(design, wiring, shapes),
+            price_controller(design, wiring, shapes),
         )
         for wiring in design.datapath.units
     ]
     storage = (price_ram_storage if machine.timing.ram else price_registers)(design, units, shapes)
     items = [_unit_item(unit.wiring.name, unit.price, target) for unit in units]
-    items += [*storage.items, *(unit.player.item for unit in units)]
+    items += [*storage.items, *(unit.controller.item for unit in units)]
     paths = list(storage.paths)
     for unit in units:
         paths += _paths_through(unit, storage)
@@ -71,7 +71,7 @@ def _paths_through(unit: PricedUnit, storage: StoragePrice) -> Iterator[TimingPa
     operands = max(storage.operands[name])
     for start_ns, route, reach in (
         (operands.ns, f"{operands.name} > {name}", price.from_operands),
-        (unit.player.controls_ns, f"{name} control > {name}", price.from_controls),
+        (unit.controller.controls_ns, f"{name} control > {name}", price.from_controls),
         (0.0, name, price.from_state),
     ):
         yield TimingPath(start_ns + reach.state, route)

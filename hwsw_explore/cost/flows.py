@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from hwsw_explore.cost.cache import cached
 from hwsw_explore.cost.target import Fabric
-from hwsw_explore.data import read_whole
 from hwsw_explore.errors import CheckError, DesignError
+from hwsw_explore.files.text import read_whole
 from hwsw_explore.tools import OPENSTA, YOSYS
 
 # With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.

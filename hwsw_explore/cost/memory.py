@@ -9,7 +9,7 @@ from hwsw_explore.cost.shapes import Shapes, index_bits
 from hwsw_explore.cost.target import Cells, Fabric
 
 
-class Memory(NamedTuple):
+class MemoryPrice(NamedTuple):
     """`flip_flops` includes the registers on the read data. `read_ns` is from the address."""
 
     logic: float
@@ -36,7 +36,7 @@ class Memory(NamedTuple):
 
 def price_ram(
     shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
-) -> Memory:
+) -> MemoryPrice:
     """A RAM of at least `depth` words.
 
     Yosys takes flip-flops for a RAM that fills a primitive badly, though they are far larger. Where
@@ -51,7 +51,7 @@ def price_ram(
 
 def _price_ram(
     shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
-) -> Memory:
+) -> MemoryPrice:
     """The lightest form that fits, where a bit in a flip-flop weighs 1.
 
     Only a RAM with one write port fits a primitive, and only one with `registered` reads a block.
@@ -63,18 +63,18 @@ def _price_ram(
         block_weight = blocks * fabric.block_ram.weight if registered else inf
         weight, luts, banks = _lut_ram(fabric, depth, width, reads)
         if block_weight < min(weight, depth * width):
-            return Memory(0.0, 0, 0, blocks, 0, 0.0, 0.0)
+            return MemoryPrice(0.0, 0, 0, blocks, 0, 0.0, 0.0)
         if weight < depth * width:
             bank = shapes.multiplexer(banks)
             address_ns = shapes.fanout_ns(luts / reads)
             read_ns = address_ns + shapes.target.delays.level + bank.ns
             logic = reads * width * bank.size + banks - 1
-            return Memory(logic, read_registers, luts, 0, 0, read_ns, address_ns)
+            return MemoryPrice(logic, read_registers, luts, 0, 0, read_ns, address_ns)
 
     read, write = shapes.multiplexer(depth), shapes.multiplexer(writes)
     decoder = shapes.gate(address_bits + 1)
     per_bit = reads * read.size + depth * (write.size + shapes.enable.size)
-    return Memory(
+    return MemoryPrice(
         logic=width * per_bit * shapes.target.factors.multiplexers
         + depth * writes * shapes.gate(2).size,
         flip_flops=depth * width + read_registers,
@@ -87,7 +87,7 @@ def _price_ram(
 
 
 @lru_cache(maxsize=64)
-def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: bool) -> Memory:
+def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: bool) -> MemoryPrice:
     """A ROM and the register behind it. As logic, equal parts of its columns are built once."""
     technology, address_bits = shapes.target.technology, max(1, index_bits(len(words)))
     varying = [column for column in rom_columns(words, width, hardwired) if column is not None]
@@ -96,7 +96,7 @@ def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: boo
         logic_weight = (len(varying) << address_bits) / (1 << technology.lut_inputs)
         blocks = _blocks(technology, 1 << address_bits, len(varying))
         if blocks * technology.block_ram.weight < logic_weight:
-            return Memory(0.0, 0, 0, blocks, 0, 0.0, 0.0)
+            return MemoryPrice(0.0, 0, 0, blocks, 0, 0.0, 0.0)
 
     columns = set(varying)
     leaf_bits = 1 if isinstance(technology, Cells) else min(technology.lut_inputs, address_bits)
@@ -120,7 +120,7 @@ def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: boo
     read_ns = (
         shapes.fanout_ns(len(functions) + multiplexers / 2) + shapes.target.delays.level + tree.ns
     )
-    return Memory(size * shapes.target.factors.rom, len(columns), 0, 0, 0, read_ns, 0.0)
+    return MemoryPrice(size * shapes.target.factors.rom, len(columns), 0, 0, 0, read_ns, 0.0)
 
 
 @lru_cache(maxsize=64)

@@ -11,7 +11,7 @@ UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS = "units", "storage", "multiplexers",
 ESTIMATED, SYNTHESISED = "estimated", "synthesised"
 
 
-class Component(NamedTuple):
+class BreakdownEntry(NamedTuple):
     """One line of a breakdown. `luts` is None for an ASIC."""
 
     name: str
@@ -34,7 +34,7 @@ class Cost:
     fmax_mhz: float
     critical_path: str
     source: str
-    breakdown: tuple[Component, ...]
+    breakdown: tuple[BreakdownEntry, ...]
 
 
 class Item(NamedTuple):
@@ -75,12 +75,12 @@ def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str)
     return Cost(area, luts, ffs, slices, brams, None, fmax_mhz, path.name, source, breakdown)
 
 
-def _component(item: Item, target: Target) -> Component:
+def _component(item: Item, target: Target) -> BreakdownEntry:
     technology = target.technology
     if isinstance(technology, Cells):
         area = round(item.logic + item.flip_flops * technology.flip_flop_ge)
-        return Component(item.name, item.group, area, None, item.flip_flops)
+        return BreakdownEntry(item.name, item.group, area, None, item.flip_flops)
     luts = round(item.logic) + item.ram_luts
     memory = item.block_rams * technology.block_ram.luts
     memory += ceil(item.stored_bits * technology.stored_bit_luts)
-    return Component(item.name, item.group, luts + memory, luts, item.flip_flops)
+    return BreakdownEntry(item.name, item.group, luts + memory, luts, item.flip_flops)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hwsw_explore.compile.datapath import UnitWiring
-from hwsw_explore.cost.player import Player
+from hwsw_explore.cost.controller import ControllerPrice
 from hwsw_explore.cost.record import Item, TimingPath
 from hwsw_explore.cost.shapes import Logic, Shapes, index_bits
 from hwsw_explore.cost.unit import UnitPrice
@@ -13,7 +13,7 @@ from hwsw_explore.cost.unit import UnitPrice
 class PricedUnit(NamedTuple):
     wiring: UnitWiring
     price: UnitPrice
-    player: Player
+    controller: ControllerPrice
 
     def saving(self, position: int, multiplexer: Logic) -> float:
         """The share of an operand's multiplexers whose last table fits into the unit's first."""

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.cost.memory import Memory, price_ram
-from hwsw_explore.cost.player import Steering
+from hwsw_explore.cost.controller import SelectTiming
+from hwsw_explore.cost.memory import MemoryPrice, price_ram
 from hwsw_explore.cost.record import BUS, CONTROL, MULTIPLEXERS, STORAGE, Item, TimingPath
 from hwsw_explore.cost.shapes import Shapes, index_bits
 from hwsw_explore.cost.storage import PricedUnit, StoragePrice, encoder_size
 from hwsw_explore.cost.target import Fabric
 
-_HOST = Steering(0.0, 0.0, direct=False)
+_HOST = SelectTiming(0.0, 0.0, direct=False)
 
 
 def price_ram_storage(
@@ -27,9 +27,9 @@ class _RamPricer:
         self.design, self.units, self.shapes = design, units, shapes
         self.m, self.depth = design.machine.field.m, design.datapath.registers
         self.bits = index_bits(self.depth)
-        self.readers: dict[int, list[Steering]] = defaultdict(list, {0: [_HOST]})
-        for wiring, _, player in units:
-            for operand, steering in zip(wiring.operands, player.reads, strict=True):
+        self.readers: dict[int, list[SelectTiming]] = defaultdict(list, {0: [_HOST]})
+        for wiring, _, controller in units:
+            for operand, steering in zip(wiring.operands, controller.reads, strict=True):
                 for port in operand.ports:
                     self.readers[port].append(steering)
         self.writers = Counter([0, *(port for unit in units for port in unit.wiring.write_ports)])
@@ -37,7 +37,7 @@ class _RamPricer:
         ram = design.machine.timing.ram
         self.registered = ram is not None and ram.access_cycles > 1
         ports = len(self.readers), len(self.writers)
-        self.memory: Memory = price_ram(shapes, self.depth, self.m, *ports, self.registered)
+        self.memory: MemoryPrice = price_ram(shapes, self.depth, self.m, *ports, self.registered)
         self.price = StoragePrice([self.memory.item("RAM", STORAGE)])
         self._price_reads()
         self._price_writes()
@@ -95,9 +95,12 @@ class _RamPricer:
         if self.memory.stored_bits:
             storing_ns += shapes.fanout_ns(self.depth) + shapes.enable.ns
             storing_ns += shapes.multiplexer(len(self.writers)).ns
-        for wiring, _, player in self.units:
+        for wiring, _, controller in self.units:
             price.write_ns[wiring.name] = storing_ns
-            ns = max(player.write.active_ns, player.write.index_ns) + shapes.gate(most_writers).ns
+            ns = (
+                max(controller.write.active_ns, controller.write.index_ns)
+                + shapes.gate(most_writers).ns
+            )
             ns += shapes.fanout_ns(self.m) + max(storing_ns, choice.ns + self.memory.write_ns)
             price.paths.append(TimingPath(ns, f"{wiring.name} control > write-back"))
 

@@ -38,7 +38,7 @@ def _price_reads(price: StoragePrice, m: int, units: Sequence[PricedUnit], shape
                 ns = max(ns, multiplexer.ns)
             arrival = TimingPath(0.0, "registers")
             if choices > 1:
-                ns += unit.player.reads[position].index_ns + shapes.fanout_ns(m * choices / 2)
+                ns += unit.controller.reads[position].index_ns + shapes.fanout_ns(m * choices / 2)
                 arrival = TimingPath(ns, f"registers > {choices}:1 multiplexer")
             price.operands[name].append(arrival)
         size *= shapes.target.factors.multiplexers
@@ -47,7 +47,7 @@ def _price_reads(price: StoragePrice, m: int, units: Sequence[PricedUnit], shape
 
 def _identity(unit: PricedUnit, position: int) -> Hashable:
     wiring = unit.wiring
-    owner = wiring.slot if unit.player.reads[position].direct else wiring.name
+    owner = wiring.slot if unit.controller.reads[position].direct else wiring.name
     return owner, position, wiring.operands[position]
 
 
@@ -62,14 +62,14 @@ def _price_writes(
     writers.update({each.register for each in windows if each.writable})
 
     decoders = sum(encoder_size(count, shapes) for count in writers.values())
-    for wiring, _, player in units:
+    for wiring, _, controller in units:
         targets = len(wiring.targets)
         most_writers = max(writers[target] for target in wiring.targets)
         storing_ns = shapes.multiplexer(most_writers).ns + shapes.enable.ns
         price.write_ns[wiring.name] = shapes.fanout_ns(targets) + storing_ns
         decoder = shapes.gate(index_bits(targets) + 1)
         decoders += targets * min(decoder.size, shapes.gate(3).size)
-        ns = max(player.write.active_ns, player.write.index_ns) + decoder.ns
+        ns = max(controller.write.active_ns, controller.write.index_ns) + decoder.ns
         ns += shapes.gate(most_writers).ns + shapes.fanout_ns(m * targets) + storing_ns
         price.paths.append(TimingPath(ns, f"{wiring.name} control > write-back"))
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from hwsw_explore.data import DATA, match_name, read_toml
 from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.text import DATA
+from hwsw_explore.files.toml import read_toml
 
 FOLDER = DATA / "targets"
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError
-from hwsw_explore.explore.build import Build
-from hwsw_explore.explore.evaluate import Options, evaluate_build
-from hwsw_explore.explore.inputs import choose_point, group_law, interpreted_outputs
+from hwsw_explore.evaluation.build import Build
+from hwsw_explore.evaluation.evaluate import Options, evaluate_build
+from hwsw_explore.evaluation.inputs import choose_point, group_law, interpreted_outputs
 
 
 @dataclass(frozen=True)

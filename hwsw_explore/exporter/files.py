@@ -5,17 +5,17 @@ from pathlib import Path
 
 from hwsw_explore.cost.target import load_target
 from hwsw_explore.cost.target_verilog import verilog_for
-from hwsw_explore.data.mark import marked
-from hwsw_explore.data.output import check_set, write_set
+from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import CheckError, InfeasibleError
-from hwsw_explore.explore.build import Build, build
-from hwsw_explore.explore.inputs import choose_scalar, default_base
-from hwsw_explore.explore.resolve import Resolved
+from hwsw_explore.evaluation.build import Build, build
+from hwsw_explore.evaluation.inputs import choose_scalar, default_base
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
 from hwsw_explore.exporter.portable import COPIES, DESIGN, Portable, design_toml, make_portable
 from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
 from hwsw_explore.exporter.testbench import testbench
+from hwsw_explore.files.mark import marked
+from hwsw_explore.files.output import check_set, write_set
 from hwsw_explore.host.firmware import C_FILES, c_sources
 
 VERILOG, TESTBENCH = "coprocessor.v", "testbench.v"

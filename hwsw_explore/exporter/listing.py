@@ -6,7 +6,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps
 from hwsw_explore.compile.partitions.base import System
-from hwsw_explore.explore.build import Build
+from hwsw_explore.evaluation.build import Build
 
 LISTING = "listing.txt"
 _GUARDS = {

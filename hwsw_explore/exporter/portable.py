@@ -8,9 +8,9 @@ from hwsw_explore.algebra.catalog import builtin_name, curve_to_toml, load_curve
 from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
-from hwsw_explore.data import read_text
-from hwsw_explore.data.mark import marked, unmarked
-from hwsw_explore.explore.resolve import Resolved, chosen_knobs
+from hwsw_explore.design.resolve import Resolved, chosen_knobs
+from hwsw_explore.files.mark import marked, unmarked
+from hwsw_explore.files.text import read_text
 from hwsw_explore.host.profile import builtin_profile_name
 
 DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitFormat
-from hwsw_explore.explore.build import Build
+from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.markdown import paragraph, table
 from hwsw_explore.ir.program import Digit
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import Window
+from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.explore.build import Build
+from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.listing import LISTING, multiplication_lines, setup_lines
 from hwsw_explore.exporter.markdown import code, escaped, paragraph, table
 from hwsw_explore.exporter.protocols import bus_sections
@@ -96,7 +96,7 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     yield table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
 
 
-def _meaning(built: Build, hardware: Coprocessor, window: Window) -> Iterator[str]:
+def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iterator[str]:
     schedule = hardware.schedule
     if window.name in _MEANINGS:
         yield _MEANINGS[window.name]

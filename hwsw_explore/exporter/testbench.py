@@ -7,7 +7,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.host_program import Action, Steps
-from hwsw_explore.explore.build import Build
+from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.example import Example
 from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, MASTERS, WINDOWS
 from hwsw_explore.host.driver import constant_cells
@@ -29,11 +29,13 @@ module testbench;
 
 
 def testbench(built: Build, example: Example) -> str:
-    parts = (indent(part.rstrip(), _INDENT) for part in _Writer(built, example).parts() if part)
+    parts = (
+        indent(part.rstrip(), _INDENT) for part in _TestbenchWriter(built, example).parts() if part
+    )
     return _HEAD + "\n\n".join(parts) + "\nendmodule\n"
 
 
-class _Writer:
+class _TestbenchWriter:
     def __init__(self, built: Build, example: Example) -> None:
         assert built.coprocessor is not None
         self.built, self.example, self.hardware = built, example, built.coprocessor

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Master(NamedTuple):
+class TestbenchMaster(NamedTuple):
     """A bus's signals, named as the slave's ports are, and its task `transfer`."""
 
     ports: tuple[str, ...]
@@ -13,7 +13,7 @@ class Master(NamedTuple):
     transfer: str
 
 
-_APB = Master(
+_APB = TestbenchMaster(
     ports=("PSEL", "PENABLE", "PWRITE", "PADDR", "PWDATA", "PREADY", "PRDATA"),
     read_data="PRDATA",
     ready="PREADY",
@@ -46,7 +46,7 @@ endtask
 """,
 )
 
-_PORTS = Master(
+_PORTS = TestbenchMaster(
     ports=("instruction", "address", "data_in", "data_out"),
     read_data="data_out",
     ready="1",

@@ -18,7 +18,7 @@ from hwsw_explore.sim.base import Simulator
 
 
 @dataclass(frozen=True)
-class Job:
+class Multiplication:
     """One multiplication, by a scalar that has these digits. `constants` has all the curve's."""
 
     field: Field
@@ -29,7 +29,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
     """What the host ended up with, and after how many cycles. The identity has no `outputs`.
 
     `causes` has the guards that stand in the way of a result, `INVALID` among them.
@@ -42,12 +42,14 @@ class Outcome:
     on_time: bool
 
 
-def drive(system: System, profile: Profile, job: Job, simulator: Simulator | None) -> Outcome:
+def drive(
+    system: System, profile: Profile, job: Multiplication, simulator: Simulator | None
+) -> RunOutcome:
     """Only the coprocessor's ports are touched. There is no `simulator` if there is none."""
-    return _Player(system, profile, job, simulator).run()
+    return _HostInterpreter(system, profile, job, simulator).run()
 
 
-def patience(system: System, job: Job) -> int:
+def patience(system: System, job: Multiplication) -> int:
     """The cycles after which a host may give up on the coprocessor."""
     assert system.coprocessor is not None
     return 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
@@ -71,9 +73,9 @@ def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
 _Priced = tuple[int, list[tuple[Action, int]]]
 
 
-class _Player:
+class _HostInterpreter:
     def __init__(
-        self, system: System, profile: Profile, job: Job, simulator: Simulator | None
+        self, system: System, profile: Profile, job: Multiplication, simulator: Simulator | None
     ) -> None:
         self.system, self.profile, self.job = system, profile, job
         self.priced: dict[tuple[int, int], _Priced] = {}
@@ -85,7 +87,7 @@ class _Player:
             master = MASTERS[system.coprocessor.machine.bus.kind]
             self.master = master(system.coprocessor, simulator, patience(system, job))
 
-    def run(self) -> Outcome:
+    def run(self) -> RunOutcome:
         host, digits = self.system.host, self.job.digits
         for cell, value in constant_cells(host, self.job.constants):
             self.cells[cell] = value
@@ -100,7 +102,7 @@ class _Player:
             self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
         identity, causes = read_status(host, self._verdict())
-        return Outcome(
+        return RunOutcome(
             () if identity else tuple(self.cells[cell] for cell in host.outputs),
             causes,
             self._now() - begun,

@@ -10,7 +10,7 @@ from hwsw_explore.sim.base import Simulator
 _STROBE, _WRITE, _FIRST_CHUNK = 1 << STROBE_BIT, 1 << WRITE_BIT, 1 << FIRST_CHUNK_BIT
 
 
-class Master(ABC):
+class BusMaster(ABC):
     """Moves whole windows. It gives up on a slave that waits for more than `patience` cycles."""
 
     def __init__(self, design: Coprocessor, simulator: Simulator, patience: int) -> None:
@@ -30,7 +30,7 @@ class Master(ABC):
     def read(self, window: str) -> int: ...
 
 
-class ApbMaster(Master):
+class ApbMaster(BusMaster):
     def write(self, window: str, value: int) -> None:
         (number, shifts), mask = self._windows[window], self._mask
         for chunk, shift in enumerate(shifts):
@@ -54,7 +54,7 @@ class ApbMaster(Master):
         return simulator.read("PRDATA")
 
 
-class PortsMaster(Master):
+class PortsMaster(BusMaster):
     """A run can take a million transfers, so the loops drive only the ports that change."""
 
     _strobe = 0
@@ -86,4 +86,4 @@ class PortsMaster(Master):
         return value
 
 
-MASTERS: dict[str, type[Master]] = {"apb": ApbMaster, "ports": PortsMaster}
+MASTERS: dict[str, type[BusMaster]] = {"apb": ApbMaster, "ports": PortsMaster}

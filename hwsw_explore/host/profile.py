@@ -11,15 +11,16 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, Step, Steps
 from hwsw_explore.compile.partitions.base import System
-from hwsw_explore.data import DATA, is_path, match_name
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.text import DATA, is_path
 from hwsw_explore.host.profile_file import CPU_NAMES, MAX_STEP_CYCLES, read_profile
 from hwsw_explore.machine.machine import Bus
 
 FOLDER = DATA / "profiles"
 
 
-class Cost(NamedTuple):
+class CycleModel(NamedTuple):
     """Cycles as a sum over the sizes of a step. `sizes` gives those in the same order."""
 
     fixed: float = 0
@@ -44,32 +45,32 @@ def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
     return 1, words, words**2, words * len(field.exponents), bus_words
 
 
-_FREE = Cost()
+_FREE = CycleModel()
 
 
 @dataclass(frozen=True)
-class Costs:
+class CycleModels:
     """The host's own cycles. The bus's and the coprocessor's come on top."""
 
-    mul: Cost = _FREE
-    sqr: Cost = _FREE
-    add: Cost = _FREE
-    copy: Cost = _FREE
-    guard: Cost = _FREE
-    send: Cost = _FREE
-    receive: Cost = _FREE
-    command: Cost = _FREE
-    digit: Cost = _FREE
-    branch: Cost = _FREE
-    block: Cost = _FREE
-    select: Cost = _FREE
-    choice: Cost = _FREE
-    repeat: Cost = _FREE
-    verdict: Cost = _FREE
-    withhold: Cost = _FREE
+    mul: CycleModel = _FREE
+    sqr: CycleModel = _FREE
+    add: CycleModel = _FREE
+    copy: CycleModel = _FREE
+    guard: CycleModel = _FREE
+    send: CycleModel = _FREE
+    receive: CycleModel = _FREE
+    command: CycleModel = _FREE
+    digit: CycleModel = _FREE
+    branch: CycleModel = _FREE
+    block: CycleModel = _FREE
+    select: CycleModel = _FREE
+    choice: CycleModel = _FREE
+    repeat: CycleModel = _FREE
+    verdict: CycleModel = _FREE
+    withhold: CycleModel = _FREE
 
 
-_ALL_FREE = Costs()
+_ALL_FREE = CycleModels()
 _COST_OF = {
     steps.Guard: "guard",
     steps.Send: "send",
@@ -119,7 +120,7 @@ class Profile:
     clock_mhz: float | None
     bus: Bus
     word_bits: int = 32
-    costs: Costs = _ALL_FREE
+    costs: CycleModels = _ALL_FREE
     delay_step: int = 1
     cpu: str | None = None
     wait_states: int = 0
@@ -133,7 +134,7 @@ class Profile:
             each = self.costs.withhold.at(sizes(field, self.word_bits))
             return self.costs.verdict.at() + len(action.cells) * each
         name = action.routine if isinstance(action, steps.Compute) else _COST_OF[type(action)]
-        cost: Cost = getattr(self.costs, name)
+        cost: CycleModel = getattr(self.costs, name)
         if not (windows := windows_of(action)):
             return cost.at(sizes(field, self.word_bits))
         assert system.coprocessor is not None
@@ -193,5 +194,5 @@ def _builtin(name: str) -> Profile:
 
 def _read(path: Path, name: str) -> Profile:
     settings, rates = read_profile(path)
-    costs = Costs(**{cost: Cost(**each) for cost, each in rates.items()})
+    costs = CycleModels(**{cost: CycleModel(**each) for cost, each in rates.items()})
     return Profile(name, costs=costs, **settings)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.data import in_file, known_keys, known_name, parse_toml, read_text, under
 from hwsw_explore.errors import DesignError, brief
+from hwsw_explore.files.names import known_keys, known_name, under
+from hwsw_explore.files.text import read_text
+from hwsw_explore.files.toml import in_file, parse_toml
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.bus import BUSES
 

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 
 from hwsw_explore.errors import FormulaError
-from hwsw_explore.ir.expression import MAX_EXPONENT, Chain, Expression, Name, Power, Root, names_in
+from hwsw_explore.ir.expression import (
+    MAX_EXPONENT,
+    Expression,
+    InfixRun,
+    Name,
+    Power,
+    Root,
+    names_in,
+)
 from hwsw_explore.ir.graph import ONE
 
 _INVERSE = {"+": "+", "*": "/", "/": "*"}
@@ -17,9 +25,9 @@ def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> E
             return Power(substituted(base, meanings), exponent)
         case Root(square):
             return Root(substituted(square, meanings))
-        case Chain(first, rest):
+        case InfixRun(first, rest):
             operands = ((operator, substituted(each, meanings)) for operator, each in rest)
-            return Chain(substituted(first, meanings), tuple(operands))
+            return InfixRun(substituted(first, meanings), tuple(operands))
     return expression
 
 
@@ -40,7 +48,7 @@ def solve(left: Expression, right: Expression, unknown: str, roots: bool = False
                 for _ in range(exponent.bit_length() - 1):
                     right = Root(right)
                 left = base
-            case Chain():
+            case InfixRun():
                 left, right = _isolate(left, right, unknown)
             case _:
                 raise refusal
@@ -51,10 +59,10 @@ def _occurrences(expression: Expression, name: str) -> int:
     return sum(used.text == name for used in names_in(expression))
 
 
-def _isolate(chain: Chain, value: Expression, unknown: str) -> tuple[Expression, Expression]:
+def _isolate(chain: InfixRun, value: Expression, unknown: str) -> tuple[Expression, Expression]:
     """The operand of `chain` that holds the unknown, and what it equals if the chain is `value`."""
     terms = [("+" if chain.rest[0][0] == "+" else "*", chain.first), *chain.rest]
     operator, operand = next(term for term in terms if _occurrences(term[1], unknown))
     others = ((_INVERSE[how], term) for how, term in terms if not _occurrences(term, unknown))
-    moved = Chain(value, tuple(others))
-    return operand, Chain(ONE, (("/", moved),)) if operator == "/" else moved
+    moved = InfixRun(value, tuple(others))
+    return operand, InfixRun(ONE, (("/", moved),)) if operator == "/" else moved

@@ -42,7 +42,7 @@ class Root:
 
 
 @dataclass(frozen=True)
-class Chain:
+class InfixRun:
     """`first`, then from left to right each operator (+, * or /) with its operand."""
 
     first: "Expression"
@@ -53,11 +53,11 @@ class Chain:
         return _operand(self.first) + "".join(rest)
 
 
-Expression = Name | Literal | Power | Root | Chain
+Expression = Name | Literal | Power | Root | InfixRun
 
 
 def _operand(expression: Expression) -> str:
-    return f"({expression})" if isinstance(expression, Chain | Power) else str(expression)
+    return f"({expression})" if isinstance(expression, InfixRun | Power) else str(expression)
 
 
 def names_in(expression: Expression) -> Iterator[Name]:
@@ -66,7 +66,7 @@ def names_in(expression: Expression) -> Iterator[Name]:
             yield expression
         case Power(inner, _) | Root(inner):
             yield from names_in(inner)
-        case Chain(first, rest):
+        case InfixRun(first, rest):
             yield from names_in(first)
             for _, operand in rest:
                 yield from names_in(operand)
@@ -81,7 +81,7 @@ def emit(builder: Builder, expression: Expression, look_up: Callable[[Name], Val
             return expression
         case Power(base, exponent):
             return emit_power(builder, emit(builder, base, look_up), exponent)
-        case Chain(first, rest):
+        case InfixRun(first, rest):
             value = emit(builder, first, look_up)
             for operator, operand in rest:
                 value = emit_binary(builder, operator, value, emit(builder, operand, look_up))
@@ -122,7 +122,7 @@ def evaluate(field: Field, expression: Expression, values: Mapping[str, int]) ->
             for bit in f"{abs(exponent):b}":
                 value = field.mul(field.sqr(value), factor if bit == "1" else 1)
             return field.inv(value) if exponent < 0 else value
-        case Chain(first, rest):
+        case InfixRun(first, rest):
             value = evaluate(field, first, values)
             for operator, operand in rest:
                 right = evaluate(field, operand, values)

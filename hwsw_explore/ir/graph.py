@@ -35,7 +35,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class ChainedProduct:
     """A product with linear operations chained to it, of the operands (a, b, c, a2, b2).
 
     Each factor is first summed with a2 or b2 if `sums` says so, then squared `squarings` times.
@@ -67,7 +67,7 @@ class Chain:
         return f"[({product})^2]" if self.squares else f"[{product}]"
 
 
-Operation = Kind | Chain
+Operation = Kind | ChainedProduct
 
 
 @dataclass(frozen=True, slots=True)

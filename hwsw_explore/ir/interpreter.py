@@ -8,7 +8,7 @@ from hwsw_explore.ir.graph import (
     IDENTITY,
     INVALID,
     Block,
-    Chain,
+    ChainedProduct,
     Input,
     Kind,
     Literal,
@@ -24,11 +24,11 @@ from hwsw_explore.ir.program import Digit, Program
 def compute(field: Field, kind: Operation, operands: Sequence[int]) -> int:
     """The value of one operation. Inverting zero raises `ZeroDivisionError`."""
     match kind:
-        case Chain():
+        case ChainedProduct():
             factors = list(operands[:2])
             for position, squarings in enumerate(kind.squarings):
                 if kind.sums[position]:
-                    summand = operands[Chain.FIRST_SUMMAND + position]
+                    summand = operands[ChainedProduct.FIRST_SUMMAND + position]
                     factors[position] = field.add(factors[position], summand)
                 for _ in range(squarings):
                     factors[position] = field.sqr(factors[position])

@@ -14,8 +14,8 @@ from hwsw_explore.ir.expression import (
     MAX_EXPONENT,
     MAX_OPERATIONS,
     TOO_MANY_OPERATIONS,
-    Chain,
     Expression,
+    InfixRun,
     Name,
     Power,
     Root,
@@ -29,7 +29,7 @@ MAX_NESTING = 32
 
 def parse_expression(cursor: Cursor, roots: bool = False) -> Expression:
     """The expression at the cursor. `roots` allows sqrt()."""
-    return _Parser(cursor, roots).sum(depth=0)
+    return _ExpressionParser(cursor, roots).sum(depth=0)
 
 
 def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Name, Expression]]:
@@ -72,7 +72,7 @@ class Scope:
                 raise line.error(target.column, TOO_MANY_OPERATIONS)
 
 
-class _Parser:
+class _ExpressionParser:
     def __init__(self, cursor: Cursor, roots: bool) -> None:
         self.cursor = cursor
         self.roots = roots
@@ -82,7 +82,7 @@ class _Parser:
         rest = []
         while self.cursor.accept("+", "-"):  # the same thing in characteristic 2
             rest.append(("+", self.product(depth)))
-        return Chain(first, tuple(rest)) if rest else first
+        return InfixRun(first, tuple(rest)) if rest else first
 
     def product(self, depth: int) -> Expression:
         first = self.power(depth)
@@ -90,7 +90,7 @@ class _Parser:
         while self.cursor.next.kind in ("*", "/", "name", "number", "("):
             operator = self.cursor.accept("*", "/")
             rest.append((operator.kind if operator else "*", self.power(depth)))
-        return Chain(first, tuple(rest)) if rest else first
+        return InfixRun(first, tuple(rest)) if rest else first
 
     def power(self, depth: int) -> Expression:
         while self.cursor.accept("-"):

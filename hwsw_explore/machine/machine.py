@@ -46,7 +46,9 @@ class Machine:
         """The machine with some of its `counts` changed. A pool of none is left out."""
         counts, ram = {**self.counts(), **changed}, self.timing.ram
         units = tuple((name, unit) for name, unit in self.units if counts[name])
-        pools = share_out(((name, counts[name], unit) for name, unit in units), bool(counts[MAC]))
+        pools = assign_pools(
+            ((name, counts[name], unit) for name, unit in units), bool(counts[MAC])
+        )
         if ram:
             ram = replace(ram, read_ports=counts[READ_PORT], write_ports=counts[WRITE_PORT])
         return replace(self, timing=replace(self.timing, pools=pools, ram=ram), units=units)
@@ -59,7 +61,7 @@ class Machine:
         return Latching(inputs=ram or latch_cycles >= 1, output=ram or latch_cycles >= 2)
 
 
-def share_out(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Pool, ...]:
+def assign_pools(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Pool, ...]:
     """Pools in which each kind of operation goes to the first units that can do it."""
     taken = set() if mac else {Kind.MAC}
     pools = []

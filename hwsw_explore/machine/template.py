@@ -30,14 +30,14 @@ class Part:
     """What one unit does, in cycles from the instruction's start.
 
     An operand is taken in the last cycle of its read. The result is stored at the clock edge that
-    ends cycle `write`. In the last `hands_over` cycles, the unit is free for its next operation.
+    ends cycle `write`. In the last `overlap_cycles`, the unit is free for its next operation.
     """
 
     kind: Operation
     reads: tuple[Span, ...]
     compute: Span
     write: int
-    hands_over: int
+    overlap_cycles: int
 
 
 class PartClaims(NamedTuple):
@@ -92,13 +92,13 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     else:
         writes = [Span(unloaded - 1, unloaded)] * len(shape)
 
-    hands_over = pool.pipeline + (timing.latch_overlap and unload > 0)
+    overlap_cycles = pool.pipeline + (timing.latch_overlap and unload > 0)
     length = writes[-1].end
     claims = []
     if not timing.issues_together:
         claims.append(Claim(ISSUE, 0, length if timing.blocking else begin))
     first_unit = len(claims)
-    claims += [Claim(pool.name, begin, write.end - hands_over - begin) for write in writes]
+    claims += [Claim(pool.name, begin, write.end - overlap_cycles - begin) for write in writes]
     first_read = len(claims)
     if ram:
         claims += [Claim(READ_PORT, span.first, ram.access_cycles) for span in reads]
@@ -107,7 +107,7 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     parts, part_claims = [], []
     for index, (kind, numbers) in enumerate(shape):
         spans = tuple(reads[number] for number in numbers)
-        parts.append(Part(kind, spans, compute, writes[index].last, hands_over))
+        parts.append(Part(kind, spans, compute, writes[index].last, overlap_cycles))
         read_ports = tuple(first_read + number for number in numbers) if ram else ()
         write_port = first_read + read_count + index if ram else None
         part_claims.append(PartClaims(first_unit + index, read_ports, write_port))

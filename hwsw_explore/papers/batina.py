@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from hwsw_explore.papers.bench import Bench
 from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, missing
-from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Order, Paper, Tolerance
+from hwsw_explore.papers.paper import (
+    Cause,
+    Finding,
+    Order,
+    Paper,
+    PrintedColumn,
+    PrintedTable,
+    Tolerance,
+)
 
 #: The 8051 core, which the paper's areas include and ours do not.
 _CPU_LUTS = 3300
@@ -69,40 +77,40 @@ def _by_curve(design: str, _: str) -> tuple[str, ...]:
     return describe(design)[::2]
 
 
-_SECONDS = Column("Time (s)", "time", 1e6)
+_SECONDS = PrintedColumn("Time (s)", "time", 1e6)
 _LAYOUTS = (
-    Layout(
+    PrintedTable(
         "1",
         "Table 1: HECC on the 8051 and the AVR",
         ("Host", "Design"),
         _by_host,
-        (Column("Cycles (millions)", "cycles", 1e6), _SECONDS),
+        (PrintedColumn("Cycles (millions)", "cycles", 1e6), _SECONDS),
     ),
-    Layout(
+    PrintedTable(
         "2",
         "Table 2: ECC and HECC on the 8051",
         ("Curve", "Design"),
         _by_curve,
         (
-            Column("LUTs", "luts"),
-            Column("RAM (bytes)", "ram_bytes"),
-            Column("ROM (bytes)", "rom_bytes"),
+            PrintedColumn("LUTs", "luts"),
+            PrintedColumn("RAM (bytes)", "ram_bytes"),
+            PrintedColumn("ROM (bytes)", "rom_bytes"),
             _SECONDS,
         ),
     ),
-    Layout(
+    PrintedTable(
         "3",
         "Table 3: the paper's own rows",
         ("Curve", "Design"),
         _by_curve,
-        (Column("Clock (MHz)", "clock"), Column("Time (ms)", "time", 1000)),
+        (PrintedColumn("Clock (MHz)", "clock"), PrintedColumn("Time (ms)", "time", 1000)),
     ),
-    Layout(
+    PrintedTable(
         "text",
         "The coprocessor's usage, from the text",
         ("Host", "Design"),
         _by_host,
-        (Column("Usage (%)", "utilisation"),),
+        (PrintedColumn("Usage (%)", "utilisation"),),
     ),
 )
 

@@ -7,12 +7,12 @@ from typing import Any
 from hwsw_explore.cost.estimate import estimate_unit
 from hwsw_explore.cost.record import Cost
 from hwsw_explore.cost.target import load_target
+from hwsw_explore.design.design import Design
+from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import CheckError
-from hwsw_explore.explore.build import Build, build
-from hwsw_explore.explore.design import Design
-from hwsw_explore.explore.evaluate import Options, evaluate_resolved
-from hwsw_explore.explore.resolve import resolve
-from hwsw_explore.explore.result import OK, Result
+from hwsw_explore.evaluation.build import Build, build
+from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
+from hwsw_explore.evaluation.result import OK, Result
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.template import Span, lone, make_template
 from hwsw_explore.papers.figure import Basis, Figure

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.files.names import match_name
 from hwsw_explore.papers import batina, fan, jiang, pontow, wollinger
 from hwsw_explore.papers.paper import Paper
 

@@ -9,7 +9,15 @@ from hwsw_explore.ir.graph import Kind
 from hwsw_explore.papers.bench import COST_COLUMNS, Bench
 from hwsw_explore.papers.counts import count, operation_name
 from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows
-from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Paper, Study, Tolerance
+from hwsw_explore.papers.paper import (
+    Cause,
+    Finding,
+    Paper,
+    PrintedColumn,
+    PrintedTable,
+    Study,
+    Tolerance,
+)
 
 _FORMULAS = {
     "formula-affine": "g2-general-affine",
@@ -157,49 +165,51 @@ def _processor(design: str, _: str) -> tuple[str, ...]:
 
 
 _LAYOUTS = (
-    Layout(
+    PrintedTable(
         "1",
         "Table 1: field operations in a divisor operation",
         ("Formulae", "Operation"),
         lambda design, metric: (design.removeprefix("formula-").title(), operation_name(metric)),
-        (Column("I", "*_inv"), Column("M", "*_mul"), Column("S", "*_sqr")),
+        (PrintedColumn("I", "*_inv"), PrintedColumn("M", "*_mul"), PrintedColumn("S", "*_sqr")),
     ),
-    Layout("3", "Table 3: the two UMIs", ("UMI",), _processor, (Column("I/M", "inv_mul_ratio"),)),
-    Layout(
+    PrintedTable(
+        "3", "Table 3: the two UMIs", ("UMI",), _processor, (PrintedColumn("I/M", "inv_mul_ratio"),)
+    ),
+    PrintedTable(
         "5",
         "Table 5: the FPGA processor",
         ("Processor",),
         _processor,
         (
-            Column("Clock (MHz)", "fmax"),
-            Column("Slices", "slices"),
-            Column("RAM (bits)", "ram_bits"),
-            Column("Time (µs)", "time"),
+            PrintedColumn("Clock (MHz)", "fmax"),
+            PrintedColumn("Slices", "slices"),
+            PrintedColumn("RAM (bits)", "ram_bits"),
+            PrintedColumn("Time (µs)", "time"),
         ),
     ),
-    Layout(
+    PrintedTable(
         "text",
         "The FPGA processor, from the text",
         ("Processor",),
         _processor,
         (
-            Column("Block RAMs", "brams"),
-            Column("UMI (slices)", "alu_slices"),
-            Column("Product (ns)", "mul_time", 0.001),
-            Column("Inversion (ns)", "inv_time", 0.001),
+            PrintedColumn("Block RAMs", "brams"),
+            PrintedColumn("UMI (slices)", "alu_slices"),
+            PrintedColumn("Product (ns)", "mul_time", 0.001),
+            PrintedColumn("Inversion (ns)", "inv_time", 0.001),
         ),
     ),
-    Layout(
+    PrintedTable(
         "6",
         "Table 6: the ASIC processor",
         ("Processor",),
         _processor,
         (
-            Column("Area (kGates)", "gates", 1000),
-            Column("Cycles", "cycles"),
-            Column("Clock (kHz)", "clock", 0.001),
-            Column("Power (µW)", "power"),
-            Column("Energy (µJ)", "energy"),
+            PrintedColumn("Area (kGates)", "gates", 1000),
+            PrintedColumn("Cycles", "cycles"),
+            PrintedColumn("Clock (kHz)", "clock", 0.001),
+            PrintedColumn("Power (µW)", "power"),
+            PrintedColumn("Energy (µJ)", "energy"),
         ),
     ),
 )

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 
-from hwsw_explore.data.mark import marked
-from hwsw_explore.data.output import check_set, write_set
+from hwsw_explore.files.mark import marked
+from hwsw_explore.files.output import check_set, write_set
 from hwsw_explore.papers.catalog import PAPERS
 from hwsw_explore.papers.compare import Reproduction, as_csv
 from hwsw_explore.papers.page import page

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.papers.bench import COST_COLUMNS, Bench
 from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, missing, quotient
-from hwsw_explore.papers.paper import Cause, Column, Finding, Layout, Paper, Tolerance
+from hwsw_explore.papers.paper import Cause, Finding, Paper, PrintedColumn, PrintedTable, Tolerance
 
 _ORIGINAL = "original-d42"
 _DESIGNS = (_ORIGINAL, *(f"variant{n}-d{digit}" for n in (1, 2) for digit in (42, 32, 16)))
@@ -98,33 +98,39 @@ def _design_label(design: str, _: str) -> tuple[str, ...]:
 
 _STUB = ("Design", "D")
 _RATIOS = (
-    Column("Speed", "speedup"),
-    Column("Area", "area_ratio"),
-    Column("Performance per area", "perf_area_ratio"),
+    PrintedColumn("Speed", "speedup"),
+    PrintedColumn("Area", "area_ratio"),
+    PrintedColumn("Performance per area", "perf_area_ratio"),
 )
-_LUTS, _FFS, _GATES = Column("LUTs", "luts"), Column("Flip-flops", "ffs"), Column("Gates", "gates")
-_CLOCK, _TIME = Column("Fastest clock (MHz)", "fmax"), Column("Time (µs)", "time")
+_LUTS, _FFS, _GATES = (
+    PrintedColumn("LUTs", "luts"),
+    PrintedColumn("Flip-flops", "ffs"),
+    PrintedColumn("Gates", "gates"),
+)
+_CLOCK, _TIME = PrintedColumn("Fastest clock (MHz)", "fmax"), PrintedColumn("Time (µs)", "time")
 _LAYOUTS = (
-    Layout(
+    PrintedTable(
         "II",
         "Table II: the units",
         ("Unit",),
         lambda design, _: (_POOLS[design].capitalize(),),
-        (_LUTS, _FFS, Column("Cycles (multiplier: beyond m/D)", "*_cycles")),
+        (_LUTS, _FFS, PrintedColumn("Cycles (multiplier: beyond m/D)", "*_cycles")),
     ),
-    Layout("V", "Table V: the original", _STUB, _design_label, (_TIME, _CLOCK, _LUTS, _GATES)),
-    Layout("text", "The original, from the text", _STUB, _design_label, (_FFS,)),
-    Layout(
+    PrintedTable(
+        "V", "Table V: the original", _STUB, _design_label, (_TIME, _CLOCK, _LUTS, _GATES)
+    ),
+    PrintedTable("text", "The original, from the text", _STUB, _design_label, (_FFS,)),
+    PrintedTable(
         "VI",
         "Table VI: the original against other designs",
         ("Against",),
         lambda design, _: (_RIVALS[design.partition("-vs-")[2]].name,),
         _RATIOS,
     ),
-    Layout(
+    PrintedTable(
         "VII", "Table VII: the variants", _STUB, _design_label, (_LUTS, _FFS, _GATES, _CLOCK, _TIME)
     ),
-    Layout(
+    PrintedTable(
         "VIII", "Table VIII: the variants against Orlando and Paar", _STUB, _design_label, _RATIOS
     ),
 )

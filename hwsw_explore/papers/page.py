@@ -7,7 +7,7 @@ from hwsw_explore.exporter import markdown
 from hwsw_explore.papers.checks import checks
 from hwsw_explore.papers.compare import Reproduction, Row
 from hwsw_explore.papers.figure import Basis, Rows
-from hwsw_explore.papers.paper import Column, Layout
+from hwsw_explore.papers.paper import PrintedColumn, PrintedTable
 
 _LEGEND = (
     "Each cell is the published figure → **ours** (the error). † marks a calibrated figure: a"
@@ -47,9 +47,11 @@ def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def place(layout: Layout, rows: Iterable[Row]) -> dict[tuple[str, ...], dict[Column, Row]]:
+def place(
+    layout: PrintedTable, rows: Iterable[Row]
+) -> dict[tuple[str, ...], dict[PrintedColumn, Row]]:
     """The row in each cell, line by line."""
-    lines: dict[tuple[str, ...], dict[Column, Row]] = {}
+    lines: dict[tuple[str, ...], dict[PrintedColumn, Row]] = {}
     for row in rows:
         for column in layout.columns:
             if Rows(column.designs, column.metrics).cover(row.design, row.metric):
@@ -57,17 +59,17 @@ def place(layout: Layout, rows: Iterable[Row]) -> dict[tuple[str, ...], dict[Col
     return lines
 
 
-def _table(layout: Layout, rows: Sequence[Row]) -> Iterator[str]:
+def _table(layout: PrintedTable, rows: Sequence[Row]) -> Iterator[str]:
     lines = place(layout, rows)
     notes: dict[str, int] = {}
 
-    def cell(row: Row | None, column: Column) -> str:
+    def cell(row: Row | None, column: PrintedColumn) -> str:
         if row is None:
             return ""
         mark = f"<sup>{notes.setdefault(row.note, len(notes) + 1)}</sup>" if row.note else ""
         return f"{_pair(row, column.scale)}{mark}"
 
-    def bases(column: Column) -> str:
+    def bases(column: PrintedColumn) -> str:
         return ", ".join(sorted({line[column].basis for line in lines.values() if column in line}))
 
     body = [

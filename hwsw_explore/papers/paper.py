@@ -33,7 +33,7 @@ class Cause(NamedTuple):
     text: str
 
 
-class Column(NamedTuple):
+class PrintedColumn(NamedTuple):
     """`scale` is the size of the printed unit, in the rows' own unit."""
 
     heading: str
@@ -42,14 +42,14 @@ class Column(NamedTuple):
     designs: str = "*"
 
 
-class Layout(NamedTuple):
+class PrintedTable(NamedTuple):
     """A table as printed. Rows to which `label` gives the same cells of the `stub` share a line."""
 
     table: str
     title: str
     stub: tuple[str, ...]
     label: Callable[[str, str], tuple[str, ...]]
-    columns: tuple[Column, ...]
+    columns: tuple[PrintedColumn, ...]
 
 
 class Finding(NamedTuple):
@@ -76,7 +76,7 @@ class Paper:
     name: str
     title: str
     figure: Callable[["Bench", str, str], Figure]
-    layouts: tuple[Layout, ...]
+    layouts: tuple[PrintedTable, ...]
     fits: tuple[Fit, ...]
     tolerances: tuple[Tolerance, ...]
     causes: tuple[Cause, ...]

@@ -12,7 +12,7 @@ from hwsw_explore.papers.batina import describe
 from hwsw_explore.papers.compare import Reproduction
 from hwsw_explore.papers.fan import inverter_digit_sweep
 from hwsw_explore.papers.figure import Rows
-from hwsw_explore.report.figure import COLOURS
+from hwsw_explore.report.plots.figure import COLOURS
 
 _MARKERS = "os^Dv"
 _SIZE = (10, 4.4)

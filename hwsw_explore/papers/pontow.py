@@ -3,13 +3,13 @@
 import re
 
 from hwsw_explore.algorithms.formula_set import Role
-from hwsw_explore.host.profile import Cost, sizes
+from hwsw_explore.host.profile import CycleModel, sizes
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.papers import pontow_findings
 from hwsw_explore.papers.bench import COST_COLUMNS, Bench
 from hwsw_explore.papers.counts import count, operation_name
 from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows, missing, quotient
-from hwsw_explore.papers.paper import Cause, Column, Layout, Paper, Tolerance
+from hwsw_explore.papers.paper import Cause, Paper, PrintedColumn, PrintedTable, Tolerance
 
 _UNIT = re.compile(r"(add|sqr|mul)(167|81)(?:-d(\d+))?")
 _DESIGN = re.compile(r"h?ecc-type(\d)(?:-(\d)mul)?-(?:sw|d(\d+))")
@@ -53,7 +53,7 @@ def _operation_count(formulas: str, design: str, metric: str) -> Figure:
 
 def _routine_cycles(bench: Bench, design: str, routine: str) -> Figure:
     resolved = bench.built(design).resolved
-    cost: Cost = getattr(resolved.profile.costs, routine)
+    cost: CycleModel = getattr(resolved.profile.costs, routine)
     cycles = cost.at(sizes(resolved.curve.field, resolved.profile.word_bits))
     return Figure(cycles, Basis.INPUT, "His measurement, through the host profile.")
 
@@ -94,56 +94,65 @@ def _unit_label(design: str, _: str) -> tuple[str, ...]:
     return names[design[:3]], design.partition("-d")[2]
 
 
-def _curve_layouts(curve: str, tables: tuple[str, str, str, str]) -> list[Layout]:
+def _curve_layouts(curve: str, tables: tuple[str, str, str, str]) -> list[PrintedTable]:
     contents = {
         "cost and performance": (
-            Column("Code (kB)", "code_size"),
-            Column("Slices", "slices"),
-            Column("Time for kP (ms)", "time", 1000),
-            Column("Speed-up over Type I", "speedup"),
+            PrintedColumn("Code (kB)", "code_size"),
+            PrintedColumn("Slices", "slices"),
+            PrintedColumn("Time for kP (ms)", "time", 1000),
+            PrintedColumn("Speed-up over Type I", "speedup"),
         ),
         "hardware in detail": (
-            Column("Slices", "slices"),
-            Column("Flip-flops", "ffs"),
-            Column("LUTs", "luts"),
-            Column("Fastest clock (MHz)", "fmax"),
-            Column("Block RAMs", "brams"),
+            PrintedColumn("Slices", "slices"),
+            PrintedColumn("Flip-flops", "ffs"),
+            PrintedColumn("LUTs", "luts"),
+            PrintedColumn("Fastest clock (MHz)", "fmax"),
+            PrintedColumn("Block RAMs", "brams"),
         ),
         "group operations": (
-            Column("Doubling (µs)", "double_time"),
-            Column("Addition (µs)", "add_time"),
+            PrintedColumn("Doubling (µs)", "double_time"),
+            PrintedColumn("Addition (µs)", "add_time"),
         ),
         "field operations, in cycles": (
-            Column("Product: core", "mul_core_cycles"),
-            Column("+ latches", "mul_latch_cycles"),
-            Column("+ transfers", "mul_transfer_cycles"),
-            Column("= product", "mul_cycles"),
-            Column("Squaring", "sqr_cycles"),
-            Column("Addition", "add_cycles"),
+            PrintedColumn("Product: core", "mul_core_cycles"),
+            PrintedColumn("+ latches", "mul_latch_cycles"),
+            PrintedColumn("+ transfers", "mul_transfer_cycles"),
+            PrintedColumn("= product", "mul_cycles"),
+            PrintedColumn("Squaring", "sqr_cycles"),
+            PrintedColumn("Addition", "add_cycles"),
         ),
     }
     return [
-        Layout(table, f"Table {table}: {curve}, {title}", ("Design", "D"), _design_label, columns)
+        PrintedTable(
+            table, f"Table {table}: {curve}, {title}", ("Design", "D"), _design_label, columns
+        )
         for table, (title, columns) in zip(tables, contents.items(), strict=True)
     ]
 
 
 _LAYOUTS = (
-    Layout(
+    PrintedTable(
         "5.4",
         "Table 5.4: the units alone, in cycles",
         ("Function", "D"),
         _unit_label,
-        (Column("m = 167", "*", designs="???167*"), Column("m = 81", "*", designs="???81*")),
+        (
+            PrintedColumn("m = 167", "*", designs="???167*"),
+            PrintedColumn("m = 81", "*", designs="???81*"),
+        ),
     ),
     *_curve_layouts("ECC", ("7.1", "7.2", "7.3", "7.4")),
     *_curve_layouts("HECC", ("7.5", "7.6", "7.7", "7.8")),
-    Layout(
+    PrintedTable(
         "7.9",
         "Table 7.9: field operations in a group operation",
         ("Curve", "Operation"),
         lambda design, metric: (design.upper(), operation_name(metric)),
-        (Column("Additions", "*_add"), Column("Squarings", "*_sqr"), Column("Products", "*_mul")),
+        (
+            PrintedColumn("Additions", "*_add"),
+            PrintedColumn("Squarings", "*_sqr"),
+            PrintedColumn("Products", "*_mul"),
+        ),
     ),
 )
 

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hwsw_explore.data import DATA, read_text
+from hwsw_explore.files.text import DATA, read_text
 
 #: The design under which a paper lists what holds for all of its designs.
 PLATFORM = "platform"

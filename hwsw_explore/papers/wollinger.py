@@ -3,7 +3,7 @@
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.papers.bench import COST_COLUMNS, Bench
 from hwsw_explore.papers.figure import Basis, Figure, Fit, Rows
-from hwsw_explore.papers.paper import Cause, Column, Layout, Paper, Tolerance
+from hwsw_explore.papers.paper import Cause, Paper, PrintedColumn, PrintedTable, Tolerance
 
 _WITH_MULTIPLIER = "affine-type2"
 
@@ -31,29 +31,29 @@ def _coprocessor_label(design: str, _: str) -> tuple[str, ...]:
 
 
 _STUB = ("Design", "Coordinates")
-_SLICES, _CLOCK = Column("Slices", "slices"), Column("Fastest clock (MHz)", "fmax")
-_TIME = Column("Time (µs)", "time")
+_SLICES, _CLOCK = PrintedColumn("Slices", "slices"), PrintedColumn("Fastest clock (MHz)", "fmax")
+_TIME = PrintedColumn("Time (µs)", "time")
 _LAYOUTS = (
-    Layout(
+    PrintedTable(
         "multiplier",
         "The multiplier over GF(2^89)",
         ("D",),
         lambda design, _: (design.partition("-d")[2],),
-        (_SLICES, _CLOCK, Column("Latency (ns)", "mul_time", 0.001)),
+        (_SLICES, _CLOCK, PrintedColumn("Latency (ns)", "mul_time", 0.001)),
     ),
-    Layout(
+    PrintedTable(
         "coprocessor",
         "The coprocessors over GF(2^89), D = 32",
         _STUB,
         _coprocessor_label,
         (_SLICES, _CLOCK, _TIME),
     ),
-    Layout(
+    PrintedTable(
         "pontow2004:3.4",
         "The coprocessors over GF(2^81), D = 27, as quoted in Pontow's Table 3.4",
         _STUB,
         _coprocessor_label,
-        (Column("Cycles", "cycles"), _SLICES, _CLOCK, _TIME),
+        (PrintedColumn("Cycles", "cycles"), _SLICES, _CLOCK, _TIME),
     ),
 )
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from hwsw_explore.data.mark import marked
-from hwsw_explore.data.output import write_set
-from hwsw_explore.explore.condition import parse_condition
-from hwsw_explore.explore.design import shown
-from hwsw_explore.explore.space import Space
-from hwsw_explore.explore.sweep import Findings
-from hwsw_explore.report.csv_file import results_csv
-from hwsw_explore.report.markup import plot_text
+from hwsw_explore.design.design import shown
+from hwsw_explore.design.space import Space
+from hwsw_explore.files.mark import marked
+from hwsw_explore.files.markup import plot_text
+from hwsw_explore.files.output import write_set
+from hwsw_explore.report.tables.csv_file import results_csv
+from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.sweeps.sweep import Findings
 from hwsw_explore.version import __version__
 
 RESULTS, PLOT, MANIFEST, STORE = "results.csv", "pareto.png", "manifest.json", "store.sqlite"
@@ -53,8 +53,8 @@ def write_findings(
 
 def _picture(table: pd.DataFrame, objectives: tuple[str, ...], where: str | None) -> bytes:
     # matplotlib takes a while to import.
-    from hwsw_explore.report.figure import figure_bytes, set_title
-    from hwsw_explore.report.plot import plot
+    from hwsw_explore.report.plots.figure import figure_bytes, set_title
+    from hwsw_explore.report.plots.plot import plot
 
     if len(objectives) == 1:
         objectives = ("area", "time_us") if "area" in objectives else ("area", *objectives)

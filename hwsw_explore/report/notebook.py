@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from hwsw_explore.explore.design import KNOBS, Design, knob_info, shown
-from hwsw_explore.explore.result import MEASURES, Result
-from hwsw_explore.report.columns import area_unit
-from hwsw_explore.report.spelling import spell
+from hwsw_explore.design.design import KNOBS, Design, knob_info, shown
+from hwsw_explore.evaluation.result import MEASURES, Result
+from hwsw_explore.files.spelling import spell
+from hwsw_explore.results.columns import area_unit
 
 _CELL = 'style="text-align: left; overflow-wrap: anywhere"'
 #: Shown at once. The other figures are a click away.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from hwsw_explore.explore.evaluator import Progress
+from hwsw_explore.sweeps.evaluator import Progress
 
 _SECONDS_BETWEEN_UPDATES = 0.25
 

@@ -18,15 +18,15 @@ from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
 class Flow:
     """A run begins at `first`, and goes on at `target` after a word that `jumps`.
 
-    `primed` says that an iteration came before this one. After `done`, `zero_scalar` says that
-    the scalar was 0, and `bad_digits` that no scalar has the digits.
+    `stage_predicate` says that an iteration came before this one. After `done`, `zero_scalar`
+    says that the scalar was 0, and `bad_digits` that no scalar has the digits.
     """
 
     first: WireVector
     jumps: WireVector
     target: WireVector
     select: WireVector
-    primed: WireVector
+    stage_predicate: WireVector
     zero_scalar: WireVector
     bad_digits: WireVector
 
@@ -78,12 +78,12 @@ def build_scalar_loop(
         # Without such a row, the result would be what the last run left in the registers.
         sets = any_of(equals(digit[: form.row_bits], row) for row in form.setting_rows)
         bad_digits = nonzero & ~_since("state_set", start, takes & ~last & sets)
-    primed = Const(0, 1)
+    stage_predicate = Const(0, 1)
     if overlaps:
         entered = hold("loop_entered", start | takes, takes)
-        primed = hold("loop_primed", start | takes, takes & entered)
+        stage_predicate = hold("loop_stage_predicate", start | takes, takes & entered)
     choice = current[form.row_bits] if form.selects else Const(0, 1)
-    return Flow(first, loops | skipping, target, choice, primed, ~nonzero, bad_digits)
+    return Flow(first, loops | skipping, target, choice, stage_predicate, ~nonzero, bad_digits)
 
 
 def _since(name: str, start: WireVector, event: WireVector) -> Register:

@@ -6,7 +6,7 @@ from pyrtl import Const, MemBlock, Register, RomBlock, WireVector, concat_list, 
 
 from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, Key, Next
+from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, Next
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
 from hwsw_explore.rtl.ram import MICROCODE, SizedRam
@@ -19,13 +19,13 @@ class Issue:
     """The current word as the units see it.
 
     They take their fields when `fire` is high: in the last issue cycle, or without issue cycles
-    in their own first. `primed` says that an iteration came before this one.
+    in their own first. `stage_predicate` says that an iteration came before this one.
     """
 
-    fields: dict[Key, WireVector]
+    fields: dict[FieldKey, WireVector]
     fire: WireVector
     select: WireVector
-    primed: WireVector
+    stage_predicate: WireVector
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
     fetches = start | advance & ~done
     word <<= hold("word", fetches, _fetch(design, host, address, fetches, following))
     return Sequencer(
-        Issue(fields, fire, flow.select, flow.primed),
+        Issue(fields, fire, flow.select, flow.stage_predicate),
         start,
         done,
         flow.zero_scalar,
@@ -89,7 +89,9 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
     )
 
 
-def _count_out(fields: dict[Key, WireVector], busy: WireVector, elapsed: Register) -> WireVector:
+def _count_out(
+    fields: dict[FieldKey, WireVector], busy: WireVector, elapsed: Register
+) -> WireVector:
     """High in the last cycle of the word's last repeat."""
     waited = busy & (elapsed == fields[WAIT])
     elapsed.next <<= select(busy & ~waited, plus(elapsed, 1), 0)

@@ -7,9 +7,9 @@ from pyrtl import Const, MemBlock, Register, WireVector, as_wires, select
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
+from hwsw_explore.rtl.controller import Access
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals
-from hwsw_explore.rtl.player import Access
 from hwsw_explore.rtl.ram import ELEMENTS, SizedRam
 from hwsw_explore.units.wires import resize
 
@@ -33,7 +33,7 @@ class Storage(ABC):
         """Returns the element that the host addresses."""
 
 
-class FlipFlops(Storage):
+class RegisterStorage(Storage):
     def __init__(self, design: Coprocessor) -> None:
         super().__init__(design)
         self.registers = [Register(self.m, f"r{n}") for n in range(design.datapath.registers)]
@@ -73,7 +73,7 @@ class FlipFlops(Storage):
         )
 
 
-class Memory(Storage):
+class RamStorage(Storage):
     """The host borrows the first ports while the core is idle. It writes by patching."""
 
     def __init__(self, design: Coprocessor) -> None:

@@ -7,11 +7,11 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
 from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.rtl.bus import BUSES
+from hwsw_explore.rtl.controller import build_controller
 from hwsw_explore.rtl.logic import equals, named
-from hwsw_explore.rtl.player import build_player
 from hwsw_explore.rtl.readout import ZeroTest, build_readout
 from hwsw_explore.rtl.sequencer import Issue, build_sequencer
-from hwsw_explore.rtl.storage import FlipFlops, Memory, Storage
+from hwsw_explore.rtl.storage import RamStorage, RegisterStorage, Storage
 from hwsw_explore.units.base import Controls
 
 DONE, IDLE = "done", "idle"
@@ -26,7 +26,7 @@ def generate(design: Coprocessor) -> pyrtl.Block:
         read_data = WireVector(bus.width, "bus_read_data")
         host = BUSES[bus.kind](design.address_map, bus.cycles, busy, read_data)
         sequencer = build_sequencer(design, host, busy)
-        storage = (Memory if design.machine.timing.ram else FlipFlops)(design)
+        storage = (RamStorage if design.machine.timing.ram else RegisterStorage)(design)
         tests = [
             _build_unit(design, unit, sequencer.issue, storage) for unit in design.datapath.units
         ]
@@ -44,7 +44,7 @@ def _build_unit(
 ) -> ZeroTest | None:
     """Connect one unit. Returns the test of its first operand, if it has guards."""
     machine = design.machine
-    played = build_player(wiring, design.datapath, issue, machine.timing.issue_cycles)
+    played = build_controller(wiring, design.datapath, issue, machine.timing.issue_cycles)
     operands = [
         named(f"{wiring.name}_operand_{letter}", storage.read(operand, access))
         for letter, operand, access in zip(

@@ -63,7 +63,7 @@ def to_verilog(
     """
     if module != legal_name(module):
         raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
-    writer = _Writer(read_graph(block), module, initial_blocks)
+    writer = _ModuleWriter(read_graph(block), module, initial_blocks)
     return "\n".join([*_comment(header), *writer.lines(), ""])
 
 
@@ -121,7 +121,7 @@ def _choose_inlined(graph: Graph) -> set[Signal]:
     return {signal for signal in candidates if signal in sizes or signal in whole}
 
 
-class _Writer:
+class _ModuleWriter:
     def __init__(self, graph: Graph, module: str, initial_blocks: bool) -> None:
         self.graph, self.module = graph, module
         roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}

@@ -158,7 +158,7 @@ class _Binding:
         for op, run in enumerate(self.runs):
             if self.units[op] in pair:
                 first = run.part.reads[0].first
-                length = run.part.write + 1 - run.part.hands_over - first
+                length = run.part.write + 1 - run.part.overlap_cycles - first
                 cycles = (1 << length) - 1 << (run.start + first) % period
                 cycles = (cycles | cycles >> period) & (1 << period) - 1
                 joined: list[int] = []

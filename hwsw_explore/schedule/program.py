@@ -71,7 +71,7 @@ def schedule_program(
     overlap: bool = False,
 ) -> Schedule:
     """With `overlap`, the iterations of a loop of one block may overlap."""
-    job = Job(in_place(program), timing, scheduler, overlap)
+    job = SchedulingJob(in_place(program), timing, scheduler, overlap)
     if max_registers and max_registers < (least := register_bound(job.program)):
         raise TooFewRegistersError(max_registers, job.sure_limit(least))
     allocated = job.allocate_all(max_registers)
@@ -104,7 +104,7 @@ def may_overlap(program: Program, block: Block, timing: Timing) -> bool:
 
 
 @dataclass(frozen=True)
-class Job:
+class SchedulingJob:
     """Placing and register allocation, for a program that is `in_place`. They fix its cycles."""
 
     program: Program

@@ -81,7 +81,7 @@ def _file_order(problem: Problem) -> list[int]:
 
 
 def _held_for(task: Task) -> int:
-    return task.template.length - task.template.parts[0].hands_over
+    return task.template.length - task.template.parts[0].overlap_cycles
 
 
 def _check_units(problem: Problem) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyrtl import WireVector
 
-from hwsw_explore.ir.graph import Chain, Kind, Operation
+from hwsw_explore.ir.graph import ChainedProduct, Kind, Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.iterative import in_mode
 from hwsw_explore.units.wires import choose, delayed, gate, hold, square
@@ -32,16 +32,18 @@ class ChainedMultiplier(Unit):
         return self.inner.compute_cycles(kind)
 
     def build(self, controls: Controls, latching: Latching, name: str) -> WireVector:
-        forms = [form for form in controls.modes if isinstance(form, Chain)]
+        forms = [form for form in controls.modes if isinstance(form, ChainedProduct)]
 
-        def when(test: Callable[[Chain], object]) -> WireVector | None:
+        def when(test: Callable[[ChainedProduct], object]) -> WireVector | None:
             chosen = [form for form in forms if test(form)]
             return in_mode(controls, *chosen) if chosen else None
 
         def factor(position: int) -> WireVector:
             value = controls.operands[position]
             if (sums := when(lambda form: form.sums[position])) is not None:
-                value = value ^ gate(sums, controls.operands[Chain.FIRST_SUMMAND + position])
+                value = value ^ gate(
+                    sums, controls.operands[ChainedProduct.FIRST_SUMMAND + position]
+                )
             for done in range(max(form.squarings[position] for form in forms)):
                 squaring = [form for form in forms if form.squarings[position] > done]
                 value = choose(in_mode(controls, *squaring), square(self.field, value), value)
@@ -71,4 +73,4 @@ class ChainedMultiplier(Unit):
 
 
 def _inner_kind(operation: Operation) -> Kind:
-    return Kind.MAC if isinstance(operation, Chain) and operation.adds else operation.core
+    return Kind.MAC if isinstance(operation, ChainedProduct) and operation.adds else operation.core

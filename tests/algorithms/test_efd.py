@@ -11,11 +11,11 @@ import hwsw_explore as hx
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import adopt_assumptions, start_draft
 from hwsw_explore.algorithms.efd_files import read_formula, read_system
+from hwsw_explore.algorithms.formula_check import Checker, random_family_member, validate_family
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
 from hwsw_explore.algorithms.summary import operation_counts
-from hwsw_explore.algorithms.validation import Checker, random_family_member, validate_family
 from hwsw_explore.errors import FormulaError
 from hwsw_explore.ir.interpreter import run_block
 from tests.support.curves import next_field

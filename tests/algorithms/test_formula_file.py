@@ -9,12 +9,12 @@ import pytest
 
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import builtin_names, is_builtin, load_formulas
+from hwsw_explore.algorithms.formula_check import validate
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import Role, constant_values
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
-from hwsw_explore.algorithms.validation import validate
-from hwsw_explore.data import DATA
 from hwsw_explore.errors import FormulaError, InfeasibleError
+from hwsw_explore.files.text import DATA
 from hwsw_explore.ir.graph import Input, Origin
 
 DOUBLING = """\

@@ -5,8 +5,8 @@ from contextlib import suppress
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.inputs import interpret
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.inputs import interpret
 from tests.support import vectors
 
 CURVE = vectors.non_generic("ec_m7").curve  # of order 2 * 59

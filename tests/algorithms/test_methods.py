@@ -6,8 +6,8 @@ import hwsw_explore as hx
 from hwsw_explore.algorithms.inversion import expand_inversions
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.figures import scalar_timeline
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.figures import scalar_timeline
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Input, Kind
 from hwsw_explore.ir.interpreter import run_block

@@ -5,10 +5,10 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_check import validate
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
-from hwsw_explore.algorithms.validation import validate
 from hwsw_explore.errors import FormulaError
 from hwsw_explore.ir.interpreter import run_block
 

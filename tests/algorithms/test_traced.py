@@ -6,11 +6,11 @@ import pytest
 
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_check import validate
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import Role
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
 from hwsw_explore.algorithms.traced import formulas
-from hwsw_explore.algorithms.validation import validate
 from hwsw_explore.errors import FormulaError
 
 B163 = load_curve("B-163")

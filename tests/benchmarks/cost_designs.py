@@ -7,9 +7,9 @@ import random
 from itertools import cycle
 from pathlib import Path
 
+from hwsw_explore.design.design import Design
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.design import Design
+from hwsw_explore.evaluation.build import build
 from tests.benchmarks.harness import few
 from tests.support.curves import next_field, random_curve
 

@@ -2,9 +2,9 @@
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.cost.estimate import estimate, estimate_unit
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.design import Design
-from hwsw_explore.explore.evaluate import Options, evaluate_build
+from hwsw_explore.design.design import Design
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Latching
 from hwsw_explore.units.lsd import LsdMultiplier

@@ -19,8 +19,8 @@ from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
 from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
 from hwsw_explore.host.cpus import run_firmware
-from hwsw_explore.host.driver import Job
-from hwsw_explore.host.profile import FOLDER, Cost, Costs, Profile, sizes
+from hwsw_explore.host.driver import Multiplication
+from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, sizes
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.ir.program import Digit
@@ -116,7 +116,9 @@ def unexplained(profile, field, blocks, rounds=1, branches=False, outputs=0):
     system = replace(design.system, host=host, scalars=ScalarFormat(rounds + 1, bool(outputs)))
     digits = [Digit(branches * number % 2, number % 2) for number in range(rounds + 1)]
     with simulator_for(system) as simulator:
-        outcome = run_firmware(system, profile, Job(field, 0, digits, (1, 1), {}), simulator)
+        outcome = run_firmware(
+            system, profile, Multiplication(field, 0, digits, (1, 1), {}), simulator
+        )
     return outcome.cycles - timeline(system, profile, field, digits).total
 
 
@@ -129,20 +131,20 @@ def cost_of_each(profile, field, probes):
 def fit(name, rows, measured):
     """The rates, none negative, with the least squared relative error; and the largest error."""
     scaled = np.array(rows) / np.array(measured)[:, None]
-    allowed = [Cost._fields.index(rate) for rate in RATES[name]]
+    allowed = [CycleModel._fields.index(rate) for rate in RATES[name]]
     if name != "mul":
-        allowed = [at for at in allowed if Cost._fields[at] != "per_word_squared"]
+        allowed = [at for at in allowed if CycleModel._fields[at] != "per_word_squared"]
     if name not in ("mul", "sqr"):
-        allowed = [at for at in allowed if Cost._fields[at] != "per_word_and_term"]
+        allowed = [at for at in allowed if CycleModel._fields[at] != "per_word_and_term"]
     candidates = []
     for count in range(1, len(allowed) + 1):
         for chosen in map(list, combinations(allowed, count)):
-            rates = np.zeros(len(Cost._fields))
+            rates = np.zeros(len(CycleModel._fields))
             rates[chosen] = np.linalg.lstsq(scaled[:, chosen], np.ones(len(rows)))[0].round(2)
             if (rates >= 0).all():
                 candidates.append(rates)
     best = min(candidates, key=lambda rates: np.square(scaled @ rates - 1).sum())
-    return Cost(*map(float, best)), float(abs(scaled @ best - 1).max())
+    return CycleModel(*map(float, best)), float(abs(scaled @ best - 1).max())
 
 
 def step_costs(profile):
@@ -214,7 +216,7 @@ def measure(blank):
         costs[name] = cost
         rates = ", ".join(f"{key} = {rate:g}" for key, rate in cost._asdict().items() if rate)
         lines.append(f"{name} = {{ {rates} }}  # fits within {error:.1%}")
-    controls = control_costs(replace(profile, costs=Costs(**costs)))
+    controls = control_costs(replace(profile, costs=CycleModels(**costs)))
     lines += [f"{name} = {max(0, round(cycles, 2)):g}" for name, cycles in controls.items()]
     settings = [
         "# Written by: python -m tests.benchmarks.measure_profiles",

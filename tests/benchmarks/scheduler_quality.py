@@ -11,9 +11,9 @@ from itertools import cycle, islice
 from statistics import mean
 
 import hwsw_explore as hx
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.figures import optimality
-from hwsw_explore.explore.scalars import default_scalar
+from hwsw_explore.design.scalars import default_scalar
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.figures import optimality
 from tests.benchmarks.harness import at_least, at_most, few, finish
 from tests.support.machines import HARDWARE_PARTITIONS, draw_system, slowdowns
 

@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 import pyrtl
 
 from hwsw_explore import Design
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.figures import scalar_timeline
-from hwsw_explore.explore.inputs import choose_scalar
-from hwsw_explore.explore.verify import verify
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.figures import scalar_timeline
+from hwsw_explore.evaluation.inputs import choose_scalar
+from hwsw_explore.evaluation.verify import verify
 from hwsw_explore.rtl.top import DONE, generate
 from hwsw_explore.rtl.verilog import to_verilog
 from hwsw_explore.rtl.verilog_names import CLOCK, RESET

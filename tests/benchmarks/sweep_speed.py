@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import psutil
 
-from hwsw_explore.explore.space import space_from_arguments
+from hwsw_explore.design.space import space_from_arguments
 from tests.benchmarks.harness import at_most, few, finish
 
 HWSW = [sys.executable, "-m", "hwsw_explore"]

@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 
 import hwsw_explore as hx
-from hwsw_explore.data.mark import SUFFIXES, is_intact, marked, unmarked
-from hwsw_explore.data.output import check_set, write_file, write_set
-from hwsw_explore.explore.store import Store
-from hwsw_explore.report.figure import figure_bytes, new_axes
-from tests.export.exports import contents, small
+from hwsw_explore.files.mark import SUFFIXES, is_intact, marked, unmarked
+from hwsw_explore.files.output import check_set, write_file, write_set
+from hwsw_explore.report.plots.figure import figure_bytes, new_axes
+from hwsw_explore.sweeps.store import Store
+from tests.exporter.exports import contents, small
 from tests.support.cli import hwsw
 
 SAMPLE = Path(__file__).parents[1] / "data/0.1.0/results.csv"

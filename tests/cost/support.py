@@ -2,8 +2,8 @@
 
 import random
 
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.design import Design
+from hwsw_explore.design.design import Design
+from hwsw_explore.evaluation.build import build
 from tests.support.curves import next_field, random_curve
 
 

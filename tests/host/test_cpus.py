@@ -10,7 +10,7 @@ import pytest
 from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.errors import DesignError, InfeasibleError
-from hwsw_explore.explore.verify import verify
+from hwsw_explore.evaluation.verify import verify
 from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.driver import drive
 from hwsw_explore.host.profile import CPU_NAMES

@@ -11,8 +11,8 @@ from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.base import Arithmetic
-from hwsw_explore.data import DATA
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.files.text import DATA
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.ir.interpreter import run_program
 from hwsw_explore.ir.passes.hoisting import hoist_invariants

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.data.output import check_set
+from hwsw_explore.files.output import check_set
 from hwsw_explore.papers.catalog import PAPERS, choose_papers
 from hwsw_explore.papers.compare import compare
 from hwsw_explore.papers.files import check_folder, write_reproduction

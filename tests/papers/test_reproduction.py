@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.data.mark import unmarked
-from hwsw_explore.explore.presets import presets
+from hwsw_explore.design.presets import presets
+from hwsw_explore.files.mark import unmarked
 from hwsw_explore.papers import bench
 from hwsw_explore.papers.catalog import PAPERS
 from hwsw_explore.papers.checks import checks

@@ -3,7 +3,7 @@
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.explore.condition import parse_condition
+from hwsw_explore.searches.condition import parse_condition
 from tests.support.samples import DOUBLING
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 12}

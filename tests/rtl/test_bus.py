@@ -6,7 +6,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.compile.host_program import Wait
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import drive
 from hwsw_explore.host.masters import ApbMaster
 from hwsw_explore.rtl.top import generate

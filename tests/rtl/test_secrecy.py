@@ -14,7 +14,7 @@ from pyrtl import Input, Output
 import hwsw_explore as hx
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Command, Send
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.ir.program import Digit

@@ -6,7 +6,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.errors import CheckError
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.schedule.check import check_schedule
 
 

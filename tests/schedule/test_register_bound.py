@@ -3,7 +3,7 @@ import re
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Kind
 from hwsw_explore.ir.program import Program

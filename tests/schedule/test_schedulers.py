@@ -4,7 +4,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.compile.datapath import wire_datapath
-from hwsw_explore.explore.build import build
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.ir.graph import Block, Input, Kind
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.timing import Pool, Timing

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.design import Design
+from hwsw_explore.design.design import Design
+from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.cpus import run_firmware
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.rtl.top import generate

@@ -1,9 +1,9 @@
 """Seeded machines for every partition, and the steps that add hardware to one."""
 
 import hwsw_explore as hx
-from hwsw_explore.explore.build import build
-from hwsw_explore.explore.figures import scalar_timeline
-from hwsw_explore.explore.scalars import default_scalar
+from hwsw_explore.design.scalars import default_scalar
+from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.figures import scalar_timeline
 
 COUNTS = ("multipliers", "adders", "squarers", "inverters", "dividers", "read_ports", "write_ports")
 HARDWARE_PARTITIONS = ("full", "group", "field", "multiplier")

@@ -15,7 +15,7 @@ import os, signal, sys, time
 
 if "import serve" in sys.orig_argv[-1]:
     from dataclasses import replace
-    from hwsw_explore.explore import task
+    from hwsw_explore.sweeps import task
 
     real = task.evaluate_resolved
 

@@ -10,7 +10,7 @@ from hwsw_explore.ir.builder import Builder, select
 from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind
 
 
-class Window(RegularMethod):
+class SignedWindow(RegularMethod):
     """Each bit but the lowest doubles Q, and then adds P for a one or subtracts it for a zero.
 
     From Q = P that gives (k | 1)P, and the epilogue subtracts P if k is even. A leading zero

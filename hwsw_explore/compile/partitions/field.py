@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, Start, Window
+from hwsw_explore.compile.address_map import AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.encode import commands
@@ -36,10 +36,10 @@ def cut_at_field_operations(request: Request) -> System:
     lone_bits = sum(width for key, width in layout.fields if not key.slot)
     windows = [
         *value_windows(schedule, machine.field.m),
-        Window(names.COMMAND, lone_bits, writable=True, starts=Start()),
+        AddressWindow(names.COMMAND, lone_bits, writable=True, starts=Start()),
     ]
     if layout.bits > lone_bits:
-        windows.append(Window(names.BUNDLED, layout.bits - lone_bits, writable=True))
+        windows.append(AddressWindow(names.BUNDLED, layout.bits - lone_bits, writable=True))
 
     def run(scheduled: BlockSchedule) -> Steps:
         pairs = zip(*words[scheduled.block.name], strict=True)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Start, Window
+from hwsw_explore.compile.address_map import AddressMap, AddressWindow, DigitFormat, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import Datapath, wire_datapath
 from hwsw_explore.compile.host_program import Command, SendScalar, Wait
@@ -32,7 +32,7 @@ def cut_above_the_loop(request: Request) -> System:
     windows = (
         *value_windows(schedule, machine.field.m),
         *digits.windows(),
-        Window(names.START, 1, writable=True, starts=Start()),
+        AddressWindow(names.START, 1, writable=True, starts=Start()),
         *upload_windows(machine, microcode),
     )
     send = SendScalar(tuple(window.name for window in digits.windows()))

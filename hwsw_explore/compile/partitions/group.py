@@ -1,7 +1,7 @@
 """Group operations as microcode: the host runs the scalar loop and starts each block."""
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, Start, Window
+from hwsw_explore.compile.address_map import AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.host_program import Command, Steps, Wait, for_both_selects
@@ -23,7 +23,9 @@ def cut_at_group_operations(request: Request) -> System:
     routines = [scheduled for scheduled in schedule.blocks if scheduled.instructions]
     microcode = assemble_routines(schedule, datapath, routines)
     starts = [
-        Window(_start_window(routine.block, select), 1, writable=True, starts=Start(entry, select))
+        AddressWindow(
+            _start_window(routine.block, select), 1, writable=True, starts=Start(entry, select)
+        )
         for entry, routine in enumerate(routines)
         for select in range(1 + routine.block.selects())
     ]

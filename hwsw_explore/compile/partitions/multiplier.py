@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, Start, Window
+from hwsw_explore.compile.address_map import AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.host_program import (
@@ -137,13 +137,16 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
     microcode = assemble_routines(schedule, datapath, [schedule.block(name) for name in distinct])
 
     m, register = machine.field.m, schedule.homes.index
-    windows = [Window(names.STATUS, names.FIRST_GUARD_BIT, readable=True)]
+    windows = [AddressWindow(names.STATUS, names.FIRST_GUARD_BIT, readable=True)]
     windows += [
-        Window(name, m, writable=True, register=register(name)) for name in program.inputs[1:]
+        AddressWindow(name, m, writable=True, register=register(name))
+        for name in program.inputs[1:]
     ]
-    windows += [Window(name, m, readable=True, register=register(name)) for name in program.outputs]
+    windows += [
+        AddressWindow(name, m, readable=True, register=register(name)) for name in program.outputs
+    ]
     for entry, call in enumerate(distinct.values()):
         bits, target = (m, register("in0")) if call.sent else (1, None)
-        windows.append(Window(_start_window(call), bits, False, True, target, Start(entry)))
+        windows.append(AddressWindow(_start_window(call), bits, False, True, target, Start(entry)))
     address_map = AddressMap(machine.bus.width, tuple(windows))
     return Coprocessor(machine, schedule, datapath, microcode, None, address_map)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import Window
+from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.host_program import (
     Command,
     HostProgram,
@@ -19,31 +19,33 @@ from hwsw_explore.machine.machine import Machine
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 
-def value_windows(schedule: Schedule, m: int) -> list[Window]:
+def value_windows(schedule: Schedule, m: int) -> list[AddressWindow]:
     """The status, the base point, the result and the loadable constants."""
     program = schedule.program
-    status = Window(names.STATUS, names.FIRST_GUARD_BIT + len(program.causes()), True, True)
+    status = AddressWindow(names.STATUS, names.FIRST_GUARD_BIT + len(program.causes()), True, True)
     state = [
-        Window(
+        AddressWindow(
             program.outer_name(name), m, name in program.outputs, name in program.inputs, register
         )
         for register, name in enumerate(schedule.homes)
         if name in (*program.inputs, *program.outputs)
     ]
     constants = [
-        Window(_constant_window(name), m, writable=True, register=register)
+        AddressWindow(_constant_window(name), m, writable=True, register=register)
         for register, name in enumerate(schedule.parameters, schedule.registers)
     ]
     return [status, *state, *constants]
 
 
-def upload_windows(machine: Machine, microcode: Microcode) -> list[Window]:
+def upload_windows(machine: Machine, microcode: Microcode) -> list[AddressWindow]:
     if machine.control != "ram":
         return []
     return [
-        Window(names.UPLOAD_ADDRESS, microcode.address_bits, writable=True),
-        Window(names.UPLOAD_WORD, microcode.format.bits, writable=True),
-        Window(names.ENTRIES, len(microcode.entries) * microcode.address_bits, writable=True),
+        AddressWindow(names.UPLOAD_ADDRESS, microcode.address_bits, writable=True),
+        AddressWindow(names.UPLOAD_WORD, microcode.format.bits, writable=True),
+        AddressWindow(
+            names.ENTRIES, len(microcode.entries) * microcode.address_bits, writable=True
+        ),
     ]
 
 

@@ -9,7 +9,7 @@ _PC = 15
 ALWAYS = 14
 
 
-class Timing(NamedTuple):
+class InstructionTiming(NamedTuple):
     """An executed instruction's cost. One whose condition fails costs a single fetch.
 
     `cycles` are internal and data cycles. A multiplication adds `multiplier_cycles`.
@@ -24,24 +24,26 @@ class Timing(NamedTuple):
         return self.fetches > 1
 
 
-def timing(instruction: int) -> Timing:
+def timing(instruction: int) -> InstructionTiming:
     """A load from a literal pool is timed as one from RAM; see `reads_literal`."""
     group, loads = instruction >> 25 & 7, instruction >> 20 & 1
     fetches = 3 if instruction >> 12 & 15 == _PC else 1
     if group == 0b101 or instruction & 0x0FFFFFF0 == 0x012FFF10:  # B, BL, BX
-        return Timing(3)
+        return InstructionTiming(3)
     if group == 0b100:  # LDM, STM
         registers = (instruction & 0xFFFF).bit_count()
-        return Timing(3 if loads and instruction >> _PC & 1 else 1, registers + loads)
+        return InstructionTiming(3 if loads and instruction >> _PC & 1 else 1, registers + loads)
     if instruction & 0x0F0000F0 == 0x00000090:  # MUL, MLA and their long forms
-        return Timing(1, (instruction >> 21 & 1) + (instruction >> 23 & 1), multiplies=True)
+        return InstructionTiming(
+            1, (instruction >> 21 & 1) + (instruction >> 23 & 1), multiplies=True
+        )
     if instruction & 0x0FB00FF0 == 0x01000090:  # SWP
-        return Timing(1, 3)
+        return InstructionTiming(1, 3)
     if group in (0b010, 0b011) or (group == 0 and instruction & 0x90 == 0x90):  # LDR, STR
-        return Timing(fetches, 2) if loads else Timing(1, 1)
+        return InstructionTiming(fetches, 2) if loads else InstructionTiming(1, 1)
     if instruction >> 23 & 3 == 0b10:  # comparisons and status transfers write no register
         fetches = 1
-    return Timing(fetches, int(group == 0 and instruction & 0x10 != 0))
+    return InstructionTiming(fetches, int(group == 0 and instruction & 0x10 != 0))
 
 
 def reads_literal(instruction: int) -> bool:

@@ -11,7 +11,7 @@ from hwsw_explore.host.cpus.avr import Avr
 from hwsw_explore.host.cpus.base import Cpu
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.host.cpus.mcs51 import Mcs51
-from hwsw_explore.host.driver import Job, Outcome, patience, read_status
+from hwsw_explore.host.driver import Multiplication, RunOutcome, patience, read_status
 from hwsw_explore.host.firmware.platforms import PLATFORMS
 from hwsw_explore.host.firmware.sources import c_sources, main_source
 from hwsw_explore.host.profile import Profile
@@ -22,7 +22,7 @@ _MAX_DIGITS = 0xFFFF
 
 
 @dataclass(frozen=True)
-class FirmwareOutcome(Outcome):
+class FirmwareOutcome(RunOutcome):
     """`on_time` says that the firmware never asked a working core for more than its status.
 
     `code_bytes` leaves out the test point and scalar. `ram_bytes` counts digits and stack too.
@@ -33,7 +33,7 @@ class FirmwareOutcome(Outcome):
 
 
 def run_firmware(
-    system: System, profile: Profile, job: Job, simulator: Simulator | None
+    system: System, profile: Profile, job: Multiplication, simulator: Simulator | None
 ) -> FirmwareOutcome:
     """Build the firmware for the profile's CPU, run it, and read the answer from its memory.
 

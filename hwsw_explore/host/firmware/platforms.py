@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.data import match_name
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
+from hwsw_explore.files.names import match_name
 from hwsw_explore.rtl.bus import PORT_BITS
 
 

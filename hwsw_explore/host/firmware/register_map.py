@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, DigitFormat, Window
+from hwsw_explore.compile.address_map import AddressMap, AddressWindow, DigitFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.host.firmware.text import comment, identifiers
 from hwsw_explore.ir.graph import IDENTITY
@@ -63,7 +63,7 @@ def status_name(bit: int) -> str:
     return f"STATUS_{reserved.get(bit, f'GUARD_{bit - names.FIRST_GUARD_BIT}')}"
 
 
-def _window(address_map: AddressMap, window: Window, addressed: bool) -> list[str]:
+def _window(address_map: AddressMap, window: AddressWindow, addressed: bool) -> list[str]:
     name = window_names(address_map)[window.name]
     access = " and ".join(["read"] * window.readable + ["write"] * window.writable)
     starts = "; writing the last chunk starts the core" * bool(window.starts)

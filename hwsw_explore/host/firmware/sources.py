@@ -17,7 +17,7 @@ from hwsw_explore.compile.host_program import (
 )
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.host.driver import Job, constant_cells
+from hwsw_explore.host.driver import Multiplication, constant_cells
 from hwsw_explore.host.firmware import scalar
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
 from hwsw_explore.host.firmware.reduction import product_routines
@@ -79,7 +79,7 @@ def c_sources(
     return files | {"firmware.c": "\n".join(parts)}
 
 
-def main_source(system: System, job: Job, word_bits: int) -> tuple[str, int]:
+def main_source(system: System, job: Multiplication, word_bits: int) -> tuple[str, int]:
     """A program that runs one multiplication, and the bytes that its point and scalar take."""
     if recoder := system.scalars.recoder:
         piece, pieces = "word", hex_words(job.scalar, recoder.bits, word_bits)

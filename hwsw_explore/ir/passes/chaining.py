@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hwsw_explore.ir.builder import Builder, rewrite
-from hwsw_explore.ir.graph import ZERO, Block, Chain, Kind, Op, Temp, Value
+from hwsw_explore.ir.graph import ZERO, Block, ChainedProduct, Kind, Op, Temp, Value
 from hwsw_explore.ir.passes.dead_code import remove_dead_code
 
 
@@ -47,7 +47,7 @@ def _source(builder: Builder, value: Value, step: int) -> Op | None:
 def _factor(builder: Builder, value: Value, step: int) -> _Factor:
     squarings = 0
     while (source := _source(builder, value, step)) and source.kind is Kind.SQR:
-        if squarings == Chain.MAX_SQUARINGS:
+        if squarings == ChainedProduct.MAX_SQUARINGS:
             break
         value, squarings = source.operands[0], squarings + 1
     if source and source.kind is Kind.ADD:
@@ -61,8 +61,10 @@ def _with_front(builder: Builder, op: Op) -> Op:
         (_factor(builder, operand, op.step) for operand in op.operands),
         key=lambda factor: (-len(factor.terms), -factor.squarings),
     )
-    form = Chain((len(first.terms) > 1, len(second.terms) > 1), (first.squarings, second.squarings))
-    if form == Chain():
+    form = ChainedProduct(
+        (len(first.terms) > 1, len(second.terms) > 1), (first.squarings, second.squarings)
+    )
+    if form == ChainedProduct():
         return op
     operands = (first.terms[0], second.terms[0], ZERO, *first.terms[1:], *second.terms[1:])
     return replace(op, kind=form, operands=operands[: form.arity])
@@ -71,7 +73,11 @@ def _with_front(builder: Builder, op: Op) -> Op:
 def _behind_product(builder: Builder, op: Op, absorbable: set[Value]) -> Op | None:
     """A sum or a squaring as the end of the product that feeds it, the later one of two."""
     products = [
-        (value.index, source, source.kind if isinstance(source.kind, Chain) else Chain())
+        (
+            value.index,
+            source,
+            source.kind if isinstance(source.kind, ChainedProduct) else ChainedProduct(),
+        )
         for value in op.operands
         if isinstance(value, Temp) and value in absorbable
         if (source := _source(builder, value, op.step)) and source.kind.core is Kind.MUL

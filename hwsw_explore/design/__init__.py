@@ -1,0 +1,1 @@
+"""Knobs, presets, defaults and spaces of designs."""

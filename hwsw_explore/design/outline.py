@@ -1,0 +1,48 @@
+"""The kinds of design in a space, found without resolving any, and the knobs that none uses."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+from typing import Any
+
+from hwsw_explore.design.design import KNOBS, knob_type
+from hwsw_explore.design.effect import DECIDING, MANY, without_effect
+from hwsw_explore.design.presets import presets
+from hwsw_explore.design.resolve import DEFAULTS
+from hwsw_explore.design.space import Grid, Space
+
+
+def outlines(grid: Grid, exact: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+    """Each combination of the preset, the `exact` knobs and those that decide others' effect.
+
+    An outline has only these knobs, and lacks those whose default follows from other knobs.
+    """
+    names = list(dict.fromkeys(("preset", *DECIDING, *exact)))
+    varied = {name: grid[name] for name in names if name in grid}
+    for name, values in varied.items():
+        if name not in exact and knob_type(name) is int:
+            varied[name] = tuple(dict.fromkeys(value and min(value, MANY) for value in values))
+    for values in product(*varied.values()):
+        own = {name: value for name, value in zip(varied, values, strict=True) if value is not None}
+        knobs = {**DEFAULTS, **presets().get(own.get("preset", ""), {}), **own}
+        # A preset's scalar is only for its own curve.
+        known = (name for name in names if name in own or not name.startswith("scalar_"))
+        yield {name: knobs[name] for name in known if name in knobs}
+
+
+def notes(space: Space, own_scalar: bool = False) -> list[str]:
+    """One sentence for each knob that the user gave, and that has no effect in any design."""
+    idle, used = dict[str, str](), set[str]()
+    for grid in space.grids:
+        open_ = {name for name in space.given - used if grid.get(name, (None,)) != (None,)}
+        for outline in outlines(grid):
+            needs = without_effect(outline)
+            used |= open_ - needs.keys()
+            if not (open_ := open_ - used):
+                break
+            # The shortest need is that of the design which comes nearest to using the knob.
+            idle |= {name: min(needs[name], idle.get(name, needs[name]), key=len) for name in open_}
+    if own_scalar and "scalar_weight" in used:
+        used.remove("scalar_weight")
+        idle["scalar_weight"] = "the default scalar, and you gave your own"
+    names = (name for name in KNOBS if name in idle and name not in used)
+    return [f"{name} has no effect: it needs {idle[name]}" for name in names]

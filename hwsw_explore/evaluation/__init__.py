@@ -1,0 +1,1 @@
+"""From one design to its result: build, verify, figures."""

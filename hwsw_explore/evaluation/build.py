@@ -1,0 +1,172 @@
+"""From knobs to a program, a machine and a coprocessor."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from hwsw_explore.algebra.curve import Element
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.formula_set import constant_values
+from hwsw_explore.algorithms.methods import METHODS
+from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
+from hwsw_explore.algorithms.methods.regular import RegularMethod
+from hwsw_explore.algorithms.point_validation import with_validation
+from hwsw_explore.compile.address_map import ScalarFormat
+from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.design.design import Design
+from hwsw_explore.design.resolve import Resolved, resolve
+from hwsw_explore.design.scalars import default_scalar
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.evaluation.limits import fastest_within
+from hwsw_explore.evaluation.result import Result
+from hwsw_explore.host.driver import Multiplication
+from hwsw_explore.host.timeline import timeline
+from hwsw_explore.machine.machine import Bus, Machine, assign_pools
+from hwsw_explore.machine.timing import Ram, Timing
+from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError
+from hwsw_explore.units.adder import Adder
+from hwsw_explore.units.base import Unit
+from hwsw_explore.units.chained import ChainedMultiplier
+from hwsw_explore.units.registry import SIZES, make_unit
+from hwsw_explore.units.squarer import Squarer
+
+# An elliptic curve's other coefficients are what makes it one, so they are never loadable.
+_ELLIPTIC_SHAPE = ("h0", "h1", "f1")
+
+
+@dataclass(frozen=True)
+class Build:
+    """A design compiled. `constants` has the value of every curve constant, wired in or not.
+
+    `asked` has the machine of the knobs. `request` has the one that `system` is built on, which is
+    a smaller one if that is faster.
+    """
+
+    resolved: Resolved
+    method: Method
+    recipe: Recipe
+    constants: dict[str, int]
+    asked: Request
+    request: Request
+    system: System
+
+    @property
+    def coprocessor(self) -> Coprocessor | None:
+        return self.system.coprocessor
+
+    def job(self, scalar: int, point: Element) -> Multiplication:
+        field = self.resolved.curve.field
+        return Multiplication(field, scalar, self.method.recode(scalar), point, self.constants)
+
+
+def build(design: Design | Resolved) -> Build:
+    """Raises `InfeasibleError` if the knobs cannot be had together."""
+    resolved = design if isinstance(design, Resolved) else resolve(design)
+    curve, formulas = resolved.curve, resolved.formulas
+    if resolved.conflict or formulas is None:
+        raise InfeasibleError(resolved.conflict)
+    knobs: Any = resolved.design
+    constants = constant_values(formulas, curve)
+    fixed = constants
+    if knobs.constants == "loadable":
+        shape = {name: constants[name] for name in _ELLIPTIC_SHAPE if curve.genus == 1}
+        fixed = shape | dict(formulas.requires)
+
+    method = method_of(resolved.design)
+    arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
+    recipes = _recipes(method, arithmetic, knobs.output == "projective", knobs.validation)
+    if SCHEDULERS[knobs.scheduler].as_written:
+        recipes = recipes[:1]
+    scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
+    machine = _machine(knobs, curve.field, resolved.profile.bus)
+    # The hardware must not depend on the scalar of a run, nor on its weight.
+    typical = method.recode(default_scalar(knobs.scalar_bits, (knobs.scalar_bits + 1) // 2))
+    cut, profile = PARTITIONS[knobs.partition], resolved.profile
+
+    builds, failures = [], []
+    for recipe in recipes:
+        request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
+        try:
+            chosen, system = fastest_within(request, cut, profile, typical)
+        except TooFewRegistersError as failure:
+            failures.append(failure)
+        else:
+            builds.append(Build(resolved, method, recipe, constants, request, chosen, system))
+    if not builds:
+        raise min(failures, key=lambda failure: failure.needed)
+    if len(builds) == 1:
+        return builds[0]
+    return min(builds, key=lambda each: timeline(each.system, profile, curve.field, typical).total)
+
+
+def method_of(resolved: Design | Result) -> Method:
+    """The scalar method, at the design's length if that is fixed."""
+    method = METHODS[str(resolved.method)]
+    if isinstance(method, RegularMethod) and resolved.fixed_length:
+        return replace(method, fixed_bits=resolved.scalar_bits)
+    return method
+
+
+def _scalar_format(method: Method, bits: int, recoding: str) -> ScalarFormat:
+    recoder = None
+    if isinstance(method, RegularMethod) and recoding == "hardware":
+        recoder = method.recoder(bits)
+    max_digits = len(method.recode(method.slowest_scalar(bits)))
+    return ScalarFormat(max_digits, method.fixed_length, recoder)
+
+
+@lru_cache(maxsize=64)
+def _recipes(
+    method: Method, arithmetic: Arithmetic, projective: bool, validation: bool
+) -> tuple[Recipe, ...]:
+    """The recipe as written, and then with its invariants hoisted if it has any.
+
+    Hoisting needs registers and lengthens the prologue, so only compiling both shows if it pays.
+    """
+    written = method.recipe(arithmetic, projective)
+    recipes = filter(None, (written, method.hoisted(written, arithmetic.curve.field)))
+    return tuple(
+        replace(each, program=with_validation(each.program, arithmetic)) if validation else each
+        for each in recipes
+    )
+
+
+def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
+    """A partition without the knob has one adder, blocking issue and hardwired control."""
+    if knobs.multipliers is None:
+        return Machine(field, Timing(()), (), "hardwired", usual_bus)
+    sizes = {name: getattr(knobs, name) for name in SIZES}
+    # In this order, so that an inversion goes to a UMI only if there is nothing better.
+    stock: list[tuple[str, int, Unit]] = [
+        (name, count, make_unit(knobs.inverter_kind, field, divides, **sizes))
+        for name, count, divides in (
+            ("inverter", knobs.inverters, False),
+            ("divider", knobs.dividers, True),
+        )
+        if count
+    ]
+    multiplier = make_unit(knobs.multiplier_kind, field, **sizes)
+    if knobs.chain:
+        multiplier = ChainedMultiplier(field, multiplier)
+    stock += [
+        ("multiplier", knobs.multipliers, multiplier),
+        ("adder", knobs.adders or 1, Adder(field)),
+    ]
+    if knobs.squarers:
+        stock.append(("squarer", knobs.squarers, Squarer(field)))
+
+    ram = Ram(knobs.read_ports, knobs.write_ports, knobs.access_cycles)
+    timing = Timing(
+        pools=assign_pools(stock, knobs.mac),
+        ram=ram if knobs.storage == "ram" else None,
+        blocking=knobs.issue != "overlapped",
+        issue_cycles=knobs.issue_cycles or 0,
+        latch_cycles=knobs.latch_cycles,
+        latch_overlap=bool(knobs.latch_overlap),
+        chain=bool(knobs.chain),
+    )
+    units = tuple((name, unit) for name, _, unit in stock)
+    bus = Bus(knobs.bus, knobs.bus_width, knobs.bus_cycles)
+    return Machine(field, timing, units, knobs.control or "hardwired", bus)

@@ -1,0 +1,179 @@
+"""One design through the whole pipeline."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hwsw_explore.cost.estimate import estimate
+from hwsw_explore.cost.power import power_uw
+from hwsw_explore.cost.record import Cost
+from hwsw_explore.cost.synthesis import synthesize
+from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.design.resolve import Resolved
+from hwsw_explore.errors import DesignError, InfeasibleError
+from hwsw_explore.evaluation import figures
+from hwsw_explore.evaluation.build import Build, build
+from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, naming_the_inputs
+from hwsw_explore.evaluation.limits.spare import spare_hardware
+from hwsw_explore.evaluation.result import ERROR, OK, Result
+from hwsw_explore.evaluation.size import check_area, check_run
+from hwsw_explore.evaluation.verify import start_simulator, verify
+from hwsw_explore.host.profile import NO_HOST, Profile
+from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.interpreted import InterpretedSimulator
+
+_COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "area_ge", "fmax_mhz")
+_SIGNIFICANT_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    """How designs are measured, as opposed to what they are."""
+
+    simulator: str = "auto"
+    firmware: bool = False
+    synthesize: bool = False
+    liberty: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.liberty is not None and not self.synthesize:
+            raise DesignError("liberty is only used with synthesize")
+
+    def check_use(self, profiles: Iterable[Profile], targets: Iterable[str]) -> None:
+        """Refuse an option that none of the designs, with these hosts and targets, would use."""
+        if self.firmware and all(profile == NO_HOST for profile in profiles):
+            raise DesignError("firmware needs a host, such as host=arm7tdmi")
+        if self.liberty and not any(isinstance(load_target(t).technology, Cells) for t in targets):
+            raise DesignError("liberty needs target=asic")
+
+
+def evaluate_resolved(
+    resolved: Resolved,
+    options: Options,
+    simulate: bool = True,
+    scalar: object = None,
+    point: object = None,
+) -> Result:
+    """Raises `InfeasibleError` and `ExceptionalInputError`. A failed check is an `error` result."""
+    return evaluate_build(build(resolved), options, simulate, scalar, point)
+
+
+def evaluate_build(
+    built: Build,
+    options: Options,
+    simulate: bool = True,
+    scalar: object = None,
+    point: object = None,
+) -> Result:
+    check_area(built.system)
+    base = choose_point(built, point)
+    k = choose_scalar(built, scalar, base)
+    firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
+    spent = figures.scalar_timeline(built, k)
+    if simulate:
+        check_run(built.system, built.method.recode(k), spent.datapath)
+    cost = _cost(built, options)
+    clock_mhz = _clock(built, cost)
+
+    # Firmware is measured for the one scalar, and a profile's figures beside it would mislead.
+    found = {} if firmware else _predictions(built, k, spent)
+    if simulate:
+        simulator = start_simulator(built, options.simulator, spent)
+        with naming_the_inputs(built, scalar, point, base):
+            found |= verify(built, k, base, spent, simulator, firmware)
+    if built.resolved.profile != NO_HOST:
+        found["host_source"] = "firmware" if firmware else "profile"
+    if built.coprocessor:
+        found["registers"] = built.coprocessor.schedule.registers
+        if built.coprocessor.digits:
+            found["core_cycles"] = spent.datapath
+    if "cycles" in found:
+        found |= _rates(built, k, cost, found["cycles"], clock_mhz)
+    weight = built.resolved.design.scalar_weight if scalar is None else None
+    return Result(
+        built.resolved.design.model_copy(update={"clock_mhz": clock_mhz, "scalar_weight": weight}),
+        status=ERROR if "reason" in found else OK,
+        scalar=k,
+        not_built=tuple(spare_hardware(built.asked.machine, built.system)),
+        schedule=built.system.schedule,
+        **found,
+        **_cost_columns(built, cost),
+    )
+
+
+def waveform(resolved: Resolved, scalar: object = None, point: object = None) -> str:
+    """A run as a Value Change Dump. The host's own cycles, in which nothing moves, are left out."""
+    built = build(resolved)
+    if built.coprocessor is None:
+        raise DesignError("vcd needs hardware, and partition=software has none")
+    base = choose_point(built, point)
+    k = choose_scalar(built, scalar, base)
+    simulator = InterpretedSimulator(generate(built.coprocessor), record=True)
+    verify(built, k, base, figures.scalar_timeline(built, k), simulator)
+    return simulator.vcd()
+
+
+def _cost(built: Build, options: Options) -> Cost | None:
+    if built.coprocessor is None:
+        return None
+    target = load_target(str(built.resolved.design.target))
+    if options.synthesize:
+        return synthesize(built.coprocessor, target, options.liberty)
+    return estimate(built.coprocessor, target)
+
+
+def _clock(built: Build, cost: Cost | None) -> float:
+    wanted = built.resolved.design.clock_mhz
+    if cost and wanted and wanted > cost.fmax_mhz:
+        raise InfeasibleError(
+            f"clock_mhz={wanted:g} is too fast for the path {cost.critical_path}."
+            f" clock_mhz={cost.fmax_mhz:g} works"
+        )
+    assert wanted or cost, "a design without hardware has a host, and a host has a clock"
+    return wanted or (cost.fmax_mhz if cost else 0)
+
+
+def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
+    if cost is None:
+        on_asic = isinstance(load_target(str(built.resolved.design.target)).technology, Cells)
+        parts = ("area_ge",) if on_asic else ("luts", "slices", "brams")
+        return dict.fromkeys(("area", "ffs", *parts), 0)
+    names = (*_COST_COLUMNS, "breakdown", "critical_path")
+    return {name: getattr(cost, name) for name in names} | {"area_source": cost.source}
+
+
+def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
+    bits = built.resolved.design.scalar_bits
+    assert bits is not None
+    slowest = figures.scalar_timeline(built, built.method.slowest_scalar(bits)).total
+    double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
+    bound = figures.cycles_bound(built, built.method.recode(scalar), spent)
+    return {
+        "cycles": spent.total,
+        "cycles_max": slowest,
+        "double_cycles": double,
+        "add_cycles": add,
+        "cycles_bound": bound.cycles,
+        "bottleneck": bound.cause,
+        "optimality": figures.optimality(built, built.method.recode(scalar)),
+        "host_cycles": spent.host,
+        "bus_cycles_total": spent.bus,
+        "constant_time": figures.constant_time(built),
+    }
+
+
+def _rates(
+    built: Build, scalar: int, cost: Cost | None, cycles: int, clock_mhz: float
+) -> dict[str, Any]:
+    time_us = cycles / clock_mhz
+    rates = {"time_us": time_us}
+    if built.coprocessor and cost and cycles:
+        computing, occupied = figures.activity(built, built.method.recode(scalar))
+        rates["utilisation"] = computing / cycles
+        target = load_target(str(built.resolved.design.target))
+        power = power_uw(built.coprocessor, target, cost, occupied, cycles, clock_mhz)
+        if power is not None:
+            rates |= {"power_uw": power, "energy_uj": power * time_us / 1e6}
+    return {name: float(f"{value:.{_SIGNIFICANT_DIGITS}g}") for name, value in rates.items()}

@@ -1,0 +1,163 @@
+"""The scalar and the point of a run, and the answers that do not come from hardware."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain, islice
+
+from hwsw_explore.algebra.curve import GENERIC_FROM_M, Curve, Element
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.keys import parse_point, parse_scalar
+from hwsw_explore.algebra.readings import as_decimal
+from hwsw_explore.design.design import MAX_SCALAR_BITS
+from hwsw_explore.design.scalars import default_scalar, typical_scalars
+from hwsw_explore.errors import DesignError, ExceptionalInputError
+from hwsw_explore.evaluation.build import Build
+from hwsw_explore.ir.graph import IDENTITY
+from hwsw_explore.ir.interpreter import run_block, run_program
+from hwsw_explore.ir.program import Digit, Program
+
+_SCALARS_TRIED = 64
+_BASE_DRAWS = 256
+#: The search for another base ends after about this many bits of scalars, which is seconds.
+_BITS_TRIED = 100_000
+#: Hex with this many digits has a letter, but for a chance of 1 in 100.
+_SURELY_DECIMAL = 10
+
+
+def choose_point(built: Build, given: object) -> Element:
+    curve = built.resolved.curve
+    point = default_base(built) if given is None else parse_point(curve, given)
+    if len(point) < 2 * curve.genus:
+        raise ExceptionalInputError(
+            f"{'the point' if given is not None else f'the base of {curve.name}'} has weight"
+            f" {len(point) // 2}, and the formulae take only divisors of full weight {curve.genus}"
+        )
+    return point
+
+
+def choose_scalar(built: Build, given: object, point: Element) -> int:
+    bits, weight = _length_and_weight(built)
+    if given is not None:
+        scalar = parse_scalar(built.resolved.curve, given)
+        if scalar.bit_length() > bits:
+            raise DesignError(_too_long(given, scalar, bits))
+        return scalar
+    if built.resolved.curve.field.m < GENERIC_FROM_M:
+        return _usable_scalar(built, point) or default_scalar(bits, weight)
+    return default_scalar(bits, weight)
+
+
+@contextmanager
+def naming_the_inputs(built: Build, scalar: object, point: object, base: Element) -> Iterator[None]:
+    """Word an exceptional case by what the user gave. `base` is the point that was multiplied."""
+    try:
+        yield
+    except ExceptionalInputError as cause:
+        curve = built.resolved.curve
+        subject = "this point" if point is not None else f"the base of {curve.name}"
+        order = curve.small_order(base)
+        # The formulae then refuse the point itself, whatever the scalar.
+        by_its_order = f"has order {order}" in str(cause)
+        if order and not by_its_order:
+            subject += f", which has order {order}"
+        if by_its_order and (point is not None or not curve.free_base):
+            text = f"the formulae cannot multiply {subject}: {cause}"
+        elif scalar is not None and point is not None:
+            text = f"this scalar and point are an exceptional case: {cause}"
+        elif scalar is not None and not by_its_order:
+            text = f"this scalar is an exceptional case with {subject}: {cause}"
+        elif point is None and curve.free_base:
+            text = (
+                f"the group of {curve.name} is too small for these formulae, which met an"
+                f" exceptional case from every element that was tried: {cause}."
+                " A larger field, fewer scalar_bits or another method may work"
+            )
+        else:
+            text = f"the formulae cannot multiply {subject}: {cause}"
+        raise ExceptionalInputError(text) from None
+
+
+def _length_and_weight(built: Build) -> tuple[int, int]:
+    bits, weight = built.resolved.design.scalar_bits, built.resolved.design.scalar_weight
+    assert bits is not None
+    assert weight is not None
+    return bits, weight
+
+
+def default_base(built: Build) -> Element:
+    """The curve's base. If that is free, the first seeded element that the program can multiply.
+
+    It does not depend on a scalar that the user gives, so all of them multiply the same base.
+    """
+    curve, (bits, _) = built.resolved.curve, _length_and_weight(built)
+    if not curve.free_base:
+        return curve.base
+    candidates = chain([curve.base], curve.seeded_elements(_BASE_DRAWS))
+    most = 1 + _BITS_TRIED // (bits * _SCALARS_TRIED)
+    usable = (base for base in islice(candidates, most) if _usable_scalar(built, base))
+    return next(usable, curve.base)
+
+
+def _usable_scalar(built: Build, point: Element) -> int | None:
+    """The first seeded scalar that is no exceptional case with this point."""
+    for scalar in islice(typical_scalars(*_length_and_weight(built)), _SCALARS_TRIED):
+        with suppress(ExceptionalInputError):
+            interpret(built, scalar, point)
+            return scalar
+    return None
+
+
+def _too_long(given: object, scalar: int, bits: int) -> str:
+    length = scalar.bit_length()
+    if isinstance(given, str) and isinstance(decimal := as_decimal(given), int):
+        read = f"scalar is read as hex, and so has {length} bits, more than scalar_bits={bits}"
+        if decimal.bit_length() <= bits:
+            return f"{read}. It looks decimal, and that number is {decimal:x} in hex"
+        if decimal >= 10 ** (_SURELY_DECIMAL - 1):
+            return f"{read}. It looks decimal, but that number too has {decimal.bit_length()} bits"
+    if length > MAX_SCALAR_BITS:
+        return f"scalar has {length} bits. Accepted: up to {MAX_SCALAR_BITS}"
+    return f"scalar has {length} bits, more than scalar_bits={bits}. scalar_bits={length} works"
+
+
+@lru_cache(maxsize=64)
+def group_law(curve: Curve, scalar: int, point: Element) -> Element:
+    return curve.multiply(scalar, point)
+
+
+def interpret(built: Build, scalar: int, point: Element) -> Element:
+    """The answer of the program as it is before lowering."""
+    return affine_form(built, interpreted_outputs(built, scalar, point), point)
+
+
+def interpreted_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
+    field, digits = built.resolved.curve.field, built.method.recode(scalar)
+    return _run_program(field, built.recipe.program, digits, point, tuple(built.constants.items()))
+
+
+@lru_cache(maxsize=64)
+def _run_program(
+    field: Field,
+    program: Program,
+    digits: tuple[Digit, ...],
+    point: Element,
+    constants: tuple[tuple[str, int], ...],
+) -> tuple[int, ...]:
+    """Cached, because the designs of a sweep share their programs and inputs."""
+    return run_program(field, program, digits, point, dict(constants))
+
+
+def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element:
+    """What the program's outputs stand for. A zero denominator raises `ExceptionalInputError`."""
+    program, conversion = built.recipe.program, built.recipe.conversion
+    if conversion is None or not outputs:
+        return tuple(outputs)
+    state = dict(zip((*program.inputs, *program.outputs), (*point, *outputs), strict=True))
+    field = built.resolved.curve.field
+    try:
+        return tuple(run_block(field, conversion, state, built.constants).values())
+    except ExceptionalInputError as error:
+        if str(error) == IDENTITY:
+            return ()
+        raise

@@ -1,0 +1,61 @@
+"""Counts of units and ports as limits: building a smaller machine where that is faster.
+
+The schedulers are heuristics, fusing operations can lengthen a path, and a wider command costs the
+host time, so more hardware alone can be slower. The search therefore starts with the machine that
+a design asks for, and moves to any machine within its counts that is more than 1% faster.
+
+It ends at most 1% above the fewest cycles of all these machines. Raising a count only adds
+machines to choose from, and hence costs at most 1%.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, product
+
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.evaluation.limits.blocking import try_blocking_machines
+from hwsw_explore.evaluation.limits.incumbent import Incumbent
+from hwsw_explore.evaluation.limits.overlapped import try_overlapped_machines
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.machine.machine import MAC, Machine
+from hwsw_explore.schedule.program import TooFewRegistersError
+
+
+def fastest_within(
+    request: Request, cut: Callable[[Request], System], profile: Profile, digits: Sequence[Digit]
+) -> tuple[Request, System]:
+    """The request for the machine to build, and its system, judged by a run of `digits`."""
+    whole = request.machine
+    request, asked = _first_that_fits(request, cut)
+    if asked.coprocessor is None:
+        return request, asked
+    incumbent = Incumbent(request, asked, cut, profile, digits)
+    search = try_blocking_machines if asked.schedule.timing.blocking else try_overlapped_machines
+    search(incumbent, list(_instruction_sets(whole)))
+    return incumbent.best
+
+
+def _first_that_fits(request: Request, cut: Callable[[Request], System]) -> tuple[Request, System]:
+    """The whole machine, unless an operation such as a multiply-add needs too many registers."""
+    try:
+        return request, cut(request)
+    except TooFewRegistersError as failure:
+        for machine in islice(_instruction_sets(request.machine), 1, None):
+            with suppress(InfeasibleError):
+                smaller = replace(request, machine=machine)
+                return smaller, cut(smaller)
+        raise failure from None
+
+
+def _instruction_sets(machine: Machine) -> Iterator[Machine]:
+    """The machine with and without each thing that lowering can do without, whole one first."""
+    counts = machine.counts()
+    essential = {machine.timing.pool_for(kind).name for kind in (Kind.MUL, Kind.ADD)}
+    names = [*(pool.name for pool in machine.timing.pools), MAC]
+    optional = [name for name in names if name not in essential and counts[name]]
+    for chosen in product(*((counts[name], 0) for name in optional)):
+        yield machine.with_counts(dict(zip(optional, chosen, strict=True)))

@@ -1,0 +1,119 @@
+"""The best system that a search has found so far, and the clock that it is measured by."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.host_program import Action, Command, Repeat, Wait, actions
+from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.host.timeline import action_timeline, timeline
+from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.program import Digit
+from hwsw_explore.machine.machine import Machine
+from hwsw_explore.schedule.program import SCHEDULERS, SchedulingJob, in_place
+
+#: A machine is kept unless it is so many percent slower than another. The slack prunes the search.
+TOLERANCE_PERCENT = 1
+#: A search ends once it has scheduled so many operations, which takes a few seconds. Cached ones
+#: count too, so that the result does not depend on what came before.
+WORK_LIMIT = 20_000
+
+
+class Incumbent:
+    """A machine replaces `best` if the whole system takes fewer cycles than `to_beat`."""
+
+    def __init__(
+        self,
+        request: Request,
+        asked: System,
+        cut: Callable[[Request], System],
+        profile: Profile,
+        digits: Sequence[Digit],
+    ) -> None:
+        self.request, self.asked, self.profile = request, asked, profile
+        self._cut, self._digits = cut, digits
+        self.best = request, asked
+        self.to_beat = _clearly_fewer(self._cycles(asked))
+        self.work = 0
+        #: How often each block runs.
+        self.runs = Counter(block.name for block, _ in asked.schedule.program.trace(digits))
+
+    @property
+    def exhausted(self) -> bool:
+        return self.work >= WORK_LIMIT
+
+    def charge(self, *scheduled: Block) -> None:
+        self.work += sum(len(block.ops) for block in scheduled)
+
+    def jobs(self, machine: Machine, scheduler: str | None = None) -> list[SchedulingJob]:
+        """The scheduling that the cut would do for a machine: a job for each lowering."""
+        chosen, overlap = SCHEDULERS[scheduler or self.request.scheduler], not self.asked.host.table
+        lowerings = replace(self.request, machine=machine).lowerings()
+        return [
+            SchedulingJob(in_place(each), machine.timing, chosen, overlap) for each in lowerings
+        ]
+
+    def challenge(self, machine: Machine) -> System | None:
+        """Compile for a machine, and keep it if it wins. None if it cannot run the program."""
+        request = replace(self.request, machine=machine)
+        limit = request.max_registers
+        self.charge(*request.lowerings()[0].blocks)
+        try:
+            # A failing cut would go on to look for a limit that works, which is slow.
+            if limit and not any(job.allocate_all(limit) for job in self.jobs(machine)):
+                return None
+            system = self._cut(request)
+            cycles = self._cycles(system)
+        except InfeasibleError:
+            return None
+        if cycles < self.to_beat:
+            self.best, self.to_beat = (request, system), _clearly_fewer(cycles)
+        return system
+
+    def price(self, action: Action, system: System) -> int:
+        """The cycles of host, bus and datapath for one action."""
+        field = self.request.machine.field
+        return action_timeline(system, self.profile, field, action, self._digits).total
+
+    def block_cycles(self, cycles: int) -> int:
+        """What a block of so many cycles costs: a host that starts it may wait a little longer."""
+        return self.price(Wait(cycles), self.asked) if cycles and self.asked.host.table else cycles
+
+    @cached_property
+    def overhead(self) -> int:
+        """The cycles that are the same on every machine, such as those of sending the point."""
+        repeats = sum(
+            step.count
+            for steps, _ in self.asked.host.trace(self._digits)
+            for step in steps
+            if isinstance(step, Repeat)
+        )
+        return self.beside_instructions(self.asked) - repeats * self.profile.costs.repeat.at()
+
+    def beside_instructions(self, system: System) -> int:
+        """The cycles in which the host neither writes an instruction nor waits for the core."""
+        traced = [steps for steps, _ in system.host.trace(self._digits)]
+        runs = Counter(map(id, traced))  # by identity, because hashing steps is slow
+        spent = sum(
+            runs[key] * times * self.price(action, system)
+            for key, steps in {id(steps): steps for steps in traced}.items()
+            for action, times in Counter(filter(_runs_instructions, actions(steps, 0))).items()
+        )
+        return self._cycles(system) - spent
+
+    def _cycles(self, system: System) -> int:
+        return timeline(system, self.profile, self.request.machine.field, self._digits).total
+
+
+def _clearly_fewer(cycles: int) -> int:
+    return -(-100 * cycles // (100 + TOLERANCE_PERCENT))
+
+
+def _runs_instructions(action: Action) -> bool:
+    if isinstance(action, Command):
+        return action.window in (names.COMMAND, names.BUNDLED)
+    return isinstance(action, Wait)

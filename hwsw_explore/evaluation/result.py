@@ -1,0 +1,110 @@
+"""The result of evaluating one design, and the columns of a table of them."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from hwsw_explore.cost.record import BreakdownEntry
+from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.schedule.records import Schedule
+from hwsw_explore.version import __version__
+
+OK, INFEASIBLE, ERROR = "ok", "infeasible", "error"
+
+
+def _column(meaning: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"meaning": meaning})
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What `evaluate` found.
+
+    Each knob, with its default filled in, and each column but `pareto` is an attribute. One that
+    does not apply is None.
+
+    Attributes:
+        design: The `Design` as it was given, without the defaults.
+        scalar: The scalar that was run.
+        result: The affine answer that the simulation returned. None is the identity.
+        raw: With projective output, the coordinates as they were read back.
+        breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
+        not_built: What the knobs allow and the design does without, such as "mac".
+        critical_path: The path that sets `fmax_mhz`.
+        schedule: When and where each operation runs. It prints as a listing.
+    """
+
+    _resolved: Design
+    status: str = _column("ok, infeasible or error", OK)
+    reason: str | None = _column("Why the status is not ok")
+    cycles: int | None = _column("First operand write to last result read, set-up aside")
+    cycles_max: int | None = _column("The same for the slowest scalar")
+    core_cycles: int | None = _column("Start to done, with partition full")
+    double_cycles: int | None = _column("One doubling, scheduled alone")
+    add_cycles: int | None = _column("One group addition, scheduled alone")
+    cycles_bound: int | None = _column("A lower bound on cycles for any schedule on this machine")
+    bottleneck: str | None = _column("What sets the largest part of that bound")
+    optimality: str | None = _column("With scheduler exact: optimal, or the gap that is left")
+    host_cycles: int | None = _column("The host's field routines and scalar loop")
+    bus_cycles_total: int | None = _column("Transfers, with the host's instructions that make them")
+    utilisation: float | None = _column("The share of cycles in which some unit computes")
+    registers: int | None = _column("Field-element registers, curve constants aside")
+    area: int | None = _column(
+        "LUTs with memories at their equivalent, or gate equivalents on asic"
+    )
+    luts: int | None = _column("Look-up tables, those used as RAM included")
+    ffs: int | None = _column("Flip-flops")
+    slices: int | None = _column("Slices")
+    brams: int | None = _column("Block RAMs")
+    area_ge: int | None = _column("Gate equivalents, on asic")
+    fmax_mhz: float | None = _column("The fastest clock")
+    time_us: float | None = _column("cycles at clock_mhz")
+    power_uw: float | None = _column("A rough estimate of the coprocessor's mean power, on asic")
+    energy_uj: float | None = _column("power_uw times time_us")
+    code_bytes: int | None = _column("The firmware's code and constants")
+    ram_bytes: int | None = _column("The firmware's variables")
+    constant_time: bool | None = _column(
+        "Every scalar takes the same cycles; at best empty if a host runs the loop"
+    )
+    verified: bool | None = _column(
+        "The simulation gave the group law's and the interpreter's answer, in the scheduled cycles"
+    )
+    simulator: str | None = _column("pyrtl or jit")
+    area_source: str | None = _column("estimated or synthesised")
+    host_source: str | None = _column("profile or firmware")
+    version: str = _column("The package's version", __version__)
+
+    design: Design | None = None
+    scalar: int | None = None
+    result: tuple[int, ...] | None = None
+    raw: tuple[int, ...] | None = None
+    breakdown: tuple[BreakdownEntry, ...] = ()
+    not_built: tuple[str, ...] = ()
+    critical_path: str | None = None
+    schedule: Schedule | None = None
+
+    def row(self) -> dict[str, Any]:
+        """The knobs and then the columns, as a dict."""
+        return dict(self._resolved) | {name: getattr(self, name) for name in MEASURES}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in KNOBS:
+            raise AttributeError(f"a Result has no attribute {name!r}")
+        return getattr(self._resolved, name)
+
+    def __repr__(self) -> str:
+        shown = ("curve", "status", "reason", "cycles", "area", "time_us", "verified")
+        pairs = (
+            f"{name}={value!r}" for name in shown if (value := getattr(self, name)) is not None
+        )
+        return f"Result({', '.join(pairs)})"
+
+    def _repr_html_(self) -> str:
+        from hwsw_explore.report.notebook import result_html
+
+        return result_html(self)
+
+
+#: The meaning of each column of a result.
+MEASURES = {each.name: each.metadata["meaning"] for each in fields(Result) if each.metadata}
+PARETO = "pareto"
+COLUMNS = (*KNOBS, *MEASURES, PARETO)

@@ -1,0 +1,87 @@
+"""Running a design in simulation, and holding its answer and its cycles against the expected."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from hwsw_explore.algebra.curve import Element
+from hwsw_explore.errors import CheckError, ExceptionalInputError
+from hwsw_explore.evaluation.build import Build
+from hwsw_explore.evaluation.inputs import affine_form, group_law, interpret, interpreted_outputs
+from hwsw_explore.host.driver import RunOutcome, drive
+from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.rtl.top import generate
+from hwsw_explore.sim.base import Simulator
+from hwsw_explore.sim.select import make_simulator
+
+
+def start_simulator(built: Build, choice: str, expected: Timeline) -> Simulator | None:
+    if built.coprocessor is None:
+        return None
+    return make_simulator(generate(built.coprocessor), choice, expected.bus + expected.datapath)
+
+
+def verify(
+    built: Build,
+    scalar: int,
+    point: Element,
+    expected: Timeline,
+    simulator: Simulator | None,
+    firmware: bool = False,
+) -> dict[str, Any]:
+    """The parts of a `Result` that come from the simulation.
+
+    Raises `ExceptionalInputError` with a guard's text if it fires, and the interpreter agrees.
+    """
+    curve, profile = built.resolved.curve, built.resolved.profile
+    job = built.job(scalar, point)
+    found: dict[str, Any] = {"simulator": simulator.name if simulator else None}
+    try:
+        with simulator or nullcontext():
+            if firmware:
+                from hwsw_explore.host.cpus import run_firmware  # needs the optional packages
+
+                ran = run_firmware(built.system, profile, job, simulator)
+                found |= {
+                    name: getattr(ran, name) for name in ("cycles", "code_bytes", "ram_bytes")
+                }
+                outcome: RunOutcome = ran
+            else:
+                outcome = drive(built.system, profile, job, simulator)
+        answer = _answer(built, outcome, scalar, point)
+        found |= {
+            "result": answer or None,
+            "raw": outcome.outputs or None if built.recipe.conversion else None,
+        }
+        if answer != group_law(curve, scalar, point):
+            raise CheckError("the simulation's answer differs from the group law's")
+        if outcome.outputs != _expected_outputs(built, scalar, point):
+            raise CheckError("the simulation's outputs differ from the interpreter's")
+        if not outcome.on_time:
+            raise CheckError("the coprocessor did not finish in the scheduled cycle")
+        if not firmware and outcome.cycles != expected.total:
+            raise CheckError(f"the simulation took {outcome.cycles} cycles, not {expected.total}")
+    except CheckError as error:
+        return found | {"verified": False, "reason": str(error)}
+    return found | {"verified": True}
+
+
+def _expected_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
+    try:
+        return interpreted_outputs(built, scalar, point)
+    except ExceptionalInputError as error:
+        raise CheckError(f"a guard did not fire: {error}") from None
+
+
+def _answer(built: Build, outcome: RunOutcome, scalar: int, point: Element) -> Element:
+    causes = outcome.causes
+    if not causes:
+        try:
+            return affine_form(built, outcome.outputs, point)
+        except ExceptionalInputError as error:
+            causes = (str(error),)
+    try:
+        interpret(built, scalar, point)
+    except ExceptionalInputError as error:
+        if str(error) in causes:
+            raise
+    raise CheckError(f"a guard fired without reason: {causes[0]}")

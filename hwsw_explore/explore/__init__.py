@@ -1,1 +1,0 @@
-"""Designs, their evaluation, spaces and sweeps."""

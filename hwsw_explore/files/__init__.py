@@ -1,0 +1,1 @@
+"""Reading and writing users' files, and the text in them."""

@@ -1,0 +1,36 @@
+"""A PyRTL block that remembers which component built each net."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyrtl
+
+
+class TaggedBlock(pyrtl.Block):  # type: ignore[misc]
+    """A block whose `component_of` has the component's name for each net built inside one.
+
+    >>> block = TaggedBlock()
+    >>> with pyrtl.set_working_block(block, no_sanity_check=True), block.component("parity"):
+    ...     _ = pyrtl.Input(1) ^ pyrtl.Input(1)
+    >>> [(net.op, name) for net, name in block.component_of.items()]
+    [('^', 'parity')]
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.component_of: dict[pyrtl.LogicNet, str] = {}
+        self._open: list[str] = []
+
+    @contextmanager
+    def component(self, name: str) -> Iterator[None]:
+        """Nets that are added meanwhile belong to `name`, or to a component opened within it."""
+        self._open.append(name)
+        try:
+            yield
+        finally:
+            self._open.pop()
+
+    def add_net(self, net: pyrtl.LogicNet) -> None:
+        super().add_net(net)
+        if self._open:
+            self.component_of[net] = self._open[-1]

@@ -1,0 +1,1 @@
+"""Results, schedules and formulae as pictures."""

@@ -1,0 +1,58 @@
+"""What the views of a program's blocks share."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from matplotlib.artist import Artist
+from matplotlib.patches import Patch
+
+from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.files.markup import plot_text
+from hwsw_explore.files.names import match_name
+from hwsw_explore.ir.graph import Block, Kind, Op, Temp
+from hwsw_explore.report.plots.figure import OPERATION_COLOURS
+from hwsw_explore.schedule.records import BlockSchedule, Schedule
+
+_SHORTEST_RUN = 3
+
+
+def chosen_blocks(schedule: Schedule, name: str | None) -> list[BlockSchedule]:
+    """The named block, or those of the loop."""
+    if name is None:
+        return [schedule.block(block.name) for block in schedule.program.body if block.ops]
+    names = [each.block.name for each in schedule.blocks if each.block.ops]
+    if (known := match_name(str(name), names)) is None:
+        raise DesignError(unknown_name("block", name, names))
+    return [schedule.block(known)]
+
+
+def squaring_runs(block: Block) -> list[list[int]]:
+    """Every operation's number, in lists: a run of squarings of one value, or one operation."""
+    uses = Counter(block.uses())
+    run_of: dict[int, list[int]] = {}
+    runs = []
+    for number, op in enumerate(block.ops):
+        source = op.operands[0]
+        continues = op.kind is Kind.SQR and isinstance(source, Temp) and uses[source] == 1
+        if continues and isinstance(source, Temp) and block.ops[source.index].kind is Kind.SQR:
+            run_of[number] = run_of[source.index]
+        else:
+            run_of[number] = []
+            runs.append(run_of[number])
+        run_of[number].append(number)
+    split = ([run] if len(run) >= _SHORTEST_RUN else [[each] for each in run] for run in runs)
+    return sorted((run for parts in split for run in parts), key=lambda run: run[-1])
+
+
+def value_name(block: Block, op: Op) -> str:
+    """The name that the formula gives an operation's result. A Python function gives none."""
+    return "" if op.origin.target == block.name else plot_text(op.origin.target, 12)
+
+
+def operation_legend(blocks: Iterable[Block]) -> list[tuple[Artist, str]]:
+    kinds = {op.kind.core for block in blocks for op in block.ops}
+    return [
+        (Patch(color=colour), str(kind))
+        for kind, colour in OPERATION_COLOURS.items()
+        if kind in kinds
+    ]

@@ -1,0 +1,141 @@
+"""A block as a graph of its operations."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyBboxPatch, PathPatch
+from matplotlib.path import Path
+
+from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.result import Result
+from hwsw_explore.files.markup import plot_text
+from hwsw_explore.ir.graph import Atom, Block, ChainedProduct, Literal, Temp, Value, atoms
+from hwsw_explore.report.plots.blocks import (
+    chosen_blocks,
+    operation_legend,
+    squaring_runs,
+    value_name,
+)
+from hwsw_explore.report.plots.figure import (
+    GREY,
+    INK,
+    OPERATION_COLOURS,
+    Canvas,
+    add_legend,
+    add_note,
+    ink_on,
+    set_title,
+)
+from hwsw_explore.report.plots.labels import BoxLabels
+from hwsw_explore.report.plots.layers import lay_out
+
+_MAX_NODES = 600
+_NODE_WIDTH, _NODE_HEIGHT = 0.86, 0.5
+_INCHES_ACROSS, _INCHES_DOWN = 0.72, 0.4
+_SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+"}
+
+
+class _Node(NamedTuple):
+    """`texts` are ever shorter ways to name it."""
+
+    texts: tuple[str, ...]
+    colour: str = "white"
+
+
+class _Graph:
+    """Nodes in an order that can be run. An edge is true if the scalar's digit selects it."""
+
+    def __init__(self, block: Block) -> None:
+        self.nodes: list[_Node] = []
+        self.edges: dict[tuple[int, int], bool] = {}
+        self._numbers: dict[Atom, int] = {}
+        for run in squaring_runs(block):
+            op = block.ops[run[-1]]
+            sign = _SIGNS.get(str(op.kind), str(op.kind))
+            if len(run) > 1:
+                sign += f" \N{MULTIPLICATION SIGN}{len(run)}"
+            texts: tuple[str, ...] = (
+                f"{value_name(block, op)}: {sign}".removeprefix(": "),
+                sign,
+            )
+            if isinstance(op.kind, ChainedProduct):
+                texts += ("chain",)
+            node = _Node(texts, OPERATION_COLOURS[op.kind.core])
+            self._numbers[Temp(run[-1])] = self._add(node, block.ops[run[0]].operands)
+        for name, value in block.outputs:
+            self._add(_named(name), (value,))
+
+    def _add(self, node: _Node, operands: tuple[Value, ...]) -> int:
+        sources = {
+            self._number(atom): len(atoms(operand)) > 1
+            for operand in operands
+            for atom in atoms(operand)
+        }
+        self.edges |= {(source, len(self.nodes)): chosen for source, chosen in sources.items()}
+        self.nodes.append(node)
+        return len(self.nodes) - 1
+
+    def _number(self, atom: Atom) -> int:
+        if atom not in self._numbers:
+            self._numbers[atom] = len(self.nodes)
+            name = str(atom).removeprefix("$")
+            is_long_constant = isinstance(atom, Literal) and len(name) > 8
+            self.nodes.append(_named(f"{name[:6]}.." if is_long_constant else name))
+        return self._numbers[atom]
+
+
+def _named(name: str) -> _Node:
+    return _Node((plot_text(name, 16), plot_text(name, 7)))
+
+
+def draw_dataflow(canvas: Canvas, result: Result, subject: str, name: str | None) -> Axes:
+    blocks = chosen_blocks(result.schedule, name) if result.schedule else []
+    if not blocks:
+        raise DesignError("this result has no program to draw")
+    block = blocks[0].block
+    graph = _Graph(block)
+    if len(graph.nodes) > _MAX_NODES:
+        raise DesignError(
+            f"the block {block.name} has {len(graph.nodes)} nodes, and a drawing takes"
+            f" {_MAX_NODES}. `hwsw show` lists it"
+        )
+    layout = lay_out(len(graph.nodes), list(graph.edges))
+    across = [x for route in (layout.places, *layout.routes) for x, _ in route]
+    left, right = min(across) - 0.6, max(across) + 0.6
+    depth = max(layer for _, layer in layout.places) + 1
+    axes = canvas(max(5, 1 + _INCHES_ACROSS * (right - left)), 1 + _INCHES_DOWN * depth)
+
+    for route, selected in zip(layout.routes, graph.edges.values(), strict=True):
+        style = (0, (3, 2)) if selected else "-"
+        axes.add_artist(PathPatch(_curve(route), fill=False, color=GREY, lw=0.8, linestyle=style))
+    labels = BoxLabels(axes)
+    for node, (x, layer) in zip(graph.nodes, layout.places, strict=True):
+        corner = (x - _NODE_WIDTH / 2, layer - _NODE_HEIGHT / 2)
+        box = FancyBboxPatch(corner, _NODE_WIDTH, _NODE_HEIGHT, "round,pad=0,rounding_size=0.1")
+        box.set(facecolor=node.colour, edgecolor=INK, linewidth=0.5, zorder=2)
+        axes.add_artist(box)
+        labels.add(corner[0], layer, _NODE_WIDTH, _NODE_HEIGHT, node.texts, ink_on(node.colour))
+
+    kinds = Counter(
+        "chained mul" if isinstance(op.kind, ChainedProduct) else op.kind for op in block.ops
+    )
+    counts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
+    set_title(axes, f"{subject}\n{block.name}: {counts}")
+    axes.set(xlim=(left, right), ylim=(depth - 0.5, -0.5), xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    add_legend(axes, operation_legend([block]))
+    dashed = ["Dashed: one of two values, chosen by the scalar."] * any(graph.edges.values())
+    add_note(axes, ["Values flow downwards.", *dashed])
+    return axes
+
+
+def _curve(route: list[tuple[float, int]]) -> Path:
+    """Straight down through each layer, and bent only between layers, so that it meets no node."""
+    half = _NODE_HEIGHT / 2
+    points, codes = [(route[0][0], float(route[0][1]))], [Path.MOVETO]
+    for (x, y), (to_x, to_y) in pairwise(route):
+        points += [(x, y + half), (x, y + 0.5), (to_x, y + 0.5), (to_x, to_y - half)]
+        codes += [Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4]
+    return Path(points, codes)

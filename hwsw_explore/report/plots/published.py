@@ -1,0 +1,75 @@
+"""Other people's designs, for plots on which their figures can fairly stand."""
+
+from functools import cache
+from typing import NamedTuple
+
+import pandas as pd
+
+from hwsw_explore.algebra.catalog import builtin_name, load_curve
+from hwsw_explore.cost.target import Fabric, load_target
+from hwsw_explore.files.text import DATA
+
+_FIGURES = ("area", "luts", "slices", "area_ge", "cycles", "time_us", "power_uw", "energy_uj")
+
+
+class Comparison(NamedTuple):
+    """The designs that compare, and what is assumed, or why there are none."""
+
+    designs: pd.DataFrame
+    note: str
+
+
+def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
+    """Those of the same genus, field size and device family that state both figures."""
+    jobs = {
+        (curve.genus, curve.field.m, target)
+        for name, target in rows[["curve", "target"]].dropna().drop_duplicates().to_numpy()
+        if builtin_name(name) and (curve := load_curve(name))
+    }
+    work = _related_work()
+    on_target = work[[job in jobs for job in zip(work.genus, work.m, work.target, strict=True)]]
+    if on_target.empty:
+        fields = {job[:2] for job in jobs}
+        others = work[[field in fields for field in zip(work.genus, work.m, strict=True)]]
+        hint = f" There are some for target {', '.join(sorted(set(others['target'])))}."
+        note = "No published design has this genus, field and target."
+        return Comparison(on_target, note + hint * (not others.empty))
+    designs = on_target.dropna(subset=[x, y]) if {x, y} <= set(_FIGURES) else on_target[:0]
+    if designs.empty:
+        stated = ", ".join(name for name in _FIGURES if on_target[name].notna().any())
+        return Comparison(designs, f"No published design compares: they state only {stated}.")
+    label = designs["citation"] + "\n" + designs["variant"]
+    # Beside several fronts, a label must say which one the design competes with.
+    if rows["curve"].nunique() > 1:
+        label += ", GF(2^" + designs["m"].astype(str) + ")"
+    if rows["target"].nunique() > 1:
+        label += ", " + designs["target"]
+    note = _assumptions(designs, {x, y}, len(on_target) - len(designs))
+    return Comparison(designs.assign(label=label), note)
+
+
+def _assumptions(designs: pd.DataFrame, axes: set[str], left_out: int) -> str:
+    sentences = ["Published: same genus, field size and target; curves and methods differ."]
+    if (designs["target"] != "asic").any():
+        counted = "count as LUTs, as in area" if "area" in axes else "are not counted"
+        sentences.append(f"Their figures are from vendors' tools, and block RAMs {counted}.")
+    if (designs["target"] == "asic").any():
+        sentences.append("Each ASIC has its own process and clock, and nothing is scaled.")
+    caveats = designs[["citation", "caveat"]].dropna().drop_duplicates()
+    sentences += [f"{citation}: {caveat}." for citation, caveat in caveats.to_numpy()]
+    if left_out:
+        sentences.append(f"Left out for lack of these figures: {left_out}.")
+    return " ".join(sentences)
+
+
+@cache
+def _related_work() -> pd.DataFrame:
+    work = pd.read_csv(DATA / "related_work.csv")
+    block_luts = {
+        name: technology.block_ram.luts
+        for name in set(work["target"])
+        if isinstance(technology := load_target(name).technology, Fabric)
+    }
+    # Slices are never turned into LUTs, and an unknown number of block RAMs is not taken for none.
+    with_memories = work["luts"] + work["brams"] * work["target"].map(block_luts)
+    return work.assign(area=with_memories.fillna(work["area_ge"]))

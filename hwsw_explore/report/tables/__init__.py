@@ -1,0 +1,1 @@
+"""Results as CSV, Markdown and LaTeX."""

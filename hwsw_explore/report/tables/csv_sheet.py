@@ -1,0 +1,165 @@
+"""Finding the cells of a results.csv, whatever a spreadsheet has put around them."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from clevercsv import Detector
+
+from hwsw_explore.errors import DesignError
+from hwsw_explore.files.names import match_name
+from hwsw_explore.files.text import decode, read_whole
+from hwsw_explore.results.table import COLUMN_TYPES, usual_spelling
+
+REQUIRED = ("curve", "status")
+
+_DELIMITERS = ",;\t|"
+_MAX_TITLE_ROWS = 50
+_SAMPLED_LINES = 10 * _MAX_TITLE_ROWS  # a title may span lines
+_EDGE = f"(?:^|$|[{_DELIMITERS}])"
+#: A required heading, with the delimiters on both sides, which a neighbour may share.
+_HEADING = re.compile(rf'(?i)(?=({_EDGE}[ "_-]*(?:{"|".join(REQUIRED)})[ "_-]*{_EDGE}))')
+# A leading apostrophe keeps a spreadsheet from running the text. Text that already has one before
+# such a sign gets another, so that reading can always take one away.
+_FORMULA = re.compile(r"'*\s*[-+=@]")
+
+
+def as_text(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = re.sub(r"\r\n?", "\n", value)  # the writer would not quote a lone CR
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+class _Record(NamedTuple):
+    """A row, and the file's lines that it takes, by number. A quoted cell may span several."""
+
+    cells: list[str]
+    lines: dict[int, str]
+
+
+def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
+    """The text of the cells, indexed by the line on which each row ends, and the delimiter."""
+    raw = read_whole(path)
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise DesignError(f"{path} is a workbook. Save it as CSV")
+    lines = StringIO(decode(raw)).readlines()
+    delimiter = _delimiter(lines)
+    records = _records(path, lines, delimiter)
+    top = _up_to_header(path, records)
+    header = top[-1].cells
+    known = [match_name(heading, COLUMN_TYPES) for heading in header]
+    required = [known.index(name) for name in REQUIRED]
+    last_known = max(index for index, name in enumerate(known) if name)
+    for record in top:
+        _check_no_design_lost(path, record, required, "stands above the header")
+    rows = {}
+    for record in records:
+        given = record.cells
+        row = given + [""] * (len(header) - len(given))
+        is_remark = sum(map(bool, row)) == 1
+        if is_remark or row == header or not any(row[index] for index in required):
+            # A gap, a total or the like.
+            _check_no_design_lost(path, record, required, "does not have the header's columns")
+            continue
+        if len(record.lines) > 1 and len(_design_lines(record, required)) > 1:
+            raise _open_quote(path, record)
+        if any(row[len(header) :]) or len(given) <= last_known:
+            raise DesignError(
+                f"{path}, line {min(record.lines)}: the row has {len(given)} cells,"
+                f" and the header {len(header)}"
+            )
+        rows[max(record.lines)] = row[: len(header)]
+    names = [known[n] or from_text(each) or f"column {n + 1}" for n, each in enumerate(header)]
+    sheet = pd.DataFrame(list(rows.values()), list(rows), names, dtype=object)
+    sheet = sheet.iloc[:, [n for n, each in enumerate(header) if each or sheet.iloc[:, n].any()]]
+    for name in sheet.columns[sheet.columns.duplicated()]:
+        raise DesignError(f"{path} has two columns named {name}")
+    return sheet, delimiter
+
+
+def _check_no_design_lost(path: Path, skipped: _Record, required: Sequence[int], why: str) -> None:
+    if designs := _design_lines(skipped, required):
+        if len(skipped.lines) > 1:
+            raise _open_quote(path, skipped)
+        raise DesignError(f"{path}, line {designs[0]}: this looks like a design, but {why}")
+
+
+def _design_lines(record: _Record, required: Sequence[int]) -> list[int]:
+    """The lines that, under some delimiter and with quotes ignored, have a curve and a status."""
+    curve, status = required
+
+    def is_design(cells: list[str]) -> bool:
+        # A delimiter within quotes, or an inserted cell, moves the later cells to the right.
+        return any(
+            usual_spelling("status", cells[status + shift]) and cells[curve + shift] + cells[curve]
+            for shift in range(len(cells) - max(required))
+            if cells[status + shift]
+        )
+
+    return [
+        number
+        for number, line in record.lines.items()
+        if any(is_design([cell.strip('" \t\n') for cell in line.split(d)]) for d in _DELIMITERS)
+    ]
+
+
+def _open_quote(path: Path, record: _Record) -> DesignError:
+    return DesignError(
+        f"{path}, line {min(record.lines)}: a quote opens a cell that takes in the rows up to line"
+        f' {max(record.lines)}. Close the quote, or remove it. Within a quoted cell, write " as ""'
+    )
+
+
+def _delimiter(lines: Sequence[str]) -> str:
+    """Only our own headings are the sample: titles, remarks and decimal commas would outvote it."""
+    top = lines[:_SAMPLED_LINES]
+    candidates = (top[index:] for index, line in enumerate(top) if _HEADING.search(line))
+    header = max(candidates, key=_as_header, default=[""])[0]  # the earliest on a tie
+    dialect = Detector().detect("".join(_HEADING.findall(header)), delimiters=_DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def _as_header(lines: Sequence[str]) -> tuple[bool, int]:
+    """Whether designs below share the first line's delimiter, and how many columns it names.
+
+    A title may name more columns than a narrow table has, so the designs count first.
+    """
+    own = set("".join(_HEADING.findall(lines[0]))) & set(_DELIMITERS)
+    below = (cell.strip('" \t\n') for line in lines[1:] for d in own for cell in line.split(d))
+    cells = (cell.strip('" \n') for cell in re.split(f"[{_DELIMITERS}]", lines[0]))
+    names = {match_name(cell, COLUMN_TYPES) for cell in cells} - {None}
+    return any(usual_spelling("status", cell) for cell in below if cell), len(names)
+
+
+def _up_to_header(path: Path, records: Iterator[_Record]) -> list[_Record]:
+    top = []
+    for record in islice(records, _MAX_TITLE_ROWS):
+        top.append(record)
+        if all(match_name(name, record.cells) for name in REQUIRED):
+            return top
+    raise DesignError(
+        f"{path} is not a table of results: no row names the columns {' and '.join(REQUIRED)}"
+    )
+
+
+def _records(path: Path, lines: Sequence[str], delimiter: str) -> Iterator[_Record]:
+    # Not strict, which would refuse a cell such as "5" inch and still miss a pair of stray quotes.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    done = 0
+    try:
+        for row in reader:
+            taken = dict(enumerate(lines[done : reader.line_num], start=done + 1))
+            done = reader.line_num
+            yield _Record([cell.strip() for cell in row], taken)
+    except csv.Error as error:
+        raise DesignError(f"{path}, line {done + 1}: {error}. Is a quote left open?") from None

@@ -1,0 +1,100 @@
+"""Results as a Markdown or LaTeX table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import floor, isfinite, log10
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from hwsw_explore.evaluation.result import MEASURES, OK
+from hwsw_explore.files.markup import latex_text, markdown_text
+from hwsw_explore.files.spelling import spell
+from hwsw_explore.results.columns import changed_from_presets, title, varying_knobs
+from hwsw_explore.results.table import ORIGINS, own_scalar
+
+_FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
+_ORIGINS = (*ORIGINS, "version")
+_SIGNIFICANT_DIGITS = 4
+
+
+class TextColumn(NamedTuple):
+    heading: str
+    cells: list[str]
+    numeric: bool
+
+
+def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
+    """What tells the rows apart, or a lone one from those it was `among`; figures; warnings."""
+    if "status" not in rows.columns or "curve" not in rows.columns:
+        return list(rows.columns)
+    present = [name for name in rows.columns if rows[name].notna().any() or rows.empty]
+    telling = varying_knobs(rows) or [name for name in varying_knobs(among) if name in present]
+    names = [
+        *(telling or ["curve", "target"]),
+        *["scalar_weight"] * bool(own_scalar(rows).any()),
+        *(name for name in changed_from_presets(rows) if name in present),
+        *(name for name in _FIGURES if name in present),
+        *(name for name in _ORIGINS if name in present and rows[name].nunique() > 1),
+    ]
+    ok = rows[rows["status"] == OK]
+    if "verified" in rows.columns and ok["verified"].isna().any():
+        names.append("verified")
+    if len(ok) < len(rows):
+        names.append("status")
+    return [name for name in dict.fromkeys(names) if name in rows.columns]
+
+
+def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
+    """`headings` has the columns to show, each with the user's own heading or None."""
+    return FORMATS[language]([_column(rows, *each) for each in headings.items()])
+
+
+def _column(rows: pd.DataFrame, name: str, heading: str | None) -> TextColumn:
+    values = rows[name]
+    numeric = pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
+    if numeric and name in MEASURES and "status" in rows.columns:
+        # A design that failed its check has figures, and they must not reach a paper.
+        values = values.where(rows["status"] == OK)
+    is_float = pd.api.types.is_float_dtype(values)
+    cells = _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
+    return TextColumn(heading or (title(name, rows) if name == "area" else name), cells, numeric)
+
+
+def _aligned_decimals(values: Sequence[Any]) -> list[str]:
+    """Equally many decimals: enough for the smallest value's digits, and no more than are known."""
+    numbers = [abs(value) for value in values if not pd.isna(value) and value and isfinite(value)]
+    most = max(0, _SIGNIFICANT_DIGITS - 1 - floor(log10(min(numbers, default=1))))
+    exact = (n for n in range(most) if all(round(value, n) == value for value in numbers))
+    decimals = next(exact, most)
+    return ["" if pd.isna(value) else f"{value:.{decimals}f}" for value in values]
+
+
+def _padded(columns: Sequence[TextColumn], escape: Callable[[str], str]) -> list[tuple[str, ...]]:
+    """The heading and the rows, in cells of equal width, so that the source is readable too."""
+    padded = []
+    for heading, cells, numeric in columns:
+        texts = [escape(text) for text in (heading, *cells)]
+        width = max(3, *map(len, texts))
+        padded.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
+    return list(zip(*padded, strict=True))
+
+
+def _markdown(columns: Sequence[TextColumn]) -> str:
+    heading, *rows = _padded(columns, markdown_text)
+    rule = [
+        "-" * (len(text) - 1) + (":" if column.numeric else "-")
+        for text, column in zip(heading, columns, strict=True)
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *rows))
+
+
+def _latex(columns: Sequence[TextColumn]) -> str:
+    """A bare tabular that needs no package, for the user to put into a table with a caption."""
+    heading, *rows = (" & ".join(row) + r" \\" for row in _padded(columns, latex_text))
+    alignment = "".join("r" if column.numeric else "l" for column in columns)
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", heading, r"\hline", *rows, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+FORMATS: dict[str, Callable[[Sequence[TextColumn]], str]] = {"markdown": _markdown, "latex": _latex}
+SUFFIXES = {".md": "markdown", ".tex": "latex"}

@@ -1,0 +1,1 @@
+"""Results of many designs as a DataFrame: columns, Pareto fronts, earlier formats."""

@@ -1,0 +1,119 @@
+"""Columns for readers: their names and units, and the knobs that tell rows apart."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from hwsw_explore.cost.target import Cells, load_target, target_names
+from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.resolve import resolve
+from hwsw_explore.errors import DesignError
+from hwsw_explore.files.names import known_name
+from hwsw_explore.results.table import chosen_clock, column_words
+
+_TITLES = {
+    "area_ge": "area (GE)",
+    "luts": "LUTs",
+    "ffs": "flip-flops",
+    "brams": "block RAMs",
+    "digit": "digit (bits)",
+    "bus_width": "bus width (bits)",
+    "clock_mhz": "clock (MHz)",
+    "fmax_mhz": "fmax (MHz)",
+    "time_us": "time (µs)",
+    "power_uw": "power (µW)",
+    "energy_uj": "energy (µJ)",
+}
+_FIRST = ("preset", "curve", "target", "partition", "host")
+#: The knobs from which a knob takes its default.
+_FOLLOWS = {
+    "formulas": ("curve",),
+    "method": ("curve", "formulas"),
+    "fixed_length": ("method",),
+    "recoding": ("method",),
+    "scalar_bits": ("curve",),
+    "scalar_weight": ("scalar_bits",),
+    "bus": ("host",),
+    "bus_width": ("host",),
+    "bus_cycles": ("host",),
+    "clock_mhz": ("host",),
+}
+#: For these, empty is a choice. Any other knob is empty only where it does not apply.
+_OPTIONAL = ("preset", "max_registers", "clock_mhz")
+
+
+def column_name(table: pd.DataFrame, given: object) -> str:
+    return known_name("column", str(given), map(str, table.columns))
+
+
+def title(name: str, rows: pd.DataFrame) -> str:
+    """An axis's title, with the unit."""
+    if name != "area":
+        return _TITLES.get(name, name)
+    unit = area_unit(rows["target"] if "target" in rows.columns else ())
+    return f"area ({unit})" if unit else name
+
+
+def area_unit(targets: Iterable[str]) -> str:
+    known = set(targets) & set(target_names())
+    cells = {isinstance(load_target(name).technology, Cells) for name in known}
+    if len(cells) == 2:
+        return "LUTs, or GE on asic"
+    return "".join("GE" if is_cells else "LUTs" for is_cells in cells)
+
+
+def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:
+    """A column's distinct values: numbers rising, a knob's choices in their own order."""
+    values = rows[name].dropna().unique().tolist()
+    if pd.api.types.is_numeric_dtype(rows[name]):
+        return sorted(values)
+    choices = column_words(name) if name in KNOBS else ()
+    return sorted(values, key=lambda value: [*choices, value].index(value))
+
+
+def varying_knobs(rows: pd.DataFrame) -> list[str]:
+    """The knobs that differ between rows, without those that merely follow another one."""
+    knobs = rows[[name for name in dict.fromkeys((*_FIRST, *KNOBS)) if name in rows.columns]]
+    if "clock_mhz" in knobs.columns:
+        knobs = knobs.assign(clock_mhz=chosen_clock(rows))
+    return [name for name in knobs.columns if differs(knobs, name) and not _follows(knobs, name)]
+
+
+def differs(rows: pd.DataFrame, knob: str) -> bool:
+    return rows[knob].nunique(dropna=knob not in _OPTIONAL) > 1
+
+
+def _follows(knobs: pd.DataFrame, name: str) -> bool:
+    leaders = [
+        each for each in ("preset", *_FOLLOWS.get(name, ())) if each in knobs and each != name
+    ]
+    if not leaders:
+        return False
+    values = knobs.groupby(leaders, dropna=False)[name].nunique(dropna=name not in _OPTIONAL)
+    return bool(values.max() <= 1) and not _overridden(knobs, name, leaders)
+
+
+def changed_from_presets(rows: pd.DataFrame) -> list[str]:
+    """The knobs in which some row is no longer the published design that it is named after."""
+    if "preset" not in rows.columns:
+        return []
+    named = rows[rows["preset"].notna()]
+    knobs = (name for name in KNOBS if name in rows.columns and name != "clock_mhz")
+    return [name for name in knobs if _overridden(named, name, ["preset"])]
+
+
+def _overridden(rows: pd.DataFrame, name: str, leaders: list[str]) -> bool:
+    """Whether some row's value is not the default that follows from its `leaders`."""
+    columns = dict.fromkeys([*leaders, *({"curve"} & set(rows.columns) - {name}), name])
+    for row in rows[list(columns)].dropna(subset=[name]).drop_duplicates().to_dict("records"):
+        given = {str(knob): value for knob, value in row.items() if not pd.isna(value)}
+        value = given.pop(name)
+        if "preset" in given and "curve" not in leaders:
+            given.pop("curve", None)
+        # A file that a row names may be gone, and then nothing can be said.
+        with suppress(DesignError):
+            if getattr(resolve(Design(**given)).design, name) != value:
+                return True
+    return False

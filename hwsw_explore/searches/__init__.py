@@ -1,0 +1,1 @@
+"""Finding the best designs: conditions, local search and advice."""

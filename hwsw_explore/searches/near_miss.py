@@ -1,0 +1,44 @@
+"""A search's outcome in words: a design as arguments, and why nothing won."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from hwsw_explore.design.space import Space
+from hwsw_explore.evaluation.result import OK
+from hwsw_explore.files.spelling import spell
+from hwsw_explore.searches.search import Goal
+
+
+def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = "") -> str:
+    """The parts of the condition that the nearest design fails, its figures and its knobs."""
+    start = f"no design{subject} that was evaluated"
+    rows = as_rows(table[table["status"] == OK].dropna(subset=list(goal.minimize)))
+    if not rows or goal.where is None:
+        return f"{start} has {' and '.join(goal.minimize)}"
+    nearest = min(rows, key=goal.where.shortfall)
+    failed = [part for part in goal.where.parts() if not part.holds(nearest)]
+    columns = dict.fromkeys(name for part in failed for name in part.columns)
+    figures = (f"{name} {spell(nearest[name]) or 'empty'}" for name in columns)
+    some = len(failed) < len(goal.where.parts())
+    which = f"fails {' and '.join(part.text for part in failed)}, with" if some else "has"
+    return (
+        f"{start} meets {goal.where.text}."
+        f" The nearest miss {which} {', '.join(figures)}: {as_pairs(nearest, space)}"
+    )
+
+
+def as_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def as_pairs(row: Mapping[str, Any], space: Space) -> str:
+    """The arguments that make `hwsw run` build this design of the space."""
+    knobs = dict.fromkeys(knob for grid in space.grids for knob in grid)
+    values = {knob: row[knob] for knob in knobs if row[knob] is not None}
+    return shlex.join(
+        f"{knob}={str(value).lower() if isinstance(value, bool) else value}"
+        for knob, value in values.items()
+    )

@@ -1,0 +1,103 @@
+"""Refusing a search that the knobs of its space already doom."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.design.design import KNOBS, NAMES_A_FILE, builtin_spelling, shown
+from hwsw_explore.design.effect import without_effect
+from hwsw_explore.design.outline import outlines
+from hwsw_explore.design.space import Space
+from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.result import OK
+from hwsw_explore.host.profile import NO_HOST
+from hwsw_explore.searches.condition import UNKNOWN, Condition
+
+#: With more kinds of design than this, looking at all would delay the search, so it just starts.
+_MOST_OUTLINES = 50_000
+_DECIDING = ("target", "host", "scheduler")
+#: These stay empty unless they are given.
+_OPTIONAL = ("preset", "max_registers")
+_PREDICTED = (
+    *("cycles_max", "double_cycles", "add_cycles", "cycles_bound", "bottleneck", "optimality"),
+    *("host_cycles", "bus_cycles_total", "constant_time"),
+)
+_OF_HARDWARE = (
+    *("fmax_mhz", "utilisation", "registers"),
+    *("area_source", "simulator", "power_uw", "energy_uj"),
+)
+
+
+def check_prospects(
+    space: Space, minimize: Sequence[str], where: Condition | None, firmware: bool
+) -> None:
+    """Raises `DesignError` if no design can have the objectives and meet the condition."""
+    parts = where.parts() if where else ()
+    columns = list(dict.fromkeys([*minimize, *(where.columns if where else ())]))
+    # What has stood in the way of every design so far.
+    lacking: dict[str, str] | None = None
+    failing = list(parts)
+    rows = _rows(space, columns, firmware)
+    for row, empty in islice(rows, _MOST_OUTLINES):
+        unmet = [part for part in parts if not part.may_hold(row)]
+        if not unmet and not any(name in empty for name in minimize):
+            return
+        failing = [part for part in failing if part in unmet]
+        needs = empty if lacking is None else lacking
+        lacking = {name: min(needs[name], empty[name], key=len) for name in needs if name in empty}
+    if next(rows, None):
+        return
+    blamed = [*minimize, *(name for part in failing for name in part.columns)]
+    if lacking and (name := next((name for name in blamed if name in lacking), None)):
+        problem = f"has {name}, which needs {lacking[name]}"
+    elif failing:
+        problem = f"can meet {failing[0].text}"
+    else:
+        problem = f"has {' and '.join(minimize)}"
+        problem += f", and can also meet {where.text}" if where else " together"
+    raise DesignError(f"the search cannot succeed: no design of this space {problem}")
+
+
+def _rows(
+    space: Space, columns: Sequence[str], firmware: bool
+) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """What is known of each kind of design's `columns`, and what the empty ones need."""
+    exact = [*_DECIDING, *(name for name in columns if name in KNOBS)]
+    for grid in space.grids:
+        for outline in outlines(grid, exact):
+            known = {name: _spelt(name, value) for name, value in outline.items()} | {"status": OK}
+            empty = without_effect(outline) | _empty_figures(known, firmware)
+            empty |= {name: f"a value for {name}" for name in _OPTIONAL if name not in outline}
+            row = {name: None if name in empty else known.get(name, UNKNOWN) for name in columns}
+            yield row, {name: empty[name] for name in columns if name in empty}
+
+
+def _spelt(knob: str, value: Any) -> Any:
+    """The name that a file gets in a row is settled only when it is read."""
+    if knob in NAMES_A_FILE and isinstance(value, str):
+        return builtin_spelling(knob, value) or UNKNOWN
+    return shown(value)
+
+
+def _empty_figures(knobs: Mapping[str, Any], firmware: bool) -> dict[str, str]:
+    """The figures that `evaluate_build` leaves empty, with what they need."""
+    has_host = knobs.get("host", NO_HOST.name) != NO_HOST.name
+    on_asic = isinstance(load_target(knobs["target"]).technology, Cells)
+    partition = knobs["partition"]
+    rules = [
+        (("reason",), False, "a design that fails, and none of those can win"),
+        (("area_ge", "power_uw", "energy_uj"), on_asic, "target=asic"),
+        (("luts", "slices", "brams"), not on_asic, "an FPGA as target, such as target=artix7"),
+        (_OF_HARDWARE, partition != "software", "hardware, and partition=software has none"),
+        (("core_cycles",), partition == "full", "partition=full"),
+        (("optimality",), knobs["scheduler"] == "exact", "scheduler=exact"),
+        (("code_bytes", "ram_bytes"), firmware, "--firmware"),
+        (("code_bytes", "ram_bytes", "host_source"), has_host, "a host, such as host=arm7tdmi"),
+        (_PREDICTED, not (firmware and has_host), "a run without --firmware"),
+    ]
+    needs: dict[str, list[str]] = {}
+    for names, holds, need in rules:
+        for name in () if holds else names:
+            needs.setdefault(name, []).append(need)
+    return {name: " and ".join(each) for name, each in needs.items()}

@@ -1,0 +1,124 @@
+"""Finding the best designs of a space that is too large to enumerate."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from hwsw_explore.design.space import Space
+from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.result import OK, PARETO
+from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front
+from hwsw_explore.searches.condition import Condition
+from hwsw_explore.searches.local_search import LocalSearch, Score
+from hwsw_explore.searches.prospects import check_prospects
+from hwsw_explore.sweeps.evaluator import (
+    ALL,
+    Evaluator,
+    Plan,
+    Progress,
+    check_whole,
+    open_evaluator,
+)
+from hwsw_explore.sweeps.points import Place, Point, Points, in_sharing_order
+from hwsw_explore.sweeps.sweep import Findings, conclude, evaluate_all
+from hwsw_explore.sweeps.task import Row
+
+BUDGET, MAX_BUDGET = 1000, 100_000
+#: The size of a round must not follow from the number of workers, or the answer would too.
+_ROUNDS, _SMALLEST_ROUND = 64, 16
+#: Passing over a design takes a hundredth of the time of evaluating one, and is not charged.
+_LOOKS_PER_POINT = 100
+_SET_AT_THE_END = (PARETO, "verified", "simulator")
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What is sought, and how many designs may be evaluated on the way.
+
+    With `objectives`, the `pareto` column marks their front as in a sweep, and else the winners.
+    """
+
+    minimize: tuple[str, ...]
+    where: Condition | None = None
+    budget: int = BUDGET
+    seed: int = 0
+    objectives: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        check_whole("budget", self.budget, 1, MAX_BUDGET)
+        check_whole("seed", self.seed, 0, 2**64 - 1)
+        for name in _SET_AT_THE_END:
+            if self.where and name in self.where.columns:
+                raise DesignError(f"where cannot use {name}, which is known only after the search")
+
+    def winners(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        """For each curve and target: the front, or with one objective the one best row."""
+        passing = table[self.where.mask(table)] if self.where else table
+        front = passing[on_front(passing, self.minimize)]
+        if len(self.minimize) == 1:
+            front = front.sort_values(list(OBJECTIVES), kind="stable").drop_duplicates(FRONT_KEYS)
+        return pd.Series(table.index.isin(front.index), index=table.index)
+
+    def marks(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        return on_front(table, self.objectives) if self.objectives else self.winners(table)
+
+    def score(self, row: Row) -> Score | None:
+        objectives = tuple(row[name] for name in self.minimize)
+        if row["status"] != OK or None in objectives:
+            return None
+        contest = tuple(row[name] for name in FRONT_KEYS)
+        return Score(contest, objectives, self.where.shortfall(row) if self.where else 0.0)
+
+
+def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
+    """Every design that was evaluated."""
+    points = Points(space)
+    check_prospects(space, goal.minimize, goal.where, plan.options.firmware)
+    with open_evaluator(points, plan, progress) as evaluator:
+        if space.size <= goal.budget:
+            evaluate_all(evaluator, plan)
+        else:
+            _climb(evaluator, goal, simulate=plan.verify == ALL)
+        findings = conclude(evaluator, plan, lambda table: goal.winners(table) | goal.marks(table))
+    return replace(findings, table=findings.table.assign(**{PARETO: goal.marks}))
+
+
+def _climb(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:
+    gate = _Gate(evaluator.points, goal.where)
+    looks = _LOOKS_PER_POINT * max(goal.budget, _SMALLEST_ROUND)
+    search = LocalSearch(evaluator.points.grids, int(goal.seed), gate.admit, looks)
+    size, left = max(_SMALLEST_ROUND, goal.budget // _ROUNDS), goal.budget
+    evaluator.expect(left)
+    while places := search.propose(min(size, left)):
+        points = [gate.admitted.pop(place) for place in places]
+        evaluator.evaluate(in_sharing_order(points), simulate)
+        for point in points:
+            if score := goal.score(evaluator.entry(point).row):
+                search.tell(point.place, score)
+        left -= len(points)
+    if left == goal.budget:  # so that the table says why nothing was found
+        evaluator.evaluate(gate.examples[:left], simulate)
+        left -= len(gate.examples[:left])
+    evaluator.expect(-left)
+
+
+class _Gate:
+    """Keeps the budget for designs that are new, and that their knobs alone do not rule out."""
+
+    def __init__(self, points: Points, where: Condition | None) -> None:
+        self._points, self._where = points, where
+        self._keys: set[str] = set()
+        self.admitted: dict[Place, Point] = {}
+        self.examples: list[Point] = []
+
+    def admit(self, place: Place) -> bool:
+        point = self._points.at(place)
+        if point.conflict or (self._where and self._where.rules_out(point.knobs)):
+            if len(self.examples) < _SMALLEST_ROUND:
+                self.examples.append(point)
+            return False
+        if point.key in self._keys:
+            return False
+        self._keys.add(point.key)
+        self.admitted[place] = point
+        return True

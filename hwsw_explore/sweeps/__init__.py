@@ -1,0 +1,1 @@
+"""Evaluating many designs: workers, clusters and the result store."""

@@ -1,0 +1,150 @@
+"""A space's designs one at a time: resolved, keyed, and in an order that shares work."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve_file import curve_to_toml
+from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_set import FormulaSet
+from hwsw_explore.algorithms.formula_text import fingerprint
+from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.resolve import resolve
+from hwsw_explore.design.space import Grid, Space
+from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.graph import Origin
+from hwsw_explore.sweeps.provenance import Needs, digest_of, needs_of
+
+#: The knobs that decide whether the files which a design names are accepted.
+_CHECKED_TOGETHER = ("preset", "curve", "formulas", "host", "constants")
+#: A unit's price depends on these, so they change most slowly.
+_SLOWEST = (
+    "preset",
+    "curve",
+    "multiplier_kind",
+    "digit",
+    "stages",
+    "inverter_kind",
+    "inverter_digit",
+    "mac",
+    "latch_cycles",
+)
+#: No schedule depends on these, so they change fastest.
+_FASTEST = (
+    "control",
+    "scalar_bits",
+    "scalar_weight",
+    "host",
+    "bus",
+    "bus_width",
+    "bus_cycles",
+    "target",
+    "clock_mhz",
+)
+#: These decide which tools a design uses.
+_NEED_TOOLS = ("scheduler", "partition", "host", "target")
+
+
+class Place(NamedTuple):
+    """A grid of a space, and which value each of its knobs takes. Places sort in row order."""
+
+    grid: int
+    choices: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Point:
+    """A resolved design, fit to be sent to a worker.
+
+    Points with one `key` give the same figures. `files` is the pickled curve, formulae and profile.
+    """
+
+    place: Place
+    key: str
+    knobs: Mapping[str, Any]
+    files: bytes
+    conflict: str | None
+    needs: Needs
+
+
+class Points:
+    """Raises `DesignError` at once if any file that the space names is not accepted."""
+
+    def __init__(self, space: Space) -> None:
+        self.size = space.size
+        self.grids = [_with_files_read(grid) for grid in space.grids]
+        self._pack = cache(_pack)
+        self.profiles: set[Profile] = set()
+        self.targets: set[str] = set()
+        self.needs: set[Needs] = set()
+        for grid in self.grids:
+            names = [name for name in grid if name in (*_CHECKED_TOGETHER, *_NEED_TOOLS)]
+            for values in product(*(grid[name] for name in names)):
+                resolved = resolve(Design(**dict(zip(names, values, strict=True))))
+                self.profiles.add(resolved.profile)
+                self.targets.add(str(resolved.design.target))
+                self.needs.add(needs_of(resolved))
+
+    def at(self, place: Place) -> Point:
+        grid = self.grids[place.grid]
+        given = {name: grid[name][n] for name, n in zip(grid, place.choices, strict=True)}
+        resolved = resolve(Design.model_construct(**given))  # the space has checked each value
+        digest, files = self._pack(resolved.curve, resolved.formulas, resolved.profile)
+        knobs = {name: getattr(resolved.design, name) for name in KNOBS}
+        key = digest_of([digest, knobs | {"preset": None}])
+        return Point(place, key, knobs, files, resolved.conflict, needs_of(resolved))
+
+    def __iter__(self) -> Iterator[Point]:
+        """Every point, with those next to each other that share a schedule or a unit's price."""
+        for number, grid in enumerate(self.grids):
+            order = sorted(grid, key=_pace)
+            positions = [order.index(name) for name in grid]
+            for choices in product(*(range(len(grid[name])) for name in order)):
+                yield self.at(Place(number, tuple(choices[each] for each in positions)))
+
+    def scouts(self) -> Iterator[Point]:
+        """A few points to run first, so that a tool that does not work shows before long work."""
+        for number, grid in enumerate(self.grids):
+            for knob in (name for name in _NEED_TOOLS if name in grid):
+                for choice in range(len(grid[knob])):
+                    yield self.at(Place(number, tuple(choice * (name == knob) for name in grid)))
+
+
+def in_sharing_order(points: Iterable[Point]) -> list[Point]:
+    names = sorted(KNOBS, key=_pace)
+    return sorted(points, key=lambda point: [str(point.knobs[name]) for name in names])
+
+
+def _with_files_read(grid: Grid) -> Grid:
+    """Read once, so that editing a file during a sweep does not mix two versions in one table."""
+    loaded = dict(grid)
+    if "curve" in grid:
+        loaded["curve"] = tuple(load_curve(c) if isinstance(c, str) else c for c in grid["curve"])
+    if "formulas" in grid:
+        loaded["formulas"] = tuple(each and load_formulas(each) for each in grid["formulas"])
+    return loaded
+
+
+def _pack(curve: Curve, formulas: FormulaSet | None, profile: Profile) -> tuple[str, bytes]:
+    contents = [curve_to_toml(curve), repr(profile)]
+    if formulas:
+        contents += [fingerprint(formulas), repr(_origin_numbers(formulas))]
+    return digest_of(contents), pickle.dumps((curve, formulas, profile))
+
+
+def _origin_numbers(formulas: FormulaSet) -> list[int]:
+    """Which operations share a line. A Python helper's line may serve several formulae."""
+    numbers: dict[Origin, int] = {}
+    ops = (op for formula in formulas.formulas for op in formula.block.ops)
+    return [numbers.setdefault(op.origin, len(numbers)) for op in ops]
+
+
+def _pace(knob: str) -> tuple[int, int]:
+    if knob in _SLOWEST:
+        return 0, _SLOWEST.index(knob)
+    return (2, _FASTEST.index(knob)) if knob in _FASTEST else (1, KNOBS.index(knob))

@@ -1,0 +1,69 @@
+"""Evaluating every design of a space."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import pandas as pd
+
+from hwsw_explore.design.space import Space
+from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.result import PARETO
+from hwsw_explore.results.table import as_table, on_front
+from hwsw_explore.sweeps.evaluator import ALL, FRONT, Evaluator, Plan, Progress, open_evaluator
+from hwsw_explore.sweeps.points import Points
+
+MAX_POINTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One row for each distinct design, in the space's order, and where the rows came from."""
+
+    table: pd.DataFrame
+    code: str
+    tools: Mapping[str, str]
+    computed: int
+    reused: int
+
+
+def run_sweep(
+    space: Space, plan: Plan, progress: Progress | None, objectives: Sequence[str]
+) -> Findings:
+    if space.size > MAX_POINTS:
+        raise DesignError(
+            f"the space has {space.size:,} points, and a sweep takes up to {MAX_POINTS:,}."
+            " Use search for it"
+        )
+    with open_evaluator(Points(space), plan, progress) as evaluator:
+        evaluate_all(evaluator, plan)
+        return conclude(evaluator, plan, lambda table: on_front(table, objectives))
+
+
+def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:
+    points = evaluator.points
+    scouts = {point.place: point for point in points.scouts()}
+    others = (point for point in points if point.place not in scouts)
+    evaluator.expect(points.size)
+    evaluator.evaluate(chain(scouts.values(), others), simulate=plan.verify == ALL)
+
+
+def conclude(
+    evaluator: Evaluator, plan: Plan, best: Callable[[pd.DataFrame], "pd.Series[bool]"]
+) -> Findings:
+    """Mark the `best` rows, and with verify=front simulate them.
+
+    One that fails becomes an error, and those that take its place are simulated in turn.
+    """
+    while True:
+        entries = evaluator.entries()
+        table = as_table(entry.row for entry in entries)
+        table[PARETO] = best(table)
+        marked = (entries[index] for index in table.index[table[PARETO]])
+        untested = [entry.place for entry in marked if not entry.simulated]
+        if plan.verify != FRONT or not untested:
+            setup = evaluator.setup
+            counts = evaluator.computed, evaluator.reused
+            return Findings(table, setup.code, dict(setup.tools), *counts)
+        evaluator.expect(len(untested))
+        evaluator.evaluate(map(evaluator.points.at, untested), simulate=True)

@@ -1,0 +1,186 @@
+"""Exported Verilog under other people's tools."""
+
+import json
+import re
+
+import pytest
+
+import hwsw_explore as hx
+from hwsw_explore.design.design import knob_info
+from tests.exporter.exports import GENUS_2, export_small, icarus, run, small
+from tests.support.tools import require
+
+pytestmark = pytest.mark.slow
+
+DESIGNS = {
+    "plain": {},
+    "wide": {"multipliers": 3, "chain": True, "control": "hardwired", "output": "projective"},
+    "uploaded": {
+        "method": "naf",
+        "storage": "ram",
+        "control": "ram",
+        "constants": "loadable",
+        "issue": "blocking",
+        "issue_cycles": 2,
+        "access_cycles": 2,
+        "multiplier_kind": "msd",
+        "host": "8051",
+    },
+    "any-length": {"fixed_length": False, "storage": "ram"},
+    "recoded": {"recoding": "host", "method": "window"},
+    "affine": {"formulas": "ec-affine", "method": "binary-rl", "dividers": 1, "bus": "ports"},
+    "genus-2": {"curve": GENUS_2, "multiplier_kind": "umi1", "squarers": 0, "bus_width": 3},
+    "group": {
+        "partition": "group",
+        "host": "arm7tdmi",
+        "method": "binary",
+        "inverters": 1,
+        "inverter_kind": "right-shift",
+        "latch_cycles": 2,
+        "latch_overlap": True,
+    },
+    "group-ports": {"partition": "group", "host": "avr", "multiplier_kind": "umi2"},
+    "field": {
+        "partition": "field",
+        "host": "arm7tdmi",
+        "storage": "ram",
+        "multipliers": 2,
+        "inverters": 1,
+        "inverter_kind": "two-step",
+    },
+    "field-ports": {
+        "partition": "field",
+        "host": "8051",
+        "storage": "registers",
+        "multiplier_kind": "karatsuba",
+        "stages": 2,
+    },
+    "multiplier": {"partition": "multiplier", "host": "arm7tdmi", "multipliers": 2, "mac": True},
+    "multiplier-ports": {"partition": "multiplier", "host": "avr", "method": "naf"},
+}
+
+
+@pytest.fixture(scope="module")
+def exports(tmp_path_factory):
+    """Each design's folder, and its result from `evaluate`."""
+    found = {}
+    for name, knobs in DESIGNS.items():
+        folder = tmp_path_factory.mktemp(name)
+        found[name] = export_small(folder, **knobs), hx.evaluate(**small(folder, **knobs))
+    return found
+
+
+@pytest.mark.parametrize(
+    "knob",
+    ["multiplier_kind", "inverter_kind", "storage", "control", "issue", "method", "constants"],
+)
+def test_the_designs_cover_every_choice(exports, knob):
+    used = {getattr(result, knob) for _, result in exports.values()}
+    assert used >= set(knob_info(knob)["choices"])
+
+
+def test_every_partition_is_exported_with_every_bus(exports):
+    built = {
+        (result.partition, "apb" if "PSEL" in (folder / "coprocessor.v").read_text() else "ports")
+        for folder, result in exports.values()
+    }
+    partitions = set(knob_info("partition")["choices"]) - {"software"}
+    assert built == {(each, bus) for each in partitions for bus in knob_info("bus")["choices"]}
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_icarus_counts_the_reported_cycles(exports, name):
+    require("iverilog")
+    folder, result = exports[name]
+    assert icarus(folder) == f"PASS cycles={result.cycles}\n"
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_verilator_has_no_warning(exports, name):
+    require("verilator")
+    assert run(exports[name][0], "verilator", "--lint-only", "coprocessor.v") == ""
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_yosys_makes_no_latch_and_no_loop(exports, name):
+    require("yosys")
+    folder, _ = exports[name]
+    script = "read_verilog coprocessor.v; synth -noabc -top coprocessor; check -assert"
+    assert run(folder, "yosys", "-q", "-p", f"{script}; write_json ../cells.json") == ""
+    module = json.loads((folder.parent / "cells.json").read_text())["modules"]["coprocessor"]
+    kinds = " ".join({cell["type"] for cell in module["cells"].values()})
+    assert "DFF" in kinds
+    assert not re.search(r"LATCH|\$_SR_", kinds, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_the_register_map_has_the_ports_of_the_verilog(exports, name):
+    folder, _ = exports[name]
+    verilog, page = ((folder / file).read_text() for file in ("coprocessor.v", "registers.md"))
+    declared = re.findall(r"(in|out)put wire (?:\[(\d+):0\] )?(\w+)", verilog)
+    described = re.findall(r"^\| `(\w+)` \| (in|out) \| (\d+) ", page, re.MULTILINE)
+    assert set(described) == {(port, way, str(int(top or 0) + 1)) for way, top, port in declared}
+
+
+@pytest.mark.parametrize("scalar", [0, 1, 0x7F])
+@pytest.mark.parametrize("name", ["plain", "any-length", "uploaded", "field", "multiplier"])
+def test_the_extreme_scalars(tmp_path, name, scalar):
+    require("iverilog")
+    knobs = DESIGNS[name] | {"scalar": scalar}
+    cycles = hx.evaluate(**small(tmp_path, **knobs)).cycles
+    assert icarus(export_small(tmp_path, **knobs)) == f"PASS cycles={cycles}\n"
+
+
+def test_numbers_beyond_one_line_and_cycles_beyond_32_bits(tmp_path):
+    require("iverilog")
+    costs = "".join(f"{name} = 1\n" for name in ("mul", "sqr", "send", "receive", "command"))
+    (tmp_path / "slow.toml").write_text(
+        'clock_mhz = 1\nbus = "apb"\nbus_width = 32\nbus_cycles = 2\n'
+        f"[cycles]\n{costs}add = 5000000000\ndigit = 1\n"
+    )
+    knobs = {"curve": "B-283", "scalar_bits": 3, "digit": 64, "output": "projective"}
+    knobs |= {"partition": "multiplier", "host": str(tmp_path / "slow.toml")}
+    hx.export(knobs, tmp_path / "out")
+    cycles = hx.evaluate(knobs).cycles
+    assert cycles > 2**32
+    assert icarus(tmp_path / "out") == f"PASS cycles={cycles}\n"
+
+
+DAMAGE = {
+    "wrong arithmetic": (r"(wire \[12:0\] multiplier0_result =)", r"\1 13'd4 ^", "FAIL"),
+    "unknown data": (r"(wire \[12:0\] multiplier0_result =)[^;]*", r"\1 13'bx", "unknown"),
+    "hang": (r"(wire advance =)[^;]*", r"\1 1'b0", "timeout"),
+    "early done": (r"(assign done =)[^;]*", r"\1 busy", "a run took 1 cycles"),
+    "no reset": (r"if \(rst\) busy", "if (0) busy", "idle is wrong or unknown"),
+    "deaf bus": (r"(assign PREADY =)[^;]*", r"\1 1'b0", "PREADY"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("name", ["plain", "multiplier"])
+def test_a_damaged_design_fails(exports, tmp_path, name, damage):
+    require("iverilog")
+    pattern, replacement, reason = DAMAGE[damage]
+    sound, damaged = exports[name][0], tmp_path / "damaged"
+    verilog, changes = re.subn(pattern, replacement, (sound / "coprocessor.v").read_text())
+    assert changes == 1
+    damaged.mkdir()
+    (damaged / "coprocessor.v").write_text(verilog)
+    (damaged / "testbench.v").write_text((sound / "testbench.v").read_text())
+    line, *_ = icarus(damaged, fails=True).splitlines()
+    assert line.startswith("FAIL")
+    assert reason in line
+
+
+def test_the_exit_status_in_verilator(exports, tmp_path):
+    require("verilator", "g++")
+    sound, result = exports["plain"]
+    (tmp_path / "testbench.v").write_text((sound / "testbench.v").read_text())
+    # One build serves both runs, since the damage is switched on from the command line.
+    pattern, _, _ = DAMAGE["wrong arithmetic"]
+    switch = r"""\1 ($test$plusargs("damage") != 0 ? 13'd4 : 13'd0) ^"""
+    verilog = re.sub(pattern, switch, (sound / "coprocessor.v").read_text())
+    (tmp_path / "coprocessor.v").write_text(verilog)
+    run(tmp_path, "verilator", "--binary", "-CFLAGS", "-O0", "testbench.v", "coprocessor.v")
+    assert run(tmp_path, "obj_dir/Vtestbench").startswith(f"PASS cycles={result.cycles}\n")
+    assert run(tmp_path, "obj_dir/Vtestbench", "+damage", fails=True).startswith("FAIL")
