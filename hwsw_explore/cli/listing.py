@@ -50,7 +50,7 @@ def _presets() -> None:
 
 
 def _targets() -> None:
-    from hwsw_explore.cost.target import load_target, target_names
+    from hwsw_explore.cost.target_file import load_target, target_names
 
     print_table(
         ("target", "what"), [(name, load_target(name).description) for name in target_names()]

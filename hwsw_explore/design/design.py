@@ -13,7 +13,7 @@ from hwsw_explore.algorithms import catalog as formula_sets
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.compile.partitions import PARTITIONS
-from hwsw_explore.cost.target import target_names
+from hwsw_explore.cost.target_file import target_names
 from hwsw_explore.design.presets import presets
 from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.files.names import known_keys, known_name, match_name

@@ -9,7 +9,8 @@ from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.power import power_uw
 from hwsw_explore.cost.record import Cost
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.cost.target import Cells
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.evaluation import figures

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import CheckError, InfeasibleError

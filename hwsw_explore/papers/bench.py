@@ -6,7 +6,7 @@ from typing import Any
 
 from hwsw_explore.cost.estimate import estimate_unit
 from hwsw_explore.cost.record import Cost
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import CheckError

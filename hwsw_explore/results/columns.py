@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from hwsw_explore.cost.target import Cells, load_target, target_names
+from hwsw_explore.cost.target import Cells
+from hwsw_explore.cost.target_file import load_target, target_names
 from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import DesignError

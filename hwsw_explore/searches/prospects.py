@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.cost.target import Cells
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.design import KNOBS, NAMES_A_FILE, builtin_spelling, shown
 from hwsw_explore.design.effect import without_effect
 from hwsw_explore.design.outline import outlines

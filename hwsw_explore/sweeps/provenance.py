@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hwsw_explore.cost import synthesis
-from hwsw_explore.cost.target import Cells, load_target
+from hwsw_explore.cost.target import Cells
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.tools import LLVMLITE, OPENSTA, ORTOOLS, PYRTL, YOSYS, Tool

@@ -15,7 +15,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.tools import OPENSTA, YOSYS
 from tests.benchmarks.cost_designs import LIBERTY, held_out_set
 from tests.benchmarks.harness import finish

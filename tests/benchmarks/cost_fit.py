@@ -13,7 +13,8 @@ import numpy as np
 
 from hwsw_explore.cost.estimate import estimate, itemize
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import Factors, load_target
+from hwsw_explore.cost.target import Factors
+from hwsw_explore.cost.target_file import load_target
 from tests.benchmarks import cost_published as published
 from tests.benchmarks.cost_designs import LIBERTY, clock_fit_set, fit_set
 

@@ -7,7 +7,7 @@ from hwsw_explore.cost.expand import expand
 from hwsw_explore.cost.gates import AND, MUX, XOR
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
 from hwsw_explore.cost.shapes import shapes_for
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 
 OPERATIONS = {
     "add": lambda a, b: a + b,

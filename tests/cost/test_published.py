@@ -2,7 +2,7 @@ import pytest
 
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.power import power_uw
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from tests.benchmarks import cost_published as published
 from tests.cost.support import coprocessor
 

@@ -9,7 +9,7 @@ from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.memory import _price_ram
 from hwsw_explore.cost.shapes import shapes_for
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.rtl.verilog import to_verilog
 from tests.cost.support import coprocessor

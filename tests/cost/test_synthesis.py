@@ -7,7 +7,7 @@ from hwsw_explore.cost import cache
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.flows import run_fpga_flow
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.errors import CheckError, DesignError
 from tests.benchmarks.cost_designs import LIBERTY
 from tests.cost.support import coprocessor

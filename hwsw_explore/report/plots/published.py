@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from hwsw_explore.algebra.catalog import builtin_name, load_curve
-from hwsw_explore.cost.target import Fabric, load_target
+from hwsw_explore.cost.target import Fabric
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.files.text import DATA
 
 _FIGURES = ("area", "luts", "slices", "area_ge", "cycles", "time_us", "power_uw", "energy_uj")

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.cost.target import load_target
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.report.plots.figure import figure_bytes, new_axes
 from hwsw_explore.report.plots.published import comparable
 from tests.support.cli import hwsw
