@@ -1,21 +1,3 @@
-"""A RAM of any number of words. PyRTL's own has a word for every address."""
-
-from pyrtl import MemBlock
+"""The names of the RAMs of a coprocessor."""
 
 ELEMENTS, MICROCODE = "elements", "microcode"
-
-
-class SizedRam(MemBlock):  # type: ignore[misc]  # PyRTL has no annotations
-    """A RAM of `depth` words, with asynchronous reads and any number of ports.
-
-    A read beyond the last word gives an unspecified value, which no result may depend on.
-    """
-
-    def __init__(self, width: int, depth: int, name: str) -> None:
-        address_bits = max(1, (depth - 1).bit_length())
-        super().__init__(width, address_bits, name, None, None, asynchronous=True)
-        self.depth = depth
-
-
-def depth_of(memory: MemBlock) -> int:
-    return memory.depth if isinstance(memory, SizedRam) else 1 << memory.addrwidth

@@ -7,9 +7,10 @@ from pyrtl import Const, MemBlock, Register, RomBlock, WireVector, concat_list, 
 from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, Next
+from hwsw_explore.netlist.ram import SizedRam
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
-from hwsw_explore.rtl.ram import MICROCODE, SizedRam
+from hwsw_explore.rtl.ram import MICROCODE
 from hwsw_explore.rtl.scalar_loop import Flow, build_scalar_loop
 from hwsw_explore.units.wires import hold
 

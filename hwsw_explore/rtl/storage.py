@@ -7,10 +7,11 @@ from pyrtl import Const, MemBlock, Register, WireVector, as_wires, select
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
+from hwsw_explore.netlist.ram import SizedRam
 from hwsw_explore.rtl.controller import Access
 from hwsw_explore.rtl.host_access import HostAccess
 from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals
-from hwsw_explore.rtl.ram import ELEMENTS, SizedRam
+from hwsw_explore.rtl.ram import ELEMENTS
 from hwsw_explore.units.wires import resize
 
 

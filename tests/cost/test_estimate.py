@@ -8,7 +8,7 @@ import pytest
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.target_file import load_target, target_names
 from hwsw_explore.errors import DesignError
-from hwsw_explore.rtl.ram import depth_of
+from hwsw_explore.netlist.ram import depth_of
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 

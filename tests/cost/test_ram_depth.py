@@ -10,8 +10,8 @@ from hwsw_explore.cost.memory import _price_ram
 from hwsw_explore.cost.shapes import shapes_for
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.top import generate
-from hwsw_explore.rtl.verilog import to_verilog
 from tests.cost.support import coprocessor
 from tests.support.tools import require
 

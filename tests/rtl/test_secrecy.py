@@ -18,8 +18,8 @@ from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.ir.program import Digit
+from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.top import generate
-from hwsw_explore.rtl.verilog import to_verilog
 from tests.support.curves import next_field, random_curve
 from tests.support.designs import design_knobs
 from tests.support.tools import require

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import pyrtl
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.rtl.ram import depth_of
-from hwsw_explore.rtl.verilog_graph import (
+from hwsw_explore.netlist.ram import depth_of
+from hwsw_explore.netlist.verilog.graph import (
     MEMORY,
     ONE,
     READ,
@@ -29,7 +29,7 @@ from hwsw_explore.rtl.verilog_graph import (
     post_order,
     read_graph,
 )
-from hwsw_explore.rtl.verilog_names import CLOCK, RESET, legal_name, name_signals
+from hwsw_explore.netlist.verilog.names import CLOCK, RESET, legal_name, name_signals
 
 _LINE_LENGTH = 100
 _INDENT = "  "

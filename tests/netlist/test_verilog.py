@@ -10,8 +10,8 @@ import pytest
 from pyrtl import Const, Input, MemBlock, Output, Register, RomBlock, WireVector, concat, select
 
 from hwsw_explore.errors import CheckError, DesignError
-from hwsw_explore.rtl.verilog import to_verilog
-from hwsw_explore.rtl.verilog_names import RESERVED
+from hwsw_explore.netlist.verilog.names import RESERVED
+from hwsw_explore.netlist.verilog.writer import to_verilog
 from tests.sim.random_netlist import random_block, random_value
 from tests.support.tools import require
 
@@ -142,7 +142,7 @@ def test_verilator_has_no_warning(tmp_path, seed):
 
 def test_text_is_the_same_in_every_process():
     script = (
-        "from hwsw_explore.rtl.verilog import to_verilog\n"
+        "from hwsw_explore.netlist.verilog.writer import to_verilog\n"
         "from tests.sim.random_netlist import random_block\n"
         "for seed in range(4): print(to_verilog(random_block(seed)))"
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from hwsw_explore.rtl.verilog_graph import (
+from hwsw_explore.netlist.verilog.graph import (
     INPUT,
     MEMORY,
     REGISTER,
