@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import exp2, inf, log2
 
-from hwsw_explore.cost.gates import HIGH, MUX, XOR, Node, Signal
 from hwsw_explore.cost.target import Cells, Target
+from hwsw_explore.netlist.gates import HIGH, MUX, XOR, Node, Signal
 
 #: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
 Cover = dict[int, tuple[int, ...]]

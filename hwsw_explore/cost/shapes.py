@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from math import log2
 from typing import NamedTuple
 
-from hwsw_explore.cost.gates import HIGH, LOW, Gates, Signal
 from hwsw_explore.cost.mapping import Mapped
 from hwsw_explore.cost.target import Cells, Target
+from hwsw_explore.netlist.gates import HIGH, LOW, Gates, Signal
 
 
 class Logic(NamedTuple):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import pyrtl
 
-from hwsw_explore.cost.expand import expand
 from hwsw_explore.cost.mapping import Mapped
 from hwsw_explore.cost.target import Fabric, Target
 from hwsw_explore.ir.graph import Operation
+from hwsw_explore.netlist.expand import expand
 from hwsw_explore.units.base import Controls, Latching, Unit
 
 _OPERAND = "operand"

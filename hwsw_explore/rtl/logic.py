@@ -1,12 +1,19 @@
 """Small pieces of control logic."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from functools import reduce
 from operator import or_
 
-from pyrtl import Const, WireVector, concat_list, select
+from pyrtl import Const, WireVector, concat_list, select, working_block
 
 from hwsw_explore.units.wires import resize
+
+
+def component(name: str) -> AbstractContextManager[None]:
+    """The nets that are built meanwhile belong to this line of the breakdown."""
+    tagging: AbstractContextManager[None] = working_block().component(name)
+    return tagging
 
 
 def any_of(wires: Iterable[WireVector]) -> WireVector:

@@ -9,7 +9,7 @@ from hwsw_explore.compile.address_map import SCALAR, STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, equals, named
+from hwsw_explore.rtl.logic import any_of, component, equals, named
 from hwsw_explore.rtl.sequencer import Sequencer
 from hwsw_explore.units.wires import delayed, gate
 
@@ -45,7 +45,8 @@ def build_readout(
     identity, invalid, *exceptions = fired.values()
     if not design.digits:
         status = concat_list([busy, identity, invalid, *exceptions])
-        return select(host.addresses(STATUS), host.read(status), host.read(element))
+        with component("bus slave"):
+            return select(host.addresses(STATUS), host.read(status), host.read(element))
 
     # This is `verdict`. It is shown only after the run: when a guard fired would tell of the key.
     invalid = invalid | sequencer.bad_digits | _badly_written(design, host, sequencer.start)
@@ -64,7 +65,8 @@ def build_readout(
     if ram and ram.access_cycles > 1:
         # The RAM's read register still holds the element of the last cycle's address.
         visible = visible & delayed("result_visible", visible, 1)
-    return gate(host.within(STATUS), host.read(status)) | gate(visible, host.read(element))
+    with component("bus slave"):
+        return gate(host.within(STATUS), host.read(status)) | gate(visible, host.read(element))
 
 
 def _set_until(name: str, sets: WireVector, clears: WireVector) -> Register:

@@ -9,7 +9,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, Next
 from hwsw_explore.netlist.ram import SizedRam
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals, named, plus
+from hwsw_explore.rtl.logic import any_of, choose, choose_active, component, equals, named, plus
 from hwsw_explore.rtl.ram import MICROCODE
 from hwsw_explore.rtl.scalar_loop import Flow, build_scalar_loop
 from hwsw_explore.units.wires import hold
@@ -63,24 +63,30 @@ def build_sequencer(design: Coprocessor, host: HostAccess, busy: Register) -> Se
 
     never = Const(0, 1)
     if not microcode.words:
-        word <<= _written_word(host, done)
+        with component("instruction"):
+            word <<= _written_word(host, done)
         return Sequencer(Issue(fields, fire, never, never), start, done, never, never)
 
-    entries = _entries(design, host)
+    with component("program upload"):
+        entries = _entries(design, host)
     if design.digits:
         overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
-        flow = build_scalar_loop(
-            design.digits, host, entries, fields[NEXT], start, advance, done, overlaps
-        )
+        with component("scalar loop"):
+            flow = build_scalar_loop(
+                design.digits, host, entries, fields[NEXT], start, advance, done, overlaps
+            )
     else:
-        first = choose_active([(strobe, entries[entry]) for strobe, (entry, _) in starts])
         selected = [strobe for strobe, (_, chosen) in starts if chosen]
-        choice = hold("select", start, any_of(selected)) if selected else never
+        with component("program address"):
+            first = choose_active([(strobe, entries[entry]) for strobe, (entry, _) in starts])
+            choice = hold("select", start, any_of(selected)) if selected else never
         flow = Flow(first, never, first, choice, never, never, never)
     address = Register(microcode.address_bits, "microcode_address")
-    following = select(busy, select(flow.jumps, flow.target, plus(address, 1)), flow.first)
+    with component("program address"):
+        following = select(busy, select(flow.jumps, flow.target, plus(address, 1)), flow.first)
     fetches = start | advance & ~done
-    word <<= hold("word", fetches, _fetch(design, host, address, fetches, following))
+    with component("program"):
+        word <<= hold("word", fetches, _fetch(design, host, address, fetches, following))
     return Sequencer(
         Issue(fields, fire, flow.select, flow.stage_predicate),
         start,
@@ -134,12 +140,16 @@ def _fetch(
     if design.machine.control == "ram":
         memory = SizedRam(bits, len(words), MICROCODE)
         stores = Register(1, "upload_pending", reset_value=0)
-        stores.next <<= host.completes(windows.UPLOAD_WORD)
-        memory[address] <<= MemBlock.EnabledWrite(host.register(windows.UPLOAD_WORD), stores)
-        stepped = select(stores, plus(address, 1), following)
-        address.next <<= host.shared(windows.UPLOAD_ADDRESS, address, fetches | stores, stepped)
+        with component("program upload"):
+            stores.next <<= host.completes(windows.UPLOAD_WORD)
+            uploaded = host.register(windows.UPLOAD_WORD)
+        memory[address] <<= MemBlock.EnabledWrite(uploaded, stores)
+        with component("program address"):
+            stepped = select(stores, plus(address, 1), following)
+            address.next <<= host.shared(windows.UPLOAD_ADDRESS, address, fetches | stores, stepped)
         return memory[following]
-    address.next <<= select(fetches, following, address)
+    with component("program address"):
+        address.next <<= select(fetches, following, address)
     if design.machine.control == "rom":
         rom = RomBlock(bits, len(address), words, MICROCODE, asynchronous=True, pad_with_zeros=True)
         return rom[following]

@@ -10,7 +10,7 @@ from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
 from hwsw_explore.netlist.ram import SizedRam
 from hwsw_explore.rtl.controller import Access
 from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, choose_active, equals
+from hwsw_explore.rtl.logic import any_of, choose, choose_active, component, encode, equals
 from hwsw_explore.rtl.ram import ELEMENTS
 from hwsw_explore.units.wires import resize
 
@@ -52,26 +52,35 @@ class RegisterStorage(Storage):
             self.writers[register].append((access.active & equals(access.place, index), value))
 
     def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
-        from_host = (Const(0, 1), host.spread(self.m))
+        with component("host access"):
+            from_host = (Const(0, 1), host.spread(self.m))
         for number, register in enumerate(self.registers):
             writers = self.writers[number]
-            enable = any_of(active for active, _ in writers)
+            with component("write decoders"):
+                enable = any_of(active for active, _ in writers)
             names = [
                 each.name for each in self.windows if each.writable and each.register == number
             ]
-            if names:
-                # The host comes first, which is the choice when no unit writes.
-                value = choose_active([from_host, *writers])
-                register.next <<= host.update(names, register, enable, value)
-            else:
-                register.next <<= select(enable, choose_active(writers) if writers else 0, register)
-        return choose_active(
-            [
-                (host.addresses(window.name), self.registers[window.register])
-                for window in self.windows
-                if window.readable and window.register is not None
-            ]
-        )
+            # The host comes first, which is the choice when no unit writes.
+            writers = [from_host, *writers] if names else writers
+            with component("write decoders"):
+                index = encode([active for active, _ in writers]) if writers else None
+            with component("write-back"):
+                value = choose(index, [value for _, value in writers]) if writers else 0
+            with component("registers"):
+                register.next <<= (
+                    host.update(names, register, enable, value)
+                    if names
+                    else select(enable, value, register)
+                )
+        with component("host access"):
+            return choose_active(
+                [
+                    (host.addresses(window.name), self.registers[window.register])
+                    for window in self.windows
+                    if window.readable and window.register is not None
+                ]
+            )
 
 
 class RamStorage(Storage):
@@ -85,7 +94,10 @@ class RamStorage(Storage):
 
     def read(self, wiring: OperandWiring, access: Access) -> WireVector:
         for index, port in enumerate(wiring.ports):
-            self.readers[port].append((access.active & equals(access.port, index), access.place))
+            with component("read addresses"):
+                self.readers[port].append(
+                    (access.active & equals(access.port, index), access.place)
+                )
         return choose(access.port, [self.data[port] for port in wiring.ports])
 
     def write(self, wiring: UnitWiring, access: Access, value: WireVector) -> None:
@@ -98,30 +110,47 @@ class RamStorage(Storage):
         assert ram is not None
         memory = SizedRam(self.m, datapath.registers, ELEMENTS)
         bits = memory.addrwidth
-        element = choose_active(
-            [(host.addresses(window.name), Const(window.register, bits)) for window in self.windows]
-        )
+        with component("host access"):
+            element = choose_active(
+                [
+                    (host.addresses(window.name), Const(window.register, bits))
+                    for window in self.windows
+                ]
+            )
 
         stored = {}
         for port in sorted({0, *self.readers}):
             # Gated, so that an idle unit's address, unknown after power-up, has no effect.
-            readers = [(~busy, element)] * (port == 0) + self.readers[port]
-            address = any_of(select(active, place, 0) for active, place in readers)
-            stored[port] = as_wires(memory[resize(address, bits)])
-            if ram.access_cycles > 1:
-                register = Register(self.m, f"read_data{port}")
-                register.next <<= stored[port]
-                stored[port] = register
+            with component("read addresses"):
+                readers = [(~busy, element)] * (port == 0) + self.readers[port]
+                address = any_of(select(active, place, 0) for active, place in readers)
+            with component("RAM"):
+                stored[port] = as_wires(memory[resize(address, bits)])
+                if ram.access_cycles > 1:
+                    register = Register(self.m, f"read_data{port}")
+                    register.next <<= stored[port]
+                    stored[port] = register
             if self.readers[port]:
-                value = stored[port]
-                for number, constant in enumerate(datapath.constants, datapath.registers):
-                    value = select(equals(address, number), Const(constant.value, self.m), value)
-                self.data[port] <<= value
+                with component("operands"):
+                    value = stored[port]
+                    for number, constant in enumerate(datapath.constants, datapath.registers):
+                        value = select(
+                            equals(address, number), Const(constant.value, self.m), value
+                        )
+                    self.data[port] <<= value
 
-        host_writes = any_of(host.writes(each.name) for each in self.windows if each.writable)
-        self.writers[0].insert(0, (host_writes, element, host.patch(stored[0])))
+        with component("host access"):
+            host_writes = any_of(host.writes(each.name) for each in self.windows if each.writable)
+            self.writers[0].insert(0, (host_writes, element, host.patch(stored[0])))
         for _, writers in sorted(self.writers.items()):
-            address = choose_active([(active, place) for active, place, _ in writers])
-            value = choose_active([(active, value) for active, _, value in writers])
-            memory[address] <<= MemBlock.EnabledWrite(value, any_of(each[0] for each in writers))
+            with component("write addresses"):
+                index, enable = (
+                    encode([each[0] for each in writers]),
+                    any_of(each[0] for each in writers),
+                )
+                address = choose(index, [place for _, place, _ in writers])
+            with component("write-back"):
+                value = choose(index, [value for _, _, value in writers])
+            with component("RAM"):
+                memory[address] <<= MemBlock.EnabledWrite(value, enable)
         return stored[0]

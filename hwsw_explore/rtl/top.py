@@ -6,9 +6,10 @@ from pyrtl import Output, Register, WireVector
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
 from hwsw_explore.compile.word_format import OPERAND_LETTERS
+from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.rtl.bus import BUSES
 from hwsw_explore.rtl.controller import build_controller
-from hwsw_explore.rtl.logic import equals, named
+from hwsw_explore.rtl.logic import component, equals, named
 from hwsw_explore.rtl.readout import ZeroTest, build_readout
 from hwsw_explore.rtl.sequencer import Issue, build_sequencer
 from hwsw_explore.rtl.storage import RamStorage, RegisterStorage, Storage
@@ -17,14 +18,15 @@ from hwsw_explore.units.base import Controls
 DONE, IDLE = "done", "idle"
 
 
-def generate(design: Coprocessor) -> pyrtl.Block:
+def generate(design: Coprocessor) -> TaggedBlock:
     """The ports are the bus slave's, `idle`, and `done`, which is high in a run's last cycle."""
-    block = pyrtl.Block()
-    with pyrtl.set_working_block(block, no_sanity_check=True):
+    block = TaggedBlock()
+    with pyrtl.set_working_block(block, no_sanity_check=True), component("sequencer"):
         busy = Register(1, "busy", reset_value=0)
         bus = design.machine.bus
         read_data = WireVector(bus.width, "bus_read_data")
-        host = BUSES[bus.kind](design.address_map, bus.cycles, busy, read_data)
+        with component("bus slave"):
+            host = BUSES[bus.kind](design.address_map, bus.cycles, busy, read_data)
         sequencer = build_sequencer(design, host, busy)
         storage = (RamStorage if design.machine.timing.ram else RegisterStorage)(design)
         tests = [
@@ -32,7 +34,10 @@ def generate(design: Coprocessor) -> pyrtl.Block:
         ]
 
         element = storage.finish(host, busy)
-        read_data <<= build_readout(design, host, sequencer, busy, [*filter(None, tests)], element)
+        with component("guards"):
+            read_data <<= build_readout(
+                design, host, sequencer, busy, [*filter(None, tests)], element
+            )
         done, idle = Output(1, DONE), Output(1, IDLE)
         done <<= sequencer.done
         idle <<= ~busy
@@ -44,16 +49,22 @@ def _build_unit(
 ) -> ZeroTest | None:
     """Connect one unit. Returns the test of its first operand, if it has guards."""
     machine = design.machine
-    played = build_controller(wiring, design.datapath, issue, machine.timing.issue_cycles)
-    operands = [
-        named(f"{wiring.name}_operand_{letter}", storage.read(operand, access))
-        for letter, operand, access in zip(
-            OPERAND_LETTERS, wiring.operands, played.reads, strict=False
-        )
-    ]
+    with component(f"{wiring.name} control"):
+        played = build_controller(wiring, design.datapath, issue, machine.timing.issue_cycles)
+    with component("operands" if machine.timing.ram else f"{wiring.name} operands"):
+        operands = [
+            named(f"{wiring.name}_operand_{letter}", storage.read(operand, access))
+            for letter, operand, access in zip(
+                OPERAND_LETTERS, wiring.operands, played.reads, strict=False
+            )
+        ]
     controls = Controls(operands, played.loads, played.run, played.last, played.modes)
-    result = machine.unit(wiring.pool).build(controls, machine.latching(wiring.pool), wiring.name)
-    storage.write(wiring, played.write, named(f"{wiring.name}_result", result))
+    with component(wiring.name):
+        unit, latching = machine.unit(wiring.pool), machine.latching(wiring.pool)
+        result = named(f"{wiring.name}_result", unit.build(controls, latching, wiring.name))
+    with component("write addresses" if machine.timing.ram else "write decoders"):
+        storage.write(wiring, played.write, result)
     if played.guard is None:
         return None
-    return ZeroTest(played.loads[0], equals(operands[0], 0), played.guard)
+    with component("guards"):
+        return ZeroTest(played.loads[0], equals(operands[0], 0), played.guard)

@@ -5,10 +5,11 @@ import sys
 import pyrtl
 import pytest
 
-from hwsw_explore.cost.estimate import estimate
+from hwsw_explore.cost.estimate import estimate, itemize
 from hwsw_explore.cost.target_file import load_target, target_names
 from hwsw_explore.errors import DesignError
 from hwsw_explore.netlist.ram import depth_of
+from hwsw_explore.rtl.groups import group_of
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 
@@ -50,6 +51,15 @@ def test_the_breakdown_adds_up(name, target):
     else:
         assert (cost.luts, cost.area_ge) == (sum(part.luts for part in parts), None)
     assert pickle.loads(pickle.dumps(cost)) == cost
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_every_net_is_tagged_with_its_line_of_the_breakdown(name):
+    design = coprocessor(**DESIGNS[name])
+    block, (items, _) = generate(design), itemize(design, ASIC)
+    assert set(block.component_of) == block.logic
+    tagged = {(name, group_of(name)) for name in block.component_of.values()}
+    assert tagged <= {(item.name, item.group) for item in items}
 
 
 @pytest.mark.parametrize("name", DESIGNS)

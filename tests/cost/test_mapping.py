@@ -3,11 +3,11 @@ import random
 import pyrtl
 import pytest
 
-from hwsw_explore.cost.expand import expand
-from hwsw_explore.cost.gates import AND, MUX, XOR
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
 from hwsw_explore.cost.shapes import shapes_for
 from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.netlist.expand import expand
+from hwsw_explore.netlist.gates import AND, MUX, XOR
 
 OPERATIONS = {
     "add": lambda a, b: a + b,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pyrtl
 
-from hwsw_explore.cost.gates import HIGH, LOW, MUX, Gates, Node, Signal
 from hwsw_explore.errors import CheckError
+from hwsw_explore.netlist.gates import HIGH, LOW, MUX, Gates, Node, Signal
 
 
 class FlipFlop(NamedTuple):
