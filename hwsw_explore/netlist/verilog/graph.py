@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 
 import pyrtl
 
-from hwsw_explore.errors import CheckError
+from hwsw_explore.netlist.order import Netlist, read_netlist
+from hwsw_explore.netlist.tags import TaggedBlock
 
 # The kinds of signal beside PyRTL's own operators, which keep their letters.
 INPUT, REGISTER, MEMORY, WIRE, READ, SELECT = "input", "r", "memory", "w", "m", "x"
@@ -41,7 +42,9 @@ class Update:
 
 @dataclass(eq=False, repr=False)
 class Signal:
-    """Operands list their lowest bit first. Except in comparisons and reads, and for a select's
+    """A node of the graph: a port, a named wire, an operator's result, a register or a memory.
+
+    Operands list their lowest bit first. Except in comparisons and reads, and for a select's
     condition, they are exactly as wide as the signal, so Verilog never has to extend anything.
     """
 
@@ -53,6 +56,7 @@ class Signal:
     reset_value: int | None = None
     memory: "Signal | None" = None  # what a read reads
     source: Any = None  # a memory's `MemBlock`
+    component: str | None = None  # the tag of the net that computes or writes it
 
     @cached_property
     def bits(self) -> Bits:
@@ -74,7 +78,7 @@ class Signal:
 
 @dataclass(frozen=True)
 class Graph:
-    """`signals` has all that the outputs depend on, in an order given by `dependencies`."""
+    """A module's ports, and all the signals that its outputs depend on, in `dependencies` order."""
 
     inputs: list[Signal]
     outputs: list[Signal]
@@ -82,10 +86,10 @@ class Graph:
 
 
 def read_graph(block: pyrtl.Block) -> Graph:
-    """Raises `CheckError` if what the outputs depend on is not a circuit."""
-    reader = _Reader(block)
-    inputs, outputs = reader.ports(pyrtl.Input), reader.ports(pyrtl.Output)
-    reader.connect_state()
+    """Build the signal graph of a block. Raises `CheckError` if the block is not a circuit."""
+    netlist = read_netlist(block)
+    reader = _Reader(netlist)
+    inputs, outputs = reader.ports(netlist.inputs), reader.ports(netlist.outputs)
     _drop_unused_high_bits(dependencies(outputs))
     return Graph(inputs, outputs, dependencies(outputs))
 
@@ -108,7 +112,7 @@ def dependencies(roots: Iterable[Signal]) -> list[Signal]:
 def post_order(
     root: _Item, children: Callable[[_Item], Iterable[_Item]], seen: set[_Item]
 ) -> Iterator[_Item]:
-    """What is not yet in `seen`, children first. It keeps its own stack: chains can be long."""
+    """Depth-first traversal, children first, of what is not yet in `seen`. It does not recurse."""
     if root in seen:
         return
     seen.add(root)
@@ -123,11 +127,6 @@ def post_order(
             yield stack.pop()[0]
 
 
-def natural_order(name: str) -> tuple[list[str], str]:
-    """A sorting key by which r2 precedes r10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)], name
-
-
 def constant(value: int, width: int) -> Bits:
     return tuple(ONE if value >> position & 1 else ZERO for position in range(width))
 
@@ -139,80 +138,65 @@ def constant_value(bits: Bits) -> int | None:
 
 
 class _Reader:
-    """Wires go by `id`, because `==` on them builds logic."""
+    """Lowers each net to bits of signals. Wires go by `id`, because `==` on them builds logic."""
 
-    def __init__(self, block: pyrtl.Block) -> None:
-        self.wires = {id(wire): wire for wire in block.wirevector_set}
-        self.drivers: dict[int, list[pyrtl.LogicNet]] = {key: [] for key in self.wires}
-        self.writes: dict[int, list[pyrtl.LogicNet]] = {}
-        for net in block.logic:
-            if net.op == "@":
-                self.writes.setdefault(net.op_param[0], []).append(net)
-            else:
-                self.drivers[id(net.dests[0])].append(net)
-        self.seen: set[int] = set()
+    def __init__(self, netlist: Netlist) -> None:
+        block = netlist.block
+        self.tags = block.component_of if isinstance(block, TaggedBlock) else {}
         self.values: dict[int, Bits] = {}
-        self.memories: dict[int, Signal] = {}
-        self.state: list[tuple[Signal, Any]] = []
+        for wire in netlist.constants:
+            self.define(wire, constant(wire.val, len(wire)))
+        for wire in netlist.inputs:
+            self.values[id(wire)] = Signal(INPUT, len(wire), _given_name(wire)).bits
+        for wire in netlist.registers:
+            register = Signal(REGISTER, len(wire), _given_name(wire), reset_value=wire.reset_value)
+            self.values[id(wire)] = register.bits
+        self.memories = {
+            each.id: Signal(MEMORY, each.bitwidth, _given_name(each), source=each)
+            for each in netlist.memories
+        }
+        for net in netlist.nets:
+            self.add(net)
 
-    def ports(self, kind: type[pyrtl.WireVector]) -> list[Signal]:
-        wires = [wire for wire in self.wires.values() if isinstance(wire, kind)]
-        wires.sort(key=lambda wire: (_given_name(wire) is None, natural_order(wire.name)))
-        for name, group in groupby(wire.name for wire in wires):
-            if len(list(group)) > 1:
-                raise CheckError(f"two ports are named {name!r}")
-        return [signal for wire in wires for signal, _ in self.value(wire)[:1] if signal]
+    def signal_of(self, wire: pyrtl.WireVector) -> Signal:
+        """The signal of a port or a register."""
+        signal, _ = self.values[id(wire)][0]
+        assert signal is not None
+        return signal
 
-    def connect_state(self) -> None:
-        for signal, origin in self.state:  # which grows as more is found
-            if signal.kind == REGISTER:
-                following = self.value(self.driver(origin).args[0])[: signal.width]
-                signal.updates = list(_register_updates(signal, following))
-                continue
-            for net in sorted(self.writes.get(origin, []), key=_write_order):
-                address, value, enable = map(self.value, net.args)
-                if enable != (ZERO,):
-                    signal.updates.append(Update(enable, value, address=address))
+    def ports(self, wires: Iterable[pyrtl.WireVector]) -> list[Signal]:
+        named_first = sorted(wires, key=lambda wire: _given_name(wire) is None)
+        return [self.signal_of(wire) for wire in named_first]
 
-    def value(self, wire: pyrtl.WireVector) -> Bits:
-        for key in post_order(id(wire), self.arguments, self.seen):
-            self.values[key] = self.lower(self.wires[key])
-        return self.values[id(wire)]
-
-    def arguments(self, key: int) -> list[int]:
-        wire = self.wires[key]
-        if isinstance(wire, pyrtl.Input | pyrtl.Const | pyrtl.Register):
-            return []
-        return [id(argument) for argument in self.driver(wire).args]
-
-    def driver(self, wire: pyrtl.WireVector) -> pyrtl.LogicNet:
-        nets = self.drivers[id(wire)]
-        if len(nets) != 1:
-            fault = "has more than one driver" if nets else "is never driven"
-            raise CheckError(f"wire {wire.name!r} {fault}")
-        return nets[0]
-
-    def lower(self, wire: pyrtl.WireVector) -> Bits:
-        name, width = _given_name(wire), len(wire)
-        if isinstance(wire, pyrtl.Input):
-            return Signal(INPUT, width, name).bits
-        if isinstance(wire, pyrtl.Register):
-            register = Signal(REGISTER, width, name, reset_value=wire.reset_value)
-            self.state.append((register, wire))
-            return register.bits
-        if isinstance(wire, pyrtl.Const):
-            bits = constant(wire.val, width)
-        else:
-            bits = self.lower_net(self.driver(wire), width)
-        if isinstance(wire, pyrtl.Output):
-            return Signal(WIRE, width, name or "out", (bits,)).bits
-        return Signal(WIRE, width, name, (bits,)).bits if name else bits
-
-    def lower_net(self, net: pyrtl.LogicNet, width: int) -> Bits:
-        for argument in net.args:
-            if id(argument) not in self.values:
-                raise CheckError(f"wire {argument.name!r} is on a combinational loop")
+    def add(self, net: pyrtl.LogicNet) -> None:
         operands = [self.values[id(argument)] for argument in net.args]
+        component = self.tags.get(net)
+        if net.op == "@":
+            memory, (address, value, enable) = self.memories[net.op_param[0]], operands
+            memory.component = component
+            if enable != (ZERO,):
+                memory.updates.append(Update(enable, value, address=address))
+            return
+        (wire,) = net.dests
+        if net.op == REGISTER:
+            register = self.signal_of(wire)
+            register.component = component
+            register.updates = list(_register_updates(register, operands[0]))
+            return
+        bits = self.lower(net, operands, len(wire))
+        result = bits[0][0]
+        # A net that folds away yields one of its operands, which another component may have built.
+        if result and net.op not in "wsc" and all(result is not each[0][0] for each in operands):
+            result.component = component
+        self.define(wire, bits)
+
+    def define(self, wire: pyrtl.WireVector, bits: Bits) -> None:
+        name = _given_name(wire)
+        if name or isinstance(wire, pyrtl.Output):
+            bits = Signal(WIRE, len(wire), name or "out", (bits,)).bits
+        self.values[id(wire)] = bits
+
+    def lower(self, net: pyrtl.LogicNet, operands: list[Bits], width: int) -> Bits:
         match net.op:
             case "w":
                 return operands[0][:width]
@@ -221,7 +205,7 @@ class _Reader:
             case "c":
                 return tuple(bit for part in reversed(operands) for bit in part)[:width]
             case "m":
-                memory = self.memory(*net.op_param)
+                memory = self.memories[net.op_param[0]]
                 return Signal(READ, width, operands=(operands[0],), memory=memory).bits
             case "=" | "<" | ">":
                 return _comparison(net.op, *operands)
@@ -232,22 +216,9 @@ class _Reader:
             return _invert(_binary("&", *fitted))
         return _invert(*fitted) if net.op == "~" else _binary(net.op, *fitted)
 
-    def memory(self, key: int, source: pyrtl.MemBlock) -> Signal:
-        if key not in self.memories:
-            self.memories[key] = Signal(MEMORY, source.bitwidth, _given_name(source), source=source)
-            self.state.append((self.memories[key], key))
-        return self.memories[key]
-
 
 def _given_name(item: pyrtl.WireVector | pyrtl.MemBlock) -> str | None:
     return None if _MADE_UP_NAME.fullmatch(item.name) else str(item.name)
-
-
-def _write_order(net: pyrtl.LogicNet) -> tuple[int, list[tuple[list[str], str]]]:
-    # PyRTL's passes replace nets, and then only the wires' names are left to go by.
-    built = net.op_param[1].writeport_nets
-    port = next((number for number, other in enumerate(built) if other is net), -1)
-    return port, [natural_order(wire.name) for wire in net.args]
 
 
 def _invert(bits: Bits) -> Bits:
@@ -268,7 +239,7 @@ def _binary(kind: str, left: Bits, right: Bits) -> Bits:
 
 
 def _comparison(kind: str, left: Bits, right: Bits) -> Bits:
-    """Decided here if the operands' ranges settle it, since linters object to such comparisons."""
+    """A comparison, or a constant if the operands' ranges settle it: linters object to those."""
     low, high = (right, left) if kind == ">" else (left, right)
     always_less, never_less = _most(low) < _least(high), _least(low) >= _most(high)
     if kind != "=" and (always_less or never_less):

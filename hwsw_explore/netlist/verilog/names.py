@@ -3,13 +3,13 @@
 import re
 from collections.abc import Container
 
+from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.graph import (
     INPUT,
     MEMORY,
     REGISTER,
     Graph,
     Signal,
-    natural_order,
     post_order,
 )
 
@@ -60,6 +60,11 @@ RESERVED = frozenset((_VERILOG + _SYSTEM_VERILOG + _CPP).split())
 
 
 def legal_name(name: str) -> str:
+    """The nearest identifier that Verilog tools accept.
+
+    >>> [legal_name(name) for name in ("b-163", "2nd", "wire")]
+    ['b_163', 'n2nd', 'wire_']
+    """
     plain = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST_NAME]
     if not plain or plain[0].isdigit():
         return f"n{plain}"

@@ -45,7 +45,7 @@ _DIRECTIVE = re.compile(
 def to_verilog(
     block: pyrtl.Block, module: str = "coprocessor", header: str = "", initial_blocks: bool = True
 ) -> str:
-    """One module, with the same text for every build of the same circuit.
+    """Write a block as one module, with the same text for every build of the same circuit.
 
     Its ports are `clk`, `rst` (synchronous, active high), the inputs and the outputs. Only
     registers that have a `reset_value` are reset; the others and the RAMs power up unknown.
@@ -122,6 +122,8 @@ def _choose_inlined(graph: Graph) -> set[Signal]:
 
 
 class _ModuleWriter:
+    """Turns a signal graph into the lines of a module."""
+
     def __init__(self, graph: Graph, module: str, initial_blocks: bool) -> None:
         self.graph, self.module = graph, module
         roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}
@@ -207,7 +209,7 @@ class _ModuleWriter:
         return f"{condition}{target} <= {self.value(update.value)};"
 
     def expression(self, signal: Signal) -> str:
-        """Recurses only through inlined signals, which are small."""
+        """The text that computes a signal. It recurses only into inlined ones, which are small."""
         kind, (first, *rest) = signal.kind, signal.operands
         if kind == WIRE:
             return self.value(first)
