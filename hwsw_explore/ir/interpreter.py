@@ -8,44 +8,16 @@ from hwsw_explore.ir.graph import (
     IDENTITY,
     INVALID,
     Block,
-    ChainedProduct,
     Input,
     Kind,
     Literal,
-    Operation,
     Parameter,
     Select,
     Temp,
     Value,
 )
 from hwsw_explore.ir.program import Digit, Program
-
-
-def compute(field: Field, kind: Operation, operands: Sequence[int]) -> int:
-    """The value of one operation. Inverting zero raises `ZeroDivisionError`."""
-    match kind:
-        case ChainedProduct():
-            factors = list(operands[:2])
-            for position, squarings in enumerate(kind.squarings):
-                if kind.sums[position]:
-                    summand = operands[ChainedProduct.FIRST_SUMMAND + position]
-                    factors[position] = field.add(factors[position], summand)
-                for _ in range(squarings):
-                    factors[position] = field.sqr(factors[position])
-            result = field.add(field.mul(*factors), operands[2] if kind.adds else 0)
-            return field.sqr(result) if kind.squares else result
-        case Kind.ADD:
-            return field.add(*operands)
-        case Kind.MUL:
-            return field.mul(*operands)
-        case Kind.SQR:
-            return field.sqr(*operands)
-        case Kind.INV:
-            return field.inv(*operands)
-        case Kind.MAC:
-            return field.add(field.mul(operands[0], operands[1]), operands[2])
-        case Kind.DIV:
-            return field.mul(operands[1], field.inv(operands[0]))
+from hwsw_explore.ir.semantics import compute
 
 
 def run_block(

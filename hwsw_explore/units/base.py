@@ -1,4 +1,4 @@
-"""What every kind of arithmetic unit offers to the machine, the generator and the cost model."""
+"""The interface of an arithmetic unit: its operations, timing, model and generator."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -8,11 +8,12 @@ from pyrtl import WireVector
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind, Operation
+from hwsw_explore.ir.semantics import compute
 
 
 @dataclass(frozen=True)
 class Latching:
-    """Whether a unit's own registers stand between it and the storage.
+    """Which of a unit's ports are registered: its inputs, its output, both or neither.
 
     With `inputs`, each operand is loaded in some cycle before the first compute cycle; without,
     all arrive in that cycle. With `output`, the result is there from the cycle after the last
@@ -29,10 +30,13 @@ class Controls:
     """The wires that drive a unit through one operation.
 
     `operands[i]` is valid only while `loads[i]` is high. Each load is high for one cycle of every
-    operation, in any order; an operand that the operation lacks is loaded with the last one
-    that it has, and its value is arbitrary. `run` is high in the compute cycles, which are
-    consecutive, and `last` in the final one. `modes` has a wire for each operation that the unit
-    is built for; exactly one is high from the first load to the last compute cycle.
+    operation. They come in any order, except that a unit without compute cycles gets its operands
+    first to last, and a chained product gets all at once. An operand that the operation lacks is
+    loaded with the last one that it has, and its value is arbitrary.
+
+    `run` is high in the compute cycles, which are consecutive, and `last` in the final one. `modes`
+    has a wire for each operation that the unit is built for; exactly one is high from the first
+    load to the last compute cycle.
     """
 
     operands: Sequence[WireVector]
@@ -44,27 +48,38 @@ class Controls:
 
 @dataclass(frozen=True)
 class Unit(ABC):
-    """The parameters of one unit. Equal records build equal hardware."""
+    """An arithmetic unit, as a record of its parameters. Equal records build equal hardware.
+
+    `model` says what it computes, and `build` generates the logic. `hwsw check` compares the two.
+    """
 
     field: Field
 
     @property
     @abstractmethod
     def operations(self) -> tuple[Kind, ...]:
-        """Everything that the unit can be built to do."""
+        """The operations that the unit can be built for."""
 
     @property
     def pipeline_cycles(self) -> int:
-        """The cycles by which each result comes later, while the unit goes on to the next."""
+        """The extra latency of each result, during which the unit takes its next operation."""
         return 0
 
     def cells(self, kinds: Collection[Operation]) -> int:
         """A rough size when built for `kinds`, in the AND-XOR cells of a multiplier's array."""
         return self.field.m
 
+    def model(self, kind: Operation, operands: Sequence[int]) -> int:
+        """The result that the hardware must give, computed on plain integers.
+
+        It is the field's own operation, and owes nothing to `build`. Inverting zero raises
+        `ZeroDivisionError`: there the hardware may give any value.
+        """
+        return compute(self.field, kind, operands)
+
     @abstractmethod
     def compute_cycles(self, kind: Kind) -> int:
-        """Cycles of computation, loading and unloading aside. 0 for plain combinational logic.
+        """The cycles that an operation computes, without load and unload. 0 if combinational.
 
         Such logic is built with both latches, and then has no compute cycle, or with neither,
         and then its result follows its operands in the same cycle.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.graph import ONE, ZERO, Atom, Block, Kind, Literal, Op, Parameter, Value
-from hwsw_explore.ir.interpreter import compute
+from hwsw_explore.ir.semantics import compute
 
 
 def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Block:
