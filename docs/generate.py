@@ -14,7 +14,7 @@ from hwsw_explore.evaluation.result import MEASURES, PARETO
 
 DOCS = Path(__file__).parent
 FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"
-FUNCTIONS = "evaluate sweep search curve formulas export reproduce load table plot"
+FUNCTIONS = "evaluate sweep search curve formulas check export reproduce load table plot"
 
 
 def row(*cells):
@@ -58,11 +58,16 @@ def plain_signature(function):
 
 def docstring(thing):
     """As Markdown, with each list of names as a table."""
-    text, *sections = re.split(r"\n\n(Args|Attributes|Returns|Raises):\n", inspect.getdoc(thing))
+    text, *sections = re.split(
+        r"\n\n(Args|Attributes|Returns|Raises|Examples):\n", inspect.getdoc(thing)
+    )
     parts = [text]
     for title, body in zip(sections[::2], map(dedent, sections[1::2]), strict=True):
         if title == "Returns":
             parts.append(f"**Returns:** {body}")
+            continue
+        if title == "Examples":
+            parts.append(f"```pycon\n{body}\n```")
             continue
         entries = (entry.split(": ", 1) for entry in re.split(r"\n(?=\S)", body))
         rows = [(re.sub(r"[*\w]+", r"`\g<0>`", names), words) for names, words in entries]

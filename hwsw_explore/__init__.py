@@ -19,6 +19,7 @@ from hwsw_explore.version import __version__
 
 if TYPE_CHECKING:
     from hwsw_explore.algorithms.traced import formulas
+    from hwsw_explore.api.check import check
     from hwsw_explore.api.curve import curve
     from hwsw_explore.api.evaluate import evaluate
     from hwsw_explore.api.export import export
@@ -42,6 +43,7 @@ __all__ = [
     "InfeasibleError",
     "Result",
     "__version__",
+    "check",
     "curve",
     "evaluate",
     "export",
@@ -58,6 +60,7 @@ __all__ = [
 _MODULES = {
     "Design": "design.design",
     "Result": "evaluation.result",
+    "check": "api.check",
     "curve": "api.curve",
     "evaluate": "api.evaluate",
     "export": "api.export",

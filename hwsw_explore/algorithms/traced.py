@@ -51,6 +51,16 @@ def formulas(
 
     Returns:
         A value for the `formulas` knob. It is checked against the group law when a design uses it.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> def double(x, y, a):
+        ...     slope = x + y / x
+        ...     x3 = slope**2 + slope + a
+        ...     return x3, x**2 + (slope + 1) * x3
+        >>> mine = hx.formulas(extends="ec-affine", double=double)
+        >>> hx.evaluate(curve="sect113r1", formulas=mine, inverters=1).verified
+        True
     """
     if name is not None and (not isinstance(name, str) or not name.strip()):
         raise FormulaError(f"name must be text, not {brief(name)}")

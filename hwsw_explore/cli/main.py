@@ -10,7 +10,18 @@ from io import TextIOWrapper
 
 import typer
 
-from hwsw_explore.cli import export, listing, plot, reproduce, run, search, show, sweep, table
+from hwsw_explore.cli import (
+    check,
+    export,
+    listing,
+    plot,
+    reproduce,
+    run,
+    search,
+    show,
+    sweep,
+    table,
+)
 from hwsw_explore.cli.options import BAD_INPUT, EXCEPTIONAL_INPUT, FAILED, INTERRUPTED
 from hwsw_explore.errors import DesignError, ExceptionalInputError, HwswError
 from hwsw_explore.interrupts import is_work_left
@@ -30,6 +41,7 @@ app.command("run")(run.run)
 app.command("sweep")(sweep.sweep)
 app.command("search")(search.search)
 app.command("reproduce")(reproduce.reproduce)
+app.command("check")(check.check)
 app.command("export")(export.export)
 app.command("show")(show.show)
 app.command("plot")(plot.plot)

@@ -5,6 +5,7 @@ What follows a fence says what is done with the snippet:
     sh, python          it is run
     KIND title="FILE"   it is written to the file, which a later snippet must use
     diff title="FILE"   it is applied to the file
+    pycon               nothing here: it is a docstring's example, which runs as a doctest
     text output         the last snippet must have printed each of its lines
     text figure         nothing: it is a diagram or a formula
 """

@@ -43,6 +43,6 @@ def test_no_snippet_escapes_being_run(page):
     found = snippets(page)
     for number, (kind, file, _) in enumerate(found):
         if file is None:
-            assert kind in ("sh", "python", "text output", "text figure")
+            assert kind in ("sh", "python", "pycon", "text output", "text figure")
         elif not file.startswith("hwsw_explore/"):
             assert any(file in later.text for later in found[number + 1 :]), f"{file} is not used"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
+from hwsw_explore.units.base import Unit
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_unit, takes
 from tests.support.curves import fields, next_field
 from tests.units import bench
@@ -46,11 +47,11 @@ def test_every_size_and_set_of_operations_in_a_tiny_field(kind, latching):
 @settings(max_examples=40, deadline=None)
 @given(field=fields(2, 24), latching=st.sampled_from(bench.LATCHINGS), data=st.data())
 def test_random_fields_and_sizes(kind, field, latching, data):
-    digit = data.draw(st.integers(1, field.m), "digit")
-    inverter_digit = data.draw(st.integers(1, 2 * field.m - 1), "inverter_digit")
+    digit = data.draw(st.integers(1, field.m), label="digit")
+    inverter_digit = data.draw(st.integers(1, 2 * field.m - 1), label="inverter_digit")
     unit = make(kind, field, digit, inverter_digit)
-    kinds = data.draw(st.sampled_from(mode_sets(unit)[::-1]), "operations")
-    bench.check(unit, latching, kinds, seed=data.draw(st.integers(), "seed"))
+    kinds = data.draw(st.sampled_from(mode_sets(unit)[::-1]), label="operations")
+    bench.check(unit, latching, kinds, seed=data.draw(st.integers(), label="seed"))
 
 
 @pytest.mark.parametrize("kind", ["umi1", "umi2", *INVERTER_KINDS])
@@ -84,17 +85,18 @@ def test_fields_of_cryptographic_size(kind, field, digit, inverter_digit, latchi
 
 
 @each_kind
-def test_agrees_with_galois(kind):
+def test_agrees_with_galois(kind, monkeypatch):
     galois = pytest.importorskip("galois")
     aes = galois.GF(2**8, irreducible_poly=0x11B, compile="python-calculate")
 
-    def model(field, operation, operands):
+    def model(unit, operation, operands):
         a, b, c = (aes(value) for value in (*operands, 1, 1)[:3])
         if operation in (Kind.INV, Kind.DIV):
             return int(b / a)
         return int(a * b + c if operation is Kind.MAC else a * b)
 
-    bench.check(make(kind, Field((8, 4, 3, 1, 0)), 3, 2), bench.LATCHED, model=model)
+    monkeypatch.setattr(Unit, "model", model)
+    bench.check(make(kind, Field((8, 4, 3, 1, 0)), 3, 2), bench.LATCHED)
 
 
 @pytest.mark.parametrize(

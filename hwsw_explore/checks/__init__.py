@@ -1,0 +1,1 @@
+"""Checks of arithmetic units against their models: by simulation, and by proof."""

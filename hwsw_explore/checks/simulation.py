@@ -1,0 +1,88 @@
+"""Testing a unit by simulation, with garbage wherever its contract allows any value."""
+
+import random
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import pyrtl
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.checks.bench import RESULT, Arrival, Stimulus, UnitBench
+from hwsw_explore.checks.report import Counterexample
+from hwsw_explore.ir.graph import ChainedProduct, Kind, Operation
+from hwsw_explore.sim.select import make_simulator
+
+EDGE_VECTORS = RANDOM_VECTORS = 36
+
+
+class Vector(NamedTuple):
+    """A test vector: one operation and its operands."""
+
+    kind: Operation
+    operands: tuple[int, ...]
+
+
+def vectors_for(field: Field, kind: Operation, rng: random.Random) -> list[Vector]:
+    """Combinations of edge values, and random operands. No divisor is zero."""
+    ones = (1 << field.m) - 1
+    edges = dict.fromkeys((0, 1, 2, 1 << (field.m - 1), ones // 3, ones))
+    combinations = list(product(edges, repeat=kind.arity))
+    operands = rng.sample(combinations, min(len(combinations), EDGE_VECTORS))
+    operands += [tuple(field.random(rng) for _ in range(kind.arity)) for _ in range(RANDOM_VECTORS)]
+    return [Vector(kind, each) for each in operands if each[0] or kind not in (Kind.INV, Kind.DIV)]
+
+
+def simulate(
+    bench: UnitBench,
+    vectors: Sequence[Vector],
+    rng: random.Random,
+    arrivals: Mapping[Operation, Sequence[Arrival]] | None = None,
+) -> dict[Operation, Counterexample]:
+    """Run `vectors` in turn, and return the first wrong result of each operation.
+
+    Half of them follow the one before without a gap. Their operands arrive at random times, or
+    for half of them as in one of `arrivals`.
+    """
+    stimuli = []
+    for kind, _ in vectors:
+        usual = arrivals and rng.random() < 0.5 and rng.choice(arrivals[kind])
+        stimuli.append(Stimulus(kind, usual or _random_arrival(bench, kind, rng), _gap(rng)))
+    cycles = bench.waveform(stimuli)
+    expected = [bench.unit.model(*vector) for vector in vectors]
+
+    block = bench.block()
+    for register in _by_name(block, pyrtl.Register):
+        register.reset_value = rng.getrandbits(len(register))  # garbage at power-up
+    widths = {port.name: len(port) for port in _by_name(block, pyrtl.Input)}
+    wrong: dict[Operation, Counterexample] = {}
+    with make_simulator(block, expected_cycles=len(cycles)) as simulator:
+        for controls, valid, due in cycles:
+            given = controls | {name: vectors[n].operands[i] for name, (n, i) in valid.items()}
+            garbage = {name: rng.getrandbits(widths[name]) for name in widths if name not in given}
+            simulator.drive(**given, **garbage)
+            simulator.step()
+            if due is not None and (actual := simulator.read(RESULT)) != expected[due]:
+                kind, operands = vectors[due]
+                wrong.setdefault(kind, Counterexample(operands, expected[due], actual))
+    return wrong
+
+
+def _random_arrival(bench: UnitBench, kind: Operation, rng: random.Random) -> Arrival:
+    if not bench.latching.inputs:
+        return Arrival((0,) * kind.arity, 0)
+    # Chained logic stands before the latches, so it needs all its operands at once.
+    times = [0 if isinstance(kind, ChainedProduct) else _gap(rng) for _ in range(kind.arity)]
+    loads = tuple(time - min(times) for time in times)
+    if not bench.unit.compute_cycles(kind.core):
+        return Arrival(tuple(sorted(loads)), max(loads) + 1)
+    return Arrival(loads, max(loads) + 1 + _gap(rng))
+
+
+def _gap(rng: random.Random) -> int:
+    return rng.choice((0, 0, 1, 2))
+
+
+def _by_name(block: pyrtl.Block, cls: type) -> list[pyrtl.WireVector]:
+    # Length first, since the numbers in PyRTL's own names run on from block to block.
+    return sorted(block.wirevector_subset(cls), key=lambda wire: (len(wire.name), wire.name))
