@@ -13,7 +13,8 @@ from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import OK
 from hwsw_explore.host.profile import NO_HOST
-from hwsw_explore.searches.condition import UNKNOWN, Condition
+from hwsw_explore.searches.condition import Condition
+from hwsw_explore.searches.terms import UNKNOWN
 
 #: With more kinds of design than this, looking at all would delay the search, so it just starts.
 _MOST_OUTLINES = 50_000

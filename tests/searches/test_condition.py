@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from contextlib import suppress
 
 import pandas as pd
@@ -43,6 +45,8 @@ ROW = {
         ("(curve == sect163r2)", True),
         ("curve != b163", False),
         ("storage == registers", True),
+        ("((storage)) == registers == 'Registers'", True),
+        ("reason != time-us and time-us-1e-1 > 125", True),
         ("'Registers' == storage", True),
         ('reason == "it is (not) so"', True),
         ("power_uw < 15", False),
@@ -83,8 +87,12 @@ def test_columns_and_index():
         ("area < 10,000", "at ',000'"),
         ("area < 10k", "at '10k'"),
         ("(area < 5", "expected '\\)'"),
+        ("curve ==", "at its end: expected a value of curve"),
+        ("area < 5)", "at '\\)': expected an operator"),
+        ("mac and area + mac > 1", "at 'mac > 1': mac is true or false, where a number"),
         ("open('x')", "unknown column 'open'"),
         ("(" * 31 + "mac" + ")" * 31, "more than 30 levels"),
+        ("-" * 1990 + "1 < 2", "more than 30 levels"),
         ("not " * 400 + "mac", "more than 30 levels"),
         ("mac or " * 400 + "mac", "2,803 characters. Accepted: 2,000"),
     ],
@@ -105,6 +113,25 @@ def test_a_tables_own_columns_and_names():
     assert condition.mask(table).tolist() == [True, False]
     with pytest.raises(DesignError, match="Did you mean 'mine'"):
         parse_condition("formulas == mien", table)
+
+
+def test_a_hyphenated_name_may_begin_like_a_keyword():
+    table = pd.DataFrame({"AND gates": [1, 2]})
+    assert parse_condition("AND-gates < 2", table).mask(table).tolist() == [True, False]
+
+
+def test_the_parts_keep_the_users_words():
+    parts = parse_condition("(time-us < 5 and not mac) and (area < 1 or digit > 2)").parts()
+    assert [(part.text, part.columns) for part in parts] == [
+        ("time-us < 5", ("time_us",)),
+        ("not mac", ("mac",)),
+        ("(area < 1 or digit > 2)", ("area", "digit")),
+    ]
+
+
+def test_lark_is_imported_only_for_a_condition():
+    code = "import sys, hwsw_explore.api.search; print('lark' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 def test_a_long_sum_needs_no_deep_stack():

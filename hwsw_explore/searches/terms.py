@@ -1,0 +1,114 @@
+"""The terms of a condition, and their values on a row.
+
+The logic has three values, as in SQL: a term that needs an empty figure is None, and so is its
+negation. A fourth value, `UNKNOWN`, lets a search judge a design before it is evaluated.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+#: In a row, a figure that will be there once the design is evaluated.
+UNKNOWN: Any = object()
+
+Row = Mapping[str, Any]
+Operator = Callable[[Any, Any], Any]
+
+
+@dataclass(frozen=True)
+class Term:
+    """An expression of type `kind`, compiled to functions of a row.
+
+    Attributes:
+        column: The column, if the term is nothing but a column.
+        gap: How far a row that fails is from making the term true.
+        can: Whether a truth value may yet result. Only `and`, `or` and `not` need their own.
+        conjuncts: The operands, if the term is an `and`.
+        text: The term as the user wrote it.
+        columns: All the columns that it reads.
+    """
+
+    kind: type
+    value: Callable[[Row], Any]
+    column: str | None = None
+    gap: Callable[[Row], float] = lambda _: 1.0
+    can: Callable[[Row, bool], bool] | None = None
+    conjuncts: tuple["Term", ...] = ()
+    text: str = ""
+    columns: tuple[str, ...] = ()
+
+    def may_be(self, row: Row, truth: bool) -> bool:
+        return self.can(row, truth) if self.can else self.value(row) in (truth, UNKNOWN)
+
+    def shortfall(self, row: Row) -> float:
+        return 0.0 if self.value(row) is True else self.gap(row)
+
+
+def constant(value: bool | float | str) -> Term:
+    return Term(type(value), lambda _: value)
+
+
+def cell(column: str, kind: type) -> Term:
+    def value(row: Row) -> Any:
+        found = row.get(column)
+        if found is UNKNOWN:
+            return found
+        return None if found is None or pd.isna(found) else kind(found)
+
+    return Term(kind, value, column)
+
+
+def arithmetic(first: Term, rest: Sequence[tuple[Operator, Term]]) -> Term:
+    """Operators applied from left to right. A division by zero is empty."""
+    return Term(float, partial(_fold, first, rest))
+
+
+def comparison(left: Term, compare: Operator, right: Term) -> Term:
+    return Term(bool, partial(_fold, left, [(compare, right)]), gap=partial(_gap, left, right))
+
+
+def negation(term: Term) -> Term:
+    value = partial(_fold, constant(True), [(operator.ne, term)])
+    return Term(bool, value, can=lambda row, truth: term.may_be(row, not truth))
+
+
+def junction(terms: Sequence[Term], decisive: bool) -> Term:
+    """An `or` or an `and`: one operand with the value `decisive`, True or False, settles it."""
+
+    def value(row: Row) -> bool | None:
+        values = [term.value(row) for term in terms]
+        if decisive in values:
+            return decisive
+        return UNKNOWN if UNKNOWN in values else None if None in values else not decisive
+
+    def can(row: Row, truth: bool) -> bool:
+        return (any if truth == decisive else all)(term.may_be(row, truth) for term in terms)
+
+    def gap(row: Row) -> float:
+        shortfalls = [term.shortfall(row) for term in terms]
+        return min(shortfalls) if decisive else sum(shortfalls)
+
+    return Term(bool, value, gap=gap, can=can)
+
+
+def _fold(first: Term, rest: Sequence[tuple[Operator, Term]], row: Row) -> Any:
+    value = first.value(row)
+    for apply, term in rest:
+        operand = term.value(row)
+        if value is None or operand is None or (apply is operator.truediv and operand == 0):
+            return None
+        value = UNKNOWN if UNKNOWN in (value, operand) else apply(value, operand)
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _gap(left: Term, right: Term, row: Row) -> float:
+    """The relative difference, so that figures in different units can be added."""
+    a, b = left.value(row), right.value(row)
+    if left.kind is not float or a is None or b is None or not math.isfinite(a - b):
+        return 1.0
+    return float(abs(a - b) / (abs(a) + abs(b))) if a != b else math.ulp(1.0)
