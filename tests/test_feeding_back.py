@@ -69,7 +69,7 @@ def test_a_search_says_what_has_no_winner_and_takes_objectives(tmp_path):
     assert "ffs" in run.out.splitlines()[2]
     assert "No design of B-233 on artix7" in run.out
     assert run.out.splitlines()[-1] == "curve=sect113r1 scalar_bits=6 digit=16"
-    assert hx.table(tmp_path, where="pareto", columns="digit").split()[7::3] == ["4", "4"]
+    assert hx.table(tmp_path, where="pareto", columns="digit").split()[5::3] == ["4", "4"]
 
     run = hwsw("search", *space, *options, "--where", "power_uw < 15")
     assert run.status == 2

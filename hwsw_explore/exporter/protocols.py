@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.exporter.markdown import paragraph, table
+from hwsw_explore.exporter.markdown import paragraph
+from hwsw_explore.files.markup import markup_table
 from hwsw_explore.rtl.bus import FIRST_CHUNK_BIT, PORT_BITS, STROBE_BIT, WRITE_BIT
 from hwsw_explore.rtl.top import DONE, IDLE
 
@@ -25,7 +26,7 @@ _COMMON_PORTS: list[Port] = [
 def bus_sections(hardware: Coprocessor) -> Iterator[str]:
     ports, protocol = _PROTOCOLS[hardware.machine.bus.kind](hardware)
     rows = [(f"`{name}`", *rest) for name, *rest in (*_COMMON_PORTS, *ports)]
-    yield from ("## Ports", table(("Port", "Direction", "Bits", "Meaning"), rows))
+    yield from ("## Ports", markup_table(("Port", "Direction", "Bits", "Meaning"), rows))
     yield from ("## Protocol", *protocol)
 
 

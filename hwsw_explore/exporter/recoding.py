@@ -5,7 +5,8 @@ from itertools import groupby
 
 from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitFormat
 from hwsw_explore.evaluation.build import Build
-from hwsw_explore.exporter.markdown import paragraph, table
+from hwsw_explore.exporter.markdown import paragraph
+from hwsw_explore.files.markup import markup_table
 from hwsw_explore.ir.program import Digit
 
 _SHOWN_SCALARS = (0x1, 0x6, 0xB, 0x1D)
@@ -41,7 +42,7 @@ def digit_section(built: Build) -> Iterator[str]:
         written = (f"{value:#x}" if name == DIGITS else value for name, value in contents.items())
         rows.append((f"{scalar:#x}", _in_order(digits), *written))
     packed = (f"`{window.name}`" for window in form.windows()) if form else ()
-    yield table(("Scalar", "Digits in order, as (row, select)", *packed), rows)
+    yield markup_table(("Scalar", "Digits in order, as (row, select)", *packed), rows)
 
 
 def _in_order(digits: Sequence[Digit]) -> str:

@@ -8,9 +8,10 @@ from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.listing import LISTING, multiplication_lines, setup_lines
-from hwsw_explore.exporter.markdown import code, escaped, paragraph, table
+from hwsw_explore.exporter.markdown import code, paragraph
 from hwsw_explore.exporter.protocols import bus_sections
 from hwsw_explore.exporter.recoding import digit_section
+from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 
 REGISTER_MAP = "registers.md"
@@ -53,8 +54,8 @@ def register_map(built: Build) -> str:
     parts = [
         "# Register map",
         paragraph(
-            f"""Module `coprocessor`, for the curve {escaped(curve.name)}, with the formulae
-            {escaped(str(design.formulas))} and partition `{design.partition}`. The field is
+            f"""Module `coprocessor`, for the curve {markdown_text(curve.name)}, with the formulae
+            {markdown_text(str(design.formulas))} and partition `{design.partition}`. The field is
             GF(2^{curve.field.m}) modulo {curve.field.polynomial_text}. Bit i of an element is the
             coefficient of x^i."""
         ),
@@ -73,7 +74,7 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     address = layout.number if hardware.machine.bus.kind == "ports" else layout.address
     rows = [
         (
-            escaped(window.name),
+            markdown_text(window.name),
             f"{address(window.name):#x}",
             window.bits,
             layout.chunks(window.name),
@@ -93,7 +94,7 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
             bit until the next start or reset. Every other address but `status` always reads as
             zero. A run uses up the scalar and the point, and so does a reset."""
         )
-    yield table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
+    yield markup_table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
 
 
 def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iterator[str]:
@@ -102,7 +103,7 @@ def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iter
         yield _MEANINGS[window.name]
     elif window.register is not None and window.register >= schedule.registers:
         name = schedule.parameters[window.register - schedule.registers]
-        yield f"The curve's constant {escaped(name)}; here {built.constants[name]:#x}"
+        yield f"The curve's constant {markdown_text(name)}; here {built.constants[name]:#x}"
     elif window.register is not None and built.system.values_in_host:
         yield f"{'Operand' if window.writable else 'Product'} {schedule.homes[window.register]}"
     elif window.register is not None:
@@ -132,9 +133,9 @@ def _status_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
         (names.BUSY_BIT, "A run is under way"),
         (names.IDENTITY_BIT, identity),
         (names.INVALID_BIT, f"Invalid input: {', or '.join(invalid)}" if invalid else "Always 0"),
-        *enumerate((f"Guard: {escaped(cause)}" for cause in causes), names.FIRST_GUARD_BIT),
+        *enumerate((f"Guard: {markdown_text(cause)}" for cause in causes), names.FIRST_GUARD_BIT),
     ]
-    yield from ("## Status", table(("Bit", "Meaning"), rows))
+    yield from ("## Status", markup_table(("Bit", "Meaning"), rows))
     exceptional = "A guard bit marks an exceptional case of the formulae." * bool(causes)
     if hardware.digits:
         yield paragraph(
@@ -180,6 +181,6 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
             If a guarded operand is zero, the input is an exceptional case. The inverse of an
             unguarded zero may be any value. In order, the result's
             coordinates are""",
-            f"{escaped(', '.join(built.recipe.program.outputs))}.",
+            f"{markdown_text(', '.join(built.recipe.program.outputs))}.",
         )
         yield code(str(conversion).splitlines())

@@ -1,74 +1,103 @@
-"""Keeping text as text in Markdown, LaTeX and plots."""
+"""Escaping text for Markdown, LaTeX and plots, and laying out tables in the first two."""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
-_LATEX = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    # After a line's end, LaTeX takes these for options.
-    **{sign: f"{{{sign}}}" for sign in "[]*"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "`": r"\textasciigrave{}",
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+# An underscore inside a word means nothing, and names are full of them.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+#: Where pylatexenc's own choice would not print the character in LaTeX's default fonts.
+_LATEX_OVERRIDES = {
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # after a row's end, these would be its options
+    "`": r"\textasciigrave",
     '"': r"\texttt{\char34}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "\N{MICRO SIGN}": r"$\mu$",
-    "\N{LESS-THAN OR EQUAL TO}": r"$\le$",
-    "\N{GREATER-THAN OR EQUAL TO}": r"$\ge$",
+    "|": r"\textbar",
+    "\N{MICRO SIGN}": r"\ensuremath{\mu}",
+    "\N{NON-BREAKING HYPHEN}": "-",
 }
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma"
-    " sigma tau upsilon phi chi psi omega"
+_LATEX = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(RULE_DICT, str.maketrans(_LATEX_OVERRIDES)),
+        "defaults",
+    ],
+    replacement_latex_protection="braces-after-macro",
+    unknown_char_warning=False,
 )
-_LATEX |= {
-    chr(code): "$o$" if name == "o" else f"$\\{name}$"
-    for code, name in enumerate(_GREEK.split(), ord("\N{GREEK SMALL LETTER ALPHA}"))
-}
-_GREEK_CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-_LATEX |= {
-    letter: f"$\\{name}$"
-    for letter, name in zip("ΓΔΘΛΞΠΣΥΦΨΩ", _GREEK_CAPITALS.split(), strict=True)
-}
-# What LaTeX sets without a package. Any other character stops it with an error.
-_PLAIN_LATEX = re.compile(r"[ -~¡-ª¬®-º¼-ÏÑ-Ýß-ïñ-ýÿ\u2010-\u2014\u2018\u2019“”†‡•…‰€™←-↓ıŁłŒœ]")
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
-        "`'^~=u.\"rHvdc",
-        strict=True,
-    )
+#: For most other characters, pylatexenc gives a macro of some package.
+_NEEDS_NO_PACKAGE = re.compile(
+    r"[ -ª¬-º¼-ÏÑ-Ýß-ïñ-ýÿıŁłŒœ\u0391-\u03c9\u2010-\u2014\u2018\u2019“”†‡•…‰€™←-↓≤≥]"
+)
+#: The macro for each combining accent that those fonts have.
+_ACCENTS = str.maketrans(
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+    "`'^~=u.\"rHvdc",
 )
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
+    r"""The text on one line, escaped so that Markdown shows it as it is.
+
+    >>> print(markdown_text("time_us | *fast* <b>"))
+    time_us \| \*fast\* &lt;b&gt;
+    """
+    line = " ".join(_one_line(text).split())
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", line).translate(_ENTITIES)
 
 
 def latex_text(text: str) -> str:
+    r"""The text on one line, for LaTeX without packages. What it cannot set becomes a code point.
+
+    >>> print(latex_text("50% of λ_1, 曲"))
+    50\% of \ensuremath{\lambda}\_1, {[}U+66F2{]}
+    """
     escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
     return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # a pair would become a dash or a quote
 
 
 def _latex_character(character: str) -> str:
-    if character in _LATEX or _PLAIN_LATEX.match(character):
-        return _LATEX.get(character, character)
+    if _NEEDS_NO_PACKAGE.match(character):
+        return str(_LATEX.unicode_to_latex(character))
     parts = unicodedata.normalize("NFD", character)
-    if parts[0].isascii() and parts[1:] in _ACCENTS:
-        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
+    if len(parts) == 2 and parts[0].isascii() and ord(parts[1]) in _ACCENTS:
+        return f"\\{parts[1].translate(_ACCENTS)}{{{parts[0]}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
 def plot_text(text: str, limit: int = 48) -> str:
-    """Between two dollar signs, matplotlib would see mathematics. A long path keeps both ends."""
+    """The text on one line for matplotlib, cut in the middle to `limit` characters."""
     line = _one_line(text)
     if len(line) > limit:
         line = f"{line[: limit // 3]}\N{HORIZONTAL ELLIPSIS}{line[limit // 3 - limit + 1 :]}"
-    return line.replace("$", r"\$")
+    return line.replace("$", r"\$")  # two dollar signs would enclose mathematics
 
 
 def _one_line(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
+
+
+def markup_table(
+    headings: Sequence[str],
+    rows: Iterable[Iterable[object]],
+    style: str = "pipe",
+    alignments: Sequence[str] | None = None,
+) -> str:
+    """A table of cells that are already escaped, in one of tabulate's styles.
+
+    Cells are never read as numbers. They are padded only if `alignments` gives "left" or "right"
+    for each column.
+
+    >>> print(markup_table(["id", "time"], [["007", "1.50"]]))
+    | id | time |
+    |------|--------|
+    | 007 | 1.50 |
+    """
+    from tabulate import tabulate  # slow to import, and every plot needs this module
+
+    cells = [list(map(str, row)) for row in rows]
+    return tabulate(
+        cells, headings, style, disable_numparse=True, stralign=None, colalign=alignments
+    )

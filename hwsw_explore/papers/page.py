@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import floor, log10
 
-from hwsw_explore.exporter import markdown
+from hwsw_explore.files.markup import markup_table
 from hwsw_explore.papers.checks import checks
 from hwsw_explore.papers.compare import Reproduction, Row
 from hwsw_explore.papers.figure import Basis, Rows
@@ -23,7 +23,7 @@ def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
     paper, bench = reproduction.paper, reproduction.bench
     parts = [f"# {paper.title}", "## Tolerances"]
     parts.append(
-        markdown.table(
+        markup_table(
             ("Figures", "Wanted", "Found", "Verdict", "Calibrated rows"),
             (
                 (*check[:3], "met" if check.met else "**missed**", check.calibrated)
@@ -36,14 +36,14 @@ def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
             (each.claim, "holds" if each.holds else "**does not hold**", each.evidence)
             for each in findings
         )
-        parts += ["## Conclusions", markdown.table(("Conclusion", "Verdict", "Our figures"), lines)]
+        parts += ["## Conclusions", markup_table(("Conclusion", "Verdict", "Our figures"), lines)]
     parts += ["## Plots", *(f"![{caption}]({file})" for file, caption in plots.items())]
     for study in paper.studies(bench):
-        parts += [f"## {study.title}", study.text, markdown.table(study.header, study.lines)]
+        parts += [f"## {study.title}", study.text, markup_table(study.header, study.lines)]
     parts += ["## Tables", _LEGEND]
     for layout in paper.layouts:
         parts += _table(layout, [row for row in reproduction.rows if row.table == layout.table])
-    parts += ["## Fits", markdown.table(("Fit", "Setting"), (fit[:2] for fit in paper.fits))]
+    parts += ["## Fits", markup_table(("Fit", "Setting"), (fit[:2] for fit in paper.fits))]
     return "\n\n".join(parts) + "\n"
 
 
@@ -79,7 +79,7 @@ def _table(layout: PrintedTable, rows: Sequence[Row]) -> Iterator[str]:
     padding = [""] * (len(layout.stub) - 1)
     body.append(("*Basis*", *padding, *(f"*{bases(column)}*" for column in layout.columns)))
     yield f"### {layout.title}"
-    yield markdown.table((*layout.stub, *(column.heading for column in layout.columns)), body)
+    yield markup_table((*layout.stub, *(column.heading for column in layout.columns)), body)
     if notes:
         yield "\n".join(f"{number}. {note}" for note, number in notes.items())
 

@@ -94,7 +94,7 @@ class ConditionParser(Interpreter[Token, Term]):
                 if token.type == "COLUMN":
                     token.value = column = known_name("column", token.value, self._kinds)
                     token.type = "TEXT_COLUMN" if self._kinds[column] is str else "COLUMN"
-            tree: _Node = parser.feed_eof(token)
+            tree: _Node = parser.feed_eof(token)  # type: ignore[no-untyped-call]
         except (UnexpectedCharacters, UnexpectedToken) as error:
             at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
             fitting = error.expected if isinstance(error, UnexpectedToken) else error.allowed

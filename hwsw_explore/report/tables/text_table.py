@@ -1,16 +1,20 @@
 """Results as a Markdown or LaTeX table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from hwsw_explore.evaluation.result import MEASURES, OK
-from hwsw_explore.files.markup import latex_text, markdown_text
+from hwsw_explore.files.markup import latex_text, markdown_text, markup_table
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.results.columns import changed_from_presets, title, varying_knobs
 from hwsw_explore.results.table import ORIGINS, own_scalar
+
+#: For each language, tabulate's style and the escaping. `latex_raw` is a bare `tabular`.
+FORMATS = {"markdown": ("pipe", markdown_text), "latex": ("latex_raw", latex_text)}
+SUFFIXES = {".md": "markdown", ".tex": "latex"}
 
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
 _ORIGINS = (*ORIGINS, "version")
@@ -45,8 +49,15 @@ def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
 
 
 def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
-    """`headings` has the columns to show, each with the user's own heading or None."""
-    return FORMATS[language]([_column(rows, *each) for each in headings.items()])
+    """The table's text. `headings` has the columns, each with the user's own heading or None."""
+    style, escape = FORMATS[language]
+    columns = [_column(rows, *each) for each in headings.items()]
+    cells = zip(*(map(escape, column.cells) for column in columns), strict=True)
+    alignments = ["right" if column.numeric else "left" for column in columns]
+    titles = [escape(column.heading) for column in columns]
+    text = markup_table(titles, cells, style, alignments) + "\n"
+    # Without rows, tabulate declares no columns, which LaTeX refuses.
+    return text.replace("{tabular}{}", f"{{tabular}}{{{'l' * len(columns)}}}")
 
 
 def _column(rows: pd.DataFrame, name: str, heading: str | None) -> TextColumn:
@@ -67,34 +78,3 @@ def _aligned_decimals(values: Sequence[Any]) -> list[str]:
     exact = (n for n in range(most) if all(round(value, n) == value for value in numbers))
     decimals = next(exact, most)
     return ["" if pd.isna(value) else f"{value:.{decimals}f}" for value in values]
-
-
-def _padded(columns: Sequence[TextColumn], escape: Callable[[str], str]) -> list[tuple[str, ...]]:
-    """The heading and the rows, in cells of equal width, so that the source is readable too."""
-    padded = []
-    for heading, cells, numeric in columns:
-        texts = [escape(text) for text in (heading, *cells)]
-        width = max(3, *map(len, texts))
-        padded.append([text.rjust(width) if numeric else text.ljust(width) for text in texts])
-    return list(zip(*padded, strict=True))
-
-
-def _markdown(columns: Sequence[TextColumn]) -> str:
-    heading, *rows = _padded(columns, markdown_text)
-    rule = [
-        "-" * (len(text) - 1) + (":" if column.numeric else "-")
-        for text, column in zip(heading, columns, strict=True)
-    ]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *rows))
-
-
-def _latex(columns: Sequence[TextColumn]) -> str:
-    """A bare tabular that needs no package, for the user to put into a table with a caption."""
-    heading, *rows = (" & ".join(row) + r" \\" for row in _padded(columns, latex_text))
-    alignment = "".join("r" if column.numeric else "l" for column in columns)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", heading, r"\hline", *rows, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
-
-
-FORMATS: dict[str, Callable[[Sequence[TextColumn]], str]] = {"markdown": _markdown, "latex": _latex}
-SUFFIXES = {".md": "markdown", ".tex": "latex"}

@@ -1,5 +1,8 @@
+import shutil
+import subprocess
 from html import escape
 
+import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
@@ -12,10 +15,10 @@ ALONE = "curve == B-163 and host == none and status == ok"
 
 def test_markdown_shows_the_knobs_that_vary_and_the_main_figures(results):
     assert hx.table(results, where=ALONE) == (
-        "| digit | area (LUTs) | cycles | clock_mhz | time_us |\n"
-        "| ----: | ----------: | -----: | --------: | ------: |\n"
-        "|     4 |        4946 |   4652 |     138.2 |   33.66 |\n"
-        "|    16 |        5951 |   1412 |     119.0 |   11.87 |\n"
+        "|   digit |   area (LUTs) |   cycles |   clock_mhz |   time_us |\n"
+        "|--------:|--------------:|---------:|------------:|----------:|\n"
+        "|       4 |          4946 |     4652 |       138.2 |     33.66 |\n"
+        "|      16 |          5951 |     1412 |       119.0 |     11.87 |\n"
     )
 
 
@@ -23,10 +26,10 @@ def test_latex(results):
     assert hx.table(results, where=ALONE, columns="curve, time-us", format="latex").split("\n") == [
         r"\begin{tabular}{lr}",
         r"\hline",
-        r"curve & time\_us \\",
+        r" curve   &   time\_us \\",
         r"\hline",
-        r"B-163 &    33.66 \\",
-        r"B-163 &    11.87 \\",
+        r" B-163   &      33.66 \\",
+        r" B-163   &      11.87 \\",
         r"\hline",
         r"\end{tabular}",
         "",
@@ -37,12 +40,12 @@ def test_a_design_that_failed_its_check_shows_no_figures(results):
     results.loc[9, "status"] = "error"
     rows = results.iloc[8:10]
     assert "1412" not in hx.table(rows, columns=["digit", "cycles"])
-    assert hx.table(rows).endswith("| error  |\n")
+    assert hx.table(rows).endswith("| error    |\n")
 
 
 def test_default_columns_warn_of_rows_that_do_not_compare(results):
     rows = results.iloc[8:10].assign(area_source=["estimated", "synthesised"], verified=None)
-    assert "| area_source | verified |" in hx.table(rows)
+    assert "| area_source   | verified   |" in hx.table(rows)
 
 
 def test_small_values_keep_their_digits(results):
@@ -51,7 +54,7 @@ def test_small_values_keep_their_digits(results):
 
 
 def test_any_frame_and_a_result_can_be_set(results, result):
-    assert "| B-163      |   1412 |" in hx.table(results.groupby("curve")[["cycles"]].min())
+    assert "| B-163      |     1412 |" in hx.table(results.groupby("curve")[["cycles"]].min())
     assert f" {result.cycles} |" in hx.table(result)
 
 
@@ -59,22 +62,43 @@ def test_any_frame_and_a_result_can_be_set(results, result):
 def test_text_stays_text_in_markdown(results, text):
     table = hx.table(results[:1].assign(formulas=text), columns="formulas")
     page = MarkdownIt().enable(["table", "strikethrough"]).render(table)
-    assert f"<td>{escape(text)}</td>" in page
+    assert f'<td style="text-align:left">{escape(text)}</td>' in page
 
 
 def test_text_stays_text_in_latex(results):
     rows = results[:1].assign(formulas="[a]\\input{b}_50%&#$\n~^--λ")
     assert hx.table(rows, columns="formulas", format="latex").split("\n")[4] == (
-        r"{[}a{]}\textbackslash{}input\{b\}\_50\%\&\#\$ "
-        r"\textasciitilde{}\textasciicircum{}-{}-$\lambda$ \\"
+        r" {[}a{]}\textbackslash{}input\{b\}\_50\%\&\#\$ "
+        r"\textasciitilde{}\textasciicircum{}-{}-\ensuremath{\lambda} \\"
     )
 
 
 def test_latex_gets_no_character_that_it_cannot_set(results):
     rows = results[:1].assign(formulas="Dvořák ''Ω'' 曲")
     assert hx.table(rows, columns="formulas", format="latex").split("\n")[4] == (
-        r"Dvo\v{r}ák '{}'$\Omega$'{}' {[}U+66F2{]} \\"
+        r" Dvo\v{r}\'ak '{}'\ensuremath{\Omega}'{}' {[}U+66F2{]} \\"
     )
+
+
+def test_text_that_looks_like_a_number_is_not_reformatted(results):
+    rows = results[:3].assign(formulas=["007", "1e3", "1.50"])
+    assert hx.table(rows, columns="formulas").split()[5::3] == ["007", "1e3", "1.50"]
+
+
+def test_a_latex_table_without_rows_declares_its_columns(results):
+    table = hx.table(results[:0], columns="curve,status", format="latex")
+    assert table.startswith(r"\begin{tabular}{ll}")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_sets_every_character_without_a_package(tmp_path):
+    rows = pd.DataFrame({"text": [chr(code) * 2 for code in range(0x2300)]})
+    tables = (hx.table(rows[first : first + 256], format="latex") for first in rows.index[::256])
+    page = r"\documentclass{article}\begin{document}" + "\n".join(tables) + r"\end{document}"
+    (tmp_path / "page.tex").write_text(page, encoding="utf-8")
+    command = ["pdflatex", "-draftmode", "-interaction=batchmode", "-halt-on-error", "page.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert b"Missing character" not in (tmp_path / "page.log").read_bytes()
 
 
 def test_a_carriage_return_in_text_does_not_end_a_row(results, tmp_path):
@@ -87,7 +111,7 @@ def test_one_file_keeps_the_front_of_its_own_objectives(sample, tmp_path):
     path = tmp_path / "results.csv"
     path.write_text(results_csv(hx.load(sample, objectives="cycles")))
     options = ("--where", "pareto", "--columns", "cycles")
-    assert hwsw("table", path, *options).out.split()[7::3] == ["1412", "3936"]
+    assert hwsw("table", path, *options).out.split()[5::3] == ["1412", "3936"]
     assert hwsw("table", path, path, *options).out == hwsw("table", sample, *options).out
 
 
