@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from hwsw_explore.ir.graph import ZERO, Kind, Literal
+from hwsw_explore.ir.graph import ZERO, Kind
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.template import Shape, lone, make_template
 from hwsw_explore.machine.timing import Timing
@@ -16,8 +16,7 @@ class CommandWidth:
         self.shapes, self.slots = shapes, max(map(len, shapes))
         self.kinds = {kind for shape in shapes for kind, _ in shape}
         self.targets = registers + len(program.parameters())
-        uses = (atom for block in program.blocks for atom in block.uses())
-        self.sources = self.targets + len({ZERO, *(a for a in uses if isinstance(a, Literal))})
+        self.sources = self.targets + len({ZERO, *program.literals()})
         guards = program.guards()
         in_first_slot = [
             1 + guards.index(op.guard)

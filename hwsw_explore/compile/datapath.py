@@ -72,10 +72,7 @@ def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Data
     for scheduled in schedule.blocks:
         for run in scheduled.executions():
             uses[run.unit].append((scheduled, run))
-    used = (atom for scheduled in schedule.blocks for atom in scheduled.block.uses())
-    constants = _in_order(
-        {atom for atom in used if isinstance(atom, Literal)} | ({ZERO} if whole else set())
-    )
+    constants = _in_order(schedule.program.literals() | ({ZERO} if whole else set()))
     registers = tuple(range(schedule.registers + len(schedule.parameters)))
 
     runs = [run for each in uses.values() for _, run in each]
@@ -105,17 +102,23 @@ def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Data
 def _used_wiring(
     schedule: Schedule, pool: str, member: int, slot: int, uses: Sequence[Use]
 ) -> UnitWiring:
-    operands = []
-    for position in range(max((run.op.kind.arity for _, run in uses), default=0)):
-        having = [(scheduled, run) for scheduled, run in uses if position < run.op.kind.arity]
-        sources = {
-            schedule.location(scheduled, atom)
-            for scheduled, run in having
-            for atom in atoms(run.op.operands[position])
-        }
-        ports = {port for _, run in having for port in run.read_ports[position : position + 1]}
-        selects = any(isinstance(run.op.operands[position], Select) for _, run in having)
-        operands.append(OperandWiring(_in_order(sources), tuple(sorted(ports)), selects))
+    positions = range(max(len(run.op.operands) for _, run in uses))
+    sources: list[set[Location]] = [set() for _ in positions]
+    ports: list[set[int]] = [set() for _ in positions]
+    selects = [False for _ in positions]
+    for scheduled, run in uses:
+        for position, operand in enumerate(run.op.operands):
+            if isinstance(operand, Select):
+                selects[position] = True
+                sources[position].update(schedule.location(scheduled, a) for a in atoms(operand))
+            else:
+                sources[position].add(schedule.location(scheduled, operand))
+        for position, port in enumerate(run.read_ports):
+            ports[position].add(port)
+    operands = (
+        OperandWiring(_in_order(sources[at]), tuple(sorted(ports[at])), selects[at])
+        for at in positions
+    )
     return UnitWiring(
         pool,
         member,

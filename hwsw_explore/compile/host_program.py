@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from hwsw_explore.ir.graph import INVALID, Literal, Parameter
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Digit, Program, loop_runs
 
 ADD, SQR, MUL, COPY = "add", "sqr", "mul", "copy"
 
@@ -124,6 +124,14 @@ class HostProgram:
             for name in self.table[digit.row]:
                 yield body[name], digit.select
         yield self.epilogue, digits[-1].select if digits else 0
+
+    def runs(self, digits: Sequence[Digit]) -> list[tuple[Steps, int]]:
+        """The lists of steps that `digits` run, each with how often it runs."""
+        if self.table and not digits:
+            return []
+        body, looped = dict(self.body), loop_runs(self.table, digits if self.table else ())
+        loop = ((body[name], times) for name, times in looped.items())
+        return [(self.prologue, 1), *loop, (self.epilogue, 1)]
 
     def __str__(self) -> str:
         parts = [

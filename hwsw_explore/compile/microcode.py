@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hwsw_explore.compile.datapath import Datapath
-from hwsw_explore.compile.encode import Words, block_words, drain_words
+from hwsw_explore.compile.encode import Encoder, Words
 from hwsw_explore.compile.word_format import NEXT, Next, Word, WordFormat, word_format
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
@@ -44,6 +44,7 @@ class _Listing:
 
     def __init__(self, schedule: Schedule, datapath: Datapath) -> None:
         self.schedule, self.datapath = schedule, datapath
+        self.encoder = Encoder(schedule, datapath)
         self.words: list[Word] = []
         self.labels: list[tuple[int, str]] = []
 
@@ -55,9 +56,7 @@ class _Listing:
         return address
 
     def put_block(self, name: str, then: Next) -> int:
-        return self.put(
-            name, block_words(self.schedule, self.schedule.block(name), self.datapath), then
-        )
+        return self.put(name, self.encoder.block_words(self.schedule.block(name)), then)
 
     def finish(self, entries: Iterable[int]) -> Microcode:
         addresses = tuple(entries)
@@ -99,7 +98,7 @@ def assemble_loop(schedule: Schedule, datapath: Datapath, skips_zeros: bool) -> 
             entries.setdefault(program.table[0], entries[row])
     after_loop = len(listing.words)
     for scheduled in schedule.blocks:
-        drain = drain_words(schedule, scheduled, datapath)
+        drain = listing.encoder.drain_words(scheduled)
         listing.put(f"last {scheduled.block.name}", drain, Next.STEP)
     listing.put_block(program.epilogue.name, Next.END)
     no_digits = [] if program.fixed_length else [listing.put("identity", [{}], Next.END)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from hwsw_explore.compile.datapath import Datapath
@@ -62,9 +63,17 @@ class WordFormat:
             position += width
 
     def encode(self, word: Word) -> int:
-        widths = dict(self.fields)
-        assert all(value >> widths.get(key, 0) == 0 for key, value in word.items())
-        return sum(word.get(key, 0) << position for key, position, _ in self.layout())
+        bits, places = 0, self._places
+        for key, value in word.items():
+            if value:
+                position, width = places[key]
+                assert not value >> width
+                bits |= value << position
+        return bits
+
+    @cached_property
+    def _places(self) -> dict[FieldKey, tuple[int, int]]:
+        return {key: (position, width) for key, position, width in self.layout()}
 
     def decode(self, bits: int) -> dict[FieldKey, int]:
         return {key: bits >> position & (1 << width) - 1 for key, position, width in self.layout()}
@@ -92,5 +101,6 @@ def word_format(datapath: Datapath, words: list[Word]) -> WordFormat:
     allow(WAIT, 1)
     for word in words:
         for key, value in word.items():
-            allow(key, value)
+            if value > largest.get(key, -1):
+                largest[key] = value
     return WordFormat(tuple((key, top.bit_length()) for key, top in largest.items() if top))

@@ -75,7 +75,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
         if freest != built.request:
             schedules.append(freest.schedule(overlap=overlap))
         bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
-        for name, times in _block_runs(system.schedule, digits).items():
+        for name, times in system.schedule.program.runs(digits).items():
             least = min(each[name] for each in bounds)
             parts[least.cause] += times * least.cycles
     else:
@@ -88,7 +88,7 @@ def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
     schedule = built.system.schedule
     if built.system.values_in_host:
         return None
-    runs, schedules = _block_runs(schedule, digits), _schedules(built)
+    runs, schedules = schedule.program.runs(digits), _schedules(built)
     proofs = {name: [each.block(name).proven for each in schedules] for name in runs}
     if not runs or any(None in each for each in proofs.values()):
         return None
@@ -106,7 +106,7 @@ def activity(built: Build, digits: Sequence[Digit]) -> Activity:
         pools -= {"adder"}  # the host adds
     by_block = _block_activities(system.schedule, pools)
     computing, occupied = 0, Counter[str]()
-    for name, times in _block_runs(system.schedule, digits).items():
+    for name, times in system.schedule.program.runs(digits).items():
         computing += times * by_block[name].computing
         occupied.update({unit: times * cycles for unit, cycles in by_block[name].occupied.items()})
     return Activity(computing, occupied)
@@ -118,10 +118,6 @@ def _schedules(built: Build) -> list[Schedule]:
         return [built.system.schedule]
     asked = replace(built.asked, max_registers=None)  # which it may not fit
     return [built.system.schedule, asked.schedule(overlap=not built.system.host.table)]
-
-
-def _block_runs(schedule: Schedule, digits: Sequence[Digit]) -> Counter[str]:
-    return Counter(block.name for block, _ in schedule.program.trace(digits))
 
 
 @lru_cache(maxsize=32)
@@ -139,14 +135,13 @@ def _block_activities(schedule: Schedule, pools: frozenset[str]) -> dict[str, Ac
 
 
 def _block_activity(scheduled: BlockSchedule, pools: frozenset[str]) -> Activity:
-    computing, occupied = 0, Counter[str]()
-    for run in scheduled.executions():
-        if run.unit[0] in pools:
-            first, end = run.part.compute
+    computing, by_unit = 0, Counter[tuple[str, int]]()
+    for _, _, start, part, unit, _, _ in scheduled.executions():
+        if unit[0] in pools:
+            first, end = part.compute
             # Plain logic behind a RAM has no cycle of its own, and counts for that of its write.
-            computing |= (1 << max(end - first, 1)) - 1 << run.start + first
-            occupied[f"{run.unit[0]}{run.unit[1]}"] += (
-                run.part.write + 1 - min(run.part.reads).first
-            )
+            computing |= (1 << max(end - first, 1)) - 1 << start + first
+            by_unit[unit] += part.write + 1 - min(part.reads).first
+    occupied = Counter({f"{pool}{member}": cycles for (pool, member), cycles in by_unit.items()})
     one_iteration = (computing | computing >> scheduled.interval) & (1 << scheduled.interval) - 1
     return Activity(one_iteration.bit_count(), occupied)

@@ -3,7 +3,6 @@
 They apply to the hardware that is built: a unit that the schedule leaves unused costs nothing.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 from hwsw_explore.compile.host_program import actions
@@ -67,12 +66,9 @@ def check_run(system: System, digits: Sequence[Digit], datapath_cycles: int) -> 
 def _transfers(system: System, digits: Sequence[Digit]) -> int:
     assert system.coprocessor is not None
     chunks = system.coprocessor.address_map.chunks
-    # By identity, since hashing a list of steps for every digit would be slow.
-    runs = Counter(id(steps) for steps, _ in system.host.trace(digits))
-    lists = {id(steps): steps for steps, _ in system.host.trace(digits)}
     return sum(
         times * chunks(window)
-        for key, times in runs.items()
-        for action in actions(lists[key], 0)
+        for steps, times in system.host.runs(digits)
+        for action in actions(steps, 0)
         for window in windows_of(action)
     )

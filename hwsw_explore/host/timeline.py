@@ -24,12 +24,10 @@ class Timeline(NamedTuple):
 
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
-    runs = Counter(id(steps) for steps, _ in system.host.trace(digits))
-    lists = {id(steps): steps for steps, _ in system.host.trace(digits)}
     host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.table else 0
     bus = datapath = 0
-    for key, times in runs.items():
-        once = steps_timeline(system, profile, field, lists[key], digits)
+    for steps, times in system.host.runs(digits):
+        once = steps_timeline(system, profile, field, steps, digits)
         host, bus, datapath = (
             total + times * part for total, part in zip((host, bus, datapath), once, strict=True)
         )

@@ -21,17 +21,21 @@ class Kind(StrEnum):
 
     @property
     def arity(self) -> int:
-        return {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3}.get(self, 2)
+        return _ARITIES.get(self, 2)
 
     @property
     def commutes(self) -> bool:
         """Whether the first two operands may change places."""
-        return self in (Kind.ADD, Kind.MUL, Kind.MAC)
+        return self in _COMMUTATIVE
 
     @property
     def core(self) -> "Kind":
         """The kind whose units and timing the operation takes."""
         return self
+
+
+_ARITIES = {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3}
+_COMMUTATIVE = {Kind.ADD, Kind.MUL, Kind.MAC}
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +186,10 @@ class Block:
     ops: tuple[Op, ...] = ()
     outputs: tuple[tuple[str, Value], ...] = ()
     restart_step: int | None = None
+
+    def __hash__(self) -> int:
+        # Blocks are the keys of many caches, and hashing every operation would be slow.
+        return hash((self.name, len(self.ops)))
 
     def uses(self) -> Iterator[Atom]:
         """Each mention of a value, as an operand or as an output."""

@@ -1,11 +1,13 @@
 """A scalar multiplication as state and blocks."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import IDENTITY, INVALID, Block, Parameter
+from hwsw_explore.ir.graph import IDENTITY, INVALID, Atom, Block, Literal, Parameter
 
 
 class Digit(NamedTuple):
@@ -13,6 +15,15 @@ class Digit(NamedTuple):
 
     row: int = 0
     select: int = 0
+
+
+def loop_runs(table: Sequence[Sequence[str]], digits: Sequence[Digit]) -> Counter[str]:
+    """How often a loop over all digits but the last runs each block that its table names."""
+    runs: Counter[str] = Counter()
+    for digit, times in Counter(digits[:-1]).items():
+        for name in table[digit.row]:
+            runs[name] += times
+    return runs
 
 
 @dataclass(frozen=True)
@@ -50,11 +61,22 @@ class Program:
         return tuple(dict.fromkeys((*self.inputs, *written)))
 
     def parameters(self) -> tuple[str, ...]:
+        return tuple(sorted(atom.name for atom in self._constants if isinstance(atom, Parameter)))
+
+    def literals(self) -> set[Literal]:
+        return {atom for atom in self._constants if isinstance(atom, Literal)}
+
+    @cached_property
+    def _constants(self) -> set[Atom]:
         used = (atom for block in self.blocks for atom in block.uses())
-        return tuple(sorted({atom.name for atom in used if isinstance(atom, Parameter)}))
+        return {atom for atom in used if isinstance(atom, Parameter | Literal)}
 
     def guards(self) -> tuple[str, ...]:
         """The text of each guard, once."""
+        return self._guards
+
+    @cached_property
+    def _guards(self) -> tuple[str, ...]:
         guards = (op.guard for block in self.blocks for op in block.ops)
         return tuple(dict.fromkeys(guard for guard in guards if guard))
 
@@ -77,6 +99,16 @@ class Program:
                 yield block, digit.select
         yield self.epilogue, digits[-1].select
 
+    def runs(self, digits: Sequence[Digit]) -> Counter[str]:
+        """How often `digits` run each block, by its name, in the order of the first runs."""
+        if not digits:
+            return Counter()
+        return (
+            Counter([self.prologue.name])
+            + loop_runs(self.table, digits)
+            + Counter([self.epilogue.name])
+        )
+
     def setting_rows(self) -> tuple[int, ...]:
         """The rows of which one must run, since they set state that the prologue does not."""
         unset = self.live_after(self.prologue) - {*self.inputs, *self.prologue.writes()}
@@ -93,6 +125,10 @@ class Program:
         """The state that may be read after `block` has run."""
         if block.name == self.epilogue.name:
             return frozenset(self.outputs)
+        return self._live_in_loop
+
+    @cached_property
+    def _live_in_loop(self) -> frozenset[str]:
         live = set(self.outputs) - self.epilogue.writes()
         for later in (*self.body, self.epilogue):
             live |= later.reads()

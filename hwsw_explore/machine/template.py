@@ -1,7 +1,10 @@
-"""Templates: when an instruction holds which resource. All timing everywhere comes from here."""
+"""Instruction templates: the cycles in which an instruction holds each unit and port.
+
+The schedulers, the checker and the hardware all take their timing from these.
+"""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from hwsw_explore.ir.graph import Operation
@@ -20,6 +23,8 @@ class Span(NamedTuple):
 
 
 class Claim(NamedTuple):
+    """The need for one member of a resource, for `length` cycles from `offset` after the start."""
+
     resource: str
     offset: int
     length: int
@@ -27,7 +32,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """What one unit does, in cycles from the instruction's start.
+    """The timing of one operation on its unit, in cycles from the instruction's start.
 
     An operand is taken in the last cycle of its read. The result is stored at the clock edge that
     ends cycle `write`. In the last `overlap_cycles`, the unit is free for its next operation.
@@ -41,7 +46,7 @@ class Part:
 
 
 class PartClaims(NamedTuple):
-    """Where a part's unit and ports are among its template's claims."""
+    """The indices of a part's unit and ports among its template's claims."""
 
     unit: int
     read_ports: tuple[int, ...]
@@ -50,7 +55,7 @@ class PartClaims(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
-    """One instruction: an operation, or a bundle of products. It never stretches or waits."""
+    """The timing of an instruction: one operation, or a bundle of products. It never stalls."""
 
     pool: str
     parts: tuple[Part, ...]
@@ -58,19 +63,26 @@ class Template:
     part_claims: tuple[PartClaims, ...]
     length: int
 
+    @cached_property
+    def mirrored_claims(self) -> tuple[Claim, ...]:
+        """The claims when time runs backwards from the instruction's end."""
+        return tuple(Claim(name, self.length - at - span, span) for name, at, span in self.claims)
+
 
 #: For each operation, its kind and the number of the read that brings each operand. Products of a
 #: bundle that have an operand in common give it the same number.
 Shape = tuple[tuple[Operation, tuple[int, ...]], ...]
 
 
+@cache
 def lone(kind: Operation) -> Shape:
+    """The shape of an instruction of one operation."""
     return ((kind, tuple(range(kind.arity))),)
 
 
 @lru_cache(maxsize=1024)
 def make_template(timing: Timing, shape: Shape) -> Template:
-    """Issue, then the reads, load, computation and unload, then the writes."""
+    """The template of an instruction: issue, reads, load, computation, unload and writes."""
     ram, begin = timing.ram, timing.issue_cycles
     pool = timing.pool_for(shape[0][0])
     read_count = 1 + max(number for _, numbers in shape for number in numbers)

@@ -1,86 +1,243 @@
-"""Choosing registers, units and operand order so that the multiplexers are small.
+"""Binding: choosing registers, units and operand order so that the multiplexers are small.
 
-A multiplexer has an input for each connection that some operation uses. Starting from any valid
-schedule, each change that lowers the number of connections is made, until none is left.
+A multiplexer has an input for each connection between a location and a unit's port that some
+operation uses. A local search makes each change that lowers the number of connections.
+
+A set of connections is an integer with a bit for each. The bits form a matrix with a row for each
+location and a column for each port of each unit. So giving an operation another unit, or a value
+another register, shifts its connections.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import combinations, product
+from functools import reduce
+from itertools import accumulate, combinations, cycle, islice
+from operator import or_
+from typing import TypeVar
 
-from hwsw_explore.ir.graph import Temp, atoms
+from hwsw_explore.ir.graph import Literal, Op, Temp, atoms
+from hwsw_explore.schedule.dataflow import dataflow
 from hwsw_explore.schedule.lifetimes import Lifetimes
-from hwsw_explore.schedule.records import BlockSchedule, Schedule
-from hwsw_explore.schedule.state import readers
+from hwsw_explore.schedule.records import BlockSchedule, Location, Schedule
 
-#: The operations that a change touches, and a function that makes it and, called again, undoes it.
-Change = tuple[Iterable[int], Callable[[], None]]
 MAX_ROUNDS = 4
+#: A unit's ports are its result, then up to five operands.
+_PORTS = 6
+
+Item = TypeVar("Item")
 
 
 def shrink_multiplexers(schedule: Schedule, lifetimes: Sequence[Lifetimes | None]) -> Schedule:
     """Rebind a schedule for flip-flop storage. A block without lifetimes keeps its registers."""
-    connections: Counter[Hashable] = Counter()
+    matrix = _ConnectionMatrix(schedule)
     bindings = [
-        _Binding(schedule, scheduled, lives, connections)
+        _BlockBinding(schedule, scheduled, lives, matrix)
         for scheduled, lives in zip(schedule.blocks, lifetimes, strict=True)
     ]
-    for _ in range(MAX_ROUNDS):
-        before = len(connections)
-        for binding in bindings:
-            binding.improve()
-        if len(connections) == before:
+    moves = (_BlockBinding.swap_operands, _BlockBinding.move_values, _BlockBinding.exchange_units)
+    steps = [(binding, move) for binding in bindings for move in moves]
+    fewest, fruitless = _union(binding.connections for binding in bindings).bit_count(), 0
+    for binding, move in islice(cycle(steps), MAX_ROUNDS * len(steps)):
+        others = _union(other.connections for other in bindings if other is not binding)
+        move(binding, others)
+        count = (others | binding.connections).bit_count()
+        fewest, fruitless = count, 0 if count < fewest else fruitless + 1
+        if fruitless == len(steps):
             break
     return replace(schedule, blocks=tuple(binding.result() for binding in bindings))
 
 
-class _Binding:
-    """One block's choices, and their share in the count of connections."""
+class _ConnectionMatrix:
+    """The numbering of a schedule's connections. A spare unit has no column, and so stays spare."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        units = {
+            (template.pool, members[claims.unit])
+            for scheduled in schedule.blocks
+            for _, _, template, members in scheduled.instructions
+            for claims in template.part_claims
+        }
+        #: The first column of each unit, and the unit of each such column.
+        self.columns = {unit: number * _PORTS for number, unit in enumerate(sorted(units))}
+        self.units = {column: unit for unit, column in self.columns.items()}
+        self.width = len(units) * _PORTS
+        self._registers = schedule.registers + len(schedule.parameters)
+        self._literals: dict[Literal, int] = {}
+
+    def row(self, location: Location) -> int:
+        if isinstance(location, int):
+            return location
+        return self._literals.setdefault(location, self._registers + len(self._literals))
+
+
+class _BlockBinding:
+    """One block's choices. Each move improves them, given the connections of the other blocks."""
 
     def __init__(
         self,
         schedule: Schedule,
         scheduled: BlockSchedule,
         lifetimes: Lifetimes | None,
-        connections: Counter[Hashable],
+        matrix: _ConnectionMatrix,
     ) -> None:
-        self.schedule, self.scheduled, self.lifetimes = schedule, scheduled, lifetimes
-        self.connections = connections
-        self.runs = sorted(scheduled.executions())
+        self.schedule, self.scheduled = schedule, scheduled
+        self.lifetimes, self.matrix = lifetimes, matrix
+        ops, period = scheduled.block.ops, scheduled.interval
+        self.reads = dataflow(scheduled.block).result_reads
         self.registers = list(scheduled.registers)
-        self.units = [run.unit for run in self.runs]
-        # A spare unit stays spare, so that it need not be built.
-        self.built = sorted({run.unit for each in schedule.blocks for run in each.executions()})
-        self.swapped = [False] * len(self.runs)
-        self.reads = readers(scheduled.block)
-        self.sources = [
+        self.swapped = [False] * len(ops)
+        self.commutes = list(map(_commutes, ops))
+        #: For each operation, its unit's first column, and the cycles in which it holds the unit.
+        self.columns, self.busy = [0] * len(ops), [0] * len(ops)
+        for start, numbers, template, members in scheduled.instructions:
+            for place, op in enumerate(numbers):
+                claim = template.part_claims[place].unit
+                pool, offset, length = template.claims[claim]
+                self.columns[op] = matrix.columns[pool, members[claim]]
+                cycles = (1 << length) - 1 << (start + offset) % period
+                self.busy[op] = (cycles | cycles >> period) & (1 << period) - 1
+        #: For each operation, the ports and rows of the operands that are no results of the block.
+        self.outer_sources = [
             [
-                (position, atom if isinstance(atom, Temp) else schedule.location(scheduled, atom))
-                for position, operand in enumerate(run.op.operands)
+                (position, matrix.row(schedule.location(scheduled, atom)))
+                for position, operand in enumerate(op.operands)
+                if not isinstance(operand, Temp)
                 for atom in atoms(operand)
+                if not isinstance(atom, Temp)
             ]
-            for run in self.runs
+            for op in ops
         ]
-        self._count(range(len(self.runs)), 1)
+        self._wire()
+        self.connections = self._connections(range(len(ops)))
 
-    def improve(self) -> None:
-        for changes in (self._operand_swaps, self._register_moves, self._unit_moves):
-            for ops, toggle in changes():
-                self._try(set(ops), toggle)
+    def swap_operands(self, others: int) -> None:
+        """Swap the operands of each commutative operation where that saves a connection."""
+
+        def improve(op: int, current: int, rest: int) -> int:
+            swapped = self.wiring[not self.swapped[op]][op] << self.columns[op]
+            if self.commutes[op] and (rest | swapped).bit_count() < (rest | current).bit_count():
+                self.swapped[op] ^= True
+                return swapped
+            return current
+
+        ops = range(len(self.swapped))
+        current = [self.wiring[self.swapped[op]][op] << self.columns[op] for op in ops]
+        self.connections = _improve_each(ops, current, others, improve)
+
+    def move_values(self, others: int) -> None:
+        """Move each value to the free register that has most of the connections it needs."""
+        if self.lifetimes is None:
+            return
+        values, reserved, width = self.lifetimes.values, self.lifetimes.reserved, self.matrix.width
+        registers, before = self.registers, list(self.registers)
+        occupied = [*reserved, *[0] * (self.schedule.registers - len(reserved))]
+        for ops, live in values:
+            occupied[registers[ops[0]]] |= live
+
+        def improve(value: tuple[tuple[int, ...], int], current: int, rest: int) -> int:
+            ops, live = value
+            best = old = registers[ops[0]]
+            ports, fewest = current >> old * width, (current & ~rest).bit_count()
+            for register, taken in enumerate(occupied):
+                if not taken & live:
+                    missing = (ports & ~(rest >> register * width)).bit_count()
+                    if missing < fewest:
+                        best, fewest = register, missing
+            occupied[old] ^= live
+            occupied[best] |= live
+            for op in ops:
+                registers[op] = best
+            return ports << best * width
+
+        fixed = self._connections_of_results(self.lifetimes.pinned)
+        for op, sources in enumerate(self.outer_sources):
+            for position, row in sources:
+                fixed |= 1 << row * width + self._column(op, position)
+        current = [self._connections_of_results(ops) for ops, _ in values]
+        self.connections = fixed | _improve_each(values, current, others | fixed, improve)
+        if registers != before:
+            self._wire()
+
+    def exchange_units(self, others: int) -> None:
+        """Let two equal units exchange their work in a stretch of time, where that saves."""
+        if self.schedule.timing.blocking:
+            return  # a product's place in its bundle decides its unit
+        work: dict[int, list[int]] = {column: [] for column in self.matrix.units}
+        for op, column in enumerate(self.columns):
+            work[column].append(op)
+        for (pool, one), (other_pool, two) in combinations(self.matrix.columns, 2):
+            if pool == other_pool:
+                first, second = self.matrix.columns[pool, one], self.matrix.columns[pool, two]
+                ops = sorted(work[first] + work[second])
+                self._exchange_pair(ops, first ^ second, others)
+                for column in (first, second):
+                    work[column] = [op for op in ops if self.columns[op] == column]
+        self.connections = self._connections(range(len(self.columns)))
+
+    def _exchange_pair(self, ops: Sequence[int], toggle: int, others: int) -> None:
+        """`ops` are all that two units run, and XOR with `toggle` gives the other's column."""
+        columns, swapped, wiring = self.columns, self.swapped, self.wiring
+
+        def improve(stretch: list[int], current: int, rest: int) -> int:
+            # The first two operations may also swap their operands as they move.
+            choices: list[list[int]] = [[]]
+            for op in reversed(stretch[:2]):
+                if self.commutes[op]:
+                    choices += [[op, *each] for each in choices]
+            fewest = (rest | current).bit_count()
+            for swaps in choices:
+                moved = 0
+                for op in stretch:
+                    moved |= wiring[swapped[op] ^ (op in swaps)][op] << (columns[op] ^ toggle)
+                if (count := (rest | moved).bit_count()) < fewest:
+                    current, fewest = moved, count
+                    for op in stretch:
+                        columns[op] ^= toggle
+                        swapped[op] ^= op in swaps
+            return current
+
+        stretches = self._stretches(ops)
+        _improve_each(stretches, list(map(self._connections, stretches)), others, improve)
+
+    def _stretches(self, ops: Sequence[int]) -> list[list[int]]:
+        """The operations in groups, joined wherever two of them hold their units at once."""
+        busy = 0
+        times: list[int] = []
+        stretches: list[list[int]] = []
+        for op in ops:
+            cycles = self.busy[op]
+            joined: list[int] = []
+            # Stretches are disjoint, and those that an operation meets are mostly the latest.
+            place, shared = len(stretches), busy & cycles
+            while shared:
+                place -= 1
+                if times[place] & shared:
+                    held = times.pop(place)
+                    cycles, shared = cycles | held, shared & ~held
+                    joined += stretches.pop(place)
+            joined.append(op)
+            stretches.append(joined)
+            times.append(cycles)
+            busy |= cycles
+        return stretches
 
     def result(self) -> BlockSchedule:
         ops = tuple(
-            replace(op, operands=(op.operands[1], op.operands[0], *op.operands[2:])) if swap else op
+            Op(op.kind, (*op.operands[1::-1], *op.operands[2:]), op.origin, op.step) if swap else op
             for op, swap in zip(self.scheduled.block.ops, self.swapped, strict=True)
         )
         instructions = []
         for instruction in self.scheduled.instructions:
-            members = list(instruction.members)
-            for op, claims in zip(instruction.ops, instruction.template.part_claims, strict=True):
-                members[claims.unit] = self.units[op][1]
-            instructions.append(instruction._replace(members=tuple(members)))
+            _, numbers, template, members = instruction
+            for place, op in enumerate(numbers):
+                claim, (_, member) = (
+                    template.part_claims[place].unit,
+                    self.matrix.units[self.columns[op]],
+                )
+                if member != members[claim]:
+                    members = (*members[:claim], member, *members[claim + 1 :])
+                    instruction = instruction._replace(members=members)
+            instructions.append(instruction)
         return replace(
             self.scheduled,
             block=replace(self.scheduled.block, ops=ops),
@@ -88,95 +245,66 @@ class _Binding:
             registers=tuple(self.registers),
         )
 
-    def _try(self, ops: set[int], toggle: Callable[[], None]) -> None:
-        """Make a change, and undo it unless it saves a connection."""
-        before = len(self.connections)
-        for _ in range(2):
-            self._count(ops, -1)
-            toggle()
-            self._count(ops, 1)
-            if len(self.connections) < before:
-                return
+    def _wire(self) -> None:
+        """Work out each operation's connections on the first unit, as written and swapped."""
+        width = self.matrix.width
+        results = [1 << register * width for register in self.registers]
+        straight, crossed = list(results), list(results)
+        for result, reads in zip(results, self.reads, strict=True):
+            for op, position in reads:
+                straight[op] |= result << 1 + position
+                crossed[op] |= result << 1 + (position ^ (position < 2))
+        for op, sources in enumerate(self.outer_sources):
+            for position, row in sources:
+                straight[op] |= 1 << row * width + 1 + position
+                crossed[op] |= 1 << row * width + 1 + (position ^ (position < 2))
+        self.wiring = straight, crossed
 
-    def _count(self, ops: Iterable[int], sign: int) -> None:
-        connections, registers = self.connections, self.registers
+    def _column(self, op: int, position: int) -> int:
+        return self.columns[op] + 1 + (position ^ (self.swapped[op] and position < 2))
+
+    def _connections(self, ops: Iterable[int]) -> int:
+        """The connections that these operations use."""
+        found = 0
         for op in ops:
-            unit, swap = self.units[op], self.swapped[op]
-            keys: list[Hashable] = [(unit, registers[op])]
-            for position, source in self.sources[op]:
-                location = registers[source.index] if isinstance(source, Temp) else source
-                keys.append((unit, position ^ (swap and position < 2), location))
-            for key in keys:
-                connections[key] += sign
-                if not connections[key]:
-                    del connections[key]
+            found |= self.wiring[self.swapped[op]][op] << self.columns[op]
+        return found
 
-    def _commutes(self, op: int) -> bool:
-        operation = self.runs[op].op
-        differ = len(set(operation.operands[:2])) > 1
-        return operation.kind.commutes and differ and not operation.guard
-
-    def _operand_swaps(self) -> Iterator[Change]:
-        for op in filter(self._commutes, range(len(self.runs))):
-            yield [op], partial(self._exchange, [], [op])
-
-    def _register_moves(self) -> Iterator[Change]:
-        if self.lifetimes is None:
-            return
-        values, reserved = self.lifetimes.values, self.lifetimes.reserved
-        occupied = [*reserved, *[0] * (self.schedule.registers - len(reserved))]
-        for ops, mask in values:
-            occupied[self.registers[ops[0]]] |= mask
-        for ops, mask in values:
-            occupied[self.registers[ops[0]]] ^= mask
-            touched = [*ops, *(read.op for read in self.reads[Temp(ops[-1])])]
-            for register, times in enumerate(occupied):
-                if not times & mask and register != self.registers[ops[0]]:
-                    yield touched, partial(self._move, ops, register ^ self.registers[ops[0]])
-            occupied[self.registers[ops[0]]] |= mask
-
-    def _move(self, ops: Sequence[int], difference: int) -> None:
+    def _connections_of_results(self, ops: Iterable[int]) -> int:
+        """The connections over which these operations' results are written and read."""
+        found = 0
         for op in ops:
-            self.registers[op] ^= difference
+            ports = 1 << self.columns[op]
+            for reader, position in self.reads[op]:
+                ports |= 1 << self._column(reader, position)
+            found |= ports << self.registers[op] * self.matrix.width
+        return found
 
-    def _unit_moves(self) -> Iterator[Change]:
-        """Exchange what two equal units do during a stretch that no operation reaches out of."""
-        if self.schedule.timing.blocking:
-            return  # a product's place in its bundle decides its unit
-        for pool in self.schedule.timing.pools:
-            for pair in combinations([unit for unit in self.built if unit[0] == pool.name], 2):
-                for ops in self._stretches(pair):
-                    options = [(False, True) if self._commutes(op) else (False,) for op in ops[:2]]
-                    for swaps in product(*options):
-                        swapped = [op for op, swap in zip(ops, swaps, strict=False) if swap]
-                        yield ops, partial(self._exchange, [(op, pair) for op in ops], swapped)
 
-    def _stretches(self, pair: tuple[tuple[str, int], ...]) -> list[list[int]]:
-        """Groups of the pair's operations, joined wherever two of them hold their units at once."""
-        period, busy = self.scheduled.interval, 0
-        stretches: list[tuple[int, list[int]]] = []
-        for op, run in enumerate(self.runs):
-            if self.units[op] in pair:
-                first = run.part.reads[0].first
-                length = run.part.write + 1 - run.part.overlap_cycles - first
-                cycles = (1 << length) - 1 << (run.start + first) % period
-                cycles = (cycles | cycles >> period) & (1 << period) - 1
-                joined: list[int] = []
-                # Stretches are disjoint, and those that an operation meets are mostly the latest.
-                place, shared = len(stretches), busy & cycles
-                while shared:
-                    place -= 1
-                    if stretches[place][0] & shared:
-                        held, ops = stretches.pop(place)
-                        cycles, shared, joined = cycles | held, shared & ~held, joined + ops
-                stretches.append((cycles, [*joined, op]))
-                busy |= cycles
-        return [ops for _, ops in stretches]
+def _improve_each(
+    items: Sequence[Item],
+    connections: Sequence[int],
+    fixed: int,
+    improve: Callable[[Item, int, int], int],
+) -> int:
+    """Improve the items in turn, and return the union of their new connections.
 
-    def _exchange(
-        self, moved: Sequence[tuple[int, tuple[tuple[str, int], ...]]], swapped: Sequence[int]
-    ) -> None:
-        for op, pair in moved:
-            self.units[op] = pair[self.units[op] == pair[0]]
-        for op in swapped:
-            self.swapped[op] = not self.swapped[op]
+    `improve` takes an item, its connections and those of everything else, and returns its new ones.
+    """
+    later = list(accumulate(reversed(connections), or_, initial=fixed))
+    later.pop()
+    earlier = 0
+    for item, current in zip(items, connections, strict=True):
+        rest = earlier | later.pop()
+        # An item that shares all its connections has none to save.
+        earlier |= current if current & rest == current else improve(item, current, rest)
+    return earlier
+
+
+def _commutes(op: Op) -> bool:
+    """Whether swapping the operands is allowed, and a change. A guard tests the first."""
+    return op.kind.commutes and not op.guard and op.operands[0] != op.operands[1]
+
+
+def _union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)

@@ -1,15 +1,22 @@
 """Grouping of independent products into single instructions, for a blocking machine."""
 
 from collections import Counter
+from functools import lru_cache
 
-from hwsw_explore.ir.graph import Block, Kind, Temp, Value
-from hwsw_explore.machine.template import Shape
-from hwsw_explore.schedule.state import overwrites, readers
+from hwsw_explore.ir.graph import Block, Kind, Value
+from hwsw_explore.machine.template import Shape, lone
+from hwsw_explore.schedule.dataflow import dataflow
 
 PRODUCTS = (Kind.MUL, Kind.MAC)
 
 
-def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
+@lru_cache(maxsize=64)
+def bundle_products(block: Block, size: int) -> tuple[tuple[tuple[int, ...], Shape], ...]:
+    """The block's instructions, with up to `size` products each: their operations and shapes."""
+    return tuple((group, shape_of(block, group)) for group in _groups(block, size))
+
+
+def _groups(block: Block, size: int) -> list[tuple[int, ...]]:
     """The block's operations in groups of at most `size`, in an order that can be run.
 
     Whatever else is ready goes first, which frees as many products as possible. Then the ready
@@ -18,8 +25,8 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
     count = len(block.ops)
     if size == 1:
         return [(index,) for index in range(count)]
-    reads = readers(block)
-    users = [{read.op for read in reads[Temp(index)]} for index in range(count)]
+    flow = dataflow(block)
+    users = [{read.op for read in reads} for reads in flow.result_reads]
     awaited = Counter(user for each in users for user in each)
     depth = [0] * count
     for index in reversed(range(count)):
@@ -27,7 +34,7 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
             (depth[user] for user in users[index]), default=0
         )
     not_before: list[set[int]] = [set() for _ in range(count)]
-    for read, writer in overwrites(block):
+    for read, writer in flow.antidependences:
         not_before[writer].add(read.op)
 
     groups: list[tuple[int, ...]] = []
@@ -68,7 +75,9 @@ def bundle_products(block: Block, size: int) -> list[tuple[int, ...]]:
 
 
 def shape_of(block: Block, group: tuple[int, ...]) -> Shape:
-    """Numbers the group's reads. What an earlier member has fetched is not fetched again."""
+    """The shape of the instruction that runs `group`. An operand that they share is read once."""
+    if len(group) == 1:
+        return lone(block.ops[group[0]].kind)
     fetched: dict[Value, int] = {}
     shape = []
     next_number = 0

@@ -6,10 +6,12 @@ and compares what every operand finds with what it wants.
 
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import cache, partial
 from itertools import pairwise
+from operator import itemgetter
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import Atom, Input, Literal, Parameter, Select, Temp, atoms
+from hwsw_explore.ir.graph import Atom, Input, Parameter, Select, Temp, atoms
 from hwsw_explore.machine.template import make_template
 from hwsw_explore.schedule.bundle import shape_of
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
@@ -40,13 +42,15 @@ def _check_instructions(schedule: Schedule, scheduled: BlockSchedule) -> None:
         raise _fail(scheduled, "it writes to a register that does not exist")
     if scheduled.drain and (len(schedule.program.body) > 1 or scheduled.drain > scheduled.interval):
         raise _fail(scheduled, "only two iterations of a loop's one block may overlap")
+    template_of = cache(partial(make_template, schedule.timing))
     for start, ops, template, _ in scheduled.instructions:
-        if template != make_template(schedule.timing, shape_of(block, ops)):
+        if template != template_of(shape_of(block, ops)):
             raise _fail(scheduled, f"%{ops[0]} does not keep to the machine's timing")
         if start < 0 or start + template.length > scheduled.length:
             raise _fail(scheduled, f"%{ops[0]} lies outside the block")
-        selects = any(isinstance(each, Select) for op in ops for each in block.ops[op].operands)
-        if selects and start >= scheduled.interval:
+        if start >= scheduled.interval and any(
+            isinstance(each, Select) for op in ops for each in block.ops[op].operands
+        ):
             raise _fail(scheduled, f"%{ops[0]} needs a digit that has already gone")
 
 
@@ -67,40 +71,43 @@ def _check_resources(schedule: Schedule, scheduled: BlockSchedule, iterations: i
 
 
 def _check_values(schedule: Schedule, scheduled: BlockSchedule, iterations: int) -> None:
-    outputs = dict(scheduled.block.outputs)
+    outputs, count = dict(scheduled.block.outputs), len(scheduled.block.ops)
 
     def name(atom: Atom, iteration: int) -> Hashable:
+        """A result's name is its number, counted over all iterations."""
+        if isinstance(atom, Temp):
+            return iteration * count + atom.index
         if isinstance(atom, Input) and iteration and atom.name in outputs:
-            return (outputs[atom.name], iteration - 1)
-        return (atom, iteration) if isinstance(atom, Temp) else atom
+            new = outputs[atom.name]
+            return name(new, iteration - 1) if isinstance(new, Temp) else (new, iteration - 1)
+        return atom
 
     events: list[tuple[int, int, int, Hashable, int]] = []
-    for run in scheduled.executions():
-        for iteration in range(iterations):
-            start = iteration * scheduled.interval + run.start
-            for operand, span in zip(run.op.operands, run.part.reads, strict=True):
+    for iteration in range(iterations):
+        for number, op, start, part, _, _, _ in scheduled.executions():
+            start += iteration * scheduled.interval
+            for operand, (first, end) in zip(op.operands, part.reads, strict=True):
                 for atom in atoms(operand):
                     register = schedule.location(scheduled, atom)
-                    if not isinstance(register, Literal):
-                        events += [
-                            (start + cycle, READ, register, name(atom, iteration), run.number)
-                            for cycle in {span.first, span.last}
-                        ]
-            result = name(Temp(run.number), iteration)
-            register = scheduled.registers[run.number]
-            events.append((start + run.part.write, WRITE, register, result, run.number))
-    events.sort(key=lambda event: event[:3])
+                    if isinstance(register, int):
+                        wanted = name(atom, iteration)
+                        events.append((start + first, READ, register, wanted, number))
+                        if end - 1 > first:
+                            events.append((start + end - 1, READ, register, wanted, number))
+            result, register = iteration * count + number, scheduled.registers[number]
+            events.append((start + part.write, WRITE, register, result, number))
+    events.sort(key=itemgetter(0, 1, 2))
 
     holds: dict[int, Hashable] = dict(enumerate(map(Input, schedule.homes)))
     holds |= dict(enumerate(map(Parameter, schedule.parameters), schedule.registers))
     last_write = None
-    for cycle, action, register, value, op in events:
+    for cycle, action, register, value, number in events:
         if action == WRITE:
             if last_write == (cycle, register):
                 raise _fail(scheduled, f"r{register} is written twice in cycle {cycle}")
             holds[register], last_write = value, (cycle, register)
         elif holds.get(register) != value:
-            raise _fail(scheduled, f"%{op} does not find its operand in r{register}")
+            raise _fail(scheduled, f"%{number} does not find its operand in r{register}")
     for state in sorted(schedule.program.live_after(scheduled.block)):
         if holds[schedule.homes.index(state)] != name(Input(state), iterations):
             raise _fail(scheduled, f"{state} is not in its register at the end")

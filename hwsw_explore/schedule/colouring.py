@@ -28,9 +28,9 @@ def colour(lifetimes: Lifetimes, registers: int) -> tuple[int, ...] | None:
 
 
 def _search(lifetimes: Lifetimes, registers: int, width: int) -> tuple[int, ...] | None:
-    """Values in order of birth, each into the tightest gap, with `width` alternatives kept.
+    """A best-fit beam search: each value, in order of birth, takes the tightest gap.
 
-    The gaps are those in the homes of state, between the old value's last read and the new one.
+    The gaps are those in the state's registers, between the old value's last read and the new one.
     """
     empty = (*lifetimes.reserved, *[0] * (registers - len(lifetimes.reserved)))
     beam: list[tuple[tuple[int, ...], tuple[int, ...]]] = [(empty, ())]
@@ -41,7 +41,8 @@ def _search(lifetimes: Lifetimes, registers: int, width: int) -> tuple[int, ...]
             free = [register for register in range(registers) if not taken[register] & mask]
             for register in sorted(free, key=lambda each: _room_after(taken[each], mask))[:width]:
                 filled = (*taken[:register], taken[register] | mask, *taken[register + 1 :])
-                future = tuple(sorted(each >> past for each in filled))
+                # Alternatives that leave the same gaps count as one.
+                future = tuple(sorted([each >> past for each in filled])) if width > 1 else ()
                 grown.setdefault(future, (filled, (*chosen, register)))
         beam = list(grown.values())[:width]
         if not beam:

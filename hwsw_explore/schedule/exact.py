@@ -8,14 +8,12 @@ from typing import Any
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.interrupts import interruptible
-from hwsw_explore.ir.graph import Select, Temp
+from hwsw_explore.ir.graph import Select
 from hwsw_explore.machine.timing import ISSUE
 from hwsw_explore.schedule.bounds import block_bound, loop_bound
 from hwsw_explore.schedule.list_scheduler import ListScheduler
-from hwsw_explore.schedule.placing import heads, tails
 from hwsw_explore.schedule.problem import Placement, Problem
 from hwsw_explore.schedule.scheduler import Scheduler
-from hwsw_explore.schedule.state import readers
 
 #: In the solver's own unit of work, so that the result does not depend on the machine's speed.
 WORK_LIMIT = 0.5
@@ -24,7 +22,7 @@ WORK_LIMIT = 0.5
 class ExactScheduler(Scheduler):
     """Starts from the list schedule, and keeps it unless the solver finds a shorter one."""
 
-    stand_in = "list"
+    surrogate = "list"
 
     def __init__(self) -> None:
         self._start = ListScheduler()
@@ -34,7 +32,7 @@ class ExactScheduler(Scheduler):
         start, bound = self._start.place(problem), block_bound(problem).cycles
         if start.length <= max(bound, 1):
             return replace(start, proven=start.length)
-        model = _Model(solver, problem, start.length)
+        model = _ConstraintModel(solver, problem, start.length)
         model.share_resources()
         return model.minimise(model.length, start, bound)
 
@@ -43,7 +41,7 @@ class ExactScheduler(Scheduler):
         bound = loop_bound(problem).cycles
         if start.interval <= bound:
             return [replace(start, proven=start.interval)]
-        model = _Model(_solver(), problem, 2 * start.interval)
+        model = _ConstraintModel(_solver(), problem, 2 * start.interval)
         return [model.minimise(model.repeat(bound, start.interval), start, bound)]
 
 
@@ -57,32 +55,36 @@ def _solver() -> Any:
         ) from None
 
 
-class _Model:
-    """A start for each task. For a loop, also its interval and a member for each claim."""
+class _ConstraintModel:
+    """The CP-SAT model of a block, with a variable for each task's start.
+
+    A loop also has variables for its initiation interval and for the member of each claim.
+    """
 
     def __init__(self, cp_model: Any, problem: Problem, horizon: int) -> None:
-        self.cp_model, self.problem, self.model = cp_model, problem, cp_model.CpModel()
-        self.horizon = horizon
+        self.cp_model, self.model, self.horizon = cp_model, cp_model.CpModel(), horizon
+        self.graph = graph = problem.graph
+        self.capacities = problem.timing.capacities()
         self.length = self.model.new_int_var(1, horizon, "length")
         self.starts = [
             self.model.new_int_var(head, horizon - tail, f"start{task}")
-            for task, (head, tail) in enumerate(zip(heads(problem), tails(problem), strict=True))
+            for task, (head, tail) in enumerate(zip(graph.heads, graph.tails, strict=True))
         ]
         self.choices: dict[tuple[int, int], list[Any]] = {}
-        for start, task in zip(self.starts, problem.tasks, strict=True):
+        for start, task in zip(self.starts, graph.tasks, strict=True):
             self.model.add(start + task.template.length <= self.length)
-        for before, after, lag in problem.edges:
+        for before, after, lag in graph.edges:
             self.model.add(self.starts[after] >= self.starts[before] + lag)
 
     def share_resources(self) -> None:
         held = defaultdict(list)
-        for start, task in zip(self.starts, self.problem.tasks, strict=True):
+        for start, task in zip(self.starts, self.graph.tasks, strict=True):
             for resource, offset, length in task.template.claims:
                 held[resource].append(
                     self.model.new_fixed_size_interval_var(start + offset, length, "")
                 )
         for resource, spans in held.items():
-            capacity = self.problem.timing.capacities()[resource]
+            capacity = self.capacities[resource]
             if capacity == 1:
                 self.model.add_no_overlap(spans)
             else:
@@ -90,26 +92,25 @@ class _Model:
 
     def repeat(self, shortest: int, longest: int) -> Any:
         """Add a second iteration, and the controller's limits on overlap. Returns the interval."""
-        model, problem = self.model, self.problem
+        model, graph = self.model, self.graph
         interval = model.new_int_var(shortest, longest, "interval")
         model.add(self.length <= 2 * interval)
-        for before, after, lag in problem.carried_edges():
+        for before, after, lag in graph.carried_edges:
             model.add(self.starts[after] + interval >= self.starts[before] + lag)
-        reads = readers(problem.block)
-        for index, op in enumerate(problem.block.ops):
-            start = self.starts[problem.parts[index][0]]
+        for index, op in enumerate(graph.block.ops):
+            start = self.starts[graph.parts[index][0]]
             if any(isinstance(operand, Select) for operand in op.operands):
                 model.add(start < interval)
-            for read in reads[Temp(index)]:
-                user, _, lag = problem.write_after_read(read, index)
+            for read in graph.dataflow.result_reads[index]:
+                user, _, lag = graph.write_after_read(read, index)
                 model.add(start + interval >= self.starts[user] + lag)
 
         held: dict[tuple[str, int], list[Any]] = defaultdict(list)
-        for task, (start, (_, template)) in enumerate(zip(self.starts, problem.tasks, strict=True)):
+        for task, (start, (_, template)) in enumerate(zip(self.starts, graph.tasks, strict=True)):
             again = model.new_int_var(0, self.horizon + longest, "")
             model.add(again == start + interval)
             for number, (resource, offset, length) in enumerate(template.claims):
-                members = range(problem.timing.capacities()[resource])
+                members = range(self.capacities[resource])
                 self.choices[task, number] = [model.new_bool_var("") for _ in members]
                 model.add_exactly_one(self.choices[task, number])
                 for member, chosen in enumerate(self.choices[task, number]):
@@ -146,20 +147,20 @@ class _Model:
             return replace(start, proven=proven)
         starts = tuple(solver.value(variable) for variable in self.starts)
         ends = [
-            at + task.template.length for at, task in zip(starts, self.problem.tasks, strict=True)
+            at + task.template.length for at, task in zip(starts, self.graph.tasks, strict=True)
         ]
         cycles = solver.value(interval)
         return Placement(starts, self._members(solver, starts), max(*ends, cycles), cycles, proven)
 
     def _members(self, solver: Any, starts: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
         """The solver's choices, or else the first free member for each claim in time order."""
-        claims = [task.template.claims for task in self.problem.tasks]
+        claims = [task.template.claims for task in self.graph.tasks]
         chosen = {
             key: [solver.value(each) for each in choices].index(1)
             for key, choices in self.choices.items()
         }
         if not chosen:
-            free_from = {name: [0] * n for name, n in self.problem.timing.capacities().items()}
+            free_from = {name: [0] * n for name, n in self.capacities.items()}
             for first, task, number in sorted(
                 (starts[task] + claim.offset, task, number)
                 for task, each in enumerate(claims)

@@ -1,19 +1,22 @@
-"""When each value of a block needs its register."""
+"""Liveness: when each value of a block needs its register."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
-from hwsw_explore.ir.graph import Atom, Block, Input, Temp
-from hwsw_explore.machine.template import Span
-from hwsw_explore.schedule.problem import Placement, Problem
-from hwsw_explore.schedule.state import Read, readers, writers
+from hwsw_explore.ir.graph import Block, Temp
+from hwsw_explore.schedule.dataflow import Read, dataflow
+from hwsw_explore.schedule.problem import Placement
+from hwsw_explore.schedule.task_graph import TaskGraph
+
+#: Ranges of cycles, each from its first up to but not including its end.
+_Ranges = list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
-class Homes:
-    """The state in register order, and the part of it that must survive the block in hand."""
+class StateRegisters:
+    """The state variables in the order of their registers, and those that outlive the block."""
 
     names: tuple[str, ...]
     live_after: Collection[str]
@@ -21,10 +24,15 @@ class Homes:
 
 @dataclass(frozen=True)
 class Lifetimes:
-    """Times are bit masks. Their bits are not cycles, but they are in the same order.
+    """The live ranges of a block's values, as input to register allocation.
 
-    A value is one operation's result, or the results of a run of squarings, which stay in one
-    register so that the run is one repeated word. `pinned` results go to the home of their state.
+    A live range is a bit mask. Time is cut wherever some range begins or ends, and each piece has
+    a bit, so two values can share a register if their masks have no bit in common.
+
+    `values` has the operations and the live range of each temporary. That is one operation, or a
+    run of squarings, which stays in one register so that it becomes one repeated word. `pinned`
+    maps each operation that writes state to its register, and `reserved` has the live range of each
+    state register. If iterations overlap, time `wraps` around at the initiation interval.
     """
 
     values: tuple[tuple[tuple[int, ...], int], ...]
@@ -33,103 +41,111 @@ class Lifetimes:
     wraps: bool
 
     def peak(self) -> int:
-        """The most registers in use at once."""
-        changes: Counter[int] = Counter()
-        for mask in (*self.reserved, *(mask for _, mask in self.values)):
+        """The most registers in use at once.
+
+        >>> Lifetimes((((0,), 0b0110), ((1,), 0b1000)), {}, (0b1101,), False).peak()
+        2
+        """
+        masks = (*self.reserved, *(mask for _, mask in self.values))
+        changes = [0] * (max(masks, default=0).bit_length() + 1)
+        for mask in masks:
             edges, change = mask ^ mask << 1, -1  # from the top: an end, a beginning, an end
             while edges:
                 moment = edges.bit_length() - 1
                 changes[moment] += change
                 edges, change = edges ^ 1 << moment, -change
-        return max(accumulate(changes[moment] for moment in sorted(changes)), default=0)
+        return max(accumulate(changes))
 
 
-def placed_lifetimes(problem: Problem, placement: Placement, homes: Homes) -> Lifetimes:
+def placed_lifetimes(graph: TaskGraph, placement: Placement, state: StateRegisters) -> Lifetimes:
+    """The lifetimes if the tasks start as placed."""
+    parts, starts = graph.parts, placement.starts
+
     def stored(op: int) -> int:
-        task, part = problem.parts[op]
-        return placement.starts[task] + part.write + 1
+        task, part = parts[op]
+        return starts[task] + part.write + 1
 
     def released(read: Read) -> int:
-        task, part = problem.parts[read.op]
-        return placement.starts[task] + part.reads[read.operand].end
+        task, part = parts[read.op]
+        return starts[task] + part.reads[read.operand].end
 
     period = placement.interval if placement.interval < placement.length else None
-    return _lifetimes(problem.block, homes, stored, released, placement.length, period)
+    return _lifetimes(graph.block, state, stored, released, placement.length, period)
 
 
-def ordered_lifetimes(problem: Problem, order: Sequence[int], homes: Homes) -> Lifetimes:
+def ordered_lifetimes(graph: TaskGraph, order: Sequence[int], state: StateRegisters) -> Lifetimes:
     """The lifetimes if the tasks run one after another."""
-    done = {op: place + 1 for place, task in enumerate(order) for op in problem.tasks[task].ops}
+    done = {op: place + 1 for place, task in enumerate(order) for op in graph.tasks[task].ops}
     return _lifetimes(
-        problem.block, homes, done.__getitem__, lambda read: done[read.op], len(order), None
+        graph.block, state, done.__getitem__, lambda read: done[read.op], len(order), None
     )
 
 
 def _lifetimes(
     block: Block,
-    homes: Homes,
+    state: StateRegisters,
     stored: Callable[[int], int],
     released: Callable[[Read], int],
     length: int,
     period: int | None,
 ) -> Lifetimes:
-    reads, written = readers(block), writers(block)
-
-    def needed_until(value: Atom, at_least: int) -> int:
-        return max([at_least, *map(released, reads[value])])
-
-    pinned = {op: homes.names.index(name) for name, op in written.items()}
-    runs: dict[int, list[int]] = {}
-    for index in range(len(block.ops)):
-        if index not in pinned:
-            previous = _squared_result(block, index)
-            joins = (
-                previous is not None
-                and previous in runs
-                and _is_squaring(block, previous)
-                and {read.op for read in reads[Temp(previous)]} == {index}
-                and period is None
-            )
-            runs[index] = runs.pop(previous) if joins and previous is not None else []
-            runs[index].append(index)
-    spans = [
-        [Span(stored(run[0]), needed_until(Temp(run[-1]), stored(run[-1]) + 1))]
-        for run in runs.values()
+    flow, runs = dataflow(block), _temporaries(block, join_squarings=period is None)
+    ranges = [
+        [(stored(run[0]), max([stored(run[-1]) + 1, *map(released, flow.result_reads[run[-1]])]))]
+        for run in runs
     ]
-
-    for name in homes.names:
-        old_until = needed_until(Input(name), 0)
-        if name in written:
+    for name in state.names:
+        old_until = max(map(released, flow.state_reads(name)), default=0)
+        if name in flow.writers:
             kept_until = max(length + 1, old_until + (period or 0))
-            spans.append([Span(0, old_until), Span(stored(written[name]), kept_until)])
+            ranges.append([(0, old_until), (stored(flow.writers[name]), kept_until)])
         else:
-            spans.append([Span(0, length + 1 if name in homes.live_after else old_until)])
+            ranges.append([(0, length + 1 if name in state.live_after else old_until)])
 
-    masks = _as_masks([[piece for s in each for piece in _fold(s, period)] for each in spans])
-    values = sorted(
-        zip(map(tuple, runs.values()), masks, strict=False), key=lambda pair: pair[1] & -pair[1]
-    )
+    masks = _as_masks([_wrapped(each, period) for each in ranges] if period else ranges)
+    values = sorted(zip(runs, masks, strict=False), key=lambda pair: pair[1] & -pair[1])
+    pinned = {op: state.names.index(name) for name, op in flow.writers.items()}
     return Lifetimes(tuple(values), pinned, tuple(masks[len(runs) :]), period is not None)
+
+
+@lru_cache(maxsize=64)
+def _temporaries(block: Block, join_squarings: bool) -> tuple[tuple[int, ...], ...]:
+    """The operations that write no state, in the groups that share a register."""
+    flow = dataflow(block)
+    runs: dict[int, list[int]] = {}
+    for index in sorted(set(range(len(block.ops))) - set(flow.writers.values())):
+        source, run = block.ops[index].operands[0], []
+        if (
+            join_squarings
+            and isinstance(source, Temp)
+            and source.index in runs
+            and _is_squaring(block, index)
+            and _is_squaring(block, source.index)
+            and all(read.op == index for read in flow.result_reads[source.index])
+        ):
+            run = runs.pop(source.index)
+        runs[index] = [*run, index]
+    return tuple(map(tuple, runs.values()))
 
 
 def _is_squaring(block: Block, index: int) -> bool:
     return len(set(block.ops[index].operands)) == 1
 
 
-def _squared_result(block: Block, index: int) -> int | None:
-    operand = block.ops[index].operands[0]
-    return operand.index if isinstance(operand, Temp) and _is_squaring(block, index) else None
+def _wrapped(ranges: _Ranges, period: int) -> _Ranges:
+    """The ranges modulo `period`. One that crosses its end becomes two."""
+    pieces = []
+    for first, end in ranges:
+        if end <= first:
+            pieces.append((first, end))
+        else:
+            begin = first % period
+            stop = begin + min(end - first, period)
+            pieces += [(begin, min(stop, period)), (0, max(stop - period, 0))]
+    return pieces
 
 
-def _fold(span: Span, period: int | None) -> list[Span]:
-    if period is None or span.end <= span.first:
-        return [span]
-    first = span.first % period
-    end = first + min(span.end - span.first, period)
-    return [Span(first, min(end, period)), Span(0, max(end - period, 0))]
-
-
-def _as_masks(groups: Sequence[Sequence[Span]]) -> list[int]:
+def _as_masks(groups: Sequence[_Ranges]) -> list[int]:
     cycles = sorted({cycle for spans in groups for span in spans for cycle in span})
     bit = {cycle: 1 << place for place, cycle in enumerate(cycles)}
     masks = [0] * len(groups)

@@ -1,84 +1,77 @@
-"""Placing a loop's one block so that its next iteration starts before it has ended."""
+"""Modulo scheduling: placing a loop's only block so that two iterations overlap."""
 
 from collections.abc import Sequence
+from operator import add
 
-from hwsw_explore.ir.graph import Select, Temp
-from hwsw_explore.schedule.placing import by_priority
+from hwsw_explore.ir.graph import Select
 from hwsw_explore.schedule.problem import Placement, Problem
-from hwsw_explore.schedule.reservations import Reservations
-from hwsw_explore.schedule.state import readers
+from hwsw_explore.schedule.reservations import ReservationTable
+from hwsw_explore.schedule.task_graph import TaskGraph
 
-#: How often a placement is tried again with the times at which the last one had its state ready.
-RETRIES = 3
+#: How often a block is placed, each time with the release times that the last placement implies.
+TRIALS = 3
 
 
 def place_overlapped(
-    problem: Problem, priority: Sequence[float], interval: int, eager: bool = False
+    problem: Problem, order: Sequence[int], interval: int, eager: bool = False
 ) -> Placement | None:
-    """A placement that can repeat every `interval` cycles, if this order finds one.
+    """A placement with this initiation interval, if the topological `order` leads to one.
 
-    With `eager`, whichever task is ready first goes first, and `priority` only breaks ties.
+    With `eager`, the task that can start first goes first, and `order` only breaks ties.
     """
-    carried = problem.carried_edges()
-    release = [problem.earliest] * len(problem.tasks)
-    for _ in range(RETRIES):
-        placement = _place(problem, priority, interval, release, eager)
+    graph = problem.graph
+    release = [graph.earliest] * len(graph.tasks)
+    for _ in range(TRIALS):
+        placement = _place(problem, order, interval, release, eager)
         if placement is None:
             return None
+        starts = placement.starts
         needed = [
-            (edge.after, placement.starts[edge.before] + edge.lag - interval) for edge in carried
+            (after, starts[before] + lag - interval) for before, after, lag in graph.carried_edges
         ]
-        if all(placement.starts[task] >= cycle for task, cycle in needed):
-            return placement if _fits_controller(problem, placement) else None
+        if all(starts[task] >= cycle for task, cycle in needed):
+            return placement if _fits_controller(graph, placement) else None
         for task, cycle in needed:
             release[task] = max(release[task], cycle)
     return None
 
 
 def _place(
-    problem: Problem, priority: Sequence[float], interval: int, release: list[int], eager: bool
+    problem: Problem, order: Sequence[int], interval: int, release: list[int], eager: bool
 ) -> Placement | None:
-    reservations = Reservations(problem, interval)
-    starts: dict[int, int] = {}
-    members: dict[int, tuple[int, ...]] = {}
-
-    def first_fit(task: int) -> tuple[int, tuple[int, ...]] | None:
-        waits = (starts[before] + lag for before, lag in problem.predecessors[task])
-        return reservations.find(problem.tasks[task].template.claims, max([release[task], *waits]))
-
-    left = by_priority(problem.successors, priority)
+    graph, table = problem.graph, ReservationTable(problem, interval)
+    starts = list(release)  # for a task that is not placed yet, the earliest start so far
+    members: list[tuple[int, ...]] = [()] * len(starts)
+    waiting = list(map(len, graph.predecessors))
+    left = list(order)
     while left:
-        ready = [t for t in left if all(before in starts for before, _ in problem.predecessors[t])]
-        fits = [(first_fit(task), task) for task in (ready if eager else ready[:1])]
+        ready = [task for task in left if not waiting[task]] if eager else left[:1]
+        fits = [(table.find(graph.claims[task], starts[task]), task) for task in ready]
         found = [(fit, task) for fit, task in fits if fit is not None]
         if len(found) < len(fits):
             return None
         (start, chosen), task = min(found, key=lambda pair: pair[0][0])
-        reservations.take(problem.tasks[task].template.claims, start, chosen)
+        table.take(graph.claims[task], start, chosen)
         starts[task], members[task] = start, chosen
         left.remove(task)
-    tasks = range(len(problem.tasks))
-    length = max(starts[task] + problem.tasks[task].template.length for task in tasks)
-    return Placement(
-        tuple(starts[task] for task in tasks),
-        tuple(members[task] for task in tasks),
-        max(length, interval),
-        interval,
-    )
+        for after, lag in graph.successors[task]:
+            waiting[after] -= 1
+            starts[after] = max(starts[after], start + lag)
+    length = max(interval, *map(add, starts, graph.lengths))
+    return Placement(tuple(starts), tuple(members), length, interval)
 
 
-def _fits_controller(problem: Problem, placement: Placement) -> bool:
-    """At most two iterations are under way, and they need neither two digits nor two registers."""
+def _fits_controller(graph: TaskGraph, placement: Placement) -> bool:
+    """Whether at most two iterations overlap, with one digit and one register for each value."""
     if placement.length > 2 * placement.interval:
         return False
-    reads = readers(problem.block)
-    for index, op in enumerate(problem.block.ops):
-        task, part = problem.parts[index]
+    for index, op in enumerate(graph.block.ops):
+        task, part = graph.parts[index]
         start = placement.starts[task]
         if start >= placement.interval and any(isinstance(each, Select) for each in op.operands):
             return False
-        for read in reads[Temp(index)]:
-            user, using = problem.parts[read.op]
+        for read in graph.dataflow.result_reads[index]:
+            user, using = graph.parts[read.op]
             last_read = placement.starts[user] + using.reads[read.operand].last
             if last_read > start + part.write + placement.interval:
                 return False

@@ -1,4 +1,4 @@
-"""From a lowered program to a checked schedule."""
+"""Scheduling a lowered program: placement, register allocation, binding and the final check."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,18 +12,18 @@ from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.binding import shrink_multiplexers
-from hwsw_explore.schedule.bundle import bundle_products
 from hwsw_explore.schedule.check import check_schedule
 from hwsw_explore.schedule.colouring import fewest_registers
 from hwsw_explore.schedule.exact import ExactScheduler
-from hwsw_explore.schedule.lifetimes import Homes, Lifetimes, placed_lifetimes
+from hwsw_explore.schedule.lifetimes import Lifetimes, StateRegisters, placed_lifetimes
 from hwsw_explore.schedule.list_scheduler import ListScheduler
 from hwsw_explore.schedule.pressure import limit_registers
-from hwsw_explore.schedule.problem import Placement, Problem, block_problem
+from hwsw_explore.schedule.problem import Placement, Problem
 from hwsw_explore.schedule.records import BlockSchedule, Instruction, Schedule
 from hwsw_explore.schedule.register_bound import register_bound
 from hwsw_explore.schedule.scheduler import Scheduler
 from hwsw_explore.schedule.state import write_in_place
+from hwsw_explore.schedule.task_graph import TaskGraph, task_graph
 from hwsw_explore.schedule.written import WrittenScheduler
 
 SCHEDULERS: dict[str, Scheduler] = {
@@ -36,7 +36,7 @@ _SMALL_BLOCK = 256
 
 
 class TooFewRegistersError(InfeasibleError):
-    """The limit `needed` is known to work. A lower one may work too."""
+    """A program does not fit `max_registers`. The limit `needed` works, and a lower one may."""
 
     def __init__(self, limit: int, needed: int) -> None:
         super().__init__(limit, needed)
@@ -49,18 +49,20 @@ class TooFewRegistersError(InfeasibleError):
         )
 
 
-class Allocated(NamedTuple):
+class AllocatedBlock(NamedTuple):
+    """A block's schedule with its registers. Binding may change those if it has `lifetimes`."""
+
     scheduled: BlockSchedule
     register_count: int
     lifetimes: Lifetimes | None
 
 
-class Attempt(NamedTuple):
-    """A block's schedule, unless registers ran out, and the `Problem.demand` of finding that."""
+class BlockOutcome(NamedTuple):
+    """The result of scheduling a block: None if registers ran out, and the `Problem.usage`."""
 
     block: Block
-    allocated: Allocated | None
-    demand: Counter[str]
+    allocated: AllocatedBlock | None
+    usage: Counter[str]
 
 
 def schedule_program(
@@ -70,10 +72,10 @@ def schedule_program(
     max_registers: int | None = None,
     overlap: bool = False,
 ) -> Schedule:
-    """With `overlap`, the iterations of a loop of one block may overlap."""
+    """The checked schedule of a program. With `overlap`, a loop of one block may be pipelined."""
     job = SchedulingJob(in_place(program), timing, scheduler, overlap)
     if max_registers and max_registers < (least := register_bound(job.program)):
-        raise TooFewRegistersError(max_registers, job.sure_limit(least))
+        raise TooFewRegistersError(max_registers, job.working_limit(least))
     allocated = job.allocate_all(max_registers)
     if allocated is None:
         assert max_registers is not None
@@ -100,12 +102,13 @@ def in_place(program: Program) -> Program:
 
 
 def may_overlap(program: Program, block: Block, timing: Timing) -> bool:
+    """Whether the block is the whole loop, on a machine that can overlap its iterations."""
     return program.table == ((block.name,),) and bool(block.ops) and not timing.blocking
 
 
 @dataclass(frozen=True)
 class SchedulingJob:
-    """Placing and register allocation, for a program that is `in_place`. They fix its cycles."""
+    """The steps that decide the cycles of an `in_place` program: placing and allocation."""
 
     program: Program
     timing: Timing
@@ -115,15 +118,15 @@ class SchedulingJob:
     def overlaps(self, block: Block) -> bool:
         return self.overlap and may_overlap(self.program, block, self.timing)
 
-    def allocate_all(self, limit: int | None) -> list[Allocated] | None:
+    def allocate_all(self, limit: int | None) -> list[AllocatedBlock] | None:
         found = {}
-        for block, allocated, _ in self.attempts(limit):
+        for block, allocated, _ in self.outcomes(limit):
             if allocated is None:
                 return None
             found[block.name] = allocated
         return [found[block.name] for block in self.program.blocks]
 
-    def sure_limit(self, least: int) -> int:
+    def working_limit(self, least: int) -> int:
         """A low limit from `least` up with which `allocate_all` succeeds. Nothing is placed.
 
         A search that fails is slow. So quick ones find a limit, and in a small program thorough
@@ -132,8 +135,8 @@ class SchedulingJob:
         program, state = self.program, self.program.state()
         blocks = [
             (
-                _constrained(block, self.timing, self.scheduler, bundle_size=1),
-                Homes(state, program.live_after(block)),
+                _constrained(block, self.timing, self.scheduler, bundle_size=1).graph,
+                StateRegisters(state, program.live_after(block)),
             )
             for block in sorted(program.blocks, key=lambda block: -len(block.ops))
         ]
@@ -147,8 +150,8 @@ class SchedulingJob:
             limit -= 1
         return limit
 
-    def attempts(self, limit: int | None) -> Iterator[Attempt]:
-        """One block after another, the loop's first, up to the first that exceeds the limit."""
+    def outcomes(self, limit: int | None) -> Iterator[BlockOutcome]:
+        """Schedule the blocks, the loop's first, up to the first that exceeds the limit."""
         program, state = self.program, self.program.state()
         counts: list[int] = []
         for block in (*program.body, program.prologue, program.epilogue):
@@ -156,57 +159,61 @@ class SchedulingJob:
             if len(counts) >= len(program.body) and self.scheduler.register_price:
                 # What runs only once should not add registers for the sake of a few cycles.
                 enough = max(counts[: len(program.body)])
-            homes = Homes(state, program.live_after(block))
-            job = _BlockJob(block, homes, self.timing, self.scheduler, self.overlaps(block))
-            yield (attempt := _attempt(job, limit, enough))
-            if attempt.allocated is None:
+            registers = StateRegisters(state, program.live_after(block))
+            job = _BlockJob(block, registers, self.timing, self.scheduler, self.overlaps(block))
+            yield (outcome := _schedule_block(job, limit, enough))
+            if outcome.allocated is None:
                 return
-            counts.append(attempt.allocated.register_count)
+            counts.append(outcome.allocated.register_count)
 
 
 @lru_cache(maxsize=128)
-def _attempt(job: "_BlockJob", limit: int | None, enough: int | None) -> Attempt:
-    """Cached, because one design of a sweep is a smaller machine that the next one tries."""
-    demand: Counter[str] = Counter()
+def _schedule_block(job: "_BlockJob", limit: int | None, enough: int | None) -> BlockOutcome:
+    """Schedule one block. It is cached, since a sweep's next design tries this smaller machine."""
+    usage: Counter[str] = Counter()
     # A bundle's results are all live at once, so a tight limit may need lone products.
     sizes = sorted({job.timing.bundle_size, 1}, reverse=True)
-    found = (job.allocate(size, limit, enough, demand) for size in sizes)
-    return Attempt(job.block, next(filter(None, found), None), demand)
+    found = (job.allocate(size, limit, enough, usage) for size in sizes)
+    return BlockOutcome(job.block, next(filter(None, found), None), usage)
 
 
 @dataclass(frozen=True)
 class _BlockJob:
+    """All that the schedule of one block depends on, but for limits on registers."""
+
     block: Block
-    homes: Homes
+    state: StateRegisters
     timing: Timing
     scheduler: Scheduler
     overlaps: bool
 
     def allocate(
-        self, bundle_size: int, limit: int | None, enough: int | None, demand: Counter[str]
-    ) -> Allocated | None:
-        """Within `limit` registers, and within `enough` if that is easily had."""
-        scheduler, homes = self.scheduler, self.homes
+        self, bundle_size: int, limit: int | None, enough: int | None, usage: Counter[str]
+    ) -> AllocatedBlock | None:
+        """The block's schedule within `limit` registers, and within `enough` if that is easy."""
+        scheduler, state = self.scheduler, self.state
         problem = _constrained(self.block, self.timing, scheduler, bundle_size)
-        problem = replace(problem, demand=demand)
+        problem = replace(problem, usage=usage)
         plain = scheduler.place(problem)
         placements = [*(scheduler.overlap(problem, plain) if self.overlaps else ()), plain]
         # A proof about one iteration alone says nothing about iterations that may overlap.
         # Nor does one about lone products say anything about bundles.
         proven = placements[0].proven if bundle_size == self.timing.bundle_size else None
 
-        def coloured(placement: Placement) -> Allocated:
-            lifetimes = placed_lifetimes(problem, placement, homes)
+        def coloured(placement: Placement) -> AllocatedBlock:
+            lifetimes = placed_lifetimes(problem.graph, placement, state)
             needed, registers = fewest_registers(lifetimes)
-            return Allocated(_record(problem, placement, registers, proven), needed, lifetimes)
+            return AllocatedBlock(
+                _record(problem.graph, placement, registers, proven), needed, lifetimes
+            )
 
-        def limited(most: int, quickly: bool) -> Allocated | None:
-            found = limit_registers(problem, homes, plain.starts, most, quickly)
+        def limited(most: int, quickly: bool) -> AllocatedBlock | None:
+            found = limit_registers(problem.graph, state, plain.starts, most, quickly)
             if found is None:
                 return None
-            placement, registers = scheduler.place(found[0]), found[1]
-            used = max(len(homes.names), 1 + max(registers))
-            return Allocated(_record(problem, placement, registers, proven), used, None)
+            placement, registers = scheduler.place(replace(problem, graph=found[0])), found[1]
+            used = max(len(state.names), 1 + max(registers))
+            return AllocatedBlock(_record(problem.graph, placement, registers, proven), used, None)
 
         fitting = [c for c in map(coloured, placements) if not limit or c.register_count <= limit]
         if not fitting:
@@ -219,26 +226,21 @@ class _BlockJob:
         )
         return next(filter(None, leaner), best)
 
-    def _price(self, allocated: Allocated) -> tuple[float, int]:
+    def _price(self, allocated: AllocatedBlock) -> tuple[float, int]:
         registers = allocated.register_count
         cycles = allocated.scheduled.interval * (1 + self.scheduler.register_price * registers)
         return cycles, registers
 
 
 def _constrained(block: Block, timing: Timing, scheduler: Scheduler, bundle_size: int) -> Problem:
-    return scheduler.constrain(block_problem(block, timing, bundle_products(block, bundle_size)))
+    return scheduler.constrain(Problem(task_graph(block, timing, bundle_size), timing))
 
 
 def _record(
-    problem: Problem, placement: Placement, registers: tuple[int, ...], proven: int | None
+    graph: TaskGraph, placement: Placement, registers: tuple[int, ...], proven: int | None
 ) -> BlockSchedule:
-    instructions = [
-        Instruction(start, task.ops, task.template, members)
-        for task, start, members in zip(
-            problem.tasks, placement.starts, placement.members, strict=True
-        )
-    ]
-    instructions.sort(key=lambda instruction: instruction[:2])
+    rows = zip(placement.starts, graph.tasks, placement.members, strict=True)
+    instructions = sorted(Instruction(start, *task, members) for start, task, members in rows)
     return BlockSchedule(
-        problem.block, tuple(instructions), registers, placement.length, placement.interval, proven
+        graph.block, tuple(instructions), registers, placement.length, placement.interval, proven
     )

@@ -1,7 +1,8 @@
 """A finished schedule: when and where each operation runs, and where each value is kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from hwsw_explore.ir.graph import Atom, Block, Input, Literal, Op, Parameter, Temp, atoms
@@ -14,7 +15,7 @@ Location = int | Literal
 
 
 class Instruction(NamedTuple):
-    """`members` says which unit or port meets each claim of the template."""
+    """A scheduled instruction. `members` has the unit or port for each claim of the template."""
 
     start: int
     ops: tuple[int, ...]
@@ -36,9 +37,10 @@ class Execution(NamedTuple):
 
 @dataclass(frozen=True)
 class BlockSchedule:
-    """`registers` has one for each operation's result. Iterations start `interval` apart.
+    """The schedule of one block: its instructions, and a register for each operation's result.
 
-    No schedule has an interval below `proven`, if the scheduler gives one.
+    `interval` is the initiation interval, which is `length` unless iterations overlap. No schedule
+    has one below `proven`, if the scheduler gives that.
     """
 
     block: Block
@@ -50,28 +52,39 @@ class BlockSchedule:
 
     @property
     def drain(self) -> int:
-        """The cycles by which an iteration reaches into the next."""
+        """The cycles that empty the software pipeline after the loop's last initiation interval."""
         return self.length - self.interval
 
-    def executions(self) -> Iterator[Execution]:
+    def executions(self) -> tuple[Execution, ...]:
+        """The operations with their units and ports, in the order of the instructions."""
+        return self._executions
+
+    @cached_property
+    def _executions(self) -> tuple[Execution, ...]:
+        found = []
         for start, ops, template, members in self.instructions:
-            for op, part, claims in zip(ops, template.parts, template.part_claims, strict=True):
-                yield Execution(
-                    op,
-                    self.block.ops[op],
-                    start,
-                    part,
-                    (template.pool, members[claims.unit]),
-                    tuple(members[claim] for claim in claims.read_ports),
-                    0 if claims.write_port is None else members[claims.write_port],
+            for place, op in enumerate(ops):
+                unit, reads, write = template.part_claims[place]
+                found.append(
+                    Execution(
+                        op,
+                        self.block.ops[op],
+                        start,
+                        template.parts[place],
+                        (template.pool, members[unit]),
+                        reads and tuple([members[claim] for claim in reads]),
+                        0 if write is None else members[write],
+                    )
                 )
+        return tuple(found)
 
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    """Registers hold the state in the order of `homes`, then temporaries, then `parameters`.
+    """The schedule of a whole program, block by block.
 
-    `registers` counts them without the parameters.
+    The registers hold the state variables in the order of `homes`, then temporaries, then
+    `parameters`. `registers` counts them without the parameters.
     """
 
     program: Program
@@ -85,21 +98,20 @@ class Schedule:
         return next(scheduled for scheduled in self.blocks if scheduled.block.name == name)
 
     def location(self, scheduled: BlockSchedule, atom: Atom) -> Location:
-        match atom:
-            case Temp(index):
-                return scheduled.registers[index]
-            case Input(name):
-                return self.homes.index(name)
-            case Parameter(name):
-                return self.registers + self.parameters.index(name)
-            case Literal():
-                return atom
+        """The register that holds a value during a block, or the constant if it is wired in."""
+        if isinstance(atom, Temp):
+            return scheduled.registers[atom.index]
+        if isinstance(atom, Input):
+            return self.homes.index(atom.name)
+        if isinstance(atom, Parameter):
+            return self.registers + self.parameters.index(atom.name)
+        return atom
 
     def cycles(self, digits: Sequence[Digit]) -> int:
-        """Start to done. Finding that there are no digits takes one cycle."""
-        intervals = {scheduled.block.name: scheduled.interval for scheduled in self.blocks}
-        looped = sum(intervals[block.name] for block, _ in self.program.trace(digits))
-        return looped + sum(scheduled.drain for scheduled in self.blocks) if digits else 1
+        """The cycles from start to done. Finding that there are no digits takes one."""
+        runs = self.program.runs(digits)
+        spent = (runs[each.block.name] * each.interval + each.drain for each in self.blocks)
+        return sum(spent) if digits else 1
 
     def describe(self, scheduled: BlockSchedule, run: Execution) -> str:
         """An operation as an assignment between registers."""

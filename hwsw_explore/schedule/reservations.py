@@ -1,4 +1,4 @@
-"""Which unit and port is taken in which cycle."""
+"""The reservation table: which unit and port is taken in which cycle."""
 
 from collections.abc import Sequence
 
@@ -7,35 +7,58 @@ from hwsw_explore.machine.timing import ISSUE
 from hwsw_explore.schedule.problem import Problem
 
 
-class Reservations:
-    """One bit for each cycle of each unit and port. With a `period`, time wraps around."""
+class ReservationTable:
+    """A row for each unit and port, kept as an integer with a bit for each cycle.
+
+    With a `period` it is a modulo reservation table: cycles that are a period apart share a bit.
+    """
 
     def __init__(self, problem: Problem, period: int | None = None) -> None:
         capacities = problem.timing.capacities()
-        self._taken = {resource: [0] * count for resource, count in capacities.items()}
-        self._period, self._demand = period, problem.demand
+        self._rows = {resource: [0] * count for resource, count in capacities.items()}
+        self._period, self._usage = period, problem.usage
 
     def find(self, claims: Sequence[Claim], earliest: int) -> tuple[int, tuple[int, ...]] | None:
         """The first start at which all claims can be met, and the member that meets each."""
-        period = self._period
-        if period and any(claim.length > period for claim in claims):
-            return None
-        start = earliest
+        period, start = self._period, earliest
         while not period or start < earliest + period:
-            members: list[int] = []
-            for _ in claims:
-                member, delay = self._free_member(claims, members, start)
-                if delay:
-                    start += delay
+            members: tuple[int, ...] = ()
+            for resource, offset, length in claims:
+                first = start + offset
+                if period:
+                    if not members and max(claim.length for claim in claims) > period:
+                        return None
+                    first %= period
+                    # An instruction comes from one word, so its issue cannot cross the loop's end.
+                    if resource == ISSUE and first + length > period:
+                        start += period - first
+                        break
+                window, least_delay, member = (1 << length) - 1, 0, 0
+                for row in self._rows[resource]:
+                    if clash := (row >> first & window).bit_length():
+                        # Skip to the first free cycle after the last one that clashes.
+                        beyond = row >> first + clash
+                        delay = clash + (beyond ^ beyond + 1).bit_length() - 1
+                    elif member in members and _holds_already(claims, members, member):
+                        delay = 1
+                    else:
+                        break
+                    if delay < least_delay or not member:
+                        least_delay = delay
+                    member += 1
+                else:
+                    start += least_delay
                     break
-                members.append(member)
+                if member >= self._usage[resource]:
+                    self._usage[resource] = member + 1
+                members += (member,)
             else:
-                return start, tuple(members)
+                return start, members
         return None
 
     def take(self, claims: Sequence[Claim], start: int, members: Sequence[int]) -> None:
         period = self._period
-        for (resource, offset, length), member in zip(claims, members, strict=True):
+        for place, (resource, offset, length) in enumerate(claims):
             cycles = (1 << length) - 1
             if period:
                 # Three copies, so that a window which wraps around is still one run of bits.
@@ -43,35 +66,15 @@ class Reservations:
                 cycles = cycles >> period | cycles | cycles << period
             else:
                 cycles <<= start + offset
-            self._taken[resource][member] |= cycles
+            self._rows[resource][members[place]] |= cycles
 
-    def _free_member(
-        self, claims: Sequence[Claim], chosen: Sequence[int], start: int
-    ) -> tuple[int, int]:
-        """A member for the claim after the `chosen` ones, or the least delay that might help."""
-        resource, offset, length = claims[len(chosen)]
-        first = start + offset
-        if self._period:
-            first %= self._period
-            # An instruction is issued from one word, so it cannot lie across the loop's end.
-            if resource == ISSUE and first + length > self._period:
-                return 0, self._period - first
-        window = (1 << length) - 1
-        delays = []
-        for member, taken in enumerate(self._taken[resource]):
-            clash = (taken >> first & window).bit_length()
-            if clash:
-                beyond = taken >> first + clash
-                delays.append(clash + (~beyond & beyond + 1).bit_length() - 1)
-            elif member in chosen and any(
-                (other.resource, other_member) == (resource, member)
-                and other.offset < offset + length
-                and offset < other.offset + other.length
-                for other, other_member in zip(claims, chosen, strict=False)
-            ):
-                delays.append(1)
-            else:
-                if member >= self._demand[resource]:
-                    self._demand[resource] = member + 1
-                return member, 0
-        return 0, min(delays)
+
+def _holds_already(claims: Sequence[Claim], chosen: Sequence[int], member: int) -> bool:
+    """Whether an instruction's earlier claims hold `member` during the claim after the `chosen`."""
+    resource, offset, length = claims[len(chosen)]
+    for place, other_member in enumerate(chosen):
+        if other_member == member:
+            other, first, cycles = claims[place]
+            if other == resource and first < offset + length and offset < first + cycles:
+                return True
+    return False

@@ -1,4 +1,4 @@
-"""What every scheduler offers."""
+"""The interface of a scheduler."""
 
 from abc import ABC, abstractmethod
 
@@ -6,15 +6,17 @@ from hwsw_explore.schedule.problem import Placement, Problem
 
 
 class Scheduler(ABC):
+    """An algorithm that gives the tasks of one block their start cycles, units and ports."""
+
     #: Whether the formula's own operations and time steps must reach the scheduler unchanged.
     as_written = False
     #: The share of an iteration's cycles that overlap must save for each register that it adds.
     register_price = 0.0
     #: If it is too slow to be tried on many machines, the name of a quick one that ranks them.
-    stand_in: str | None = None
+    surrogate: str | None = None
 
     def constrain(self, problem: Problem) -> Problem:
-        """The problem with any demands of the scheduler's own."""
+        """The problem with any constraints of the scheduler's own."""
         return problem
 
     @abstractmethod

@@ -8,12 +8,13 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Temp, atoms
 from hwsw_explore.schedule.overlap import place_overlapped
 from hwsw_explore.schedule.placing import place_forwards
-from hwsw_explore.schedule.problem import Edge, Placement, Problem, Task
+from hwsw_explore.schedule.problem import Placement, Problem
 from hwsw_explore.schedule.scheduler import Scheduler
+from hwsw_explore.schedule.task_graph import Edge, Task, TaskGraph
 
 
 class WrittenScheduler(Scheduler):
-    """Each operation, in the file's order, as early as it fits within its time step.
+    """Places each operation, in the file's order, as early as it fits within its time step.
 
     A step begins when the one before has given up its units. An empty step takes one cycle.
     """
@@ -21,43 +22,46 @@ class WrittenScheduler(Scheduler):
     as_written = True
 
     def constrain(self, problem: Problem) -> Problem:
+        graph = problem.graph
         steps: dict[int, list[int]] = defaultdict(list)
-        for index, task in enumerate(problem.tasks):
-            steps[problem.block.ops[task.ops[0]].step].append(index)
+        for index, task in enumerate(graph.tasks):
+            steps[graph.block.ops[task.ops[0]].step].append(index)
         if len(steps) > 1:
             _check_units(problem)
         firsts, lasts = (
-            {step: _ends(problem, tasks, last) for step, tasks in steps.items()}
+            {step: _ends(graph, tasks, last) for step, tasks in steps.items()}
             for last in (False, True)
         )
         barriers = [
-            Edge(before, after, _held_for(problem.tasks[before]) + later - earlier - 1)
+            Edge(before, after, _held_for(graph.tasks[before]) + later - earlier - 1)
             for earlier, later in pairwise(sorted(steps))
             for before in lasts[earlier]
             for after in firsts[later]
         ]
-        return replace(problem.with_edges(barriers), earliest=min(steps, default=0))
+        stepped = replace(graph.with_edges(barriers), earliest=min(steps, default=0))
+        return replace(problem, graph=stepped)
 
     def place(self, problem: Problem) -> Placement:
-        return place_forwards(problem, _file_order(problem))
+        return place_forwards(problem, _file_order(problem.graph))
 
     def overlap(self, problem: Problem, plain: Placement) -> list[Placement]:
-        restart = problem.block.restart_step
+        graph = problem.graph
+        restart = graph.block.restart_step
         if restart is None:
             return []
         ends = [
             start + _held_for(task)
-            for start, task in zip(plain.starts, problem.tasks, strict=True)
-            if problem.block.ops[task.ops[0]].step < restart
+            for start, task in zip(plain.starts, graph.tasks, strict=True)
+            if graph.block.ops[task.ops[0]].step < restart
         ]
         attempts = (
-            place_overlapped(problem, _file_order(problem), interval)
+            place_overlapped(problem, _file_order(graph), interval)
             for interval in range(max(ends, default=1), plain.length)
         )
         return list(islice(filter(None, attempts), 1))
 
 
-def _ends(problem: Problem, step: list[int], last: bool) -> list[int]:
+def _ends(graph: TaskGraph, step: list[int], last: bool) -> list[int]:
     """The tasks that may be a step's first to start, or its `last` to give up a unit.
 
     The others follow from these by the step's own edges, and need none to the next step.
@@ -66,18 +70,18 @@ def _ends(problem: Problem, step: list[int], last: bool) -> list[int]:
 
     def implied(task: int) -> bool:
         if not last:
-            return any(other in members and lag >= 0 for other, lag in problem.predecessors[task])
-        held = _held_for(problem.tasks[task])
+            return any(other in members and lag >= 0 for other, lag in graph.predecessors[task])
+        held = _held_for(graph.tasks[task])
         return any(
-            other in members and lag + _held_for(problem.tasks[other]) >= held
-            for other, lag in problem.successors[task]
+            other in members and lag + _held_for(graph.tasks[other]) >= held
+            for other, lag in graph.successors[task]
         )
 
     return [task for task in step if not implied(task)]
 
 
-def _file_order(problem: Problem) -> list[int]:
-    return [min(task.ops) for task in problem.tasks]
+def _file_order(graph: TaskGraph) -> list[int]:
+    return graph.order_by([min(task.ops) for task in graph.tasks])
 
 
 def _held_for(task: Task) -> int:
@@ -86,7 +90,7 @@ def _held_for(task: Task) -> int:
 
 def _check_units(problem: Problem) -> None:
     """Refuse a step that starts more long operations at once than there are units for them."""
-    block, timing = problem.block, problem.timing
+    block, timing = problem.graph.block, problem.timing
     demand = Counter(
         (op.step, timing.pool_for(op.kind))
         for op in block.ops

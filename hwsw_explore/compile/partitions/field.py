@@ -7,7 +7,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
-from hwsw_explore.compile.encode import commands
+from hwsw_explore.compile.encode import Encoder
 from hwsw_explore.compile.host_program import (
     Command,
     Step,
@@ -26,8 +26,9 @@ from hwsw_explore.schedule.records import BlockSchedule
 def cut_at_field_operations(request: Request) -> System:
     machine, schedule = request.machine, request.schedule()
     datapath = wire_datapath(schedule, whole=True, selects=False)
+    encoder = Encoder(schedule, datapath)
     words = {
-        scheduled.block.name: [commands(schedule, scheduled, datapath, select) for select in (0, 1)]
+        scheduled.block.name: [encoder.commands(scheduled, select) for select in (0, 1)]
         for scheduled in schedule.blocks
     }
     layout = word_format(datapath, [word for both in words.values() for word in both[0]])

@@ -24,9 +24,9 @@ from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Kind, Temp, Value
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.machine import Machine
+from hwsw_explore.schedule.dataflow import dataflow
 from hwsw_explore.schedule.program import SCHEDULERS, schedule_program
 from hwsw_explore.schedule.records import BlockSchedule
-from hwsw_explore.schedule.state import readers, writers
 
 
 @dataclass(frozen=True)
@@ -87,11 +87,11 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
 def _needed_by_host(block: Block, calls: list[_Call]) -> set[int]:
     """The results that must be fetched, because not only the coprocessor's next start uses them."""
     call_of = {op: call for call in calls for op in call.ops}
-    reads = readers(block)
-    return set(writers(block).values()) | {
+    flow = dataflow(block)
+    return set(flow.writers.values()) | {
         op
         for op in call_of
-        for user, position in reads[Temp(op)]
+        for user, position in flow.result_reads[op]
         if user not in call_of
         or block.ops[user].guard
         or block.ops[user].operands[position] in call_of[user].sent

@@ -35,7 +35,7 @@ def try_blocking_machines(incumbent: Incumbent, instruction_sets: Sequence[Machi
                 incumbent.challenge(machine)
         return
     if len(machines) > 1 or machines[0].timing.ram:
-        families = [_Family(incumbent, machine) for machine in machines]
+        families = [_PortSearch(incumbent, machine) for machine in machines]
         for family in sorted(families, key=lambda family: family.bound(family.least, family.most)):
             family.search(family.least, family.most)
 
@@ -53,10 +53,10 @@ def _bundle_sizes(incumbent: Incumbent, machine: Machine) -> Iterator[Machine]:
 
 @lru_cache(maxsize=256)
 def _shapes(block: Block, bundle_size: int) -> Counter[Shape]:
-    return Counter(shape_of(block, group) for group in bundle_products(block, bundle_size))
+    return Counter(shape for _, shape in bundle_products(block, bundle_size))
 
 
-class _Family:
+class _PortSearch:
     """Machines that differ only in their ports, and so run the same instructions in one order.
 
     Fewer ports make no instruction shorter, but they narrow the host's commands.

@@ -40,7 +40,7 @@ class Incumbent:
         self.to_beat = _clearly_fewer(self._cycles(asked))
         self.work = 0
         #: How often each block runs.
-        self.runs = Counter(block.name for block, _ in asked.schedule.program.trace(digits))
+        self.runs = asked.schedule.program.runs(digits)
 
     @property
     def exhausted(self) -> bool:
@@ -87,8 +87,8 @@ class Incumbent:
     def overhead(self) -> int:
         """The cycles that are the same on every machine, such as those of sending the point."""
         repeats = sum(
-            step.count
-            for steps, _ in self.asked.host.trace(self._digits)
+            runs * step.count
+            for steps, runs in self.asked.host.runs(self._digits)
             for step in steps
             if isinstance(step, Repeat)
         )
@@ -96,11 +96,9 @@ class Incumbent:
 
     def beside_instructions(self, system: System) -> int:
         """The cycles in which the host neither writes an instruction nor waits for the core."""
-        traced = [steps for steps, _ in system.host.trace(self._digits)]
-        runs = Counter(map(id, traced))  # by identity, because hashing steps is slow
         spent = sum(
-            runs[key] * times * self.price(action, system)
-            for key, steps in {id(steps): steps for steps in traced}.items()
+            runs * times * self.price(action, system)
+            for steps, runs in system.host.runs(self._digits)
             for action, times in Counter(filter(_runs_instructions, actions(steps, 0))).items()
         )
         return self._cycles(system) - spent

@@ -15,13 +15,13 @@ from operator import itemgetter
 
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits.incumbent import Incumbent
-from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.graph import Block, Operation
 from hwsw_explore.machine.machine import MAC, Machine
 from hwsw_explore.machine.timing import READ_PORT, Timing
 from hwsw_explore.schedule.bounds import block_bound, loop_bound, window_bound, work_bound
-from hwsw_explore.schedule.bundle import bundle_products
-from hwsw_explore.schedule.problem import block_problem
+from hwsw_explore.schedule.problem import Problem
 from hwsw_explore.schedule.program import SCHEDULERS, SchedulingJob
+from hwsw_explore.schedule.task_graph import task_graph
 
 #: How many smaller machines a slow scheduler is run on: those that its stand-in finds fastest.
 SLOW_TRIALS = 2
@@ -30,33 +30,33 @@ Counts = Mapping[str, int]
 
 
 def try_overlapped_machines(incumbent: Incumbent, instruction_sets: Sequence[Machine]) -> None:
-    stand_in = SCHEDULERS[incumbent.request.scheduler].stand_in
-    found = _candidates(incumbent, instruction_sets, stand_in)
-    for _, machine in sorted(found, key=itemgetter(0))[:SLOW_TRIALS] if stand_in else found:
+    surrogate = SCHEDULERS[incumbent.request.scheduler].surrogate
+    found = _candidates(incumbent, instruction_sets, surrogate)
+    for _, machine in sorted(found, key=itemgetter(0))[:SLOW_TRIALS] if surrogate else found:
         incumbent.challenge(machine)
 
 
 def _candidates(
-    incumbent: Incumbent, instruction_sets: Sequence[Machine], stand_in: str | None
+    incumbent: Incumbent, instruction_sets: Sequence[Machine], surrogate: str | None
 ) -> Iterator[tuple[float, Machine]]:
     """The machines that may win, each with the cycles that are expected of it. Largest first."""
     boxes = deque(
-        (_Prober(incumbent, largest, stand_in), least, largest.counts())
+        (_BoxEvaluator(incumbent, largest, surrogate), least, largest.counts())
         for machine in instruction_sets
         for least, largest in _boxes(machine)
     )
     while boxes and not incumbent.exhausted:
-        prober, least, most = boxes.popleft()
-        machine = prober.largest.with_counts(most)
+        evaluator, least, most = boxes.popleft()
+        machine = evaluator.largest.with_counts(most)
         if machine == incumbent.request.machine and least.items() <= most.items():
             continue
-        cycles, demand = prober.probe(machine)
+        cycles, usage = evaluator.evaluate(machine)
         if cycles < inf and machine != incumbent.request.machine:
             yield cycles, machine
         for name in least:
-            if demand[name] > least[name]:
-                boxes.append((prober, least, {**most, name: demand[name] - 1}))
-                least = {**least, name: demand[name]}
+            if usage[name] > least[name]:
+                boxes.append((evaluator, least, {**most, name: usage[name] - 1}))
+                least = {**least, name: usage[name]}
 
 
 def _boxes(machine: Machine) -> Iterator[tuple[Counts, Machine]]:
@@ -72,30 +72,32 @@ def _boxes(machine: Machine) -> Iterator[tuple[Counts, Machine]]:
         yield least | {READ_PORT: ports}, machine.with_counts({READ_PORT: ports})
 
 
-class _Prober:
-    """Rates the machines in one of the `_boxes`. A `stand_in` ranks them, but rules none out."""
+class _BoxEvaluator:
+    """Rates the machines in one of the `_boxes`. A `surrogate` ranks them, but rules none out."""
 
-    def __init__(self, incumbent: Incumbent, largest: Machine, stand_in: str | None) -> None:
-        self.incumbent, self.largest, self.stand_in = incumbent, largest, stand_in
-        self.jobs = incumbent.jobs(largest, stand_in)
+    def __init__(self, incumbent: Incumbent, largest: Machine, surrogate: str | None) -> None:
+        self.incumbent, self.largest, self.surrogate = incumbent, largest, surrogate
+        self.jobs = incumbent.jobs(largest, surrogate)
         # What the solver has proven for the machine that was asked for holds with fewer units too.
         self.proven: Counter[str] = Counter()
         if largest == incumbent.request.machine and len(self.jobs) == 1:
             blocks = incumbent.asked.schedule.blocks
             self.proven.update({each.block.name: each.proven or 0 for each in blocks})
 
-    def probe(self, machine: Machine) -> tuple[float, Counter[str]]:
+    def evaluate(self, machine: Machine) -> tuple[float, Counter[str]]:
         """The system's cycles, or infinity if it cannot win, and the members that this touched."""
-        demand: Counter[str] = Counter()
+        usage: Counter[str] = Counter()
         jobs = (replace(job, timing=machine.timing) for job in self.jobs)
-        return min(self._cycles(job, demand) for job in jobs), demand
+        return min(self._cycles(job, usage) for job in jobs), usage
 
-    def _cycles(self, job: SchedulingJob, demand: Counter[str]) -> float:
+    def _cycles(self, job: SchedulingJob, usage: Counter[str]) -> float:
         """Each block's cycles start as a cheap bound, become a better one, and then the truth."""
         incumbent, runs = self.incumbent, self.incumbent.runs
         blocks = [block for block in job.program.blocks if block.ops]
         cycles = {
-            block.name: max(self.proven[block.name], _work_bound(block, job.timing))
+            block.name: max(
+                self.proven[block.name], work_bound(_operation_counts(block), job.timing)
+            )
             for block in blocks
         }
 
@@ -111,27 +113,28 @@ class _Prober:
         if total() >= incumbent.to_beat:
             return inf
         try:
-            for block, allocated, touched in job.attempts(incumbent.request.max_registers):
+            for block, allocated, touched in job.outcomes(incumbent.request.max_registers):
                 incumbent.charge(block)
-                demand |= touched
+                usage |= touched
                 if allocated is None:
                     return inf
                 if block.ops:
                     cycles[block.name] = allocated.scheduled.interval
-                if not self.stand_in and total() >= incumbent.to_beat:
+                if not self.surrogate and total() >= incumbent.to_beat:
                     return inf
         except InfeasibleError:  # too few units for the written time steps, here and with fewer
             return inf
         return total()
 
 
-def _work_bound(block: Block, timing: Timing) -> int:
-    return work_bound(Counter(op.kind for op in block.ops), timing)
+@lru_cache(maxsize=64)
+def _operation_counts(block: Block) -> Counter[Operation]:
+    return block.counts()
 
 
 @lru_cache(maxsize=1024)
 def _bound(block: Block, timing: Timing, overlaps: bool) -> int:
-    problem = block_problem(block, timing, bundle_products(block, 1))
+    problem = Problem(task_graph(block, timing, 1), timing)
     if overlaps:
         return loop_bound(problem).cycles
     return max(block_bound(problem).cycles, window_bound(problem))
