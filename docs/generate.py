@@ -9,7 +9,7 @@ from typer.main import get_command
 
 import hwsw_explore as hx
 from hwsw_explore.cli.main import app
-from hwsw_explore.design.design import KNOBS, knob_info
+from hwsw_explore.design.design import KNOBS
 from hwsw_explore.evaluation.result import MEASURES, PARETO
 
 DOCS = Path(__file__).parent
@@ -25,9 +25,8 @@ def table(heading, rows):
     return "\n".join([row(*heading), "|---" * len(heading) + "|", *(row(*each) for each in rows)])
 
 
-def knob_row(name):
-    info = knob_info(name)
-    return row(f"`{name}`", info["meaning"], info["accepted"], info["default_text"])
+def knob_row(knob):
+    return row(f"`{knob.name}`", knob.meaning, str(knob.values), knob.usual)
 
 
 def command_section(name, command):
@@ -95,7 +94,7 @@ def pages():
     columns = MEASURES | {PARETO: FRONT}
     errors = [getattr(hx, name) for name in hx.__all__ if name.endswith(("Error", "Warning"))]
     parts = {
-        "knobs": "\n".join(map(knob_row, KNOBS)),
+        "knobs": "\n".join(map(knob_row, KNOBS.values())),
         "columns": "\n".join(row(f"`{name}`", text) for name, text in columns.items()),
         "commands": "\n\n".join(map(command_section, commands, commands.values())),
         "classes": f"{class_section(hx.Design, 'knobs')}\n\n{class_section(hx.Result, 'row')}",

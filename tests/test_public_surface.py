@@ -7,13 +7,10 @@ from typer.main import get_command
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves
-from hwsw_explore.algorithms.catalog import builtin_names
 from hwsw_explore.cli.main import app
 from hwsw_explore.cost.record import BreakdownEntry
-from hwsw_explore.design.design import KNOBS, knob_info, knob_type
-from hwsw_explore.design.presets import presets
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS
 from hwsw_explore.evaluation.result import COLUMNS
-from hwsw_explore.host.profile import profile_names
 from hwsw_explore.papers.compare import Row
 
 PINNED = set(Path(__file__).with_name("public_surface.txt").read_text("utf-8").splitlines())
@@ -53,16 +50,15 @@ def command_line():
 
 
 def knobs_and_columns():
-    yield from (f"knob {name}: {knob_type(name).__name__}" for name in KNOBS)
+    yield from (f"knob {name}: {KNOBS[name].values.kind.__name__}" for name in KNOBS)
     yield from (f"column {name}" for name in COLUMNS if name not in KNOBS)
     yield from (f"reproduction column {name}" for name in Row._fields)
 
 
 def named_values():
     curves = [name for curve in builtin_curves() for name in (curve.name, *curve.aliases)]
-    values = {name: knob_info(name)["choices"] or () for name in KNOBS}
-    values |= {"curve": curves, "formulas": builtin_names()}
-    values |= {"host": profile_names(), "preset": presets()}
+    values = {name: KNOBS[name].choices for name in KNOBS}
+    values |= {name: each.builtin_names() for name, each in FILE_KNOBS.items()} | {"curve": curves}
     return {f"{knob}={value}" for knob, names in values.items() for value in names}
 
 

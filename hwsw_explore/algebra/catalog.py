@@ -13,9 +13,9 @@ from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_from_table, curve_from_toml, curve_to_toml
 from hwsw_explore.algebra.standards import ALIASES, why_not_accepted
 from hwsw_explore.errors import DesignError, brief, unknown_name
-from hwsw_explore.files.names import match_name
 from hwsw_explore.files.text import DATA, is_path, read_text
 from hwsw_explore.files.toml import parse_toml
+from hwsw_explore.knobs import NameOrFile, Redoes, declare
 
 __all__ = ["builtin_curves", "builtin_name", "builtin_names", "curve_to_toml", "load_curve"]
 
@@ -47,8 +47,7 @@ def load_curve(name_or_path: str | Path) -> Curve:
 
 def builtin_name(name: str) -> str | None:
     """The canonical name of the built-in curve that `name` means, if it means one."""
-    known = match_name(name, [*builtin_names(), *ALIASES])
-    return None if known is None else ALIASES.get(known, known)
+    return _NAME_OR_FILE.builtin_spelling(name)
 
 
 def builtin_curves() -> tuple[Curve, ...]:
@@ -136,3 +135,13 @@ def _builtin(name: str) -> Curve:
     # The tests check these orders, so that loading takes only milliseconds.
     curve = curve_from_toml(parse_toml(text, path), text, name, check_order=False)
     return replace(curve, aliases=tuple(a for a, meant in ALIASES.items() if meant == name))
+
+
+_NAME_OR_FILE = NameOrFile(
+    "a name, a curve file, an OpenSSL file, FILE.json:NAME or hx.curve(...)",
+    load_curve,
+    builtin_names,
+    Curve,
+    ALIASES,
+)
+declare("curve", "The curve", _NAME_OR_FILE, after="preset", redoes=Redoes.PROGRAM)

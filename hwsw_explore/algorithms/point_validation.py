@@ -7,6 +7,15 @@ from hwsw_explore.algorithms.methods.base import Arithmetic, read
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import INVALID, ONE, Block, Kind, Origin, Parameter, Value
 from hwsw_explore.ir.program import Program
+from hwsw_explore.knobs import Switch, declare
+
+declare(
+    "validation",
+    "A point that is not on the curve gives no output",
+    Switch(),
+    True,
+    after="recoding",
+)
 
 
 def with_validation(program: Program, arithmetic: Arithmetic) -> Program:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from warnings import warn
 
 from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.outline import notes
-from hwsw_explore.design.resolve import as_curve, chosen_knobs
+from hwsw_explore.design.resolve import chosen_knobs, loaded
 from hwsw_explore.design.space import Space, make_space
 from hwsw_explore.errors import DesignError, HwswWarning, unknown_name
 from hwsw_explore.evaluation.evaluate import Options
@@ -41,7 +42,7 @@ def as_space(
         raise DesignError(unknown_name("keyword", unknown[0], [*options, *KNOBS]))
     space = _space(source, knobs)
     for note in notes(space, own_scalar):
-        warn(note, HwswWarning, stacklevel=3)
+        warn(note, HwswWarning, stacklevel=4 if hasattr(caller, "__wrapped__") else 3)
     return space
 
 
@@ -99,7 +100,7 @@ def _asked_for(row: Mapping[Any, Any], curve: object) -> dict[str, Any]:
     # A row has only the name of a curve that was made in Python, so the user gives it again.
     offered = curve if isinstance(curve, list | tuple) else [curve]
     made = {each.name: each for each in offered if isinstance(each, Curve)}
-    return chosen_knobs(knobs, as_curve(made.get(knobs["curve"], knobs["curve"])), profile)
+    return chosen_knobs(knobs, loaded("curve", made.get(knobs["curve"], knobs["curve"])), profile)
 
 
 def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:
@@ -107,8 +108,7 @@ def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:
     return {name: [value] for name, value in knobs.items()}
 
 
-def as_options(
-    simulator: str, firmware: bool, synthesize: bool, liberty: str | Path | None
-) -> Options:
-    simulator = known_name("simulator", simulator, SIMULATORS)
-    return Options(simulator, firmware, synthesize, None if liberty is None else Path(liberty))
+def as_options(given: MeasureOptions) -> Options:
+    simulator = known_name("simulator", given.simulator, SIMULATORS)
+    liberty = None if given.liberty is None else Path(given.liberty)
+    return Options(simulator, given.firmware, given.synthesize, liberty)

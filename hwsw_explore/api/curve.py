@@ -48,6 +48,12 @@ def curve(
 
     Raises:
         DesignError: For what a curve file would be refused for.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> toy = hx.curve(polynomial="x^7 + x + 1", a=1, b=1, name="toy")
+        >>> hx.evaluate(curve=toy, digit=2).verified
+        True
     """
     if name is not None and (not isinstance(name, str) or not name.strip() or builtin_name(name)):
         raise DesignError(f"name must be text that names no built-in curve, not {brief(name)}")

@@ -6,22 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.api.options import MeasureOptions, with_options
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.evaluation.evaluate import evaluate_resolved, waveform
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.files.output import check_file, write_file
 
 
+@with_options(MeasureOptions)
 def evaluate(
+    options: MeasureOptions,
+    /,
     design: Source = None,
     *,
     scalar: int | str | Path | None = None,
     point: Sequence[int | str] | str | Path | None = None,
     vcd: str | Path | None = None,
-    simulator: str = "auto",
-    firmware: bool = False,
-    synthesize: bool = False,
-    liberty: str | Path | None = None,
     **knobs: Any,
 ) -> Result:
     """Build one design, simulate a scalar multiplication on it, and check the answer.
@@ -33,10 +33,6 @@ def evaluate(
         point: (x, y), or (u0, .., v0, ..) for a divisor, an encoded point, or a key file. The
             default is the curve's base.
         vcd: A file to write the waveform to. It replaces only an earlier, unchanged waveform.
-        simulator: "auto", "pyrtl" or "jit".
-        firmware: Run compiled C on a simulated CPU instead of charging the host's profile.
-        synthesize: Take the area from Yosys instead of the estimate.
-        liberty: The cell library for synthesis on target "asic".
 
     Returns:
         The result. If the check fails, `verified` is false and `status` is "error".
@@ -44,14 +40,20 @@ def evaluate(
     Raises:
         DesignError: For bad input, or knobs that cannot be had together.
         ExceptionalInputError: If the formulae do not cover this scalar and point.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> result = hx.evaluate(curve="K-163", digit=8, scalar=1)
+        >>> result.verified, f"{result.result[0]:x}"
+        (True, '2fe13c0537bbc11acaa07d793de4e6d5e5c94eee8')
     """
-    options = as_options(simulator, firmware, synthesize, liberty)
+    measuring = as_options(options)
     given = as_space(design, knobs, evaluate, scalar is not None).only_design()
     resolved = resolve(given)
-    options.check_use([resolved.profile], [str(resolved.design.target)])
+    measuring.check_use([resolved.profile], [resolved.target])
     if vcd is not None:
         check_file(Path(vcd), ".vcd")
-    result = evaluate_resolved(resolved, options, scalar=scalar, point=point)
+    result = evaluate_resolved(resolved, measuring, scalar=scalar, point=point)
     if vcd is not None:
         write_file(Path(vcd), waveform(resolved, scalar, point), ".vcd")
     return replace(result, design=given)

@@ -6,9 +6,10 @@ from os.path import realpath
 from pathlib import Path
 from typing import Any
 
+from hwsw_explore.api.arguments import as_options
+from hwsw_explore.api.options import ExploreOptions
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
-from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.files.output import check_set
 from hwsw_explore.report.files import RESULT_FILES, STORE, write_findings
 from hwsw_explore.report.progress import visible_progress
@@ -16,24 +17,16 @@ from hwsw_explore.sweeps.evaluator import Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings
 
 
-def as_plan(
-    options: Options,
-    verify: str,
-    store: str | Path | None,
-    jobs: int | None,
-    cluster: str | None,
-    executor: object,
-    time_limit: float | None,
-) -> Plan:
-    if cluster is not None and executor is not None:
+def as_plan(given: ExploreOptions, verify: str) -> Plan:
+    if given.cluster is not None and given.executor is not None:
         raise DesignError("give cluster or executor, not both")
     return Plan(
-        options,
+        as_options(given),
         str(verify).strip().lower(),
-        jobs,
-        executor if cluster is None else cluster,
-        None if store is None else Path(store),
-        time_limit,
+        given.jobs,
+        given.executor if given.cluster is None else given.cluster,
+        None if given.store is None else Path(given.store),
+        given.time_limit,
     )
 
 

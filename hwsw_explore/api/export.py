@@ -34,6 +34,12 @@ def export(
         DesignError: For bad input, or if a file that is not an earlier export's is in the way.
         ExceptionalInputError: If the formulae do not cover this scalar and point.
         CheckError: If the design fails in simulation.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> files = hx.export(curve="sect113r1", out="core")
+        >>> [file.name for file in files if file.suffix == ".v"]
+        ['coprocessor.v', 'testbench.v']
     """
     resolved = resolve(as_space(design, knobs, export, scalar is not None).only_design())
     return write_export(Path(out), resolved, scalar, point)

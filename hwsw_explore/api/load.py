@@ -32,6 +32,12 @@ def load(*files: Table, objectives: str | Sequence[str] = OBJECTIVES) -> pd.Data
 
     Raises:
         DesignError: For a cell that cannot be read, or that could mean two numbers.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> small, fast = (hx.evaluate(curve="sect113r1", digit=n) for n in (4, 16))
+        >>> hx.load(small, fast, small)["digit"].tolist()
+        [4, 16]
     """
     if not files:
         raise DesignError("load needs a results.csv, such as out/results.csv")

@@ -52,6 +52,12 @@ def plot(
 
     Returns:
         The axes. In a notebook they show under the cell.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> axes = hx.plot(hx.evaluate(curve="sect113r1"), kind="area", out="area.png")
+        >>> axes.get_xlabel()
+        'area (LUTs)'
     """
     file_kind = None if out is None else _file_kind(Path(out))
     if out is not None:
@@ -71,7 +77,7 @@ def plot(
 
 
 def _plot_result(canvas: Canvas, result: Result, kind: str, block: str | None) -> Axes:
-    subject = f"{plot_text(result.curve, 32)} on {result.target}"
+    subject = f"{plot_text(result.curve, 32)} on {plot_text(result.target, 32)}"
     if result.status != OK:
         subject += f" (status {result.status})"
     if kind == "schedule":

@@ -39,6 +39,12 @@ def reproduce(
     Raises:
         DesignError: For an unknown paper, or if a file in `out` is not from an earlier run.
         CheckError: If a design gives a wrong answer in simulation.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> rows = hx.reproduce("jiang2008")
+        >>> rows["paper"].unique().tolist()
+        ['jiang2008']
     """
     names = [name for each in papers if each is not None for name in _listed(each)]
     done = reproduce_papers(names, firmware, None if out is None else Path(out), progress)

@@ -8,8 +8,9 @@ from warnings import warn
 
 import pandas as pd
 
-from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.api.arguments import Source, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
+from hwsw_explore.api.options import ExploreOptions, with_options
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import HwswWarning
 from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
@@ -20,7 +21,10 @@ from hwsw_explore.sweeps.evaluator import ALL, FRONT, Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings
 
 
+@with_options(ExploreOptions)
 def search(
+    options: ExploreOptions,
+    /,
     space: Source = None,
     *,
     minimize: str | Sequence[str],
@@ -30,16 +34,6 @@ def search(
     objectives: str | Sequence[str] | None = None,
     verify: str | None = None,
     out: str | Path | None = None,
-    store: str | Path | None = None,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    executor: object = None,
-    time_limit: float | None = None,
-    progress: Progress | None = None,
-    simulator: str = "auto",
-    firmware: bool = False,
-    synthesize: bool = False,
-    liberty: str | Path | None = None,
     **knobs: Any,
 ) -> pd.DataFrame:
     """Find the best designs of a space without evaluating all of it.
@@ -55,8 +49,6 @@ def search(
         objectives: As for `sweep`. Without them, the `pareto` column marks the winners.
         verify: The default, "front", simulates the winners. With `firmware` it is "all".
         out: As for `sweep`. Its results.csv has every design that was evaluated.
-        store, jobs, cluster, executor, time_limit, progress: As for `sweep`.
-        simulator, firmware, synthesize, liberty: As for `evaluate`.
 
     Returns:
         The winners of each curve and target: the best row, or the front. There are no rows if no
@@ -64,17 +56,20 @@ def search(
 
     Raises:
         DesignError: As for `sweep`, and if the knobs alone show that no design can win.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> best = hx.search(curve="sect113r1", digit=[1, 8, 32], minimize="cycles", jobs=1)
+        >>> best["digit"].tolist()
+        [32]
     """
-    options = as_options(simulator, firmware, synthesize, liberty)
-    plan = as_plan(
-        options, usual_verify(verify, firmware), store, jobs, cluster, executor, time_limit
-    )
+    plan = as_plan(options, usual_verify(verify, options.firmware))
     goal = as_goal(minimize, where, budget, seed, objectives)
     designs = as_space(space, knobs, search)
-    findings = search_space(designs, plan, goal, out, progress)
+    findings = search_space(designs, plan, goal, out, options.progress)
     best = winners(findings, goal)
     if best.empty:
-        warn(why_no_winner(findings.table, goal, designs), HwswWarning, stacklevel=2)
+        warn(why_no_winner(findings.table, goal, designs), HwswWarning, stacklevel=3)
     return best
 
 

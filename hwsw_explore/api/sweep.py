@@ -7,30 +7,24 @@ from typing import Any
 
 import pandas as pd
 
-from hwsw_explore.api.arguments import Source, as_options, as_space
+from hwsw_explore.api.arguments import Source, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
+from hwsw_explore.api.options import ExploreOptions, with_options
 from hwsw_explore.design.space import Space
 from hwsw_explore.results.table import OBJECTIVES, parse_objectives
 from hwsw_explore.sweeps.evaluator import ALL, Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings, run_sweep
 
 
+@with_options(ExploreOptions)
 def sweep(
+    options: ExploreOptions,
+    /,
     space: Source = None,
     *,
     objectives: str | Sequence[str] = OBJECTIVES,
     verify: str = ALL,
     out: str | Path | None = None,
-    store: str | Path | None = None,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    executor: object = None,
-    time_limit: float | None = None,
-    progress: Progress | None = None,
-    simulator: str = "auto",
-    firmware: bool = False,
-    synthesize: bool = False,
-    liberty: str | Path | None = None,
     **knobs: Any,
 ) -> pd.DataFrame:
     """Evaluate every design of a space.
@@ -41,26 +35,23 @@ def sweep(
         objectives: The columns to minimise for the `pareto` column.
         verify: Which designs are simulated: "all", those on the Pareto "front", or "none".
         out: A folder for results.csv, pareto.png and manifest.json. The default writes nothing.
-        store: A file of finished rows, so that a rerun computes only what is new. The default is
-            store.sqlite in `out`, and without `out` there is none.
-        jobs: The number of worker processes. The default is one for each core.
-        cluster: The address of a Dask scheduler to run on.
-        executor: A Dask client or a `concurrent.futures.Executor` to run on.
-        time_limit: The seconds after which a point becomes an `error` row. The default is 600,
-            or 3600 with `synthesize`, `firmware` or the simulator "pyrtl".
-        progress: A function that is told how many points are done, and how many there are. The
-            default is a bar in a notebook or on a terminal.
-        simulator, firmware, synthesize, liberty: As for `evaluate`.
 
     Returns:
         One row for each distinct design. One that cannot be built has a `status` and a `reason`.
 
     Raises:
         DesignError: For input that no design could accept, or a missing tool.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> rows = hx.sweep(curve="sect113r1", digit=[4, 16], jobs=1)
+        >>> rows[["digit", "verified", "pareto"]]
+           digit  verified  pareto
+        0      4      True    True
+        1     16      True    True
     """
-    options = as_options(simulator, firmware, synthesize, liberty)
-    plan = as_plan(options, verify, store, jobs, cluster, executor, time_limit)
-    return sweep_space(as_space(space, knobs, sweep), plan, objectives, out, progress).table
+    plan, designs = as_plan(options, verify), as_space(space, knobs, sweep)
+    return sweep_space(designs, plan, objectives, out, options.progress).table
 
 
 def sweep_space(

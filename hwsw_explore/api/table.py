@@ -33,6 +33,12 @@ def table(
 
     Returns:
         The table's text. A row that is not `ok` shows no figures.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> text = hx.table(hx.evaluate(curve="sect113r1"), columns="curve,digit")
+        >>> [cell.strip() for cell in text.splitlines()[-1].strip("|").split("|")]
+        ['sect113r1', '16']
     """
     language = _language(format, None if out is None else Path(out))
     if out is not None:

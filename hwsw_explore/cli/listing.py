@@ -58,13 +58,12 @@ def _targets() -> None:
 
 
 def _knobs() -> None:
-    from hwsw_explore.design.design import KNOBS, knob_info
+    from hwsw_explore.design.design import KNOBS
 
-    for name in KNOBS:
-        info = knob_info(name)
-        default = f" Default: {info['default_text']}." if info["default_text"] else ""
+    for name, knob in KNOBS.items():
+        default = f" Default: {knob.usual}." if knob.usual else ""
         typer.secho(name, bold=True)
-        typer.echo(f"    {info['meaning']}.\n    Accepted: {info['accepted']}.{default}")
+        typer.echo(f"    {knob.meaning}.\n    Accepted: {knob.values}.{default}")
 
 
 def _tools() -> None:

@@ -1,9 +1,13 @@
 """Arguments, options and exit statuses that several commands share."""
 
+from dataclasses import Field
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from hwsw_explore.api.options import with_options
 
 FAILED, BAD_INPUT, EXCEPTIONAL_INPUT, INTERRUPTED = 1, 2, 3, 130
 
@@ -33,26 +37,6 @@ Point = Annotated[
         help="x,y or u0,..,v0,.., an encoded point, or a key file. Default: the curve's base.",
     ),
 ]
-Simulator = Annotated[str, Option(metavar="auto|pyrtl|jit", help="What simulates the netlist.")]
-Firmware = Annotated[
-    bool, Option("--firmware", help="Run compiled C on a simulated CPU, not the host's profile.")
-]
-Synthesize = Annotated[bool, Option("--synthesize", help="Take the area from Yosys.")]
-Liberty = Annotated[
-    Path | None, Option(metavar="FILE", help="The cell library for --synthesize on asic.")
-]
-Store = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="Where finished rows are kept. Default: in the out folder."),
-]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="Worker processes. Default: one for each core.")
-]
-Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]
-TimeLimit = Annotated[
-    float | None,
-    Option(metavar="SECONDS", help="For one point. Default: 600; 3600 with slow options."),
-]
 Files = Annotated[
     list[Path], Argument(metavar="CSV...", help="results.csv files. Several are merged.")
 ]
@@ -60,3 +44,14 @@ Where = Annotated[
     str | None,
     Option(metavar="CONDITION", help="Only these rows, such as 'pareto and area <= 10000'."),
 ]
+
+
+def _as_option(option: Field[Any]) -> object:
+    about, flag = option.metadata, f"--{option.name.replace('_', '-')}"
+    described = Option(flag, metavar=about["value"], help=about["meaning"])
+    kind = about["kind"]
+    return kind and Annotated[kind, described]
+
+
+#: A decorator that gives a command the options of a record.
+shared = partial(with_options, annotate=_as_option)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.printing import print_table
@@ -16,30 +17,21 @@ if TYPE_CHECKING:
     from hwsw_explore.evaluation.result import Result
 
 
+@options.shared(MeasureOptions)
 def run(
+    given: MeasureOptions,
+    /,
     design: options.DesignArguments = None,
     scalar: options.Scalar = None,
     point: options.Point = None,
     vcd: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-    simulator: options.Simulator = "auto",
-    firmware: options.Firmware = False,
-    synthesize: options.Synthesize = False,
-    liberty: options.Liberty = None,
 ) -> None:
     """Simulate one design, check its answer, and print its figures."""
     from hwsw_explore.api.evaluate import evaluate
 
-    result = evaluate(
-        read_space(design, scalar is not None),
-        scalar=scalar,
-        point=point,
-        vcd=vcd,
-        simulator=simulator,
-        firmware=firmware,
-        synthesize=synthesize,
-        liberty=liberty,
-    )
+    space = read_space(design, scalar is not None)
+    result = evaluate(space, scalar=scalar, point=point, vcd=vcd, **vars(given))
     if as_json:
         answer = {
             "scalar": f"{result.scalar:x}",

@@ -5,12 +5,16 @@ from typing import Annotated
 
 import typer
 
+from hwsw_explore.api.options import ExploreOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.findings import print_front, print_summary, watching
 
 
+@options.shared(ExploreOptions)
 def search(
+    given: ExploreOptions,
+    /,
     minimize: Annotated[
         str, typer.Option(metavar="A[,B]", help="A column, or several for their Pareto front.")
     ],
@@ -31,24 +35,13 @@ def search(
             metavar="all|front|none", help="Which designs are simulated. Default: the winners."
         ),
     ] = None,
-    store: options.Store = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    time_limit: options.TimeLimit = None,
-    simulator: options.Simulator = "auto",
-    firmware: options.Firmware = False,
-    synthesize: options.Synthesize = False,
-    liberty: options.Liberty = None,
 ) -> None:
     """Find the best designs of a space that is too large to sweep."""
-    from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
     from hwsw_explore.searches.near_miss import as_pairs, as_rows, why_no_winner
 
-    measuring = as_options(simulator, firmware, synthesize, liberty)
-    verify = usual_verify(verify, firmware)
-    plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
+    plan = as_plan(given, usual_verify(verify, given.firmware))
     goal = as_goal(minimize, where, budget, seed, objectives)
     designs = read_space(space)
     with watching() as progress:

@@ -5,12 +5,16 @@ from typing import Annotated
 
 import typer
 
+from hwsw_explore.api.options import ExploreOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.findings import print_front, print_summary, watching
 
 
+@options.shared(ExploreOptions)
 def sweep(
+    given: ExploreOptions,
+    /,
     space: options.SpaceArguments = None,
     out: options.Out = Path("out"),
     objectives: Annotated[
@@ -19,23 +23,13 @@ def sweep(
     verify: Annotated[
         str, typer.Option(metavar="all|front|none", help="Which designs are simulated.")
     ] = "all",
-    store: options.Store = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    time_limit: options.TimeLimit = None,
-    simulator: options.Simulator = "auto",
-    firmware: options.Firmware = False,
-    synthesize: options.Synthesize = False,
-    liberty: options.Liberty = None,
 ) -> None:
     """Evaluate every design of a space, and print its Pareto front."""
-    from hwsw_explore.api.arguments import as_options
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.sweep import sweep_space
     from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
 
-    measuring = as_options(simulator, firmware, synthesize, liberty)
-    plan = as_plan(measuring, verify, store, jobs, cluster, None, time_limit)
+    plan = as_plan(given, verify)
     with watching() as progress:
         findings = sweep_space(read_space(space), plan, objectives, out, progress)
     names = parse_objectives(objectives)

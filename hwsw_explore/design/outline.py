@@ -4,11 +4,14 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import Any
 
-from hwsw_explore.design.design import KNOBS, knob_type
-from hwsw_explore.design.effect import DECIDING, MANY, without_effect
+from hwsw_explore.design.design import KNOBS
+from hwsw_explore.design.effect import DECIDING, THRESHOLD, without_effect
 from hwsw_explore.design.presets import presets
 from hwsw_explore.design.resolve import DEFAULTS
 from hwsw_explore.design.space import Grid, Space
+
+#: A preset's value for one of these may not hold in the design.
+_TIED = {name for name, knob in KNOBS.items() if knob.derived and knob.derived.tied}
 
 
 def outlines(grid: Grid, exact: Collection[str] = ()) -> Iterator[dict[str, Any]]:
@@ -19,13 +22,12 @@ def outlines(grid: Grid, exact: Collection[str] = ()) -> Iterator[dict[str, Any]
     names = list(dict.fromkeys(("preset", *DECIDING, *exact)))
     varied = {name: grid[name] for name in names if name in grid}
     for name, values in varied.items():
-        if name not in exact and knob_type(name) is int:
-            varied[name] = tuple(dict.fromkeys(value and min(value, MANY) for value in values))
+        if name not in exact and KNOBS[name].values.kind is int:
+            varied[name] = tuple(dict.fromkeys(value and min(value, THRESHOLD) for value in values))
     for values in product(*varied.values()):
         own = {name: value for name, value in zip(varied, values, strict=True) if value is not None}
         knobs = {**DEFAULTS, **presets().get(own.get("preset", ""), {}), **own}
-        # A preset's scalar is only for its own curve.
-        known = (name for name in names if name in own or not name.startswith("scalar_"))
+        known = (name for name in names if name in own or name not in _TIED)
         yield {name: knobs[name] for name in known if name in knobs}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from hwsw_explore.files.text import DATA
 from hwsw_explore.files.toml import read_toml
+from hwsw_explore.knobs import OneOf, Redoes, declare
 
 
 @cache
@@ -24,3 +25,13 @@ def presets() -> Mapping[str, Mapping[str, Any]]:
                 start = found[f"{path.stem}/{knobs.pop('like')}"] if "like" in knobs else shared
                 found[f"{path.stem}/{name}"] = start | knobs
     return found
+
+
+declare(
+    "preset",
+    "A published design to start from",
+    OneOf(presets(), "PAPER/DESIGN"),
+    default_text="none",
+    redoes=Redoes.PROGRAM,
+    optional=True,
+)

@@ -5,10 +5,55 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.knobs import Count, Derived, Knobs, Redoes, declare
+
+MAX_SCALAR_BITS = 16384
 #: Below this length, few scalars or none have both average weights.
 _SHORTEST_WITH_AVERAGE_NAF = 16
 #: Above this length it takes too long to draw scalars until one has them.
 _LONGEST_REDRAWN = 2048
+
+
+def _usual_bits(knobs: Knobs) -> int:
+    curve = knobs["curve"]
+    return int(curve.order.bit_length() if curve.order else curve.genus * curve.field.m)
+
+
+def average_weight(bits: int) -> int:
+    return (bits + 1) // 2
+
+
+def _check_weight(knobs: Knobs) -> None:
+    if knobs["scalar_weight"] > knobs["scalar_bits"]:
+        raise InfeasibleError(
+            f"scalar_weight={knobs['scalar_weight']} is more than scalar_bits."
+            f" Accepted: 1 to {knobs['scalar_bits']}"
+        )
+
+
+declare(
+    "scalar_bits",
+    "The longest scalar",
+    Count(1, MAX_SCALAR_BITS),
+    Derived("the order's length, else gm", ("curve",), _usual_bits, tied=True),
+    after="output",
+    redoes=Redoes.NOTHING,
+)
+declare(
+    "scalar_weight",
+    "Ones in the default scalar",
+    Count(1, MAX_SCALAR_BITS),
+    Derived(
+        "half of scalar_bits",
+        ("scalar_bits",),
+        lambda knobs: average_weight(knobs["scalar_bits"]),
+        tied=True,
+    ),
+    after="scalar_bits",
+    check=_check_weight,
+    redoes=Redoes.NOTHING,
+)
 
 
 @cache
@@ -23,7 +68,7 @@ def typical_scalars(bits: int, weight: int) -> Iterator[int]:
     common length of bits + 1 digits.
     """
     rng = random.Random(f"{bits} {weight}")
-    average = weight == (bits + 1) // 2 and bits >= _SHORTEST_WITH_AVERAGE_NAF
+    average = weight == average_weight(bits) and bits >= _SHORTEST_WITH_AVERAGE_NAF
     while True:
         # Only random() is promised to give the same numbers in every Python version.
         places = sorted(range(bits - 1), key=lambda _: rng.random())

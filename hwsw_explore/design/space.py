@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,24 +11,14 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import PREFIX as EFD_PREFIX
 from hwsw_explore.algorithms.efd import names_folder
-from hwsw_explore.design.design import (
-    KNOBS,
-    NAMES_A_FILE,
-    Design,
-    builtin_spelling,
-    check_knob,
-    knob_type,
-)
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS, Design, check_knob
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.mark import has_mark
 from hwsw_explore.files.names import known_keys, known_name, under
 from hwsw_explore.files.text import is_path, read_text
 from hwsw_explore.files.toml import in_file, parse_toml
-from hwsw_explore.host.profile import load_profile
 
 ALTERNATIVES = "designs"
 MAX_VALUES = 100_000
@@ -37,11 +27,6 @@ _NUMBER = r"\s*(\d{1,99}(?:\.\d{1,99})?)\s*"
 # What a shell makes of an unquoted key. It may be private, so no message quotes it.
 _PART_OF_A_KEY = re.compile(r"(0x)?[0-9a-f:]{8,}", re.IGNORECASE)
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
-_LOADERS: Mapping[str, Callable[[str], object]] = {
-    "curve": load_curve,
-    "formulas": load_formulas,
-    "host": load_profile,
-}
 
 Grid = Mapping[str, tuple[Any, ...]]
 
@@ -138,11 +123,11 @@ def _file_grids(
 
 def _check_names(grid: Grid, unused: Collection[str]) -> None:
     """A misspelt built-in name is refused here, where its line is known."""
-    for knob in (knob for knob in NAMES_A_FILE if knob in grid and knob not in unused):
+    for knob in (knob for knob in FILE_KNOBS if knob in grid and knob not in unused):
         for value in grid[knob]:
-            if not builtin_spelling(knob, value) and not is_path(value):
+            if not FILE_KNOBS[knob].builtin_spelling(value) and not is_path(value):
                 with under(knob):
-                    _LOADERS[knob](value)
+                    FILE_KNOBS[knob].load(value)
 
 
 def _are_tables(value: object) -> bool:
@@ -165,14 +150,14 @@ def _values(name: str, given: Any, folder: Path | None) -> tuple[Any, ...]:
     if len(values) > MAX_VALUES:
         raise DesignError(f"{name} has too many values. Accepted: up to {MAX_VALUES:,}")
     values = [check_knob(name, value) for value in values]
-    if folder and name in NAMES_A_FILE:
+    if folder and name in FILE_KNOBS:
         values = [_beside(folder, name, value) for value in values]
     return tuple(dict.fromkeys(values))
 
 
 def _beside(folder: Path, knob: str, value: str) -> str:
     """A value from a file in `folder`. If it is a path, it starts there."""
-    if builtin_spelling(knob, value):
+    if FILE_KNOBS[knob].builtin_spelling(value):
         return value
     if value.lower().startswith(EFD_PREFIX):
         return f"{EFD_PREFIX}{folder / value[len(EFD_PREFIX) :]}"
@@ -183,9 +168,9 @@ def _beside(folder: Path, knob: str, value: str) -> str:
 def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterator[Any]:
     if isinstance(given, str):
         # A file's name may have a comma in it.
-        whole = name in NAMES_A_FILE and (nested or os.path.exists(folder / given))
+        whole = name in FILE_KNOBS and (nested or os.path.exists(folder / given))
         for text in [given] if whole else given.split(","):
-            is_range = ".." in text and knob_type(name) in (int, float)
+            is_range = ".." in text and KNOBS[name].values.kind in (int, float)
             yield from _range(name, text) if is_range else [text]
     elif isinstance(given, Iterable) and not isinstance(given, Mapping | bytes) and not nested:
         for value in given:

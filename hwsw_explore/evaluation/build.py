@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 from hwsw_explore.algebra.curve import Element
-from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
@@ -17,20 +16,14 @@ from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.compile.partitions.base import Request, System
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import Resolved, resolve
-from hwsw_explore.design.scalars import default_scalar
+from hwsw_explore.design.scalars import average_weight, default_scalar
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits import fastest_within
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.timeline import timeline
-from hwsw_explore.machine.machine import Bus, Machine, assign_pools
-from hwsw_explore.machine.timing import Ram, Timing
+from hwsw_explore.machine.assemble import machine_of
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError
-from hwsw_explore.units.adder import Adder
-from hwsw_explore.units.base import Unit
-from hwsw_explore.units.chained import ChainedMultiplier
-from hwsw_explore.units.registry import SIZES, make_unit
-from hwsw_explore.units.squarer import Squarer
 
 # An elliptic curve's other coefficients are what makes it one, so they are never loadable.
 _ELLIPTIC_SHAPE = ("h0", "h1", "f1")
@@ -80,9 +73,9 @@ def build(design: Design | Resolved) -> Build:
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
     scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
-    machine = _machine(knobs, curve.field, resolved.profile.bus)
+    machine = machine_of(dict(knobs), curve.field, resolved.profile.bus)
     # The hardware must not depend on the scalar of a run, nor on its weight.
-    typical = method.recode(default_scalar(knobs.scalar_bits, (knobs.scalar_bits + 1) // 2))
+    typical = method.recode(default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits)))
     cut, profile = PARTITIONS[knobs.partition], resolved.profile
 
     builds, failures = [], []
@@ -131,42 +124,3 @@ def _recipes(
         replace(each, program=with_validation(each.program, arithmetic)) if validation else each
         for each in recipes
     )
-
-
-def _machine(knobs: Any, field: Field, usual_bus: Bus) -> Machine:
-    """A partition without the knob has one adder, blocking issue and hardwired control."""
-    if knobs.multipliers is None:
-        return Machine(field, Timing(()), (), "hardwired", usual_bus)
-    sizes = {name: getattr(knobs, name) for name in SIZES}
-    # In this order, so that an inversion goes to a UMI only if there is nothing better.
-    stock: list[tuple[str, int, Unit]] = [
-        (name, count, make_unit(knobs.inverter_kind, field, divides, **sizes))
-        for name, count, divides in (
-            ("inverter", knobs.inverters, False),
-            ("divider", knobs.dividers, True),
-        )
-        if count
-    ]
-    multiplier = make_unit(knobs.multiplier_kind, field, **sizes)
-    if knobs.chain:
-        multiplier = ChainedMultiplier(field, multiplier)
-    stock += [
-        ("multiplier", knobs.multipliers, multiplier),
-        ("adder", knobs.adders or 1, Adder(field)),
-    ]
-    if knobs.squarers:
-        stock.append(("squarer", knobs.squarers, Squarer(field)))
-
-    ram = Ram(knobs.read_ports, knobs.write_ports, knobs.access_cycles)
-    timing = Timing(
-        pools=assign_pools(stock, knobs.mac),
-        ram=ram if knobs.storage == "ram" else None,
-        blocking=knobs.issue != "overlapped",
-        issue_cycles=knobs.issue_cycles or 0,
-        latch_cycles=knobs.latch_cycles,
-        latch_overlap=bool(knobs.latch_overlap),
-        chain=bool(knobs.chain),
-    )
-    units = tuple((name, unit) for name, _, unit in stock)
-    bus = Bus(knobs.bus, knobs.bus_width, knobs.bus_cycles)
-    return Machine(field, timing, units, knobs.control or "hardwired", bus)

@@ -9,8 +9,7 @@ from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.power import power_uw
 from hwsw_explore.cost.record import Cost
 from hwsw_explore.cost.synthesis import synthesize
-from hwsw_explore.cost.target import Cells
-from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.evaluation import figures
@@ -42,11 +41,11 @@ class Options:
         if self.liberty is not None and not self.synthesize:
             raise DesignError("liberty is only used with synthesize")
 
-    def check_use(self, profiles: Iterable[Profile], targets: Iterable[str]) -> None:
+    def check_use(self, profiles: Iterable[Profile], targets: Iterable[Target]) -> None:
         """Refuse an option that none of the designs, with these hosts and targets, would use."""
         if self.firmware and all(profile == NO_HOST for profile in profiles):
             raise DesignError("firmware needs a host, such as host=arm7tdmi")
-        if self.liberty and not any(isinstance(load_target(t).technology, Cells) for t in targets):
+        if self.liberty and not any(isinstance(each.technology, Cells) for each in targets):
             raise DesignError("liberty needs target=asic")
 
 
@@ -119,7 +118,7 @@ def waveform(resolved: Resolved, scalar: object = None, point: object = None) ->
 def _cost(built: Build, options: Options) -> Cost | None:
     if built.coprocessor is None:
         return None
-    target = load_target(str(built.resolved.design.target))
+    target = built.resolved.target
     if options.synthesize:
         return synthesize(built.coprocessor, target, options.liberty)
     return estimate(built.coprocessor, target)
@@ -138,7 +137,7 @@ def _clock(built: Build, cost: Cost | None) -> float:
 
 def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
     if cost is None:
-        on_asic = isinstance(load_target(str(built.resolved.design.target)).technology, Cells)
+        on_asic = isinstance(built.resolved.target.technology, Cells)
         parts = ("area_ge",) if on_asic else ("luts", "slices", "brams")
         return dict.fromkeys(("area", "ffs", *parts), 0)
     names = (*_COST_COLUMNS, "breakdown", "critical_path")
@@ -173,7 +172,7 @@ def _rates(
     if built.coprocessor and cost and cycles:
         computing, occupied = figures.activity(built, built.method.recode(scalar))
         rates["utilisation"] = computing / cycles
-        target = load_target(str(built.resolved.design.target))
+        target = built.resolved.target
         power = power_uw(built.coprocessor, target, cost, occupied, cycles, clock_mhz)
         if power is not None:
             rates |= {"power_uw": power, "energy_uj": power * time_us / 1e6}

@@ -9,8 +9,7 @@ from hwsw_explore.algebra.curve import GENERIC_FROM_M, Curve, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.keys import parse_point, parse_scalar
 from hwsw_explore.algebra.readings import as_decimal
-from hwsw_explore.design.design import MAX_SCALAR_BITS
-from hwsw_explore.design.scalars import default_scalar, typical_scalars
+from hwsw_explore.design.scalars import MAX_SCALAR_BITS, default_scalar, typical_scalars
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.ir.graph import IDENTITY

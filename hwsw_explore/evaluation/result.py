@@ -5,10 +5,14 @@ from typing import Any
 
 from hwsw_explore.cost.record import BreakdownEntry
 from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.files.html import folded, html_table, html_text
+from hwsw_explore.files.spelling import spell
 from hwsw_explore.schedule.records import Schedule
 from hwsw_explore.version import __version__
 
 OK, INFEASIBLE, ERROR = "ok", "infeasible", "error"
+#: In a notebook, the other figures are a click away.
+_SHOWN_FIRST = ("status", "reason", "verified", "cycles", "area", "fmax_mhz", "time_us", "power_uw")
 
 
 def _column(meaning: str, default: Any = None) -> Any:
@@ -99,9 +103,26 @@ class Result:
         return f"Result({', '.join(pairs)})"
 
     def _repr_html_(self) -> str:
-        from hwsw_explore.report.notebook import result_html
-
-        return result_html(self)
+        figures = {name: (getattr(self, name), meaning) for name, meaning in MEASURES.items()}
+        if self.area is not None:
+            unit = "LUTs" if self.area_ge is None else "GE"
+            figures["area"] = (f"{self.area} {unit}", MEASURES["area"])
+        main = {name: figures.pop(name) for name in _SHOWN_FIRST}
+        answer = self.result and ", ".join(f"{value:x}" for value in self.result)
+        figures |= {
+            "critical_path": (self.critical_path, "The path that sets fmax_mhz"),
+            "scalar": (None if self.scalar is None else f"{self.scalar:x}", "In hex"),
+            "result": (answer or (self.verified and "identity") or None, "The simulation's answer"),
+        }
+        heading = f"{self.curve} on {self.target}, at {spell(self.clock_mhz)} MHz"
+        parts = (
+            f"<div><b>{html_text(heading)}</b>",
+            html_table("figure", main),
+            folded("More figures", html_table("figure", figures)),
+            folded("Knobs", self._resolved._repr_html_()),
+            "</div>",
+        )
+        return "\n".join(parts)
 
 
 #: The meaning of each column of a result.

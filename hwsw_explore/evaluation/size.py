@@ -10,7 +10,7 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import windows_of
 from hwsw_explore.ir.program import Digit
-from hwsw_explore.units.registry import SIZES
+from hwsw_explore.units.registry import PARAMETERS
 
 #: Pricing a unit takes about 900 bytes for each of its cells.
 MAX_UNIT_CELLS = 3_000_000
@@ -32,7 +32,7 @@ def check_area(system: System) -> None:
         total += (cells := unit.cells(wiring.kinds))
         if cells > MAX_UNIT_CELLS:
             sized = getattr(unit, "inner", unit)  # a chained multiplier wraps another
-            knobs = (f"{name}={getattr(sized, name)}" for name in SIZES if name in vars(sized))
+            knobs = (f"{name}={getattr(sized, name)}" for name in PARAMETERS if name in vars(sized))
             raise InfeasibleError(
                 f"the design is too large: at m = {unit.field.m}, its {wiring.pool} has"
                 f" {cells:,} cells, and the limit for one unit is {MAX_UNIT_CELLS:,}."

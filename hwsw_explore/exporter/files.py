@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import CheckError, InfeasibleError
@@ -58,9 +57,8 @@ def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
         f"A coprocessor for the curve {built.resolved.curve.name}."
         f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{caution(built)}"
     )
-    target = load_target(str(built.resolved.design.target))
     return {
-        VERILOG: verilog_for(built.coprocessor, target, header),
+        VERILOG: verilog_for(built.coprocessor, built.resolved.target, header),
         TESTBENCH: testbench(built, example),
         REGISTER_MAP: register_map(built),
         LISTING: listing(built),

@@ -8,13 +8,15 @@ from hwsw_explore.algebra.catalog import builtin_name, curve_to_toml, load_curve
 from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
+from hwsw_explore.cost.target_file import target_names
 from hwsw_explore.design.resolve import Resolved, chosen_knobs
 from hwsw_explore.files.mark import marked, unmarked
 from hwsw_explore.files.text import read_text
 from hwsw_explore.host.profile import builtin_profile_name
 
 DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"
-COPIES = (CURVE, FORMULAS, PROFILE)
+TARGET = "target.toml"
+COPIES = (CURVE, FORMULAS, PROFILE, TARGET)
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,23 @@ def make_portable(resolved: Resolved) -> Portable:
         text = marked(copies[FORMULAS], ".txt").decode()
         formulas = parse_formulas(text, FORMULAS, load_formulas)
     if not builtin_profile_name(profile.name):
-        copies[PROFILE] = unmarked(read_text(Path(profile.name)).encode(), ".toml").decode()
+        copies[PROFILE] = _copy(profile.name)
         profile = replace(profile, name=PROFILE)
-    names = {"curve": curve.name, "formulas": formulas.name, "host": profile.name}
+    if (target := resolved.target).name not in target_names():
+        copies[TARGET] = _copy(target.name)
+        target = replace(target, name=TARGET)
+    names = {
+        "curve": curve.name,
+        "formulas": formulas.name,
+        "host": profile.name,
+        "target": target.name,
+    }
     design = resolved.design.model_copy(update=names)
-    return Portable(Resolved(design, curve, formulas, profile), copies)
+    return Portable(Resolved(design, curve, formulas, profile, target), copies)
+
+
+def _copy(path: str) -> str:
+    return unmarked(read_text(Path(path)).encode(), ".toml").decode()
 
 
 def design_toml(resolved: Resolved, options: str) -> str:

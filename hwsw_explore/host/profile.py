@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +15,27 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.text import DATA, is_path
-from hwsw_explore.host.profile_file import CPU_NAMES, MAX_STEP_CYCLES, read_profile
+from hwsw_explore.host.profile_file import (
+    BUS_CYCLES,
+    BUS_WIDTH,
+    CLOCK_MHZ,
+    CPU_NAMES,
+    MAX_STEP_CYCLES,
+    read_profile,
+)
+from hwsw_explore.knobs import (
+    Count,
+    Derived,
+    Hardware,
+    Knobs,
+    NameOrFile,
+    OneOf,
+    Real,
+    Redoes,
+    declare,
+)
 from hwsw_explore.machine.machine import Bus
+from hwsw_explore.rtl.bus import BUSES
 
 FOLDER = DATA / "profiles"
 
@@ -196,3 +216,65 @@ def _read(path: Path, name: str) -> Profile:
     settings, rates = read_profile(path)
     costs = CycleModels(**{cost: CycleModel(**each) for cost, each in rates.items()})
     return Profile(name, costs=costs, **settings)
+
+
+def _check_host(knobs: Knobs) -> None:
+    if knobs["host"] == NO_HOST and knobs["partition"] != "full":
+        raise InfeasibleError(
+            f"partition={knobs['partition']} needs a host, such as host=arm7tdmi."
+            " With host=none, only partition=full works"
+        )
+
+
+def _of_the_host(attribute: str, without_one: str = "") -> Derived:
+    text = f"the host's; {without_one} without one" if without_one else "the host's"
+    return Derived(text, ("host",), lambda knobs: attrgetter(attribute)(knobs["host"]))
+
+
+declare(
+    "host",
+    "The processor",
+    NameOrFile(f"{', '.join(profile_names())}, or a profile file", load_profile, profile_names),
+    NO_HOST.name,
+    after="partition",
+    check=_check_host,
+    redoes=Redoes.NOTHING,
+)
+declare(
+    "bus",
+    "The slave's protocol",
+    OneOf(BUSES),
+    _of_the_host("bus.kind"),
+    after="host",
+    part=Hardware.BUS,
+    redoes=Redoes.NOTHING,
+)
+declare(
+    "bus_width",
+    "Bits per transfer",
+    Count(*BUS_WIDTH),
+    _of_the_host("bus.width", str(NO_HOST.bus.width)),
+    after="bus",
+    part=Hardware.BUS,
+    redoes=Redoes.NOTHING,
+    title="bus width (bits)",
+)
+declare(
+    "bus_cycles",
+    "Cycles per transfer",
+    Count(*BUS_CYCLES),
+    _of_the_host("bus.cycles", str(NO_HOST.bus.cycles)),
+    after="bus_width",
+    part=Hardware.BUS,
+    redoes=Redoes.NOTHING,
+)
+declare(
+    "clock_mhz",
+    "The clock, up to fmax_mhz",
+    Real(*CLOCK_MHZ),
+    _of_the_host("clock_mhz", "fmax_mhz"),
+    after="target",
+    redoes=Redoes.NOTHING,
+    title="clock (MHz)",
+    optional=True,
+)

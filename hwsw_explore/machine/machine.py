@@ -23,7 +23,10 @@ class Bus:
 
 @dataclass(frozen=True)
 class Machine:
-    """`units` has the unit of each of the timing's pools. `control` says where words come from."""
+    """The hardware that a program is compiled for.
+
+    `units` has the unit of each of the timing's pools. `control` says where words come from.
+    """
 
     field: Field
     timing: Timing

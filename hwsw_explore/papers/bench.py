@@ -6,7 +6,6 @@ from typing import Any
 
 from hwsw_explore.cost.estimate import estimate_unit
 from hwsw_explore.cost.record import Cost
-from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import CheckError
@@ -89,7 +88,7 @@ class Bench:
     def unit_cost(self, design: str, pool: str, kinds: tuple[Kind, ...], **knobs: Any) -> Cost:
         """One of the design's units alone, with the registers that it has there."""
         built = self.built(design, **knobs)
-        machine, target = built.request.machine, load_target(str(built.resolved.design.target))
+        machine, target = built.request.machine, built.resolved.target
         return estimate_unit(machine.unit(pool), machine.latching(pool), kinds, target)
 
     def _design(self, design: str, knobs: Mapping[str, Any]) -> Design:

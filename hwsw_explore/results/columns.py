@@ -1,6 +1,5 @@
 """Columns for readers: their names and units, and the knobs that tell rows apart."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -19,30 +18,13 @@ _TITLES = {
     "luts": "LUTs",
     "ffs": "flip-flops",
     "brams": "block RAMs",
-    "digit": "digit (bits)",
-    "bus_width": "bus width (bits)",
-    "clock_mhz": "clock (MHz)",
+    **{name: knob.title for name, knob in KNOBS.items() if knob.title},
     "fmax_mhz": "fmax (MHz)",
     "time_us": "time (µs)",
     "power_uw": "power (µW)",
     "energy_uj": "energy (µJ)",
 }
 _FIRST = ("preset", "curve", "target", "partition", "host")
-#: The knobs from which a knob takes its default.
-_FOLLOWS = {
-    "formulas": ("curve",),
-    "method": ("curve", "formulas"),
-    "fixed_length": ("method",),
-    "recoding": ("method",),
-    "scalar_bits": ("curve",),
-    "scalar_weight": ("scalar_bits",),
-    "bus": ("host",),
-    "bus_width": ("host",),
-    "bus_cycles": ("host",),
-    "clock_mhz": ("host",),
-}
-#: For these, empty is a choice. Any other knob is empty only where it does not apply.
-_OPTIONAL = ("preset", "max_registers", "clock_mhz")
 
 
 def column_name(table: pd.DataFrame, given: object) -> str:
@@ -53,16 +35,19 @@ def title(name: str, rows: pd.DataFrame) -> str:
     """An axis's title, with the unit."""
     if name != "area":
         return _TITLES.get(name, name)
-    unit = area_unit(rows["target"] if "target" in rows.columns else ())
+    unit = area_unit(rows)
     return f"area ({unit})" if unit else name
 
 
-def area_unit(targets: Iterable[str]) -> str:
-    known = set(targets) & set(target_names())
-    cells = {isinstance(load_target(name).technology, Cells) for name in known}
-    if len(cells) == 2:
-        return "LUTs, or GE on asic"
-    return "".join("GE" if is_cells else "LUTs" for is_cells in cells)
+def area_unit(rows: pd.DataFrame) -> str:
+    """What `area` counts in these rows. A target's file may be gone, so its figures must tell."""
+    known = rows.reindex(columns=["target", "luts", "area_ge"])
+    builtin = map(load_target, set(known["target"]) & set(target_names()))
+    units = {"GE" if isinstance(target.technology, Cells) else "LUTs" for target in builtin}
+    units |= {
+        unit for name, unit in (("luts", "LUTs"), ("area_ge", "GE")) if known[name].notna().any()
+    }
+    return "LUTs, or GE on asic" if len(units) == 2 else "".join(units)
 
 
 def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:
@@ -83,16 +68,15 @@ def varying_knobs(rows: pd.DataFrame) -> list[str]:
 
 
 def differs(rows: pd.DataFrame, knob: str) -> bool:
-    return rows[knob].nunique(dropna=knob not in _OPTIONAL) > 1
+    return rows[knob].nunique(dropna=not KNOBS[knob].optional) > 1
 
 
 def _follows(knobs: pd.DataFrame, name: str) -> bool:
-    leaders = [
-        each for each in ("preset", *_FOLLOWS.get(name, ())) if each in knobs and each != name
-    ]
+    sources = derived.sources if (derived := KNOBS[name].derived) else ()
+    leaders = [each for each in ("preset", *sources) if each in knobs and each != name]
     if not leaders:
         return False
-    values = knobs.groupby(leaders, dropna=False)[name].nunique(dropna=name not in _OPTIONAL)
+    values = knobs.groupby(leaders, dropna=False)[name].nunique(dropna=not KNOBS[name].optional)
     return bool(values.max() <= 1) and not _overridden(knobs, name, leaders)
 
 

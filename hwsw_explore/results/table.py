@@ -7,13 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
-from hwsw_explore.design.design import (
-    KNOBS,
-    NAMES_A_FILE,
-    builtin_spelling,
-    knob_choices,
-    knob_type,
-)
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
 from hwsw_explore.files.names import known_name, match_name
@@ -43,7 +37,7 @@ def _column_types() -> dict[str, type]:
         name: next((kind for kind in (bool, int, float) if hints[name] == kind | None), str)
         for name in MEASURES
     }
-    return {name: knob_type(name) for name in KNOBS} | measures | {PARETO: bool}
+    return {name: knob.values.kind for name, knob in KNOBS.items()} | measures | {PARETO: bool}
 
 
 COLUMN_TYPES = _column_types()
@@ -52,13 +46,13 @@ NUMERIC_COLUMNS = tuple(name for name, kind in COLUMN_TYPES.items() if kind in (
 
 def column_words(column: str) -> Sequence[str]:
     """All that a column of text can hold, or nothing if it is open to users' names."""
-    return knob_choices(column) if column in KNOBS else _WORDS.get(column, ())
+    return KNOBS[column].choices if column in KNOBS else _WORDS.get(column, ())
 
 
 def usual_spelling(column: str, word: str) -> str | None:
     """How results spell a word of this column, if the package knows the word."""
-    if column in NAMES_A_FILE:
-        return builtin_spelling(column, word)
+    if column in FILE_KNOBS:
+        return FILE_KNOBS[column].builtin_spelling(word)
     return match_name(word, column_words(column))
 
 
@@ -107,8 +101,8 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES
 
 def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":
     own = {
-        knob: [name for name in table[knob].dropna().unique() if not builtin_spelling(knob, name)]
-        for knob in NAMES_A_FILE
+        knob: [name for name in table[knob].dropna().unique() if not values.builtin_spelling(name)]
+        for knob, values in FILE_KNOBS.items()
     }
     return table.isin(own).any(axis=1)
 

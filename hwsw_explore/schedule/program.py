@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.program import Program
+from hwsw_explore.knobs import Count, Hardware, OneOf, declare
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.binding import shrink_multiplexers
 from hwsw_explore.schedule.check import check_schedule
@@ -33,6 +34,24 @@ SCHEDULERS: dict[str, Scheduler] = {
 }
 # With more operations, a thorough search for an order takes a good part of a second.
 _SMALL_BLOCK = 256
+
+
+declare(
+    "scheduler",
+    "exact proves its result; written keeps the formula file's order and steps",
+    OneOf(SCHEDULERS),
+    "list",
+    after="issue_cycles",
+)
+declare(
+    "max_registers",
+    "A limit on registers, curve constants aside",
+    Count(1, 4096),
+    default_text="no limit",
+    after="access_cycles",
+    part=Hardware.DATAPATH,
+    optional=True,
+)
 
 
 class TooFewRegistersError(InfeasibleError):

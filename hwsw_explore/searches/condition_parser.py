@@ -11,7 +11,7 @@ import pandas as pd
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.visitors import Interpreter
 
-from hwsw_explore.design.design import NAMES_A_FILE, builtin_names
+from hwsw_explore.design.design import FILE_KNOBS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
@@ -170,16 +170,18 @@ class ConditionParser(Interpreter[Token, Term]):
 
     def _known_value(self, column: str, word: str) -> str:
         """The column's value of this name. A misspelt one is refused: it would match no row."""
-        if column not in NAMES_A_FILE:
+        if column not in FILE_KNOBS:
             choices = column_words(column)
             return known_name(column, word, choices) if choices else word
         if self._table is not None and column in self._table.columns:
             present = map(str, self._table[column].dropna().unique())
-            return known_name(column, word, dict.fromkeys([*present, *builtin_names(column)]))
+            return known_name(
+                column, word, dict.fromkeys([*present, *FILE_KNOBS[column].builtin_names()])
+            )
         # A set that is made in Python may have any name.
         if column == "formulas" or is_path(word):
             return word
-        return known_name(column, word, builtin_names(column))
+        return known_name(column, word, FILE_KNOBS[column].builtin_names())
 
     def _nested(self, kind: type | None, node: _Node) -> Term:
         """The operand of a prefix operator or of parentheses, one level deeper."""

@@ -1,12 +1,13 @@
 """Refusing a search that the knobs of its space already doom."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
 
 from hwsw_explore.cost.target import Cells
 from hwsw_explore.cost.target_file import load_target
-from hwsw_explore.design.design import KNOBS, NAMES_A_FILE, builtin_spelling, shown
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS, shown
 from hwsw_explore.design.effect import without_effect
 from hwsw_explore.design.outline import outlines
 from hwsw_explore.design.space import Space
@@ -20,7 +21,7 @@ from hwsw_explore.searches.terms import UNKNOWN
 _MOST_OUTLINES = 50_000
 _DECIDING = ("target", "host", "scheduler")
 #: These stay empty unless they are given.
-_OPTIONAL = ("preset", "max_registers")
+_OPTIONAL = [name for name, knob in KNOBS.items() if knob.optional and not knob.derived]
 _PREDICTED = (
     *("cycles_max", "double_cycles", "add_cycles", "cycles_bound", "bottleneck", "optimality"),
     *("host_cycles", "bus_cycles_total", "constant_time"),
@@ -66,10 +67,12 @@ def _rows(
 ) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
     """What is known of each kind of design's `columns`, and what the empty ones need."""
     exact = [*_DECIDING, *(name for name in columns if name in KNOBS)]
+    target = cache(load_target)
     for grid in space.grids:
         for outline in outlines(grid, exact):
             known = {name: _spelt(name, value) for name, value in outline.items()} | {"status": OK}
-            empty = without_effect(outline) | _empty_figures(known, firmware)
+            on_asic = isinstance(target(outline["target"]).technology, Cells)
+            empty = without_effect(outline) | _empty_figures(known, on_asic, firmware)
             empty |= {name: f"a value for {name}" for name in _OPTIONAL if name not in outline}
             row = {name: None if name in empty else known.get(name, UNKNOWN) for name in columns}
             yield row, {name: empty[name] for name in columns if name in empty}
@@ -77,15 +80,14 @@ def _rows(
 
 def _spelt(knob: str, value: Any) -> Any:
     """The name that a file gets in a row is settled only when it is read."""
-    if knob in NAMES_A_FILE and isinstance(value, str):
-        return builtin_spelling(knob, value) or UNKNOWN
+    if knob in FILE_KNOBS and isinstance(value, str):
+        return FILE_KNOBS[knob].builtin_spelling(value) or UNKNOWN
     return shown(value)
 
 
-def _empty_figures(knobs: Mapping[str, Any], firmware: bool) -> dict[str, str]:
+def _empty_figures(knobs: Mapping[str, Any], on_asic: bool, firmware: bool) -> dict[str, str]:
     """The figures that `evaluate_build` leaves empty, with what they need."""
     has_host = knobs.get("host", NO_HOST.name) != NO_HOST.name
-    on_asic = isinstance(load_target(knobs["target"]).technology, Cells)
     partition = knobs["partition"]
     rules = [
         (("reason",), False, "a design that fails, and none of those can win"),

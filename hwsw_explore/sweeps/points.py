@@ -7,14 +7,13 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_to_toml
-from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.formula_text import fingerprint
+from hwsw_explore.cost.target import Target
 from hwsw_explore.design.design import KNOBS, Design
-from hwsw_explore.design.resolve import resolve
+from hwsw_explore.design.resolve import loaded, resolve
 from hwsw_explore.design.space import Grid, Space
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import Origin
@@ -22,30 +21,6 @@ from hwsw_explore.sweeps.provenance import Needs, digest_of, needs_of
 
 #: The knobs that decide whether the files which a design names are accepted.
 _CHECKED_TOGETHER = ("preset", "curve", "formulas", "host", "constants")
-#: A unit's price depends on these, so they change most slowly.
-_SLOWEST = (
-    "preset",
-    "curve",
-    "multiplier_kind",
-    "digit",
-    "stages",
-    "inverter_kind",
-    "inverter_digit",
-    "mac",
-    "latch_cycles",
-)
-#: No schedule depends on these, so they change fastest.
-_FASTEST = (
-    "control",
-    "scalar_bits",
-    "scalar_weight",
-    "host",
-    "bus",
-    "bus_width",
-    "bus_cycles",
-    "target",
-    "clock_mhz",
-)
 #: These decide which tools a design uses.
 _NEED_TOOLS = ("scheduler", "partition", "host", "target")
 
@@ -61,7 +36,7 @@ class Place(NamedTuple):
 class Point:
     """A resolved design, fit to be sent to a worker.
 
-    Points with one `key` give the same figures. `files` is the pickled curve, formulae and profile.
+    Points with one `key` give the same figures. `files` has the contents of its files, pickled.
     """
 
     place: Place
@@ -80,21 +55,23 @@ class Points:
         self.grids = [_with_files_read(grid) for grid in space.grids]
         self._pack = cache(_pack)
         self.profiles: set[Profile] = set()
-        self.targets: set[str] = set()
+        self.targets: set[Target] = set()
         self.needs: set[Needs] = set()
         for grid in self.grids:
             names = [name for name in grid if name in (*_CHECKED_TOGETHER, *_NEED_TOOLS)]
             for values in product(*(grid[name] for name in names)):
-                resolved = resolve(Design(**dict(zip(names, values, strict=True))))
+                resolved = resolve(Design.model_construct(**dict(zip(names, values, strict=True))))
                 self.profiles.add(resolved.profile)
-                self.targets.add(str(resolved.design.target))
+                self.targets.add(resolved.target)
                 self.needs.add(needs_of(resolved))
 
     def at(self, place: Place) -> Point:
         grid = self.grids[place.grid]
         given = {name: grid[name][n] for name, n in zip(grid, place.choices, strict=True)}
         resolved = resolve(Design.model_construct(**given))  # the space has checked each value
-        digest, files = self._pack(resolved.curve, resolved.formulas, resolved.profile)
+        digest, files = self._pack(
+            resolved.curve, resolved.formulas, resolved.profile, resolved.target
+        )
         knobs = {name: getattr(resolved.design, name) for name in KNOBS}
         key = digest_of([digest, knobs | {"preset": None}])
         return Point(place, key, knobs, files, resolved.conflict, needs_of(resolved))
@@ -122,19 +99,16 @@ def in_sharing_order(points: Iterable[Point]) -> list[Point]:
 
 def _with_files_read(grid: Grid) -> Grid:
     """Read once, so that editing a file during a sweep does not mix two versions in one table."""
-    loaded = dict(grid)
-    if "curve" in grid:
-        loaded["curve"] = tuple(load_curve(c) if isinstance(c, str) else c for c in grid["curve"])
-    if "formulas" in grid:
-        loaded["formulas"] = tuple(each and load_formulas(each) for each in grid["formulas"])
-    return loaded
+    return {name: tuple(loaded(name, value) for value in values) for name, values in grid.items()}
 
 
-def _pack(curve: Curve, formulas: FormulaSet | None, profile: Profile) -> tuple[str, bytes]:
-    contents = [curve_to_toml(curve), repr(profile)]
+def _pack(
+    curve: Curve, formulas: FormulaSet | None, profile: Profile, target: Target
+) -> tuple[str, bytes]:
+    contents = [curve_to_toml(curve), repr(profile), repr(target)]
     if formulas:
         contents += [fingerprint(formulas), repr(_origin_numbers(formulas))]
-    return digest_of(contents), pickle.dumps((curve, formulas, profile))
+    return digest_of(contents), pickle.dumps((curve, formulas, profile, target))
 
 
 def _origin_numbers(formulas: FormulaSet) -> list[int]:
@@ -145,6 +119,4 @@ def _origin_numbers(formulas: FormulaSet) -> list[int]:
 
 
 def _pace(knob: str) -> tuple[int, int]:
-    if knob in _SLOWEST:
-        return 0, _SLOWEST.index(knob)
-    return (2, _FASTEST.index(knob)) if knob in _FASTEST else (1, KNOBS.index(knob))
+    return KNOBS[knob].redoes, list(KNOBS).index(knob)

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hwsw_explore.cost import synthesis
-from hwsw_explore.cost.target import Cells
-from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.tools import LLVMLITE, OPENSTA, ORTOOLS, PYRTL, YOSYS, Tool
@@ -45,13 +44,13 @@ class Needs(NamedTuple):
     """What about a design decides which tools it uses. Without hardware it has no `target`."""
 
     exact: bool
-    target: str | None
+    target: Target | None
     cpu: str | None
 
 
 def needs_of(resolved: Resolved) -> Needs:
     design = resolved.design
-    target = None if design.partition == "software" else design.target
+    target = None if design.partition == "software" else resolved.target
     return Needs(design.scheduler == "exact", target, resolved.profile.cpu)
 
 
@@ -66,7 +65,7 @@ def tools_used(needs: Needs, options: Options, simulate: bool) -> dict[str, Tool
     if needs.target and simulate and options.simulator != "pyrtl":
         tools.append(LLVMLITE)
     if needs.target and options.synthesize:
-        on_asic = isinstance(load_target(needs.target).technology, Cells)
+        on_asic = isinstance(needs.target.technology, Cells)
         tools += [YOSYS, OPENSTA] if on_asic else [YOSYS]
     if needs.cpu and simulate and options.firmware:
         from hwsw_explore.host.cpus.run import CPUS  # slow, and seldom needed
@@ -83,6 +82,6 @@ def tool_versions(designs: Iterable[Needs], options: Options) -> dict[str, str]:
     tools: dict[str, Tool] = {}
     for needs in designs:
         if needs.target and options.synthesize:
-            synthesis.check_tools(load_target(needs.target), options.liberty)
+            synthesis.check_tools(needs.target, options.liberty)
         tools |= tools_used(needs, options, simulate=True)
     return {name: tool.version() for name, tool in tools.items()}

@@ -77,10 +77,10 @@ def evaluate_row(resolved: Resolved, options: Options, simulate: bool = True) ->
 def evaluate_point(point: Point, setup: Setup, simulate: bool) -> Outcome:
     """Raises only `DesignError`, for input that would fail at other points too."""
     try:
-        curve, formulas, profile = _unpack(point.files)
+        curve, formulas, profile, target = _unpack(point.files)
         design = Design.model_construct(**point.knobs)
         with _liberty_on_disk(setup) as options:
-            resolved = Resolved(design, curve, formulas, profile, point.conflict)
+            resolved = Resolved(design, curve, formulas, profile, target, point.conflict)
             row = evaluate_row(resolved, options, simulate)
     except DesignError:
         raise

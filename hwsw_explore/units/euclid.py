@@ -6,12 +6,24 @@ from pyrtl import Const, WireVector
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
+from hwsw_explore.knobs import Count, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, in_mode
 from hwsw_explore.units.wires import choose, gate
 
 #: The size of one bit of a Euclid step: two AND-XOR cells, and their multiplexers.
 STEP_CELLS = 5
+
+
+declare(
+    "inverter_digit",
+    "Euclid steps per cycle, also of umi1",
+    Count(1, 4096),
+    2,
+    after="inverter_kind",
+    part=Hardware.UNITS,
+    redoes=Redoes.UNIT,
+)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,21 @@ from dataclasses import dataclass
 from pyrtl import WireVector
 
 from hwsw_explore.ir.graph import Kind, Operation
+from hwsw_explore.knobs import Count, Derived, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, cycles_for, in_mode
 from hwsw_explore.units.wires import gate, zeros
+
+declare(
+    "digit",
+    "Bits that a multiplier takes per cycle, up to m",
+    Count(1, 2048),
+    Derived("16, or m", ("curve",), lambda knobs: min(16, knobs["curve"].field.m), pinned=True),
+    after="multipliers",
+    part=Hardware.UNITS,
+    redoes=Redoes.UNIT,
+    title="digit (bits)",
+)
 
 
 @dataclass(frozen=True)

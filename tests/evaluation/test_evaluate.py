@@ -6,7 +6,7 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
-from hwsw_explore.design.design import knob_info
+from hwsw_explore.design.design import KNOBS
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.design.scalars import default_scalar
 from hwsw_explore.evaluation.build import build
@@ -81,14 +81,14 @@ def test_knobs_without_effect_resolve_to_empty():
     assert (plain.design.method, plain.design.scalar_bits) == ("ladder", 163)
 
 
-@pytest.mark.parametrize("partition", knob_info("partition")["choices"])
+@pytest.mark.parametrize("partition", KNOBS["partition"].choices)
 @pytest.mark.parametrize("curve", ["B-163", "g2-f3f0-83"])
 def test_each_default_is_the_one_that_the_manual_names(curve, partition):
     more = {"inverters": 1, "latch_cycles": 2}, {"multiplier_kind": "karatsuba"}, {"storage": "ram"}
     for given in ({}, *more):
         given |= {"curve": curve, "partition": partition, "host": "avr"}
         for name, value in resolve(hx.Design(**given)).design.knobs().items():
-            text = knob_info(name)["default_text"]
+            text = KNOBS[name].usual
             if name not in given and " " not in text:
                 assert spell(value) == text, name
 

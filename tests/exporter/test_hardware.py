@@ -6,7 +6,7 @@ import re
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.design.design import knob_info
+from hwsw_explore.design.design import KNOBS
 from tests.exporter.exports import GENUS_2, export_small, icarus, run, small
 from tests.support.tools import require
 
@@ -76,7 +76,7 @@ def exports(tmp_path_factory):
 )
 def test_the_designs_cover_every_choice(exports, knob):
     used = {getattr(result, knob) for _, result in exports.values()}
-    assert used >= set(knob_info(knob)["choices"])
+    assert used >= set(KNOBS[knob].choices)
 
 
 def test_every_partition_is_exported_with_every_bus(exports):
@@ -84,8 +84,8 @@ def test_every_partition_is_exported_with_every_bus(exports):
         (result.partition, "apb" if "PSEL" in (folder / "coprocessor.v").read_text() else "ports")
         for folder, result in exports.values()
     }
-    partitions = set(knob_info("partition")["choices"]) - {"software"}
-    assert built == {(each, bus) for each in partitions for bus in knob_info("bus")["choices"]}
+    partitions = set(KNOBS["partition"].choices) - {"software"}
+    assert built == {(each, bus) for each in partitions for bus in KNOBS["bus"].choices}
 
 
 @pytest.mark.parametrize("name", DESIGNS)

@@ -1,5 +1,6 @@
 import re
 import runpy
+from inspect import isfunction
 
 import pytest
 
@@ -18,6 +19,11 @@ def test_the_generated_pages_are_current():
 def test_every_public_name_is_documented():
     page = (ROOT / "docs/api.md").read_text("utf-8")
     assert [name for name in hx.__all__ if not re.search(f"### {name}\n|`{name}`", page)] == []
+
+
+@pytest.mark.parametrize("name", [name for name in hx.__all__ if isfunction(getattr(hx, name))])
+def test_every_public_function_has_an_example(name):
+    assert f"hx.{name}(" in getattr(hx, name).__doc__.partition("Examples:")[2]
 
 
 def test_the_readme_lists_every_page():

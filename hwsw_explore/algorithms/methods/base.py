@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
+from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Value
 from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
@@ -14,6 +15,7 @@ from hwsw_explore.ir.passes.fold import fold_constants
 from hwsw_explore.ir.passes.guards import guard_inversions
 from hwsw_explore.ir.passes.hoisting import hoist_invariants
 from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.knobs import Knobs, OneOf, declare
 
 Names = tuple[str, ...]
 
@@ -154,3 +156,30 @@ def double_and_add(
         epilogue=Block("finish") if projective else to_affine,
     )
     return Recipe(program, to_affine if projective else None)
+
+
+declare(
+    "constants",
+    "Whether the curve is wired in, or written by the host",
+    OneOf(["fixed", "loadable"]),
+    "fixed",
+    after="curve",
+)
+
+
+def _check_output(knobs: Knobs) -> None:
+    if knobs["output"] == "projective" and knobs["formulas"].is_affine:
+        raise InfeasibleError(
+            f"output=projective needs projective formulae, and {knobs['formulas'].name!r} are"
+            " affine. output=affine works"
+        )
+
+
+declare(
+    "output",
+    "The result's coordinates",
+    OneOf(["affine", "projective"]),
+    "affine",
+    after="formulas",
+    check=_check_output,
+)

@@ -61,7 +61,7 @@ def draw_area(canvas: Canvas, result: Result, subject: str) -> Axes:
     bars.sort(key=lambda bar: -bar.size)
     if not bars:
         raise DesignError("kind=area needs hardware, and this design has none")
-    unit = area_unit([result.target])
+    unit = area_unit(pd.DataFrame([result.row()]))
     axes = _draw_bars(canvas, bars, _MAX_COMPONENTS)
     set_title(axes, f"{subject}: {result.area:,} {unit}, {result.area_source}")
     axes.set_xlabel(f"area ({unit})")

@@ -1,0 +1,57 @@
+"""The knob `formulas`: which set a design gets by default, and what a user's own must pass."""
+
+from hwsw_explore.algorithms.catalog import (
+    builtin_names,
+    default_formulas,
+    is_builtin,
+    load_formulas,
+)
+from hwsw_explore.algorithms.formula_check import validate, validate_family
+from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
+from hwsw_explore.algorithms.methods import METHODS, methods_for
+from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.knobs import Derived, Knobs, NameOrFile, declare
+
+
+def _usual_formulas(knobs: Knobs) -> FormulaSet:
+    """The default for the curve, among those that suit the method if the user chose one."""
+    usual = default_formulas(knobs["curve"])
+    if "method" not in knobs:
+        return usual
+    method = METHODS[knobs["method"]]
+    try:
+        return default_formulas(knobs["curve"], lambda formulas: not method.missing(formulas))
+    except InfeasibleError:
+        raise InfeasibleError(
+            f"no built-in formulae for this curve allow method={knobs['method']}."
+            f" Accepted: {methods_for(usual)}"
+        ) from None
+
+
+def _check_formulas(knobs: Knobs) -> None:
+    formulas, curve = knobs["formulas"], knobs["curve"]
+    check_holds_for(formulas, curve)
+    if not is_builtin(formulas):
+        validate(formulas, curve)
+        if knobs["constants"] == "loadable":
+            validate_family(formulas, curve.field)
+
+
+declare(
+    "formulas",
+    "The group formulae",
+    NameOrFile(
+        "a name, a formula file, an EFD folder or hx.formulas(...)",
+        load_formulas,
+        builtin_names,
+        FormulaSet,
+    ),
+    Derived(
+        "the first built-in set that suits curve and method",
+        ("curve",),
+        _usual_formulas,
+        pinned=True,
+    ),
+    after="validation",
+    check=_check_formulas,
+)

@@ -1,0 +1,70 @@
+"""The machine that a design's knobs ask for."""
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Switch, declare
+from hwsw_explore.machine.machine import Bus, Machine, assign_pools
+from hwsw_explore.machine.timing import Timing, timing_of
+from hwsw_explore.units.adder import Adder
+from hwsw_explore.units.base import Unit
+from hwsw_explore.units.chained import ChainedMultiplier
+from hwsw_explore.units.registry import make_unit
+from hwsw_explore.units.squarer import Squarer
+
+declare("multipliers", "Multipliers", Count(1, 64), 1, after="scalar_weight", part=Hardware.UNITS)
+declare(
+    "mac",
+    "Multipliers do ab + c as one operation",
+    Switch(),
+    False,
+    after="stages",
+    part=Hardware.UNITS,
+    redoes=Redoes.UNIT,
+)
+declare("adders", "Adders", Count(1, 64), 1, after="chain", part=Hardware.DATAPATH)
+declare(
+    "squarers",
+    "Squarers; with 0, multipliers square",
+    Count(0, 64),
+    1,
+    after="adders",
+    part=Hardware.DATAPATH,
+)
+declare(
+    "inverters", "Inverters, UMIs aside", Count(0, 64), 0, after="squarers", part=Hardware.UNITS
+)
+declare("dividers", "Dividers", Count(0, 64), 0, after="inverters", part=Hardware.UNITS)
+declare(
+    "control",
+    "Where words come from; with ram, the host uploads them",
+    OneOf(["hardwired", "rom", "ram"]),
+    "rom",
+    after="max_registers",
+    part=Hardware.CONTROL,
+    redoes=Redoes.NOTHING,
+)
+
+
+def machine_of(knobs: Knobs, field: Field, usual_bus: Bus) -> Machine:
+    """The machine for resolved knobs. Empty ones mean one adder, and hardwired control."""
+    if knobs["multipliers"] is None:
+        return Machine(field, Timing(()), (), "hardwired", usual_bus)
+    # In this order, so that an inversion goes to a UMI only if there is nothing better.
+    stock: list[tuple[str, int, Unit]] = [
+        (name, count, make_unit(knobs["inverter_kind"], field, name == "divider", **knobs))
+        for name, count in (("inverter", knobs["inverters"]), ("divider", knobs["dividers"]))
+        if count
+    ]
+    multiplier = make_unit(knobs["multiplier_kind"], field, **knobs)
+    if knobs["chain"]:
+        multiplier = ChainedMultiplier(field, multiplier)
+    stock += [
+        ("multiplier", knobs["multipliers"], multiplier),
+        ("adder", knobs["adders"] or 1, Adder(field)),
+    ]
+    if knobs["squarers"]:
+        stock.append(("squarer", knobs["squarers"], Squarer(field)))
+
+    timing = timing_of(knobs, assign_pools(stock, knobs["mac"]))
+    units = tuple((name, unit) for name, _, unit in stock)
+    bus = Bus(knobs["bus"], knobs["bus_width"], knobs["bus_cycles"])
+    return Machine(field, timing, units, knobs["control"] or "hardwired", bus)
