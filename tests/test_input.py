@@ -11,6 +11,7 @@ from hwsw_explore.algebra.catalog import curve_to_toml, load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.api.arguments import as_options, as_space
+from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.design.space import make_space
 from hwsw_explore.host.profile import load_profile
 from hwsw_explore.results.table import parse_objectives
@@ -98,7 +99,7 @@ def test_names_in_python():
     assert as_space(design, {"Target": "ASIC"}).only_design().target == "asic"
     assert load_curve("b\N{EN DASH}163").name == "B-163"
     assert parse_objectives("AREA, Time-Us") == ("area", "time_us")
-    assert as_options("PyRTL", False, False, None).simulator == "pyrtl"
+    assert as_options(MeasureOptions("PyRTL")).simulator == "pyrtl"
     with pytest.raises(hx.DesignError, match="digit is given twice, the second time as Digit"):
         hx.Design(curve="B-163", digit=1, Digit=2)
 
