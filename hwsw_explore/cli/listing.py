@@ -67,11 +67,12 @@ def _knobs() -> None:
 
 
 def _tools() -> None:
+    from hwsw_explore.host.cpus.registry import CPUS
     from hwsw_explore.tools import TOOLS
 
     rows = [
         (tool.name, tool.purpose, tool.find() or f"missing. Install it with: {tool.install}")
-        for tool in TOOLS
+        for tool in (*TOOLS, *(tool for cpu in CPUS.values() for tool in cpu.needs))
     ]
     print_table(("tool", "purpose", "found"), rows)
 

@@ -8,10 +8,11 @@ from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.files.names import known_keys, known_name, under
 from hwsw_explore.files.text import read_text
 from hwsw_explore.files.toml import in_file, parse_toml
+from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.bus import BUSES
 
-CPU_NAMES = ("arm7tdmi", "avr", "8051")
+CPU_NAMES = tuple(CPUS)
 #: The ranges of what both a profile and a knob can set.
 CLOCK_MHZ, BUS_WIDTH, BUS_CYCLES = (0.001, 1_000_000), (1, 2048), (2, 1024)
 #: With this, the cycles of the longest scalar multiplication fit a table's 64-bit column.
@@ -52,8 +53,10 @@ def _settings(table: Mapping[str, Any]) -> dict[str, Any]:
         raise _refusal("description", f"must be text, not {brief(description)}")
     if (cpu := table.get("cpu")) is not None:
         cpu = _name("cpu", "8051" if cpu == 8051 else cpu, CPU_NAMES)
-    if "wait_states" in table and cpu != "arm7tdmi":
-        raise _refusal("wait_states", 'is only for firmware with cpu = "arm7tdmi"')
+    waiting = [name for name, each in CPUS.items() if each.has_wait_states]
+    if "wait_states" in table and cpu not in waiting:
+        accepted = " or ".join(f'"{name}"' for name in waiting)
+        raise _refusal("wait_states", f"is only for firmware with cpu = {accepted}")
     return {
         "clock_mhz": float(_number("clock_mhz", table["clock_mhz"], *CLOCK_MHZ)),
         "bus": bus,

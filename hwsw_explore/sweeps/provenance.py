@@ -68,7 +68,7 @@ def tools_used(needs: Needs, options: Options, simulate: bool) -> dict[str, Tool
         on_asic = isinstance(needs.target.technology, Cells)
         tools += [YOSYS, OPENSTA] if on_asic else [YOSYS]
     if needs.cpu and simulate and options.firmware:
-        from hwsw_explore.host.cpus.run import CPUS  # slow, and seldom needed
+        from hwsw_explore.host.cpus.registry import CPUS  # slow, and seldom needed
 
         tools += CPUS[needs.cpu].needs
     return {"opensta" if tool is OPENSTA else tool.name: tool for tool in tools}

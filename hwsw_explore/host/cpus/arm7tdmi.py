@@ -4,7 +4,6 @@ import struct
 from typing import Any, NamedTuple
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.host.cpus import arm_timing as rules
 from hwsw_explore.host.cpus.base import (
     PAINT,
     TIMED_FROM,
@@ -17,10 +16,14 @@ from hwsw_explore.host.cpus.base import (
 )
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.interrupts import interruptible
-from hwsw_explore.tools import ARM_GCC, UNICORN, ToolError
+from hwsw_explore.tools import Tool, ToolError, python_package
+
+ARM_GCC = Tool("arm-none-eabi-gcc", "builds ARM7 firmware", "apt-get install gcc-arm-none-eabi")
+UNICORN = python_package("unicorn", "runs ARM7 firmware")
 
 ROM, RAM, APB = 0x10000, 0x40000000, 0x60000000
 _ROM_BYTES, _RAM_BYTES, _STACK_BYTES, _APB_BYTES = 0x400000, 0x100000, 0x1000, 0x1000000
+_PC, _ALWAYS = 15, 14  # the program counter's register, and the condition that always holds
 
 _LINKER_SCRIPT = f"""\
 MEMORY {{
@@ -40,6 +43,10 @@ _FLAGS = ("-mcpu=arm7tdmi", "-marm", *_OPTIMISE, "-ffreestanding", "-nostdlib", 
 
 
 class Arm7tdmi(Cpu):
+    name = "arm7tdmi"
+    word_bits = 32
+    bus, bus_widths = "apb", (8, 16, 32)
+    has_wait_states = True
     needs = (ARM_GCC, UNICORN)
 
     def build(self) -> Image:
@@ -54,10 +61,10 @@ class Arm7tdmi(Cpu):
         return Image(code, symbols, symbols["bss_end"] - RAM)
 
     def run(self, image: Image, link: LockStep | None) -> Run:
-        return _Machine(image, self.wait_states, link).run()
+        return _ArmEmulator(image, self.wait_states, link).run()
 
 
-class _Block(NamedTuple):
+class _BasicBlock(NamedTuple):
     """Straight code up to `end`. It costs `cycles`, and `jump` more unless it falls through."""
 
     end: int
@@ -66,7 +73,7 @@ class _Block(NamedTuple):
     offsets: dict[int, int]
 
 
-class _Machine:
+class _ArmEmulator:
     """Charges whole blocks, and hooks only the instructions whose cost depends on data."""
 
     def __init__(self, image: Image, wait_states: int, link: LockStep | None) -> None:
@@ -77,8 +84,8 @@ class _Machine:
         self.fetch = 1 + wait_states
         text = image.code[: image.symbols["text_end"] - ROM]
         self.words = {ROM + 4 * n: each for n, (each,) in enumerate(struct.iter_unpack("<I", text))}
-        self.blocks: dict[int, _Block] = {}
-        self.block = _Block(0, 0, 0, {})
+        self.blocks: dict[int, _BasicBlock] = {}
+        self.block = _BasicBlock(0, 0, 0, {})
         self.now = self.timed_from = 0  # `now` leaves out the current block's fixed cost
         self.charged_early = (0, 0)  # the last hooked instruction, and its cycles in `now`
         self.arm = self.unicorn.arm_const
@@ -117,13 +124,13 @@ class _Machine:
             hook(accesses, lambda *_: None, None, APB, APB + _APB_BYTES - 1)
 
     def _cost(self, word: int) -> int:
-        timing = rules.timing(word)
-        literal = self.wait_states if rules.reads_literal(word) else 0
+        timing = instruction_timing(word)
+        literal = self.wait_states if reads_literal(word) else 0
         return timing.fetches * self.fetch + timing.cycles + literal
 
     def _depends_on_data(self, word: int) -> bool:
-        timing = rules.timing(word)
-        may_fail = word >> 28 < rules.ALWAYS and timing.cycles > 0
+        timing = instruction_timing(word)
+        may_fail = word >> 28 < _ALWAYS and timing.cycles > 0
         return timing.multiplies or (may_fail and not timing.jumps)
 
     def _enter(self, _cpu: object, address: int, size: int, _data: object) -> None:
@@ -131,28 +138,28 @@ class _Machine:
         self.now += cycles if address == end else cycles + jump
         self.block = self.blocks.get(address) or self._price(address, address + size)
 
-    def _price(self, start: int, end: int) -> _Block:
+    def _price(self, start: int, end: int) -> _BasicBlock:
         cycles = jump = 0
         offsets = {}
         for address in range(start, end, 4):
             word, offsets[address] = self.words[address], cycles
             if self._depends_on_data(word):
                 cycles += self.fetch
-            elif rules.timing(word).jumps and word >> 28 != rules.ALWAYS:
+            elif instruction_timing(word).jumps and word >> 28 != _ALWAYS:
                 cycles, jump = cycles + self.fetch, self._cost(word) - self.fetch
             else:
                 cycles += self._cost(word)
-        self.blocks[start] = _Block(end, cycles, jump, offsets)
+        self.blocks[start] = _BasicBlock(end, cycles, jump, offsets)
         return self.blocks[start]
 
     def _charge(self, cpu: Any, address: int, _size: int, _data: object) -> None:
         word = self.words[address]
-        if not rules.condition_holds(word >> 28, cpu.reg_read(self.arm.UC_ARM_REG_CPSR)):
+        if not condition_holds(word >> 28, cpu.reg_read(self.arm.UC_ARM_REG_CPSR)):
             return
         extra = self._cost(word) - self.fetch
-        if rules.timing(word).multiplies:
+        if instruction_timing(word).multiplies:
             register = getattr(self.arm, f"UC_ARM_REG_R{word >> 8 & 15}")
-            extra += rules.multiplier_cycles(word, cpu.reg_read(register))
+            extra += multiplier_cycles(word, cpu.reg_read(register))
         self.now += extra
         self.charged_early = (address, extra)
 
@@ -178,3 +185,59 @@ class _Machine:
         value, cycles = self.link.apb_transfer(begins, offset >> 2, writing, value)
         self.now += cycles - 1
         return value
+
+
+class InstructionTiming(NamedTuple):
+    """An executed instruction's cost. One whose condition fails costs a single fetch.
+
+    `cycles` are internal and data cycles. A multiplication adds `multiplier_cycles`.
+    """
+
+    fetches: int = 1
+    cycles: int = 0
+    multiplies: bool = False
+
+    @property
+    def jumps(self) -> bool:
+        return self.fetches > 1
+
+
+def instruction_timing(instruction: int) -> InstructionTiming:
+    """A load from a literal pool is timed as one from RAM; see `reads_literal`."""
+    group, loads = instruction >> 25 & 7, instruction >> 20 & 1
+    fetches = 3 if instruction >> 12 & 15 == _PC else 1
+    if group == 0b101 or instruction & 0x0FFFFFF0 == 0x012FFF10:  # B, BL, BX
+        return InstructionTiming(3)
+    if group == 0b100:  # LDM, STM
+        registers = (instruction & 0xFFFF).bit_count()
+        return InstructionTiming(3 if loads and instruction >> _PC & 1 else 1, registers + loads)
+    if instruction & 0x0F0000F0 == 0x00000090:  # MUL, MLA and their long forms
+        return InstructionTiming(
+            1, (instruction >> 21 & 1) + (instruction >> 23 & 1), multiplies=True
+        )
+    if instruction & 0x0FB00FF0 == 0x01000090:  # SWP
+        return InstructionTiming(1, 3)
+    if group in (0b010, 0b011) or (group == 0 and instruction & 0x90 == 0x90):  # LDR, STR
+        return InstructionTiming(fetches, 2) if loads else InstructionTiming(1, 1)
+    if instruction >> 23 & 3 == 0b10:  # comparisons and status transfers write no register
+        fetches = 1
+    return InstructionTiming(fetches, int(group == 0 and instruction & 0x10 != 0))
+
+
+def reads_literal(instruction: int) -> bool:
+    """Whether it is an LDR relative to the program counter."""
+    return instruction & 0x0E1F0000 == 0x041F0000
+
+
+def multiplier_cycles(instruction: int, multiplier: int) -> int:
+    """The multiplier stops early when its remaining bytes are all zeros, or all ones if signed."""
+    unsigned = instruction >> 22 & 3 == 0b10
+    if multiplier >> 31 and not unsigned:
+        multiplier ^= 0xFFFFFFFF
+    return max(1, -(-multiplier.bit_length() // 8))
+
+
+def condition_holds(condition: int, status_register: int) -> bool:
+    n, z, c, v = (bool(status_register >> bit & 1) for bit in (31, 30, 29, 28))
+    even = (z, c, n, v, c and not z, n == v, n == v and not z, True)
+    return even[condition >> 1] != bool(condition & 1)

@@ -1,7 +1,10 @@
 """ATmega128: built by avr-gcc and run on simavr's library."""
 
 import ctypes
+import os
+import re
 from ctypes import c_char_p, c_uint32, c_uint64, c_void_p
+from ctypes.util import find_library
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +21,7 @@ from hwsw_explore.host.cpus.base import (
     link_with_gcc,
 )
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.tools import AVR_GCC, NATIVE_CC, SIMAVR, ToolError, call
+from hwsw_explore.tools import Tool, ToolError, call, printed_version
 
 _DATA_SYMBOLS = 0x800000  # the linker's offset for addresses in RAM
 _RAM_START, _RAM_BYTES, _FLASH_BYTES, _STACK_BYTES = 0x100, 4096, 128 * 1024, 128
@@ -32,7 +35,45 @@ _CYCLE, _INPUT, _WRITES, _LOG = range(4)
 _MAX_WRITES = 256
 
 
+def _header_version(compiler: str, header: str, macro: str) -> str:
+    """A C library's version. Without its header no firmware is built, and the build says why."""
+    try:
+        macros = call(Path(), compiler, "-E", "-dM", "-include", header, "-x", "c", os.devnull)
+    except ToolError:
+        macros = ""
+    return "".join(re.findall(rf'#define {macro} "(.*)"', macros)) or "unknown"
+
+
+def _avr_gcc_version(program: str) -> str:
+    libc = _header_version(program, "avr/version.h", "__AVR_LIBC_VERSION_STRING__")
+    return f"{printed_version('--version', program)}, avr-libc {libc}"
+
+
+def _simavr_version(_library: str) -> str:
+    header = "simavr/sim_core_config.h"
+    return _header_version(NATIVE_CC.require(), header, "CONFIG_SIMAVR_VERSION")
+
+
+AVR_GCC = Tool(
+    "avr-gcc",
+    "builds AVR firmware",
+    "apt-get install gcc-avr avr-libc",
+    version_of=_avr_gcc_version,
+)
+SIMAVR = Tool(
+    "simavr",
+    "runs AVR firmware",
+    "apt-get install simavr libsimavr-dev",
+    find_library,
+    _simavr_version,
+)
+NATIVE_CC = Tool("cc", "builds the link to simavr", "apt-get install gcc libc6-dev")
+
+
 class Avr(Cpu):
+    name = "avr"
+    word_bits = 8
+    bus, bus_widths = "ports", (8,)
     needs = (AVR_GCC, SIMAVR, NATIVE_CC)
 
     def build(self) -> Image:

@@ -38,16 +38,23 @@ class Run(NamedTuple):
 class Cpu(ABC):
     """Works in `folder`, which holds the C files."""
 
+    name: ClassVar[str]
+    word_bits: ClassVar[int]
+    bus: ClassVar[str]
+    bus_widths: ClassVar[tuple[int, ...]]
+    has_wait_states: ClassVar[bool] = False
     needs: ClassVar[tuple[Tool, ...]]
 
     def __init__(self, folder: Path, wait_states: int) -> None:
         self.folder, self.wait_states = folder, wait_states
 
     @abstractmethod
-    def build(self) -> Image: ...
+    def build(self) -> Image:
+        """Compile and link the C files. Raises `InfeasibleError` if they do not fit."""
 
     @abstractmethod
-    def run(self, image: Image, link: LockStep | None) -> Run: ...
+    def run(self, image: Image, link: LockStep | None) -> Run:
+        """Simulate the program to its end. `link` is the coprocessor, if there is one."""
 
     def c_files(self) -> list[str]:
         return sorted(path.name for path in self.folder.glob("*.c"))

@@ -9,11 +9,20 @@ import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from hwsw_explore.errors import CheckError
 from hwsw_explore.host.cpus.base import TIMED_FROM, TIMED_TO, Cpu, Image, Run, does_not_fit
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.tools import SDCC, UCSIM, ToolError, call
+from hwsw_explore.tools import Tool, ToolError, call, printed_version
+
+SDCC = Tool("sdcc", "builds 8051 firmware", "apt-get install sdcc")
+UCSIM = Tool(
+    "s51",
+    "runs 8051 firmware",
+    "apt-get install sdcc-ucsim",
+    version_of=partial(printed_version, "-v"),
+)
 
 _INSTRUCTION, _ADDRESS, _TO_COPROCESSOR = 0x90, 0x80, 0xA0  # P1, P0 and P2
 _MAILBOX = 0xFFFF  # a byte of code memory, because that is where ucsim loads files
@@ -26,6 +35,9 @@ _CLOCKS = re.compile(rb"timer #1.*\((\d+) clks\)")
 
 
 class Mcs51(Cpu):
+    name = "8051"
+    word_bits = 8
+    bus, bus_widths = "ports", (8,)
     needs = (SDCC, UCSIM)
 
     def build(self) -> Image:

@@ -6,18 +6,13 @@ from tempfile import TemporaryDirectory
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.host.cpus.arm7tdmi import Arm7tdmi
-from hwsw_explore.host.cpus.avr import Avr
-from hwsw_explore.host.cpus.base import Cpu
 from hwsw_explore.host.cpus.lock_step import LockStep
-from hwsw_explore.host.cpus.mcs51 import Mcs51
+from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.driver import Multiplication, RunOutcome, patience, read_status
-from hwsw_explore.host.firmware.platforms import PLATFORMS
 from hwsw_explore.host.firmware.sources import c_sources, main_source
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.sim.base import Simulator
 
-CPUS: dict[str, type[Cpu]] = {"arm7tdmi": Arm7tdmi, "avr": Avr, "8051": Mcs51}
 _MAX_DIGITS = 0xFFFF
 
 
@@ -47,7 +42,7 @@ def run_firmware(
         )
     if len(job.digits) > _MAX_DIGITS:
         raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
-    host, word_bits = system.host, PLATFORMS[profile.cpu].word_bits
+    host, word_bits = system.host, CPUS[profile.cpu].word_bits
     sources = c_sources(system, job.field, job.constants, profile.cpu)
     sources["main.c"], input_bytes = main_source(system, job, word_bits)
     for tool in CPUS[profile.cpu].needs:

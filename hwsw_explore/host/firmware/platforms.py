@@ -5,6 +5,7 @@ from typing import NamedTuple
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
 from hwsw_explore.files.names import match_name
+from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.rtl.bus import PORT_BITS
 
 
@@ -38,9 +39,7 @@ class Platform(NamedTuple):
 
 PORTABLE = Platform("portable", 32, "portable")
 PLATFORMS = {
-    "arm7tdmi": Platform("arm7tdmi", 32, "apb", (8, 16, 32)),
-    "avr": Platform("avr", 8, "ports", (8,)),
-    "8051": Platform("8051", 8, "ports", (8,)),
+    name: Platform(name, cpu.word_bits, cpu.bus, cpu.bus_widths) for name, cpu in CPUS.items()
 }
 
 
