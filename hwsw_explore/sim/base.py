@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 from hwsw_explore.errors import DesignError, HwswError, unknown_name
-from hwsw_explore.sim.netlist import Netlist
+from hwsw_explore.netlist.order import Netlist
 
 
 class Simulator(ABC):

@@ -6,8 +6,8 @@ from operator import index
 import pyrtl
 
 from hwsw_explore.errors import CheckError, HwswError
+from hwsw_explore.netlist.order import Netlist, read_netlist
 from hwsw_explore.sim.base import Simulator
-from hwsw_explore.sim.netlist import Netlist, read_netlist
 from hwsw_explore.sim.vcd import Waveform
 
 

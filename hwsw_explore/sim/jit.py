@@ -7,10 +7,10 @@ import pyrtl
 
 from hwsw_explore.errors import CheckError
 from hwsw_explore.interrupts import interruptible
+from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.sim.base import Simulator
 from hwsw_explore.sim.lowering import FUNCTION_NAME, lower
 from hwsw_explore.sim.native import NativeCode
-from hwsw_explore.sim.netlist import read_netlist
 from hwsw_explore.sim.state import FAULT_SLOT, NEVER_SLOT, State
 from hwsw_explore.sim.wide import split, word_count
 from hwsw_explore.sim.words import WORD_BITS

@@ -7,8 +7,8 @@ from itertools import groupby
 import pyrtl
 
 from hwsw_explore.errors import CheckError
+from hwsw_explore.netlist.order import Netlist
 from hwsw_explore.sim import wide
-from hwsw_explore.sim.netlist import Netlist
 from hwsw_explore.sim.state import FAULT_SLOT, State, Table
 from hwsw_explore.sim.wide import Field, Wide
 from hwsw_explore.sim.words import ONE, ZERO, Word, WordCode, constant

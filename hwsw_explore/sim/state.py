@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pyrtl
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.sim.netlist import Netlist
+from hwsw_explore.netlist.order import Netlist
 from hwsw_explore.sim.wide import split, word_count
 from hwsw_explore.sim.words import WORD_BITS
 

@@ -1,63 +1,44 @@
-"""Waveforms: a record of value changes, and its text as a Value Change Dump."""
+"""Waveforms in the Value Change Dump (VCD) format."""
 
 import re
 from collections.abc import Mapping, Sequence
+from io import StringIO
 
-_HALF_PERIOD_NS = 5
-_FIRST_CODE, _CODES = ord("!"), 94  # VCD identifiers are written in printable ASCII
+from vcd import VCDWriter
+
+_PERIOD_NS = 10
 
 
 class Waveform:
-    """The values of some wires over time. Only changes are kept."""
+    """The values of some wires over time, with a clock. Cycle n starts at 10 n nanoseconds."""
 
     def __init__(self, widths: Mapping[str, int]) -> None:
-        self._widths = dict(widths)
-        self._last: Sequence[int | None] = [None] * len(widths)
-        # For each cycle, wire number and value in turn: pairs would take four times the memory.
-        self._changes: list[tuple[int, ...]] = []
+        self._text = StringIO()
+        self._writer = VCDWriter(self._text, timescale="1 ns", date="")
+        *names, clock = _identifiers([*widths, "clk"])
+        self._clock = self._writer.register_var("top", clock, "wire", 1)
+        self._variables = [
+            self._writer.register_var(
+                "top", name + f" [{width - 1}:0]" * (width > 1), "wire", width
+            )
+            for name, width in zip(names, widths.values(), strict=True)
+        ]
+        self._time_ns = 0
 
     def add_cycle(self, values: Sequence[int]) -> None:
         """Record the next cycle's values, given in the order of `widths`."""
-        changes: list[int] = []
-        if values != self._last:
-            for number, (old, new) in enumerate(zip(self._last, values, strict=True)):
-                if old != new:
-                    changes += number, new
-            self._last = values
-        self._changes.append(tuple(changes))
+        change, start = self._writer.change, self._time_ns
+        change(self._clock, start, 1)
+        for variable, value in zip(self._variables, values, strict=True):
+            if value != variable.value:  # most are unchanged, and the call is slow
+                change(variable, start, value)
+        change(self._clock, start + _PERIOD_NS // 2, 0)
+        self._time_ns += _PERIOD_NS
 
     def vcd(self) -> str:
-        """The dump. Cycle n starts with the clock's rising edge at 10 n nanoseconds."""
-        widths = list(self._widths.values())
-        clock, *codes = (_code(number) for number in range(len(widths) + 1))
-        *names, clock_name = _identifiers([*self._widths, "clk"])
-        parts = ["$timescale 1ns $end\n$scope module top $end\n"]
-        parts.append(f"$var wire 1 {clock} {clock_name} $end\n")
-        for width, code, name in zip(widths, codes, names, strict=True):
-            bits = f" [{width - 1}:0]" if width > 1 else ""
-            parts.append(f"$var wire {width} {code} {name}{bits} $end\n")
-        parts.append("$upscope $end\n$enddefinitions $end\n")
-
-        for cycle, changes in enumerate(self._changes):
-            values = f"1{clock}\n" + "".join(
-                f"b{value:b} {codes[number]}\n"
-                if widths[number] > 1
-                else f"{value}{codes[number]}\n"
-                for number, value in zip(changes[::2], changes[1::2], strict=True)
-            )
-            if cycle == 0:
-                values = f"$dumpvars\n{values}$end\n"
-            start = 2 * _HALF_PERIOD_NS * cycle
-            parts.append(f"#{start}\n{values}#{start + _HALF_PERIOD_NS}\n0{clock}\n")
-        parts.append(f"#{2 * _HALF_PERIOD_NS * len(self._changes)}\n")
-        return "".join(parts)
-
-
-def _code(number: int) -> str:
-    code = chr(_FIRST_CODE + number % _CODES)
-    while number := number // _CODES:
-        code += chr(_FIRST_CODE + number % _CODES)
-    return code
+        """The dump of the cycles so far."""
+        self._writer.flush(self._time_ns)
+        return self._text.getvalue()
 
 
 def _identifiers(names: Sequence[str]) -> list[str]:

@@ -18,11 +18,11 @@ from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.figures import scalar_timeline
 from hwsw_explore.evaluation.inputs import choose_scalar
 from hwsw_explore.evaluation.verify import verify
+from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.netlist.verilog.names import CLOCK, RESET
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.top import DONE, generate
 from hwsw_explore.sim.base import Simulator
-from hwsw_explore.sim.netlist import read_netlist
 from hwsw_explore.sim.select import make_simulator
 from tests.benchmarks.harness import at_least, few, finish
 

@@ -1,10 +1,10 @@
 import pyrtl
 import pytest
 
+from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.sim import jit
 from hwsw_explore.sim.jit import JitSimulator
 from hwsw_explore.sim.lowering import lower
-from hwsw_explore.sim.netlist import read_netlist
 from hwsw_explore.sim.state import State
 from tests.sim.blocks import counter, new_block, output
 from tests.sim.random_netlist import random_block

@@ -7,7 +7,7 @@ from hwsw_explore.sim.vcd import Waveform
 from tests.sim.blocks import counter, new_block, output
 
 EXPECTED = """\
-$timescale 1ns $end
+$timescale 1 ns $end
 $scope module top $end
 $var wire 1 ! clk $end
 $var wire 1 " full $end
