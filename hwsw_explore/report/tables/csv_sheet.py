@@ -29,14 +29,15 @@ _HEADING = re.compile(rf'(?i)(?=({_EDGE}[ "_-]*(?:{"|".join(REQUIRED)})[ "_-]*{_
 _FORMULA = re.compile(r"'*\s*[-+=@]")
 
 
-def as_text(value: Any) -> Any:
+def escape_cell(value: Any) -> Any:
+    """The value as it is written to a CSV file, so that no spreadsheet takes it for a formula."""
     if not isinstance(value, str):
         return value
     text = re.sub(r"\r\n?", "\n", value)  # the writer would not quote a lone CR
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def from_text(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -79,7 +80,7 @@ def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
                 f" and the header {len(header)}"
             )
         rows[max(record.lines)] = row[: len(header)]
-    names = [known[n] or from_text(each) or f"column {n + 1}" for n, each in enumerate(header)]
+    names = [known[n] or unescape_cell(each) or f"column {n + 1}" for n, each in enumerate(header)]
     sheet = pd.DataFrame(list(rows.values()), list(rows), names, dtype=object)
     sheet = sheet.iloc[:, [n for n, each in enumerate(header) if each or sheet.iloc[:, n].any()]]
     for name in sheet.columns[sheet.columns.duplicated()]:
@@ -88,6 +89,7 @@ def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
 
 
 def _check_no_design_lost(path: Path, skipped: _Record, required: Sequence[int], why: str) -> None:
+    """Refuse to skip a row that holds a design."""
     if designs := _design_lines(skipped, required):
         if len(skipped.lines) > 1:
             raise _open_quote(path, skipped)
@@ -121,18 +123,22 @@ def _open_quote(path: Path, record: _Record) -> DesignError:
 
 
 def _delimiter(lines: Sequence[str]) -> str:
-    """Only our own headings are the sample: titles, remarks and decimal commas would outvote it."""
+    """The delimiter in the line that looks most like the header.
+
+    CleverCSV is shown only our own headings: titles, remarks and decimal commas would mislead it.
+    """
     top = lines[:_SAMPLED_LINES]
     candidates = (top[index:] for index, line in enumerate(top) if _HEADING.search(line))
-    header = max(candidates, key=_as_header, default=[""])[0]  # the earliest on a tie
+    header = max(candidates, key=_header_score, default=[""])[0]  # the earliest on a tie
     dialect = Detector().detect("".join(_HEADING.findall(header)), delimiters=_DELIMITERS)
     return (dialect and dialect.delimiter) or ","
 
 
-def _as_header(lines: Sequence[str]) -> tuple[bool, int]:
-    """Whether designs below share the first line's delimiter, and how many columns it names.
+def _header_score(lines: Sequence[str]) -> tuple[bool, int]:
+    """How much the first line looks like the header.
 
-    A title may name more columns than a narrow table has, so the designs count first.
+    What counts first is whether designs below share its delimiter, and then how many columns it
+    names: a title may name more columns than a narrow table has.
     """
     own = set("".join(_HEADING.findall(lines[0]))) & set(_DELIMITERS)
     below = (cell.strip('" \t\n') for line in lines[1:] for d in own for cell in line.split(d))
@@ -153,6 +159,7 @@ def _up_to_header(path: Path, records: Iterator[_Record]) -> list[_Record]:
 
 
 def _records(path: Path, lines: Sequence[str], delimiter: str) -> Iterator[_Record]:
+    # pandas gives neither line numbers nor a row's length, and refuses a quote that ends nowhere.
     # Not strict, which would refuse a cell such as "5" inch and still miss a pair of stray quotes.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     done = 0

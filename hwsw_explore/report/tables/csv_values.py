@@ -1,6 +1,7 @@
 """Numbers and truth values as spreadsheets write them, in any locale."""
 
 import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from math import isfinite
 
@@ -15,6 +16,7 @@ _LARGEST_WHOLE = 2**63 - 1
 
 
 def _number_pattern(mark: str, grouping: str) -> re.Pattern[str]:
+    # pandas drops thousands separators wherever they stand, and would read 3.5 as 35.
     return re.compile(
         rf"(?P<sign>[-+]?)(?=[{mark}]?\d)"
         rf"(?P<whole>[1-9]\d{{0,2}}(?:[{grouping}{_SPACERS}]\d{{3}})+|\d*)"
@@ -27,8 +29,44 @@ def _number_pattern(mark: str, grouping: str) -> re.Pattern[str]:
 _NUMBERS = {POINT: _number_pattern(POINT, COMMA), COMMA: _number_pattern(COMMA, POINT)}
 
 
-def read_value(text: str, kind: type, mark: str) -> bool | int | float | None:
-    """The value of a cell whose decimal mark is `mark`. The `ValueError` says what is wrong."""
+def possible_marks(numbers: Iterable[tuple[str, type]], marks: Sequence[str]) -> Sequence[str]:
+    """The decimal marks that remain, once a cell that only one of them fits has decided.
+
+    >>> possible_marks([("1,234", float), ("9,5", float)], (POINT, COMMA))
+    [',']
+    """
+    for text, kind in numbers:
+        if len(fitting := [mark for mark in marks if _fits(text, kind, mark)]) == 1:
+            return fitting
+    return marks
+
+
+def _fits(text: str, kind: type, mark: str) -> bool:
+    try:
+        _read(text, kind, mark)
+    except ValueError:
+        return False
+    return True
+
+
+def read_value(text: str, kind: type, marks: Sequence[str]) -> bool | int | float | None:
+    """The value of a cell, which must be the same under each of the decimal `marks`.
+
+    A `ValueError` says what is wrong with the cell.
+
+    >>> read_value("1.234,5", float, [COMMA])
+    1234.5
+    """
+    first, *others = (_read(text, kind, mark) for mark in marks)
+    if others and others[0] != first:
+        raise ValueError(
+            f"may mean {first:.12g} or {others[0]:.12g}, and no other number in the file decides."
+            " Save it with commas between cells, decimal points and no thousands separators"
+        )
+    return first
+
+
+def _read(text: str, kind: type, mark: str) -> bool | int | float | None:
     if text.lower() in _EMPTY:
         return None
     if kind is bool:
@@ -39,7 +77,7 @@ def read_value(text: str, kind: type, mark: str) -> bool | int | float | None:
     if match is None:
         other = COMMA if mark == POINT else POINT
         if _NUMBERS[other].fullmatch(text):
-            raise ValueError(f"does not have the decimal mark {mark!r} of the other numbers")
+            raise ValueError(f"does not have the decimal mark {mark!r} of an earlier number")
         raise ValueError("is not a number")
     whole = re.sub(r"\D", "", match["whole"])
     exponent = -2 if match["percent"] else match["exponent"] or 0
