@@ -1,6 +1,6 @@
-"""Measurements on a paper's presets. Of the published figures, a bench knows only the clocks."""
+"""Measurements on a paper's presets. Of the published figures, only the clocks are used."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,8 +14,7 @@ from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
 from hwsw_explore.evaluation.result import OK, Result
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.template import Span, lone, make_template
-from hwsw_explore.papers.figure import Basis, Figure
-from hwsw_explore.papers.paper import Paper
+from hwsw_explore.papers.figure import Basis, Figure, Fit
 
 #: The column of a result for each metric that the cost model gives as it is.
 COST_COLUMNS = {
@@ -29,15 +28,23 @@ COST_COLUMNS = {
 
 
 class Bench:
-    """Without `simulate`, cycles come from the schedule, with which a simulation must agree.
+    """Evaluates the designs of one paper, and caches the results.
 
-    Keywords of the methods are knobs that take the place of the preset's.
+    `reproduce` computes a figure from a design and a metric. Without `simulate`, cycles come from
+    the schedule, with which a simulation must agree. Keywords of the methods are knobs that
+    override the preset's.
     """
 
     def __init__(
-        self, paper: Paper, clocks_mhz: Mapping[str, float], firmware: bool, simulate: bool
+        self,
+        paper: str,
+        reproduce: Callable[["Bench", str, str], Figure],
+        fits: Sequence[Fit],
+        clocks_mhz: Mapping[str, float],
+        firmware: bool,
+        simulate: bool,
     ) -> None:
-        self.paper = paper
+        self._paper, self._reproduce, self._fits = paper, reproduce, fits
         self.clocks_mhz = clocks_mhz
         self.firmware = firmware
         self._simulate = simulate
@@ -47,14 +54,14 @@ class Bench:
         """One cell of the paper's tables, with every fit that was made on it."""
         if metric == "clock":
             return Figure(self.clocks_mhz[design], Basis.INPUT)
-        figure = self.paper.figure(self, design, metric)
+        figure = self._reproduce(self, design, metric)
         if figure.origin in (Basis.INPUT, Basis.NONE):
             return figure
-        fits = {fit.name for fit in self.paper.fits if fit.rows.cover(design, metric)}
+        fits = {fit.name for fit in self._fits if fit.rows.cover(design, metric)}
         return replace(figure, fits=figure.fits | fits)
 
     def result(self, design: str, firmware: bool = False, **knobs: Any) -> Result:
-        """Raises `CheckError` rather than hand out the figures of hardware that does not work."""
+        """The design's result. Hardware that fails its check raises `CheckError`."""
         key = self._design(design, knobs), firmware
         if key not in self._results:
             result = evaluate_resolved(resolve(key[0]), Options(firmware=firmware), self._simulate)
@@ -78,7 +85,7 @@ class Bench:
         return Figure(cycles / self.clocks_mhz[design], origin)
 
     def operation(self, design: str, kind: Kind, **knobs: Any) -> tuple[int, int]:
-        """The cycles in which a field operation computes, and all its cycles but those of issue."""
+        """A field operation's cycles: those that compute, and all but those of issue."""
         self.result(design, **knobs)  # so that hardware with this timing has been simulated
         timing = self.built(design, **knobs).request.machine.timing
         template = make_template(timing, lone(kind))
@@ -86,10 +93,10 @@ class Bench:
         return compute.end - compute.first, template.length - timing.issue_cycles
 
     def unit_cost(self, design: str, pool: str, kinds: tuple[Kind, ...], **knobs: Any) -> Cost:
-        """One of the design's units alone, with the registers that it has there."""
+        """The cost of one of the design's units alone, with the registers that it has there."""
         built = self.built(design, **knobs)
         machine, target = built.request.machine, built.resolved.target
         return estimate_unit(machine.unit(pool), machine.latching(pool), kinds, target)
 
     def _design(self, design: str, knobs: Mapping[str, Any]) -> Design:
-        return Design(preset=f"{self.paper.name}/{design}", **knobs)
+        return Design(preset=f"{self._paper}/{design}", **knobs)

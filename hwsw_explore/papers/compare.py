@@ -33,6 +33,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Reproduction:
+    """A paper with all its rows, and the bench that measured them."""
+
     paper: Paper
     bench: Bench
     rows: tuple[Row, ...]
@@ -53,7 +55,8 @@ def compare(
     simulate: bool = True,
     row_done: Callable[[], None] = lambda: None,
 ) -> Reproduction:
-    bench = Bench(paper, clocks_mhz(published), firmware, simulate)
+    """Reproduce each published figure. `row_done` is called after each."""
+    bench = Bench(paper.name, paper.figure, paper.fits, clocks_mhz(published), firmware, simulate)
     rows = []
     for each in published:
         rows.append(_row(paper, each, bench.figure(each.design, each.metric)))
@@ -74,7 +77,7 @@ def _row(paper: Paper, published: Published, figure: Figure) -> Row:
 
 
 def _rounded(value: float) -> float:
-    """Whole numbers stay exact. Others lose the last bits, in which machines may differ."""
+    """The value without the last bits, in which machines may differ. Integers stay exact."""
     return value if isinstance(value, int) else float(f"{value:.{_SIGNIFICANT_DIGITS}g}")
 
 
@@ -87,6 +90,7 @@ def _error_pct(reproduced: float | None, published: float) -> float | None:
 
 
 def is_miss(paper: Paper, design: str, metric: str, error_pct: float | None) -> bool:
+    """Whether the error exceeds the row's tolerance, or `MISS_PCT`."""
     limits = [each.worst for each in paper.tolerances if each.rows.cover(design, metric)]
     return abs(error_pct or 0) > min([MISS_PCT, *limits])
 

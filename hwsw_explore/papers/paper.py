@@ -1,13 +1,11 @@
-"""What each paper's module provides."""
+"""The records in which a paper is described."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from hwsw_explore.papers.bench import Bench
 from hwsw_explore.papers.figure import Figure, Fit, Rows
-
-if TYPE_CHECKING:
-    from hwsw_explore.papers.bench import Bench
 
 
 class Tolerance(NamedTuple):
@@ -34,7 +32,7 @@ class Cause(NamedTuple):
 
 
 class PrintedColumn(NamedTuple):
-    """`scale` is the size of the printed unit, in the rows' own unit."""
+    """A column of a printed table. `scale` is the size of its unit, in the rows' own unit."""
 
     heading: str
     metrics: str
@@ -61,7 +59,7 @@ class Finding(NamedTuple):
 
 
 class Study(NamedTuple):
-    """A table that the paper does not have."""
+    """A table of our own that goes beyond the paper."""
 
     title: str
     text: str
@@ -71,15 +69,18 @@ class Study(NamedTuple):
 
 @dataclass(frozen=True)
 class Paper:
-    """`figure` is given a design and a metric, and never the published value."""
+    """A paper: how its figures are reproduced, laid out and judged.
+
+    `figure` is given a design and a metric, and never the published value.
+    """
 
     name: str
     title: str
-    figure: Callable[["Bench", str, str], Figure]
+    figure: Callable[[Bench, str, str], Figure]
     layouts: tuple[PrintedTable, ...]
     fits: tuple[Fit, ...]
     tolerances: tuple[Tolerance, ...]
     causes: tuple[Cause, ...]
     orders: tuple[Order, ...] = ()
-    findings: Callable[["Bench"], Iterable[Finding]] = lambda _: ()
-    studies: Callable[["Bench"], Iterable[Study]] = lambda _: ()
+    findings: Callable[[Bench], Iterable[Finding]] = lambda _: ()
+    studies: Callable[[Bench], Iterable[Study]] = lambda _: ()
