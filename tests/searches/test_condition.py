@@ -80,6 +80,8 @@ def test_columns_and_index():
         ("storage == registres", "Did you mean 'registers'"),
         ("curve == B-136", "Did you mean 'B-163'"),
         ("preset == jiang2008/original", "Did you mean 'jiang2008/original-d42'"),
+        ("area_source != synthesized", "Did you mean"),
+        ("host != arm7", "Did you mean"),
         ("status == fine", "Accepted: ok, infeasible, error"),
         ("", "at its end: expected a column or a number"),
         ("area", "area is a number, where true or false is needed"),

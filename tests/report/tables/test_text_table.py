@@ -10,6 +10,7 @@ import hwsw_explore as hx
 from hwsw_explore.report.tables.csv_file import results_csv
 from tests.support.cli import hwsw
 
+SMALL = {"curve": "sect113r1", "scalar_bits": 12}
 ALONE = "curve == B-163 and host == none and status == ok"
 
 
@@ -135,3 +136,28 @@ def test_bad_options(sample, options, message):
     run = hwsw("table", sample, *options)
     assert run.status == 2
     assert message in run.err
+
+
+def test_a_filtered_table_still_says_which_design_it_shows():
+    table = hx.load(*(hx.evaluate(**SMALL, digit=digit) for digit in (8, 16)))
+    heading, _, row = hx.table(table, where="digit > 8").splitlines()
+    assert (heading.split()[1], row.split()[1]) == ("digit", "16")
+    own = hx.table(table, columns={"Digit": "D & w", "cycles": "N"}, format="latex")
+    assert own.splitlines()[2].split() == ["D", "\\&", "w", "&", "N", "\\\\"]
+
+
+def test_a_table_shows_where_rows_depart_from_their_presets():
+    presets = ["jiang2008/original-d42", "jiang2008/variant1-d42"]
+    as_published, changed = (
+        hx.table(hx.load(*(hx.evaluate(preset=name, **knobs) for name in presets))).splitlines()[0]
+        for knobs in ({}, {"digit": 41})
+    )
+    assert "digit" in changed
+    assert "digit" not in as_published
+
+
+def test_a_table_shows_a_knob_that_is_not_its_hosts_default():
+    rows = [hx.evaluate(**SMALL, host="avr", bus_cycles=40), hx.evaluate(**SMALL, host="arm7tdmi")]
+    header = hx.table(hx.load(*rows)).replace("\\", "").splitlines()[0]
+    assert "bus_cycles" in header
+    assert "bus_width" not in header

@@ -1,0 +1,38 @@
+"""Rows that were measured in other ways never pass for each other."""
+
+import hwsw_explore as hx
+from tests.support.samples import DOUBLING
+
+SMALL = {"curve": "sect113r1", "scalar_bits": 12}
+
+
+def test_a_synthesised_row_stays_beside_its_estimate():
+    estimated = hx.load(hx.evaluate(**SMALL))
+    synthesised = estimated.assign(
+        area_source="synthesised", area=estimated["area"] + 1, verified=None
+    )
+    merged = hx.load(estimated, synthesised)
+    assert list(merged["area_source"]) == ["estimated", "synthesised"]
+    assert "area_source" in hx.table(merged).replace("\\", "")
+    assert "differ in area_source" in " ".join(text.get_text() for text in texts(hx.plot(merged)))
+
+
+def texts(axes):
+    return axes.figure.findobj(lambda artist: hasattr(artist, "get_text"))
+
+
+def test_a_short_scalar_of_ones_own_does_not_take_the_front():
+    own = [hx.evaluate(**SMALL, digit=8, scalar=scalar) for scalar in (3, 5)]
+    merged = hx.load(*own, hx.evaluate(**SMALL, digit=16))
+    assert list(merged["pareto"]) == [False, False, True]
+    assert "scalar_weight" in hx.table(merged).splitlines()[0]
+
+
+def test_two_versions_of_a_formula_file_both_stay(tmp_path):
+    file, tables = tmp_path / "mine.txt", []
+    for square in ("X1^2", "X1*X1"):
+        file.write_text(DOUBLING.replace("X1^2", square))
+        tables.append(hx.load(hx.evaluate(curve="B-163", scalar_bits=12, formulas=str(file))))
+    cycles = [table["cycles"][0] for table in tables]
+    assert cycles[0] < cycles[1]
+    assert list(hx.load(*tables, tables[0])["cycles"]) == cycles
