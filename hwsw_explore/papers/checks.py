@@ -1,4 +1,4 @@
-"""Whether the reproduced figures are as near to the published ones as they should be."""
+"""Checks of the reproduced figures against their tolerances."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,10 @@ _FEWEST_TO_RANK = 3
 
 
 class Check(NamedTuple):
-    """`calibrated` says how many of the rows were fitted: meeting those predicts nothing."""
+    """The verdict on one tolerance.
+
+    `calibrated` says how many of the rows were fitted: meeting those predicts nothing.
+    """
 
     name: str
     wanted: str
@@ -52,7 +55,7 @@ def _in_order(order: Order, rows: Sequence[Row]) -> Check:
 
 
 def _areas(all_rows: Sequence[Row]) -> Iterator[Check]:
-    """One check for each table's LUTs and slices. Designs without hardware would flatter it."""
+    """One check for each table's LUTs and slices. Designs without hardware are left out."""
     tables: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in all_rows:
         if row.metric in ("luts", "slices") and row.reproduced and row.basis != Basis.INPUT:
@@ -73,7 +76,11 @@ def _areas(all_rows: Sequence[Row]) -> Iterator[Check]:
 
 
 def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float:
-    """Spearman's, with equal values sharing their mean rank."""
+    """Spearman's rank correlation. Equal values share their mean rank.
+
+    >>> rank_correlation([1, 2, 3], [10, 30, 20])
+    0.5
+    """
 
     def ranks(values: Sequence[float]) -> list[float]:
         return [sorted(values).index(each) + (values.count(each) - 1) / 2 for each in values]

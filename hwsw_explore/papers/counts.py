@@ -8,7 +8,7 @@ OPERATION_NAMES = {"add": "Addition", "dbl": "Doubling", "convert": "Conversion"
 
 
 def count(formulas: str, metric: str, addition: Role, by_constants: bool = True) -> int:
-    """The count for a metric such as dbl_n_mul. `by_constants` takes in products by h and f."""
+    """The count for a metric such as dbl_n_mul. `by_constants` includes products by h and f."""
     operation, kind = metric.split("_n_")
     role = {"add": addition, "dbl": Role.DOUBLE, "convert": Role.TO_AFFINE}[operation]
     ops = [op for op in load_formulas(formulas).by_role[role].block.ops if op.kind == kind]

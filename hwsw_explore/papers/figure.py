@@ -1,4 +1,4 @@
-"""A reproduced figure, how it was got, and the fits that it rests on."""
+"""A reproduced figure, its basis, and the fits that it rests on."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Basis(StrEnum):
+    """How a figure was obtained. docs/papers.md explains each."""
+
     SIMULATED = "simulated"
     FIRMWARE = "firmware"
     ESTIMATED = "estimated"
@@ -17,7 +19,11 @@ class Basis(StrEnum):
 
 
 class Rows(NamedTuple):
-    """Some of a paper's rows. Each field is a list of shell patterns, with spaces between them."""
+    """A selection of a paper's rows. Each field holds shell patterns, with spaces between them.
+
+    >>> Rows("ecc-*", "luts ffs").cover("ecc-type2", "luts")
+    True
+    """
 
     designs: str = "*"
     metrics: str = "*"
@@ -40,7 +46,7 @@ class Fit(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
-    """`origin` is what the basis would be without the fits."""
+    """A reproduced value. `origin` is what its basis would be without the fits."""
 
     value: float | None
     origin: Basis
@@ -62,5 +68,5 @@ def missing(reason: str) -> Figure:
 
 
 def quotient(above: Figure, below: Figure, note: str = "") -> Figure:
-    """A ratio of fitted figures is no prediction either, so it inherits their fits."""
+    """The ratio of two figures. It inherits their fits."""
     return Figure(above.number / below.number, Basis.DERIVED, note, above.fits | below.fits)

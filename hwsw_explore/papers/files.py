@@ -13,13 +13,13 @@ from hwsw_explore.papers.paper import Paper
 from hwsw_explore.papers.plots import PLOTS
 
 TABLE = "reproduction.csv"
-# The table may be from a run of other papers, so any paper's page can vouch for it.
+# The table may be from a run of other papers, so its checksum may be in any paper's page.
 _PAGES = {name: f"{name}.md" for name in PAPERS}
 _DPI = 100
 
 
 def check_folder(folder: Path, papers: Iterable[Paper]) -> None:
-    """Raises `DesignError` if the papers' files cannot go there."""
+    """Refuse, with `DesignError`, a folder that the papers' files cannot be written to."""
     names = [TABLE]
     for paper in papers:
         names += [_PAGES[paper.name], *(plot.file for plot in PLOTS[paper.name])]

@@ -19,7 +19,7 @@ _MARKS: Mapping[str, str] = {Basis.CALIBRATED: "†", Basis.INPUT: "‡"}
 
 
 def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
-    """`plots` has the caption for each picture's file."""
+    """The text of the page. `plots` has the caption for each picture's file."""
     paper, bench = reproduction.paper, reproduction.bench
     parts = [f"# {paper.title}", "## Tolerances"]
     parts.append(
@@ -50,7 +50,7 @@ def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
 def place(
     layout: PrintedTable, rows: Iterable[Row]
 ) -> dict[tuple[str, ...], dict[PrintedColumn, Row]]:
-    """The row in each cell, line by line."""
+    """The rows arranged as the paper prints them: by line, and then by column."""
     lines: dict[tuple[str, ...], dict[PrintedColumn, Row]] = {}
     for row in rows:
         for column in layout.columns:
@@ -94,6 +94,6 @@ def _pair(row: Row, scale: float) -> str:
 
 
 def _four_digits(value: float) -> str:
-    """At least four significant digits, and all those before the point."""
+    """The value with four significant digits, or with all of its whole part."""
     decimals = max(0, 3 - floor(log10(value))) if value else 0
     return f"{round(value, decimals):,.12g}"

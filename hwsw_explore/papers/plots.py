@@ -56,7 +56,7 @@ def _legend(axes: Axes, groups: Mapping[str, str]) -> None:
 def _time_against_area(
     axes: Axes, done: Reproduction, groups: Mapping[str, str], area: str, us_per_unit: int = 1
 ) -> None:
-    """A line joins each published design to ours. `groups` has the designs for each label."""
+    """Draw each published design, joined to ours. `groups` has the designs for each label."""
     for designs, colour, marker in zip(groups.values(), COLOURS, _MARKERS, strict=False):
         times = {row.design: row for row in done.select(Rows(designs, "time"))}
         for size in done.select(Rows(designs, area)):
@@ -148,7 +148,7 @@ def _fan_figure_9(done: Reproduction) -> Figure:
 
 
 def _batina_figure_4(done: Reproduction) -> Figure:
-    """Only a profile can tell the host's time from the bus's, so firmware plays no part here."""
+    """The shares of time in Fig. 4. It uses profiles: firmware cannot tell host from bus."""
     figure, (axes,) = _panels(1)
     rows = done.select(Rows(metrics="utilisation"))
     names = ["\n".join(describe(row.design)[1:]) for row in rows]

@@ -39,7 +39,7 @@ def _figure(bench: Bench, design: str, metric: str) -> Figure:
 
 
 def _unit_cycles(bench: Bench, kind: Kind, m: str, digit: str) -> Figure:
-    """A unit alone has registers around it, and no RAM."""
+    """The cycles of a unit alone, which has registers around it and no RAM."""
     design = f"{'ecc' if m == '167' else 'hecc'}-type4-d{digit}"
     return Figure(bench.operation(design, kind, storage="registers")[1], Basis.SIMULATED)
 
@@ -59,7 +59,7 @@ def _routine_cycles(bench: Bench, design: str, routine: str) -> Figure:
 
 
 def _type2_cycles(bench: Bench, design: str, metric: str) -> Figure:
-    """Two operands and a result cross the bus, for a squaring too."""
+    """Cycles in Type II, where two operands and a result cross the bus, even for a squaring."""
     core, whole = bench.operation(design, Kind.MUL)
     built = bench.built(design)
     bus, costs = built.request.machine.bus, built.resolved.profile.costs

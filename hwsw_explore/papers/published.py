@@ -11,7 +11,10 @@ PLATFORM = "platform"
 
 
 class Published(NamedTuple):
-    """`value` is the printed figure, or its correction. The note then has what was printed."""
+    """A figure from a paper's table.
+
+    `value` is the printed figure, or its correction. The note then has what was printed.
+    """
 
     paper: str
     table: str

@@ -1,4 +1,4 @@
-"""The files that a sweep or a search leaves behind."""
+"""The output files of a sweep or a search."""
 
 import json
 import platform
@@ -52,6 +52,7 @@ def write_findings(
 
 
 def _picture(table: pd.DataFrame, objectives: tuple[str, ...], where: str | None) -> bytes:
+    """The Pareto plot of the designs that meet `where`, as PNG."""
     # matplotlib takes a while to import.
     from hwsw_explore.report.plots.figure import figure_bytes, set_title
     from hwsw_explore.report.plots.plot import plot

@@ -1,4 +1,4 @@
-"""Showing how far a run has come, to someone who is watching."""
+"""Progress bars for terminals and notebooks."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ _SECONDS_BETWEEN_UPDATES = 0.25
 
 
 def visible_progress(own: Progress | None) -> AbstractContextManager[Progress | None]:
-    """The caller's `own`, or in a notebook or on a terminal a bar that goes when the run ends."""
+    """A progress callback: the caller's `own`, or a passing bar in a notebook or on a terminal."""
     if own:
         return nullcontext(own)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -33,7 +33,7 @@ def _terminal_bar() -> Iterator[Progress]:
 
 @contextmanager
 def _notebook_bar() -> Iterator[Progress]:
-    """Plain HTML, because Rich's bar needs ipywidgets in a notebook."""
+    """A bar in plain HTML, because Rich's needs ipywidgets in a notebook."""
     handle = sys.modules["IPython.display"].display({"text/plain": ""}, raw=True, display_id=True)
     due = 0.0
 

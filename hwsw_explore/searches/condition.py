@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.searches.terms import Row, Term
+from hwsw_explore.searches.terms import Row, RowTerm
 
 MAX_LENGTH = 2000
 
@@ -19,7 +19,7 @@ class Condition:
 
     text: str
     columns: tuple[str, ...]
-    _term: Term = field(repr=False, compare=False)
+    _term: RowTerm = field(repr=False, compare=False)
 
     def holds(self, row: Row) -> bool:
         return self._term.value(row) is True

@@ -17,7 +17,7 @@ from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
 from hwsw_explore.results.table import COLUMN_TYPES, column_words, usual_spelling
 from hwsw_explore.searches import terms
-from hwsw_explore.searches.terms import Operator, Term
+from hwsw_explore.searches.terms import Operator, RowTerm
 
 MAX_NESTING = 30
 
@@ -71,7 +71,7 @@ _KINDS = {bool: "true or false", float: "a number", str: "text"}
 _Node = Tree[Any]
 
 
-class ConditionParser(Interpreter[Token, Term]):
+class ConditionParser(Interpreter[Token, RowTerm]):
     """Parses one condition and checks its types. Each rule of the grammar has a method."""
 
     def __init__(self, text: str, table: pd.DataFrame | None) -> None:
@@ -81,7 +81,7 @@ class ConditionParser(Interpreter[Token, Term]):
         self._columns: list[str] = []
         self._depth = 0
 
-    def parse(self) -> Term:
+    def parse(self) -> RowTerm:
         return self._typed(bool, self._tree())
 
     def _tree(self) -> _Node:
@@ -108,17 +108,17 @@ class ConditionParser(Interpreter[Token, Term]):
             raise self._error(f"expected {expected}", position) from None
         return tree
 
-    def disjunction(self, node: _Node) -> Term:
+    def disjunction(self, node: _Node) -> RowTerm:
         return terms.junction([self._typed(bool, each) for each in node.children], decisive=True)
 
-    def conjunction(self, node: _Node) -> Term:
+    def conjunction(self, node: _Node) -> RowTerm:
         conjuncts = tuple(self._typed(bool, each) for each in node.children)
         return replace(terms.junction(conjuncts, decisive=False), conjuncts=conjuncts)
 
-    def negation(self, node: _Node) -> Term:
+    def negation(self, node: _Node) -> RowTerm:
         return terms.negation(self._nested(bool, node))
 
-    def comparison(self, node: _Node) -> Term:
+    def comparison(self, node: _Node) -> RowTerm:
         """A chain such as `4 <= digit < 32` is the conjunction of its links."""
         operands, signs = node.children[::2], map(str, node.children[1::2])
         left, links = self.visit(operands[0]), []
@@ -136,34 +136,34 @@ class ConditionParser(Interpreter[Token, Term]):
             left = right
         return terms.junction(links, decisive=False)
 
-    def sum(self, node: _Node) -> Term:
+    def sum(self, node: _Node) -> RowTerm:
         first, *rest = (self._typed(float, each) for each in node.children[::2])
         operators = (_ARITHMETIC[str(sign)] for sign in node.children[1::2])
         return terms.arithmetic(first, list(zip(operators, rest, strict=True)))
 
     product = sum
 
-    def minus(self, node: _Node) -> Term:
+    def minus(self, node: _Node) -> RowTerm:
         return terms.arithmetic(terms.constant(0.0), [(operator.sub, self._nested(float, node))])
 
-    def group(self, node: _Node) -> Term:
+    def group(self, node: _Node) -> RowTerm:
         return self._nested(None, node)
 
-    def column(self, node: _Node) -> Term:
+    def column(self, node: _Node) -> RowTerm:
         name = _token(node).value
         self._columns.append(name)
         return terms.cell(name, float if self._kinds[name] is int else self._kinds[name])
 
-    def number(self, node: _Node) -> Term:
+    def number(self, node: _Node) -> RowTerm:
         return terms.constant(float(_token(node).value))
 
-    def quoted(self, node: _Node) -> Term:
+    def quoted(self, node: _Node) -> RowTerm:
         return terms.constant(_token(node).value[1:-1])
 
-    def truth(self, node: _Node) -> Term:
+    def truth(self, node: _Node) -> RowTerm:
         return terms.constant(_token(node).lower() == "true")
 
-    def _word(self, column: str, node: _Node) -> Term:
+    def _word(self, column: str, node: _Node) -> RowTerm:
         token = _token(node)
         word = token.value[1:-1] if token.type == "QUOTED" else token.value
         return terms.constant(usual_spelling(column, word) or self._known_value(column, word))
@@ -183,7 +183,7 @@ class ConditionParser(Interpreter[Token, Term]):
             return word
         return known_name(column, word, FILE_KNOBS[column].builtin_names())
 
-    def _nested(self, kind: type | None, node: _Node) -> Term:
+    def _nested(self, kind: type | None, node: _Node) -> RowTerm:
         """The operand of a prefix operator or of parentheses, one level deeper."""
         self._depth += 1
         if self._depth > MAX_NESTING:
@@ -192,7 +192,7 @@ class ConditionParser(Interpreter[Token, Term]):
         self._depth -= 1
         return term
 
-    def _typed(self, kind: type | None, node: _Node) -> Term:
+    def _typed(self, kind: type | None, node: _Node) -> RowTerm:
         """The node's term, with its text and columns. It must be of type `kind`, if given."""
         earlier = len(self._columns)
         term = self.visit(node)
@@ -200,7 +200,7 @@ class ConditionParser(Interpreter[Token, Term]):
         text = self._text[node.meta.start_pos : node.meta.end_pos]
         return replace(term, text=text, columns=tuple(dict.fromkeys(self._columns[earlier:])))
 
-    def _check(self, kind: type, term: Term, node: _Node) -> None:
+    def _check(self, kind: type, term: RowTerm, node: _Node) -> None:
         if term.kind is not kind:
             found = f"{term.column or 'this'} is {_KINDS[term.kind]}"
             raise self._error(f"{found}, where {_KINDS[kind]} is needed", node.meta.start_pos)

@@ -14,88 +14,94 @@ from hwsw_explore.sweeps.points import Place
 
 T = TypeVar("T")
 
-#: Of each round, the share for designs drawn at random, which keep the search out of a corner.
+#: Of each round, the share for designs drawn at random, which lead out of a local optimum.
 _RANDOM_SHARE = 1 / 16
 #: The share for neighbours of designs that only just fail the condition.
 _NEAR_MISS_SHARE = 1 / 4
 
 
 class Score(NamedTuple):
-    """Lower is better. Only designs of one `contest` are compared."""
+    """How good a design is: its objectives, and its shortfall from the condition.
 
-    contest: Hashable
+    Lower is better. Only designs of one `group`, such as a curve and a target, are compared.
+    """
+
+    group: Hashable
     objectives: tuple[float, ...]
     shortfall: float
 
 
 @dataclass
-class _Member:
-    """`untried` is None until its neighbours are first needed."""
+class _Solution:
+    """An evaluated design, and its untried neighbours: None until they are first needed."""
 
     place: Place
     shortfall: float
     untried: list[Place] | None = None
 
 
-class _Contest:
-    """Its members, and for each the number of others that dominate it."""
+class _Archive:
+    """The solutions of one group. The rank of each is the number of others that dominate it."""
 
     def __init__(self, width: int) -> None:
-        self.members: list[_Member] = []
+        self.solutions: list[_Solution] = []
         self.ranks: NDArray[np.int64] = np.empty(0, np.int64)
         self._figures: NDArray[np.float64] = np.empty((width, 0))
 
-    def add(self, member: _Member, figures: Sequence[float]) -> None:
+    def add(self, solution: _Solution, figures: Sequence[float]) -> None:
         new = np.array(figures)[:, None]
         no_better, no_worse = (self._figures >= new).all(axis=0), (self._figures <= new).all(axis=0)
         self.ranks = np.append(self.ranks + (no_better & ~no_worse), (no_worse & ~no_better).sum())
         self._figures = np.hstack([self._figures, new])
-        self.members.append(member)
+        self.solutions.append(solution)
 
 
 class LocalSearch:
-    """Proposes places in rounds, and is told their scores. The same seed gives the same places.
+    """An ask-and-tell optimiser: it proposes places in rounds, and is told their scores.
+
+    A place is a design's position in the grids. The same seed gives the same places.
 
     Args:
         grids: The space. It is never enumerated.
         seed: Seeds every random choice.
         admit: Says whether a place is worth evaluating. It is asked once about a place.
-        looks: The most places to ask about.
+        max_visits: The most places to ask `admit` about.
     """
 
     def __init__(
-        self, grids: Sequence[Grid], seed: int, admit: Callable[[Place], bool], looks: int
+        self, grids: Sequence[Grid], seed: int, admit: Callable[[Place], bool], max_visits: int
     ) -> None:
-        self._grids, self._admit, self._looks = grids, admit, looks
+        self._grids, self._admit, self._visits_left = grids, admit, max_visits
         self._random = random.Random(seed)
         self._seen: set[Place] = set()
-        self._contests: dict[Hashable, _Contest] = {}
+        self._archives: dict[Hashable, _Archive] = {}
 
     def tell(self, place: Place, score: Score) -> None:
+        """Record the score of a place that was proposed."""
         figures = (*score.objectives, score.shortfall)
-        contest = self._contests.setdefault(score.contest, _Contest(len(figures)))
-        contest.add(_Member(place, score.shortfall), figures)
+        archive = self._archives.setdefault(score.group, _Archive(len(figures)))
+        archive.add(_Solution(place, score.shortfall), figures)
 
     def propose(self, count: int) -> list[Place]:
         """Up to `count` new places. An empty list means that the search has run out."""
         ranked = [
-            (rank, member)
-            for contest in self._contests.values()
-            for rank, member in zip(contest.ranks.tolist(), contest.members, strict=True)
-            if member.untried != []
+            (rank, solution)
+            for archive in self._archives.values()
+            for rank, solution in zip(archive.ranks.tolist(), archive.solutions, strict=True)
+            if solution.untried != []
         ]
         ranked = sorted(self._shuffled(ranked), key=lambda pair: pair[0])
-        passing = [(rank, member) for rank, member in ranked if not member.shortfall]
+        passing = [(rank, solution) for rank, solution in ranked if not solution.shortfall]
         failing = sorted(
             (pair for pair in ranked if pair[1].shortfall),
             key=lambda pair: (pair[0], pair[1].shortfall),
         )
-        near_misses = self._around(list(enumerate(member for _, member in failing)))
+        near_misses = self._neighbours_by_rank(list(enumerate(solution for _, solution in failing)))
         places: list[Place] = []
         for source, share in (
             (self._at_random(), _RANDOM_SHARE),
             (near_misses, _RANDOM_SHARE + _NEAR_MISS_SHARE),
-            (self._around(passing), 1),
+            (self._neighbours_by_rank(passing), 1),
             (near_misses, 1),
             (self._at_random(), 1),
         ):
@@ -103,40 +109,40 @@ class LocalSearch:
                 places.append(place)
         return places
 
-    def _around(self, ranked: Sequence[tuple[int, _Member]]) -> Iterator[Place]:
-        """Members of one rank give a neighbour each in turn, until the next rank's turn comes."""
+    def _neighbours_by_rank(self, ranked: Sequence[tuple[int, _Solution]]) -> Iterator[Place]:
+        """New neighbours, the best rank first. Solutions of one rank take turns."""
         for _, equals in groupby(ranked, key=lambda pair: pair[0]):
-            members = [member for _, member in equals]
-            while members := [member for member in members if member.untried != []]:
-                yield from filter(None, map(self._new_neighbour, members))
+            solutions = [solution for _, solution in equals]
+            while solutions := [solution for solution in solutions if solution.untried != []]:
+                yield from filter(None, map(self._new_neighbour, solutions))
 
-    def _new_neighbour(self, member: _Member) -> Place | None:
-        if member.untried is None:
-            member.untried = self._shuffled(list(self._neighbours(member.place)))
-        while member.untried:
-            if self._is_new(place := member.untried.pop()):
+    def _new_neighbour(self, solution: _Solution) -> Place | None:
+        if solution.untried is None:
+            solution.untried = self._shuffled(list(self._neighbours(solution.place)))
+        while solution.untried:
+            if self._is_new(place := solution.untried.pop()):
                 return place
         return None
 
     def _neighbours(self, place: Place) -> Iterator[Place]:
         for knob, values in enumerate(self._grids[place.grid].values()):
-            for other in _nearby(values, place.choices[knob]):
+            for other in _neighbouring_choices(values, place.choices[knob]):
                 yield Place(place.grid, (*place.choices[:knob], other, *place.choices[knob + 1 :]))
 
     def _at_random(self) -> Iterator[Place]:
-        """Each grid is as likely as another, so that a small alternative is not overlooked."""
-        while self._looks > 0:
+        """New places at random. Each grid is as likely, so that a small one is not overlooked."""
+        while self._visits_left > 0:
             number = self._below(len(self._grids))
             choices = (self._below(len(values)) for values in self._grids[number].values())
             place = Place(number, tuple(choices))
-            self._looks -= place in self._seen
+            self._visits_left -= place in self._seen
             if self._is_new(place):
                 yield place
 
     def _is_new(self, place: Place) -> bool:
-        if place in self._seen or self._looks <= 0:
+        if place in self._seen or self._visits_left <= 0:
             return False
-        self._looks -= 1
+        self._visits_left -= 1
         self._seen.add(place)
         return self._admit(place)
 
@@ -149,8 +155,14 @@ class LocalSearch:
         return sorted(items, key=lambda _: self._random.random())
 
 
-def _nearby(values: Sequence[Any], choice: int) -> Sequence[int]:
-    """Of numbers, those 1, 2, 4, 8, .. places higher or lower. Of other values, all."""
+def _neighbouring_choices(values: Sequence[Any], choice: int) -> Sequence[int]:
+    """The indices of a knob's values that are one move from `choice`.
+
+    For numbers they are 1, 2, 4, 8, .. places higher or lower. For other values, all are.
+
+    >>> _neighbouring_choices(range(10), 0)
+    [1, 2, 4, 8]
+    """
     if not all(isinstance(value, int | float) for value in values):
         return range(len(values))
     order = sorted(range(len(values)), key=values.__getitem__)

@@ -13,7 +13,7 @@ from hwsw_explore.searches.search import Goal
 
 
 def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = "") -> str:
-    """The parts of the condition that the nearest design fails, its figures and its knobs."""
+    """A message that names the nearest miss: what it fails, its figures and its knobs."""
     start = f"no design{subject} that was evaluated"
     rows = as_rows(table[table["status"] == OK].dropna(subset=list(goal.minimize)))
     if not rows or goal.where is None:
@@ -31,6 +31,7 @@ def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = 
 
 
 def as_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    """The rows as dictionaries, with None for empty cells."""
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 

@@ -27,7 +27,7 @@ BUDGET, MAX_BUDGET = 1000, 100_000
 #: The size of a round must not follow from the number of workers, or the answer would too.
 _ROUNDS, _SMALLEST_ROUND = 64, 16
 #: Passing over a design takes a hundredth of the time of evaluating one, and is not charged.
-_LOOKS_PER_POINT = 100
+_VISITS_PER_POINT = 100
 _SET_AT_THE_END = (PARETO, "verified", "simulator")
 
 
@@ -60,62 +60,64 @@ class Goal:
         return pd.Series(table.index.isin(front.index), index=table.index)
 
     def marks(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        """The `pareto` column."""
         return on_front(table, self.objectives) if self.objectives else self.winners(table)
 
     def score(self, row: Row) -> Score | None:
+        """The row's score for the local search, or None if it cannot win."""
         objectives = tuple(row[name] for name in self.minimize)
         if row["status"] != OK or None in objectives:
             return None
-        contest = tuple(row[name] for name in FRONT_KEYS)
-        return Score(contest, objectives, self.where.shortfall(row) if self.where else 0.0)
+        group = tuple(row[name] for name in FRONT_KEYS)
+        return Score(group, objectives, self.where.shortfall(row) if self.where else 0.0)
 
 
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
-    """Every design that was evaluated."""
+    """Search the space, or enumerate it if it fits the budget. Every evaluated design is a row."""
     points = Points(space)
     check_prospects(space, goal.minimize, goal.where, plan.options.firmware)
     with open_evaluator(points, plan, progress) as evaluator:
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)
         else:
-            _climb(evaluator, goal, simulate=plan.verify == ALL)
+            _search_locally(evaluator, goal, simulate=plan.verify == ALL)
         findings = conclude(evaluator, plan, lambda table: goal.winners(table) | goal.marks(table))
     return replace(findings, table=findings.table.assign(**{PARETO: goal.marks}))
 
 
-def _climb(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:
-    gate = _Gate(evaluator.points, goal.where)
-    looks = _LOOKS_PER_POINT * max(goal.budget, _SMALLEST_ROUND)
-    search = LocalSearch(evaluator.points.grids, int(goal.seed), gate.admit, looks)
+def _search_locally(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:
+    candidates = _CandidateFilter(evaluator.points, goal.where)
+    max_visits = _VISITS_PER_POINT * max(goal.budget, _SMALLEST_ROUND)
+    search = LocalSearch(evaluator.points.grids, int(goal.seed), candidates.admit, max_visits)
     size, left = max(_SMALLEST_ROUND, goal.budget // _ROUNDS), goal.budget
     evaluator.expect(left)
     while places := search.propose(min(size, left)):
-        points = [gate.admitted.pop(place) for place in places]
+        points = [candidates.admitted.pop(place) for place in places]
         evaluator.evaluate(in_sharing_order(points), simulate)
         for point in points:
             if score := goal.score(evaluator.entry(point).row):
                 search.tell(point.place, score)
         left -= len(points)
     if left == goal.budget:  # so that the table says why nothing was found
-        evaluator.evaluate(gate.examples[:left], simulate)
-        left -= len(gate.examples[:left])
+        evaluator.evaluate(candidates.rejected[:left], simulate)
+        left -= len(candidates.rejected[:left])
     evaluator.expect(-left)
 
 
-class _Gate:
-    """Keeps the budget for designs that are new, and that their knobs alone do not rule out."""
+class _CandidateFilter:
+    """Admits the designs that are new, and that their knobs alone do not rule out."""
 
     def __init__(self, points: Points, where: Condition | None) -> None:
         self._points, self._where = points, where
         self._keys: set[str] = set()
         self.admitted: dict[Place, Point] = {}
-        self.examples: list[Point] = []
+        self.rejected: list[Point] = []
 
     def admit(self, place: Place) -> bool:
         point = self._points.at(place)
         if point.conflict or (self._where and self._where.rules_out(point.knobs)):
-            if len(self.examples) < _SMALLEST_ROUND:
-                self.examples.append(point)
+            if len(self.rejected) < _SMALLEST_ROUND:
+                self.rejected.append(point)
             return False
         if point.key in self._keys:
             return False

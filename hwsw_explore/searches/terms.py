@@ -21,7 +21,7 @@ Operator = Callable[[Any, Any], Any]
 
 
 @dataclass(frozen=True)
-class Term:
+class RowTerm:
     """An expression of type `kind`, compiled to functions of a row.
 
     Attributes:
@@ -38,7 +38,7 @@ class Term:
     column: str | None = None
     gap: Callable[[Row], float] = lambda _: 1.0
     can: Callable[[Row, bool], bool] | None = None
-    conjuncts: tuple["Term", ...] = ()
+    conjuncts: tuple["RowTerm", ...] = ()
     text: str = ""
     columns: tuple[str, ...] = ()
 
@@ -49,35 +49,35 @@ class Term:
         return 0.0 if self.value(row) is True else self.gap(row)
 
 
-def constant(value: bool | float | str) -> Term:
-    return Term(type(value), lambda _: value)
+def constant(value: bool | float | str) -> RowTerm:
+    return RowTerm(type(value), lambda _: value)
 
 
-def cell(column: str, kind: type) -> Term:
+def cell(column: str, kind: type) -> RowTerm:
     def value(row: Row) -> Any:
         found = row.get(column)
         if found is UNKNOWN:
             return found
         return None if found is None or pd.isna(found) else kind(found)
 
-    return Term(kind, value, column)
+    return RowTerm(kind, value, column)
 
 
-def arithmetic(first: Term, rest: Sequence[tuple[Operator, Term]]) -> Term:
+def arithmetic(first: RowTerm, rest: Sequence[tuple[Operator, RowTerm]]) -> RowTerm:
     """Operators applied from left to right. A division by zero is empty."""
-    return Term(float, partial(_fold, first, rest))
+    return RowTerm(float, partial(_fold, first, rest))
 
 
-def comparison(left: Term, compare: Operator, right: Term) -> Term:
-    return Term(bool, partial(_fold, left, [(compare, right)]), gap=partial(_gap, left, right))
+def comparison(left: RowTerm, compare: Operator, right: RowTerm) -> RowTerm:
+    return RowTerm(bool, partial(_fold, left, [(compare, right)]), gap=partial(_gap, left, right))
 
 
-def negation(term: Term) -> Term:
+def negation(term: RowTerm) -> RowTerm:
     value = partial(_fold, constant(True), [(operator.ne, term)])
-    return Term(bool, value, can=lambda row, truth: term.may_be(row, not truth))
+    return RowTerm(bool, value, can=lambda row, truth: term.may_be(row, not truth))
 
 
-def junction(terms: Sequence[Term], decisive: bool) -> Term:
+def junction(terms: Sequence[RowTerm], decisive: bool) -> RowTerm:
     """An `or` or an `and`: one operand with the value `decisive`, True or False, settles it."""
 
     def value(row: Row) -> bool | None:
@@ -93,10 +93,10 @@ def junction(terms: Sequence[Term], decisive: bool) -> Term:
         shortfalls = [term.shortfall(row) for term in terms]
         return min(shortfalls) if decisive else sum(shortfalls)
 
-    return Term(bool, value, gap=gap, can=can)
+    return RowTerm(bool, value, gap=gap, can=can)
 
 
-def _fold(first: Term, rest: Sequence[tuple[Operator, Term]], row: Row) -> Any:
+def _fold(first: RowTerm, rest: Sequence[tuple[Operator, RowTerm]], row: Row) -> Any:
     value = first.value(row)
     for apply, term in rest:
         operand = term.value(row)
@@ -106,7 +106,7 @@ def _fold(first: Term, rest: Sequence[tuple[Operator, Term]], row: Row) -> Any:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _gap(left: Term, right: Term, row: Row) -> float:
+def _gap(left: RowTerm, right: RowTerm, row: Row) -> float:
     """The relative difference, so that figures in different units can be added."""
     a, b = left.value(row), right.value(row)
     if left.kind is not float or a is None or b is None or not math.isfinite(a - b):

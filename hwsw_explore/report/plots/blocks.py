@@ -1,4 +1,4 @@
-"""What the views of a program's blocks share."""
+"""Helpers that the Gantt chart and the dataflow graph share."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ def chosen_blocks(schedule: Schedule, name: str | None) -> list[BlockSchedule]:
 
 
 def squaring_runs(block: Block) -> list[list[int]]:
-    """Every operation's number, in lists: a run of squarings of one value, or one operation."""
+    """The operations' numbers, grouped for drawing: a run of squarings, or one operation."""
     uses = Counter(block.uses())
     run_of: dict[int, list[int]] = {}
     runs = []

@@ -1,4 +1,4 @@
-"""Where area and time go."""
+"""Bar charts of a design's area and time, by part."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -102,7 +102,7 @@ def _block_bars(result: Result, total: int) -> list[_StackedBar]:
 
 
 def _draw_bars(canvas: Canvas, bars: Sequence[_StackedBar], most: int) -> Axes:
-    """The legend's shares count all bars, also those beyond `most` that are drawn as one."""
+    """Draw at most `most` bars, the last of which sums the rest. The legend's shares count all."""
     total, sums = sum(bar.size for bar in bars), Counter[str]()
     for bar in bars:
         sums[bar.group] += bar.size
@@ -132,7 +132,7 @@ def _draw_bars(canvas: Canvas, bars: Sequence[_StackedBar], most: int) -> Axes:
 
 
 def draw_time_shares(canvas: Canvas, table: pd.DataFrame) -> Axes:
-    """One bar for each design. Totals lie orders of magnitude apart, so the bars show shares."""
+    """Draw a stacked bar for each design: the shares of host, bus and coprocessor in its time."""
     rows = table.dropna(subset=[column_name(table, name) for name in _TIMES])
     if len(rows) > _MAX_DESIGNS:
         raise DesignError(

@@ -1,4 +1,4 @@
-"""A block as a graph of its operations."""
+"""A block's dataflow graph as a picture."""
 
 from collections import Counter
 from itertools import pairwise
@@ -38,14 +38,17 @@ _SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+"}
 
 
 class _Node(NamedTuple):
-    """`texts` are ever shorter ways to name it."""
+    """A box in the picture. `texts` are its possible labels, the longest first."""
 
     texts: tuple[str, ...]
     colour: str = "white"
 
 
 class _Graph:
-    """Nodes in an order that can be run. An edge is true if the scalar's digit selects it."""
+    """A block's dataflow graph, with its nodes in topological order.
+
+    `edges` maps each edge to whether the scalar's digit selects it.
+    """
 
     def __init__(self, block: Block) -> None:
         self.nodes: list[_Node] = []
@@ -132,7 +135,7 @@ def draw_dataflow(canvas: Canvas, result: Result, subject: str, name: str | None
 
 
 def _curve(route: list[tuple[float, int]]) -> Path:
-    """Straight down through each layer, and bent only between layers, so that it meets no node."""
+    """The path of an edge. It bends only between layers, so that it meets no node."""
     half = _NODE_HEIGHT / 2
     points, codes = [(route[0][0], float(route[0][1]))], [Path.MOVETO]
     for (x, y), (to_x, to_y) in pairwise(route):

@@ -1,4 +1,4 @@
-"""Figures: where they are drawn, their common look, and their bytes."""
+"""Creating figures, giving them their common style, and saving them."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -45,14 +45,14 @@ _NOTE_CHARACTERS_PER_INCH = 16
 
 
 def new_axes(width: float, height: float) -> Axes:
-    """Axes that pyplot knows nothing of: they need no display, and nothing keeps them alive."""
+    """Axes outside pyplot: they need no display, and nothing keeps them alive."""
     figure = Figure(figsize=(width, height), layout="constrained")
     FigureCanvasAgg(figure)
     return figure.subplots()
 
 
 def shown_axes(width: float, height: float) -> Axes:
-    """In a notebook, axes that appear under the cell as pyplot's own do."""
+    """New axes. In a notebook they appear under the cell, as pyplot's own do."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     if getattr(shell, "kernel", None) is None:
         return new_axes(width, height)
@@ -76,7 +76,7 @@ def set_title(axes: Axes, text: str) -> None:
 
 
 def add_legend(axes: Axes, entries: Sequence[tuple[Artist, str]], title: str | None = None) -> None:
-    """Beside the axes, where it hides nothing."""
+    """Put a legend beside the axes, where it hides nothing."""
     if entries:
         handles, texts = zip(*entries, strict=True)
         axes.legend(
@@ -94,7 +94,7 @@ def add_legend(axes: Axes, entries: Sequence[tuple[Artist, str]], title: str | N
 
 
 def add_note(axes: Axes, sentences: Sequence[str]) -> None:
-    """Small print under the x axis, which stays with the plot wherever it is pasted."""
+    """Put small print under the x axis. It stays with the plot wherever that is pasted."""
     if not sentences:
         return
     inches = axes.bbox.width / axes.figure.dpi
@@ -116,6 +116,6 @@ def say_empty(axes: Axes, reason: str) -> None:
 
 
 def ink_on(colour: Any) -> str:
-    """The colour of text that can be read on this one."""
+    """Black or white, whichever can be read on this colour."""
     red, green, blue = to_rgb(colour)
     return "black" if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"

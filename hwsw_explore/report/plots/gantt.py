@@ -36,7 +36,10 @@ _WIDTH = 10.0
 
 
 class _LaneBar(NamedTuple):
-    """A lane is held from `first` up to `end`, and within that works during `busy`."""
+    """A bar on the lane of a unit or a RAM port.
+
+    It occupies the lane from cycle `first` up to `end`, and computes during `busy`.
+    """
 
     lane: str
     kind: Kind
@@ -75,7 +78,7 @@ def draw_schedule(canvas: Canvas, result: Result, subject: str, block: str | Non
 
 
 def _lanes(schedule: Schedule) -> list[str]:
-    """Idle units too: that they are idle is worth seeing."""
+    """The names of the lanes: all units, idle ones too, and the RAM's ports."""
     timing = schedule.timing
     counts = [(pool.name, pool.count) for pool in timing.pools]
     if timing.ram:
@@ -116,7 +119,7 @@ def _port_bars(run: Execution) -> Iterator[_LaneBar]:
 
 
 def _joined(bars: list[_LaneBar]) -> Iterator[_LaneBar]:
-    """Bars that follow each other on a lane without a gap become one, which says how many."""
+    """The bars, with each gapless run on a lane merged into one that gives their number."""
     start = 0
     for index, bar in enumerate(bars, 1):
         after = bars[index] if index < len(bars) else None
@@ -151,6 +154,7 @@ def _draw_bars(
 
 
 def _seams(spans: list[tuple[int, int]]) -> set[int]:
+    """The cycles at which one (start, length) span ends and another starts."""
     return {start for start, _ in spans} & {start + length for start, length in spans}
 
 

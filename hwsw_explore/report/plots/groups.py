@@ -1,4 +1,4 @@
-"""Rows in groups of one colour and marker."""
+"""Splitting rows into the series of a plot."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -19,6 +19,8 @@ _NAMES_IN_A_TITLE = 3
 
 
 class Group(NamedTuple):
+    """A series: rows that are drawn in one colour and marker."""
+
     name: str
     rows: pd.DataFrame
     colour: str
@@ -26,7 +28,7 @@ class Group(NamedTuple):
 
 
 def split(rows: pd.DataFrame, keys: Sequence[str]) -> list[Group]:
-    """No two groups have both colour and marker in common."""
+    """A group for each value of `keys`. No two have both colour and marker in common."""
     count = len(rows[list(keys)].drop_duplicates()) if keys else 1
     if count > MAX_GROUPS:
         raise DesignError(
@@ -64,7 +66,7 @@ def front_keys(rows: pd.DataFrame) -> list[str]:
 
 
 def usual_keys(rows: pd.DataFrame, besides: Sequence[str]) -> list[str]:
-    """What colours show unless the user says: curve and target, or a knob with few values."""
+    """The columns that colours show by default: curve and target, or a knob with few values."""
     few = (name for name in varying_knobs(rows) if rows[name].nunique(dropna=False) <= len(COLOURS))
     fronts = [key for key in front_keys(rows) if key not in besides]
     if fronts and len(rows[fronts].drop_duplicates()) <= MAX_GROUPS:

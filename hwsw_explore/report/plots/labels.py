@@ -39,7 +39,7 @@ class Label(NamedTuple):
 
 
 class _Arranger(Artist):
-    """Draws nothing itself. It comes first, and moves the texts that are drawn after it."""
+    """An invisible artist that is drawn first, and positions the texts that come after it."""
 
     def __init__(self, axes: Axes) -> None:
         super().__init__()
@@ -108,7 +108,7 @@ class PointLabels(_Arranger):
 
 
 def _positions(anchor: Points, half: Points) -> tuple[Points, Points, Points]:
-    """Boxes around a point, where the line to each would end, and how much each is disliked."""
+    """Candidate boxes for a point's label, the ends of their leader lines, and their costs."""
     directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_DISTANCES), 1))
     distances = np.repeat(_DISTANCES, len(_ANGLES))
     ends = anchor + directions * distances[:, None]
@@ -146,7 +146,7 @@ class BoxLabels(_Arranger):
     def add(
         self, x: float, y: float, width: float, height: float, texts: Sequence[str], colour: str
     ) -> None:
-        """The box starts at `x`, and `y` is its middle."""
+        """Label the box whose left edge is at `x` and whose middle is at `y`."""
         text = self._host.text(
             x + width / 2, y, texts[0], ha="center", va="center", fontsize=SMALL, color=colour
         )
@@ -162,7 +162,7 @@ class BoxLabels(_Arranger):
 
 
 def _sizes(text: Text, wordings: Sequence[str], renderer: RendererBase) -> Iterator[Points]:
-    """Gives the text each wording in turn, level and then upright."""
+    """The text's size with each wording, level and then upright. It keeps the last one tried."""
     for wording in wordings:
         for rotation in (0, 90):
             text.set(text=wording, rotation=rotation, visible=True)

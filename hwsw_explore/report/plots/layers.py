@@ -1,4 +1,4 @@
-"""A layout in layers for a graph without cycles, after Sugiyama, Tagawa and Toda 1981."""
+"""Layered drawing of a directed acyclic graph, after Sugiyama, Tagawa and Toda 1981."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,39 +9,43 @@ from statistics import fmean
 import numpy as np
 
 _SWEEPS = 12
-#: An edge that passes through a layer takes this much of the room of a node.
-_PASSING_WIDTH = 0.25
+#: The relative width of a dummy node, which stands for an edge in a layer that it crosses.
+_DUMMY_WIDTH = 0.25
 
 
 @dataclass(frozen=True)
 class GraphLayout:
-    """(x, layer) of each node, and of the points along each edge. Nodes are at least 1 apart."""
+    """The (x, layer) of each node, and of the points along each edge. Nodes are 1 or more apart."""
 
     places: list[tuple[float, int]]
     routes: list[list[tuple[float, int]]]
 
 
 def lay_out(count: int, edges: Sequence[tuple[int, int]]) -> GraphLayout:
-    """Nodes are numbered so that every edge leads to a higher number."""
+    """Place `count` nodes in layers. Every edge must lead to a node with a higher number.
+
+    >>> [layer for _, layer in lay_out(3, [(0, 2), (1, 2)]).places]
+    [0, 0, 1]
+    """
     layer = _layers(count, edges)
-    # The edges from one node share their passing points, which keeps a much-used value one line.
-    passing: dict[tuple[int, int], int] = {}
+    # The edges from one node share their dummy nodes, which keeps a much-used value one line.
+    dummies: dict[tuple[int, int], int] = {}
     chains = []
     for source, target in edges:
         for level in range(layer[source] + 1, layer[target]):
-            if passing.setdefault((source, level), len(layer)) == len(layer):
+            if dummies.setdefault((source, level), len(layer)) == len(layer):
                 layer.append(level)
-        between = (passing[source, level] for level in range(layer[source] + 1, layer[target]))
+        between = (dummies[source, level] for level in range(layer[source] + 1, layer[target]))
         chains.append([source, *between, target])
     links = list(dict.fromkeys(link for chain in chains for link in pairwise(chain)))
-    widths = [1.0] * count + [_PASSING_WIDTH] * len(passing)
+    widths = [1.0] * count + [_DUMMY_WIDTH] * len(dummies)
     x = _arrange(layer, links, widths)
     places = list(zip(x, layer, strict=True))
     return GraphLayout(places[:count], [[places[node] for node in chain] for chain in chains])
 
 
 def _layers(count: int, edges: Sequence[tuple[int, int]]) -> list[int]:
-    """As early as possible. Then a node that feeds others moves down to just above the first."""
+    """Each node's layer: the earliest possible, or just above its first successor if it has one."""
     layer, readers = [0] * count, defaultdict(list)
     for source, target in sorted(edges):
         layer[target] = max(layer[target], layer[source] + 1)
@@ -52,7 +56,7 @@ def _layers(count: int, edges: Sequence[tuple[int, int]]) -> list[int]:
 
 
 def _arrange(layer: list[int], links: list[tuple[int, int]], widths: list[float]) -> list[float]:
-    """Sweep down and up, and move each node towards the mean of its neighbours."""
+    """Each node's x, by the barycentre method: sweeps move it to the mean of its neighbours."""
     rows: list[list[int]] = [[] for _ in range(max(layer) + 1)]
     for node, level in enumerate(layer):
         rows[level].append(node)
@@ -67,13 +71,15 @@ def _arrange(layer: list[int], links: list[tuple[int, int]], widths: list[float]
             near = {node: [x[other] for each in side for other in each[node]] for node in row}
             wanted = {node: fmean(near[node] or [x[node]]) for node in row}
             row.sort(key=wanted.__getitem__)
-            places = _apart([wanted[node] for node in row], [widths[node] for node in row])
+            places = _without_overlap(
+                [wanted[node] for node in row], [widths[node] for node in row]
+            )
             for node, place in zip(row, places, strict=True):
                 x[node] = place
     return x
 
 
-def _apart(wanted: list[float], widths: list[float]) -> list[float]:
+def _without_overlap(wanted: list[float], widths: list[float]) -> list[float]:
     """The nearest places, in this order, at which nothing overlaps: isotonic regression."""
     offsets = np.cumsum(widths) - np.array(widths) / 2
     pools: list[list[float]] = []

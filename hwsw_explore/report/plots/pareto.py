@@ -21,8 +21,9 @@ from hwsw_explore.results.columns import differs, title, varying_knobs
 from hwsw_explore.results.table import COLUMN_TYPES, HIGHER_IS_BETTER, ORIGINS, on_front
 
 _MAX_LABELS = 24
-#: More lines through the digits of one design would be a thicket.
+#: More lines between designs that differ only in digit would be unreadable.
 _MAX_DIGIT_LINES = 12
+#: With more designs than this, markers are drawn smaller.
 _CROWD = 400
 _DASHES = ("-", "--", ":", "-.")
 
@@ -32,7 +33,7 @@ Entry = tuple[Artist, str]
 def draw_pareto(
     axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str | None, published: bool
 ) -> None:
-    """`rows` are `ok`, and have both figures."""
+    """Draw the designs and their fronts. All `rows` must be `ok`, and have both figures."""
     keys = [by] if by else groups.usual_keys(rows, besides=(x, y))
     best = rows[_on_front(rows, x, y)]
     fronts = [
@@ -127,7 +128,7 @@ def _draw_shaded(
 
 
 def _join_digits(axes: Axes, parts: Sequence[groups.Group], x: str, y: str) -> bool:
-    """Such a line shows where a larger digit stops paying."""
+    """Join designs that differ only in digit by thin lines, and say whether any were drawn."""
     series = []
     for part in parts:
         knobs = varying_knobs(part.rows)
@@ -169,7 +170,7 @@ def _label_knobs(
 def _front_labels(
     fronts: Sequence[pd.DataFrame], x: str, y: str, knobs: Sequence[str]
 ) -> list[Label]:
-    """The fronts take turns, so that each has its ends labelled before room runs out."""
+    """Labels for the fronts, which take turns so that each has its ends labelled first."""
     distinct = [front.drop_duplicates([x, y]) for front in fronts if knobs]
     ranked = [[front.iloc[place] for place in _spread(len(front))] for front in distinct]
     rows = [row for turn in zip_longest(*ranked) for row in turn if row is not None]
@@ -178,7 +179,7 @@ def _front_labels(
 
 
 def _spread(count: int) -> list[int]:
-    """Places in a list: its ends, then its middle, then ever finer."""
+    """Indices into a list in bisection order: its ends, then its middle, then ever finer."""
     steps = (2**level + 1 for level in range(_MAX_LABELS.bit_length() + 1))
     places = (round(place) for each in steps for place in np.linspace(0, count - 1, each))
     return list(dict.fromkeys(places))

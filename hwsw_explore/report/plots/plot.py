@@ -1,4 +1,4 @@
-"""Plots of a table of results: which kind, of which rows and columns."""
+"""Plots of a table of results: choosing the kind, the rows and the columns."""
 
 import pandas as pd
 from matplotlib.axes import Axes

@@ -1,4 +1,4 @@
-"""Other people's designs, for plots on which their figures can fairly stand."""
+"""Designs from the literature that are comparable with those of a plot."""
 
 from functools import cache
 from typing import NamedTuple
@@ -14,23 +14,23 @@ _FIGURES = ("area", "luts", "slices", "area_ge", "cycles", "time_us", "power_uw"
 
 
 class Comparison(NamedTuple):
-    """The designs that compare, and what is assumed, or why there are none."""
+    """The comparable designs, and a note on what is assumed or why there are none."""
 
     designs: pd.DataFrame
     note: str
 
 
 def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
-    """Those of the same genus, field size and device family that state both figures."""
-    jobs = {
+    """The published designs of the same genus, field size and target that state both figures."""
+    cases = {
         (curve.genus, curve.field.m, target)
         for name, target in rows[["curve", "target"]].dropna().drop_duplicates().to_numpy()
         if builtin_name(name) and (curve := load_curve(name))
     }
     work = _related_work()
-    on_target = work[[job in jobs for job in zip(work.genus, work.m, work.target, strict=True)]]
+    on_target = work[[case in cases for case in zip(work.genus, work.m, work.target, strict=True)]]
     if on_target.empty:
-        fields = {job[:2] for job in jobs}
+        fields = {case[:2] for case in cases}
         others = work[[field in fields for field in zip(work.genus, work.m, strict=True)]]
         hint = f" There are some for target {', '.join(sorted(set(others['target'])))}."
         note = "No published design has this genus, field and target."

@@ -1,4 +1,4 @@
-"""Axes that suit their numbers."""
+"""Scales, ticks and number formats for axes and colour bars."""
 
 from collections.abc import Sequence
 from math import floor, log10
@@ -20,7 +20,7 @@ SHADES = colormaps["viridis"].with_extremes(bad="#DDDDDD")
 
 
 class RoundTicks(Locator):
-    """1, 2 and 5 times the powers of ten, thinned out over a wide range. It follows a zoom."""
+    """Ticks at 1, 2 and 5 times the powers of ten, thinned out over a wide range."""
 
     def __init__(self, smallest: float = 0) -> None:
         self._smallest = smallest
@@ -50,7 +50,7 @@ def _wants_log(values: ArrayLike) -> bool:
 
 
 def scale_axis(axes: Axes, which: Literal["x", "y"], values: ArrayLike) -> None:
-    """Logarithmic for a wide range. A zero then gets a short linear stretch of its own."""
+    """Make the axis linear, or logarithmic for a wide range. Zero then gets a linear stretch."""
     numbers = np.asarray(values, dtype=float)
     axis, set_scale = (
         (axes.xaxis, axes.set_xscale) if which == "x" else (axes.yaxis, axes.set_yscale)
@@ -89,5 +89,9 @@ def add_colour_bar(axes: Axes, shaded: ColorizingArtist, title: str) -> None:
 
 
 def rounded(value: float) -> str:
-    """Three significant digits, but never fewer than the whole part has."""
+    """The value with three significant digits, or with all of its whole part.
+
+    >>> rounded(3.14159), rounded(12345.6)
+    ('3.14', '12,346')
+    """
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.report.tables.csv_sheet import REQUIRED, escape_cell, unescape_cell, read_sheet
+from hwsw_explore.report.tables.csv_sheet import REQUIRED, escape_cell, read_sheet, unescape_cell
 from hwsw_explore.report.tables.csv_values import COMMA, POINT, possible_marks, read_value
 from hwsw_explore.results.table import COLUMN_TYPES, column_words, usual_spelling, with_types
 

@@ -22,13 +22,18 @@ _SIGNIFICANT_DIGITS = 4
 
 
 class TextColumn(NamedTuple):
+    """A column whose cells are formatted, but not yet escaped."""
+
     heading: str
     cells: list[str]
     numeric: bool
 
 
 def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
-    """What tells the rows apart, or a lone one from those it was `among`; figures; warnings."""
+    """The columns to show: the knobs that vary, the main figures, and any that warn of a row.
+
+    If no knob varies within `rows`, those that vary in the unfiltered table `among` are taken.
+    """
     if "status" not in rows.columns or "curve" not in rows.columns:
         return list(rows.columns)
     present = [name for name in rows.columns if rows[name].notna().any() or rows.empty]
@@ -72,7 +77,13 @@ def _column(rows: pd.DataFrame, name: str, heading: str | None) -> TextColumn:
 
 
 def _aligned_decimals(values: Sequence[Any]) -> list[str]:
-    """Equally many decimals: enough for the smallest value's digits, and no more than are known."""
+    """The values with equally many decimals.
+
+    The smallest value keeps four significant digits, unless fewer decimals show all exactly.
+
+    >>> _aligned_decimals([138.2, 11.8655])
+    ['138.20', '11.87']
+    """
     numbers = [abs(value) for value in values if not pd.isna(value) and value and isfinite(value)]
     most = max(0, _SIGNIFICANT_DIGITS - 1 - floor(log10(min(numbers, default=1))))
     exact = (n for n in range(most) if all(round(value, n) == value for value in numbers))
