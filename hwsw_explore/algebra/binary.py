@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 
 def multiply(a: int, b: int) -> int:
-    """The carry-less product, with a window of four bits."""
+    """The carry-less product, with a window of four bits.
+
+    >>> bin(multiply(0b11, 0b11))  # (x + 1)^2 = x^2 + 1
+    '0b101'
+    """
     if a < b:
         a, b = b, a
     if b < 2:
@@ -40,7 +44,14 @@ def exponents_of(a: int) -> tuple[int, ...]:
 
 
 def solve_linear(columns: Iterable[int], target: int) -> int | None:
-    """A mask that picks columns whose XOR is `target`, or None if there is none."""
+    """Solve a linear system over GF(2) by Gaussian elimination.
+
+    Bit i of the answer is set if column i is among those whose XOR is `target`. None means that
+    there is no solution.
+
+    >>> bin(solve_linear([0b011, 0b110, 0b100], 0b101))
+    '0b11'
+    """
     pivots: dict[int, tuple[int, int]] = {}
 
     def eliminate(vector: int, mask: int) -> tuple[int, int]:

@@ -68,7 +68,7 @@ def is_curve_file(text: str) -> bool:
 
 
 def curve_from_parameters(parameters: openssl.Parameters, name: str) -> Curve:
-    """OpenSSL's curve, under our `name` for it."""
+    """The curve that OpenSSL's `parameters` describe, with the given `name`."""
     if parameters.name is None:
         return curve_from_table(parameters.table, name, parameters.lines)
     if known := builtin_name(parameters.name):
@@ -82,8 +82,8 @@ def curve_from_parameters(parameters: openssl.Parameters, name: str) -> Curve:
 
 
 @contextmanager
-def naming(file: str) -> Iterator[None]:
-    """Start a refusal with the file that it is about."""
+def prefix_errors(file: str) -> Iterator[None]:
+    """Put the name of a file in front of the message of any `DesignError`."""
     try:
         yield
     except DesignError as error:
@@ -91,7 +91,7 @@ def naming(file: str) -> Iterator[None]:
 
 
 def _from_file(given: str) -> Curve:
-    """The contents tell the format, but the suffix .json is for the database."""
+    """Read a curve file of any format. The contents tell which, but .json means the database."""
     split = None if os.path.exists(given) else _IN_DATABASE.fullmatch(given)
     path, wanted = (Path(split[1]), split[2].strip()) if split else (Path(given), None)
     contents = openssl.read_der_or_text(path)
@@ -115,7 +115,7 @@ def _from_file(given: str) -> Curve:
 
 
 def _from_openssl(contents: bytes | str, name: str) -> Curve:
-    with naming(name):
+    with prefix_errors(name):
         parameters = openssl.read_parameters(contents)
     return curve_from_parameters(parameters, name)
 
@@ -123,7 +123,7 @@ def _from_openssl(contents: bytes | str, name: str) -> Curve:
 def _from_database(text: str, path: Path, wanted: str | None, name: str) -> Curve:
     from hwsw_explore.algebra.database import read_entry  # its models take time to build
 
-    with naming(str(path)):
+    with prefix_errors(str(path)):
         table, line = read_entry(text, wanted)
     return curve_from_table(table, name, dict.fromkeys(table, line))
 

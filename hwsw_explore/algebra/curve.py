@@ -27,11 +27,12 @@ _ORDER_STEPS = 48
 
 @dataclass(frozen=True)
 class Curve:
-    """y^2 + h(x) y = f(x), with h and f low degree first.
+    """The curve y^2 + h(x) y = f(x) over a binary field, with a base element of its group.
 
-    Without a `base`, the curve takes a seeded random element. `order` is the order of `base` or
-    a multiple of it; `check_order` tests that. `vetted` is false for a research curve.
-    `free_base` marks a seeded base in a small field, for which a design may take another element.
+    h and f are listed low degree first. Without a `base`, the curve takes a seeded random element.
+    `order` is the order of `base` or a multiple of it; `check_order` tests that. `vetted` is false
+    for a research curve. `free_base` marks a seeded base in a small field, for which a design may
+    take another element.
     """
 
     name: str
@@ -70,7 +71,7 @@ class Curve:
         vetted: bool = False,
         aliases: tuple[str, ...] = (),
     ) -> "Curve":
-        """y^2 + xy = x^3 + a x^2 + b."""
+        """The elliptic curve y^2 + xy = x^3 + a x^2 + b."""
         return cls(name, field, (0, 1), (b, 0, a, 1), base, order, vetted, aliases)
 
     @property
@@ -79,7 +80,7 @@ class Curve:
 
     @property
     def coefficients(self) -> dict[str, int]:
-        """h0..hg and f0..f(2g), zeros included; for genus 1 also a and b."""
+        """The coefficients by name: h0..hg and f0..f(2g), and for genus 1 also a and b."""
         named = {f"h{i}": value for i, value in enumerate(poly.pad(self.h, self.genus + 1))}
         named |= {f"f{i}": value for i, value in enumerate(self.f[:-1])}
         if self.genus == 1:
@@ -98,6 +99,7 @@ class Curve:
         return self._jacobian.add(p, q)
 
     def multiply(self, k: int, p: Element) -> Element:
+        """The scalar multiple k p by double-and-add: the reference for every simulated answer."""
         if k < 0:
             k, p = -k, self.negate(p)
         total: Element = ()
@@ -108,7 +110,7 @@ class Curve:
         return total
 
     def random_element(self, rng: random.Random) -> Element:
-        """A point, or a divisor class of full weight."""
+        """A random point, or a random divisor class of full weight."""
         for _ in range(_RANDOM_TRIES):
             if element := self._jacobian.try_random(rng):
                 return element
@@ -118,7 +120,7 @@ class Curve:
         )
 
     def seeded_elements(self, tries: int) -> Iterator[Element]:
-        """Different elements of full weight, the same in every run, from that many tries."""
+        """Up to `tries` distinct elements of full weight, the same in every run."""
         rng, seen = random.Random(1), set()
         for _ in range(tries):
             if (element := self._jacobian.try_random(rng)) and element not in seen:
@@ -167,7 +169,7 @@ class Curve:
         return max(orders, key=orders.__getitem__)
 
     def small_order(self, p: Element) -> int | None:
-        """The order of `p` by baby and giant steps, or None if it exceeds _ORDER_STEPS^2."""
+        """The order of `p` by baby-step giant-step, or None if it exceeds _ORDER_STEPS^2."""
         baby_steps: dict[Element, int] = {}
         stride: Element = ()
         for count in range(_ORDER_STEPS):

@@ -20,8 +20,8 @@ _ASSIGNMENT = re.compile(r"""[ \t]*["']?([\w-]+)["']?[ \t]*=[ \t\[]*(0[xob])?"""
 Table = Mapping[str, object]
 
 
-class _Refusal(DesignError):
-    """What is wrong, and the key that it is about, if there is one."""
+class _CurveKeyError(DesignError):
+    """An error in a curve's description, with the key that is at fault, if there is one."""
 
     def __init__(self, cause: str, key: str | None) -> None:
         super().__init__(cause)
@@ -29,7 +29,7 @@ class _Refusal(DesignError):
 
 
 def curve_from_toml(table: Table, text: str, name: str, *, check_order: bool = True) -> Curve:
-    """The curve in `table`, which TOML made of `text`. Every refusal starts with `name`."""
+    """The curve in a TOML file. `table` is the parsed `text`, and errors start with `name`."""
     lines, decimal = dict[str, int](), set[str]()
     for number, line in enumerate(text.split("\n"), start=1):
         if (found := _ASSIGNMENT.match(line)) and found[1] in table:
@@ -48,28 +48,32 @@ def curve_from_table(
     *,
     check_order: bool = True,
 ) -> Curve:
-    """The curve with these keys. `decimal` has those whose integers were typed without 0x."""
+    """The curve that the keys of a curve file describe.
+
+    `lines` has each key's line, for errors. `decimal` has the keys whose integers were typed
+    without 0x.
+    """
     known: Table = {}
     try:
         for key in table:
-            with _about(key):
+            with _at_key(key):
                 known_name("key", key, KEYS)
-        with _about(None):
+        with _at_key(None):
             known = known_keys("key", table, KEYS)
         _check_not_a_degree(known, decimal)
         return _curve(known, name, check_order)
-    except _Refusal as refusal:
-        line = (lines or {}).get(refusal.key or "")
+    except _CurveKeyError as error:
+        line = (lines or {}).get(error.key or "")
         place = f"{name}: line {line}" if line else name
         hint = _hint(known, name, decimal)
         # Python, which gives no lines, does not tell how a number was typed.
         if isinstance(known.get("polynomial"), str) or lines is None:
-            suspect = refusal.key == "polynomial"
+            suspect = error.key == "polynomial"
         else:
             suspect = "polynomial" in decimal
         if suspect and not hint:
             hint = _degree_hint(known)
-        raise DesignError(f"{place}: {refusal}{hint}") from None
+        raise DesignError(f"{place}: {error}{hint}") from None
 
 
 def curve_to_toml(curve: Curve) -> str:
@@ -88,43 +92,43 @@ def curve_to_toml(curve: Curve) -> str:
 
 
 @contextmanager
-def _about(key: str | None, name: str = "", advice: str = "") -> Iterator[None]:
-    """Mark a refusal as being about `key`. A `Curve` starts its own with its `name`."""
+def _at_key(key: str | None, name: str = "", advice: str = "") -> Iterator[None]:
+    """Attribute any `DesignError` to `key`, without the `name` that a `Curve` puts in front."""
     try:
         yield
     except DesignError as error:
-        raise _Refusal(str(error).removeprefix(f"{name}: ") + advice, key) from None
+        raise _CurveKeyError(str(error).removeprefix(f"{name}: ") + advice, key) from None
 
 
 def _curve(table: Table, name: str, check_order: bool) -> Curve:
-    with _about("polynomial"):
+    with _at_key("polynomial"):
         if "polynomial" not in table:
             raise DesignError(
                 "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
             )
         field = Field(notation.parse_polynomial(table["polynomial"]))
-    with _about(None):
+    with _at_key(None):
         elements = [table[key] for key in (*"abhf", "base") if key in table]
         notation.check_variable(elements, table["polynomial"])
     h, f = _equation(field, table)
     base: Element = ()
     if "base" in table:
-        with _about("base"):
+        with _at_key("base"):
             base = notation.parse_coordinates(field, f, table["base"], "base")
     order, cofactor = (_number(table, key) for key in ("order", "cofactor"))
     vetted = table.get("vetted", False)
     if not isinstance(vetted, bool):
-        raise _Refusal("vetted must be true or false, without quotes", "vetted")
+        raise _CurveKeyError("vetted must be true or false, without quotes", "vetted")
     return _build(name, field, h, f, base, order, cofactor, vetted, check_order)
 
 
 def _number(table: Table, key: str) -> int | None:
-    with _about(key):
+    with _at_key(key):
         return notation.parse_number(table[key], key) if key in table else None
 
 
 def _equation(field: Field, table: Table) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """h and f."""
+    """The polynomials h and f of the curve's equation, from the keys a and b, or h and f."""
     given = [key for key in "abhf" if key in table]
     if given == ["a", "b"]:
         a, b = (_element(field, table, key) for key in given)
@@ -134,19 +138,19 @@ def _equation(field: Field, table: Table) -> tuple[tuple[int, ...], tuple[int, .
         h, f = (_coefficients(field, table, key) for key in given)
     else:
         has = ", ".join(given) or "none"
-        raise _Refusal(f"a curve needs either a and b, or h and f; the file has {has}", None)
-    with _about(given[1]):
+        raise _CurveKeyError(f"a curve needs either a and b, or h and f; the file has {has}", None)
+    with _at_key(given[1]):
         check_equation(field, h, f)
     return h, f[: 2 * genus_of(h, f) + 2]
 
 
 def _element(field: Field, table: Table, key: str) -> int:
-    with _about(key):
+    with _at_key(key):
         return notation.parse_field_element(field, table[key], key)
 
 
 def _coefficients(field: Field, table: Table, key: str) -> tuple[int, ...]:
-    with _about(key):
+    with _at_key(key):
         if not isinstance(value := table[key], list | tuple):
             raise DesignError(
                 f'{key} must be a list of hex strings, low degree first: ["0", "1"] is x'
@@ -170,13 +174,13 @@ def _build(
     vetted: bool,
     check_order: bool,
 ) -> Curve:
-    with _about("base", name):
+    with _at_key("base", name):
         curve = Curve(name, field, h, f, base, order, vetted, cofactor=cofactor)
     if check_order:
         advice = "" if base else ". Without a base, order must be that of the whole group"
-        with _about("order", name, advice):
+        with _at_key("order", name, advice):
             curve.check_order()
-    with _about("cofactor", name):
+    with _at_key("cofactor", name):
         curve.check_cofactor()
     return curve
 
@@ -187,26 +191,27 @@ def _may_be_a_degree(table: Table) -> bool:
 
 
 def _is_unconfirmed(table: Table) -> bool:
-    """283 is the degree of B-283 and the polynomial of AES. A base or an order tells which."""
+    """Whether the polynomial might be meant as a degree, and no base or order settles it.
+
+    283 is both the degree of B-283 and the polynomial of AES.
+    """
     return _may_be_a_degree(table) and not {"base", "order"} & set(table)
 
 
 def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
     value = table.get("polynomial")
     if isinstance(value, int) and "polynomial" in decimal and _is_unconfirmed(table):
-        raise _Refusal(
+        raise _CurveKeyError(
             f"polynomial = {value} may be a degree, or the bits {value:#x}", "polynomial"
         )
 
 
 def _hint(table: Table, name: str, decimal: Collection[str]) -> str:
-    """What to write, if the curve is right with some digits read the other way."""
+    """Advice for a refused curve that would be valid with its digits read in another radix."""
     # Any irreducible polynomial fits where nothing confirms it, and would give the wrong field.
-    open_to_doubt = {
-        k: v for k, v in table.items() if k != "polynomial" or not _is_unconfirmed(table)
-    }
-    for changes, advice in chain(bit_readings(table), other_readings(open_to_doubt, decimal)):
-        with suppress(_Refusal):
+    candidates = {k: v for k, v in table.items() if k != "polynomial" or not _is_unconfirmed(table)}
+    for changes, advice in chain(bit_readings(table), other_readings(candidates, decimal)):
+        with suppress(_CurveKeyError):
             _curve({**table, **changes}, name, check_order=True)
             return f". {advice}"
     return ""

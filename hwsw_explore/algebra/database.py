@@ -13,7 +13,7 @@ from hwsw_explore.files.names import match_name
 
 
 def _number(value: object) -> object:
-    """The database writes hex with 0x, decimal without, and an unknown number as ""."""
+    """Parse a number of the database: hex with 0x, decimal without, and "" for unknown."""
     if isinstance(value, str):
         return int(value, 16 if value.lower().startswith("0x") else 10) if value else None
     return value
@@ -65,7 +65,7 @@ class _Entry(BaseModel):
 
 
 def read_entry(text: str, wanted: str | None) -> tuple[dict[str, object], int]:
-    """The keys of a curve file for the curve named `wanted`, and the line of its name."""
+    """Find the curve named `wanted`. Returns it as the keys of a curve file, and its line."""
     entry = _choose(_entries(text), wanted)
     named = re.search(rf'"name"\s*:\s*"{re.escape(entry["name"])}"', text)
     line = text.count("\n", 0, named.start() if named else 0) + 1

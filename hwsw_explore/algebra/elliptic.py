@@ -4,6 +4,7 @@ from hwsw_explore.algebra.field import Field
 
 
 def add(field: Field, a: int, p: tuple[int, ...], q: tuple[int, ...]) -> tuple[int, ...]:
+    """The sum of two points by the chord-and-tangent rule. `a` is the curve's coefficient."""
     if not p or not q:
         return p or q
     (x1, y1), (x2, y2) = p, q
@@ -23,7 +24,7 @@ def y_bit(field: Field, x: int, y: int) -> int:
 
 
 def decompress(field: Field, a: int, b: int, x: int, bit: int) -> int | None:
-    """The y with this `y_bit`, or None if no point has this x."""
+    """The y of a compressed point, from x and its `y_bit`. None if no point has this x."""
     if not x:
         return field.sqrt(b)
     # With y = xz, the equation becomes z^2 + z = x + a + b/x^2.

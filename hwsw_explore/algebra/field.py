@@ -13,7 +13,12 @@ MAX_DEGREE = 2048
 
 @dataclass(frozen=True)
 class Field:
-    """The field modulo the irreducible polynomial with these exponents, highest first."""
+    """A binary field, given by the exponents of its irreducible polynomial, highest first.
+
+    >>> aes = Field((8, 4, 3, 1, 0))
+    >>> hex(aes.mul(0x57, 0x83)), hex(aes.inv(0x53))
+    ('0xc1', '0xca')
+    """
 
     exponents: tuple[int, ...]
 
@@ -61,7 +66,7 @@ class Field:
         return self.reduce(binary.square(a))
 
     def inv(self, a: int) -> int:
-        """1/a, by the extended Euclidean algorithm."""
+        """The inverse of `a`, by the extended Euclidean algorithm."""
         r, s = self.reduce(a), self.modulus
         if not r:
             raise ZeroDivisionError(f"zero has no inverse in GF(2^{self.m})")
@@ -86,7 +91,7 @@ class Field:
         return a
 
     def reduce(self, a: int) -> int:
-        """The remainder of a polynomial of any degree."""
+        """The remainder of a polynomial of any degree, modulo the field's polynomial."""
         if a < 0:
             raise ValueError(f"a polynomial over GF(2) cannot be negative: {a}")
         m = self.m
@@ -119,7 +124,10 @@ class Field:
 
     @cached_property
     def _multiples_by_top_byte(self) -> tuple[int, ...]:
-        """Multiples of the modulus, by their bits from x^m up; none if folding terms is faster."""
+        """The table for reducing a byte at a time: multiples of the modulus, by their top byte.
+
+        It is empty if the modulus is sparse enough for shifts and XORs to be faster.
+        """
         gap = self.m - max(self.exponents[1:], default=0)
         folds = -(-(self.m - 1) // gap)
         if folds * len(self.exponents) <= max(10, self.m // 4):
@@ -128,7 +136,10 @@ class Field:
 
     @cached_property
     def _trace_mask(self) -> int:
-        """Bit k is the trace of x^k: a power sum of the modulus's roots, by Newton's identities."""
+        """The traces of the basis, with that of x^k in bit k.
+
+        Each is a power sum of the modulus's roots, and follows from Newton's identities.
+        """
         mask = 0
         for k in range(1, self.m):
             coefficients = self.modulus >> (self.m - k)
@@ -138,7 +149,7 @@ class Field:
 
 @lru_cache(maxsize=256)
 def _is_irreducible(ring: Field) -> bool:
-    """Rabin's test: x lies in GF(2^m), and no factor's root lies in a proper subfield."""
+    """Rabin's irreducibility test: x lies in GF(2^m), and no root lies in a proper subfield."""
     x = power = 0b10
     for degree in range(1, ring.m):
         power = ring.sqr(power)

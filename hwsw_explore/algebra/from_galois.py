@@ -1,6 +1,7 @@
-"""Fields, polynomials and elements of the galois package, and numpy arrays, as plain integers.
+"""Conversion of galois's fields, polynomials and elements, and of numpy arrays, to integers.
 
-galois takes seconds to import and is not a dependency. Whoever has its objects has imported it.
+galois takes seconds to import and is not a dependency. It is looked up in `sys.modules`, since a
+caller who passes its objects has imported it.
 """
 
 import sys
@@ -10,9 +11,10 @@ from hwsw_explore.errors import DesignError
 
 
 def plain(value: Any, moduli: set[int]) -> Any:
-    """`value` with integers for elements, and lists for arrays and, low degree first, polynomials.
+    """Convert elements to integers, and arrays and polynomials to lists, low degree first.
 
-    The polynomial of each field that occurs is added to `moduli`. GF(2) lies in all of them.
+    The polynomial of each field that occurs is added to `moduli`, except that of GF(2), which is a
+    subfield of all.
     """
     galois = sys.modules.get("galois")
     if galois and isinstance(value, galois.Poly):
@@ -28,7 +30,7 @@ def plain(value: Any, moduli: set[int]) -> Any:
 
 
 def plain_element(value: Any, moduli: set[int]) -> Any:
-    """As `plain`, where one element is due. A polynomial over GF(2) is one in the field's root."""
+    """Convert one field element. A polynomial over GF(2) is taken at the field's generator."""
     galois = sys.modules.get("galois")
     if galois and isinstance(value, galois.Poly):
         if value.field.order == 2:
@@ -48,7 +50,7 @@ def _listed(value: Any) -> Any:
 
 
 def plain_modulus(value: Any) -> Any:
-    """The integer of a field's polynomial, given as the field or as a polynomial over GF(2)."""
+    """Convert a field, or its polynomial over GF(2), to the integer of that polynomial."""
     galois = sys.modules.get("galois")
     if galois is None:
         return _listed(value)

@@ -19,7 +19,7 @@ _FEW_POINTS_DEGREE = 12
 
 @dataclass(frozen=True)
 class Jacobian:
-    """The group of a curve with f monic of degree 2g + 1, and h of degree g at most."""
+    """The divisor class group of a curve, with f monic of degree 2g + 1 and h of degree <= g."""
 
     field: Field
     h: Polynomial
@@ -65,13 +65,13 @@ class Jacobian:
         return total if len(total) == 2 * self.genus else None
 
     def _equation_at(self, v: Polynomial) -> Polynomial:
-        """v^2 + h v + f, which u divides."""
+        """The polynomial v^2 + h v + f. A pair (u, v) is on the curve if u divides it."""
         return poly.add(poly.mul(self.field, v, poly.add(v, self.h)), self.f)
 
     def _compose(
         self, u1: Polynomial, v1: Polynomial, u2: Polynomial, v2: Polynomial
     ) -> tuple[Polynomial, Polynomial]:
-        """The sum of two divisors, less the pairs of opposite points. Its weight may exceed g."""
+        """Cantor's composition step: the semi-reduced sum, whose weight may exceed g."""
         field = self.field
         mul = partial(poly.mul, field)
         shared, e1, e2 = poly.extended_gcd(field, u1, u2)
@@ -94,7 +94,10 @@ class Jacobian:
                 return x, field.mul(h, z ^ rng.getrandbits(1))
 
     def _solve_for_v(self, rng: random.Random) -> Element | None:
-        """A class with a random u, if it has one: v^2 + h v is linear in the bits of v."""
+        """A class with a random u, or None if that u has no v.
+
+        v^2 + h v is linear in the bits of v, so v is the solution of a linear system.
+        """
         field, m, genus = self.field, self.field.m, self.genus
         u = (*(field.random(rng) for _ in range(genus)), 1)
 

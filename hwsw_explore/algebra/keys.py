@@ -1,6 +1,7 @@
-"""A user's scalar and point, which may be a key: a file, PEM, or what `openssl ec -text` prints.
+"""Reading a scalar or a point from digits, a key file, PEM, or the text of `openssl ec -text`.
 
-Such a key belongs to a curve. On any other, its scalar gives a point that is not the key's.
+A key must be for the design's curve: on any other, its scalar would give a point that is not its
+public key.
 """
 
 import os
@@ -17,7 +18,7 @@ from hwsw_explore.algebra.catalog import (
     curve_from_parameters,
     is_curve_file,
     load_curve,
-    naming,
+    prefix_errors,
 )
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.from_galois import check_same_field, plain
@@ -47,28 +48,28 @@ def parse_point(curve: Curve, value: object) -> Element:
 def _parse(
     parse: Callable[[Curve, object], _Value], curve: Curve, value: object, what: str
 ) -> _Value:
-    """Digits are a number, even if a file has that name."""
+    """Apply `parse` to a value, or to the file that it names. Digits never name a file."""
     if isinstance(value, str) and not _DIGITS.fullmatch(value):
         value = Path(value) if os.path.exists(value) or _KEY_FILE.fullmatch(value) else value
     if isinstance(value, str):
-        if not _ends_in_a_whole_number(curve, value):
-            with naming(what):
+        if not _last_number_is_complete(curve, value):
+            with prefix_errors(what):
                 openssl.check_whole(value)
-        with _saying_what_it_is(value, what):
+        with _explain_non_digits(value, what):
             return parse(curve, value)
     if not isinstance(value, Path):
         return parse(curve, value)
     contents = openssl.read_der_or_text(value)
-    with naming(str(value)):
+    with prefix_errors(str(value)):
         if isinstance(contents, bytes):
             return parse(curve, openssl.read_key(contents))
         openssl.check_whole(contents)
-        with _saying_what_it_is(contents, what, in_file=True):
+        with _explain_non_digits(contents, what, in_file=True):
             return parse(curve, contents)
 
 
-def _ends_in_a_whole_number(curve: Curve, text: str) -> bool:
-    """A pasted key may stop before its curve, if its last number has all the bytes that are due."""
+def _last_number_is_complete(curve: Curve, text: str) -> bool:
+    """Whether the last number of a pasted key has all its bytes. Then its curve may be left off."""
     if not (bits := _KEY_SIZE.search(text)):
         return True
     if "pub:" not in text:
@@ -79,8 +80,8 @@ def _ends_in_a_whole_number(curve: Curve, text: str) -> bool:
 
 
 @contextmanager
-def _saying_what_it_is(text: str, what: str, *, in_file: bool = False) -> Iterator[None]:
-    """Where refused text was never meant as digits, its first stray character is not the cause."""
+def _explain_non_digits(text: str, what: str, *, in_file: bool = False) -> Iterator[None]:
+    """Give a better error for text that is no number at all, such as a curve file or a path."""
     try:
         yield
     except DesignError:
@@ -113,7 +114,7 @@ def _scalar(curve: Curve, value: object) -> int:
 
 
 def _point(curve: Curve, value: object) -> Element:
-    """Of a key, its public point. Of a curve without a key, its generator."""
+    """The point that `value` gives: for a key its public point, for a curve its generator."""
     if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
         printed = notation.under_label(notation.GENERATOR_LABEL, value)
         value = value if printed and "KEY-----" not in value else _pem_key(value, "point")
@@ -131,7 +132,7 @@ def _point(curve: Curve, value: object) -> Element:
 
 
 def _pem_key(text: str, what: str) -> openssl.KeyFile:
-    with naming(what):
+    with prefix_errors(what):
         return openssl.read_key(text)
 
 
@@ -164,11 +165,11 @@ def _check_curve(curve: Curve, text: object, what: str) -> None:
     fits: bool | None
     if name and (known := builtin_name(name)):
         fits = _equation(load_curve(known)) == _equation(curve)
-    elif (fits := _shows_a_point_of(curve, text)) is None:
+    elif (fits := _has_point_on(curve, text)) is None:
         # Only the name is left to go by, and a curve file has none.
         fits = name is None or not builtin_name(curve.name)
     if not fits:
-        others = (each.name for each in builtin_curves() if _shows_a_point_of(each, text))
+        others = (each.name for each in builtin_curves() if _has_point_on(each, text))
         raise _other_curve(what, name or next(others, "another curve"), curve)
 
 
@@ -176,7 +177,7 @@ def _equation(curve: Curve) -> tuple[object, ...]:
     return curve.field, curve.h, curve.f
 
 
-def _shows_a_point_of(curve: Curve, text: str) -> bool | None:
+def _has_point_on(curve: Curve, text: str) -> bool | None:
     """Whether the key's public point, or else its generator, is on the curve. None if unknown."""
     private = _octets(notation.PRIVATE_LABEL, text)
     public, generator = (

@@ -35,12 +35,18 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def parse_hex(text: str, what: str) -> int:
-    """A hex number, with or without 0x, spaces, colons and line breaks. `what` names it."""
+    """Read a hex number, with or without 0x, spaces, colons and line breaks.
+
+    `what` names the number in errors.
+
+    >>> parse_hex("01:ff", "scalar")
+    511
+    """
     return int(_hex_digits(under_label(PRIVATE_LABEL, text) or text, what), 16)
 
 
 def parse_number(value: object, what: str) -> int:
-    """An integer that is not negative, or a hex string."""
+    """Read an integer that is not negative, or a hex string."""
     if isinstance(value, str):
         return parse_hex(value, what)
     if not _is_natural(value):
@@ -52,7 +58,7 @@ def parse_number(value: object, what: str) -> int:
 
 
 def parse_field_element(field: Field, value: object, what: str) -> int:
-    """A number, or a sum of powers of the field polynomial's root, such as z^3 + 1 or g^7."""
+    """Read a field element: a number, or a sum of powers of the generator, such as z^3 + 1."""
     if isinstance(value, str) and (total := _sum_in_element(field, value)):
         return _evaluate(field, total[1], what)
     try:
@@ -72,7 +78,7 @@ def parse_field_element(field: Field, value: object, what: str) -> int:
 
 
 def check_variable(values: Sequence[object], polynomial: object = None) -> None:
-    """Refuse "a" beside "a^3 + 1": the one is hex, and the other makes it the field's root."""
+    """Refuse a letter that is used both as a hex digit and as a variable: "a" and "a^3 + 1"."""
     flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
     texts, variables = set[str](), dict[str, str]()
     for text in (_squeeze(each) for each in flat if isinstance(each, str)):
@@ -95,7 +101,11 @@ def check_variable(values: Sequence[object], polynomial: object = None) -> None:
 
 
 def parse_polynomial(value: object) -> tuple[int, ...]:
-    """The descending exponents of a list of exponents, a hex number, or `x^163 + x^7 + .. + 1`."""
+    """Read a field polynomial from its exponents, a hex number or a sum of powers.
+
+    >>> parse_polynomial("x^7 + x + 1"), parse_polynomial("0x83")
+    ((7, 1, 0), (7, 1, 0))
+    """
     if isinstance(value, list | tuple) and value and all(map(_is_natural, value)):
         exponents = [int(exponent) for exponent in value]
     elif isinstance(value, str):
@@ -110,7 +120,7 @@ def parse_polynomial(value: object) -> tuple[int, ...]:
 
 
 def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
-    """A point or a divisor class on `curve`, other than the identity."""
+    """Read a point or a divisor class on `curve`, other than the identity."""
     try:
         return _element_on(curve, value, what)
     except DesignError as error:
@@ -130,7 +140,7 @@ def _element_on(curve: Curve, value: object, what: str) -> Element:
 
 
 def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str) -> Element:
-    """A sequence of elements, "X,Y,..", or for genus 1 "(X : Y : 1)" or an encoded point."""
+    """Read coordinates from a list, "X,Y,..", or for genus 1 "(X : Y : 1)" or a SEC 1 encoding."""
     genus = (len(f) - 1) // 2
     if genus == 1 and isinstance(value, str) and (point := _PROJECTIVE.fullmatch(_squeeze(value))):
         if point[3] == "0":
@@ -152,7 +162,7 @@ def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str
 
 
 def _decode_point(field: Field, f: tuple[int, ...], text: str, what: str) -> list[int]:
-    """SEC 1's encodings: 04 before x and y, 02 or 03 before x alone; and X9.62's 06 or 07."""
+    """Decode a point: SEC 1's 04 with x and y, 02 or 03 with x alone, or X9.62's 06 or 07."""
     digits = _hex_digits(text, what).lstrip("0")
     width = 2 * ((field.m + 7) // 8)
     form, x, y = digits[:1], digits[1 : 1 + width], digits[1 + width :]
@@ -177,7 +187,7 @@ def _decode_point(field: Field, f: tuple[int, ...], text: str, what: str) -> lis
 
 
 def under_label(label: str, text: str) -> str | None:
-    """The bytes that follow the label, if the text is OpenSSL's and has it once."""
+    """The hex bytes after a label in OpenSSL's text. None unless the label occurs just once."""
     # The next label must follow, or a damaged byte would silently cut the number short.
     block = rf"\b(?:{label}):\s*((?:[0-9a-f]{{2}}:\s*)*[0-9a-f]{{2}})(?=\s*\Z|\s+(?:{_NEXT}))"
     found: list[str] = re.findall(block, text, re.IGNORECASE)

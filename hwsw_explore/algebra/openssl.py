@@ -45,7 +45,7 @@ _INTEGER, _BITS, _OCTETS, _SEQUENCE = 2, 3, 4, 16
 
 @dataclass(frozen=True)
 class Parameters:
-    """A curve by its `name`, or else by the keys of a curve file, which stand on these `lines`."""
+    """A curve as OpenSSL gives it: a `name`, or the keys of a curve file and their `lines`."""
 
     name: str | None = None
     table: Mapping[str, object] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Parameters:
 
 @dataclass(frozen=True)
 class KeyFile:
-    """A curve, and the parts of a key on it that a file has. `public` is encoded as in SEC 1."""
+    """The contents of a key file: a curve, and any parts of a key. `public` is as in SEC 1."""
 
     parameters: Parameters
     private: int | None = field(default=None, repr=False)
@@ -62,7 +62,10 @@ class KeyFile:
 
 
 def read_der_or_text(path: Path) -> bytes | str:
-    """The bytes of a DER file, or the text of any other. A pipe can be read only once: as text."""
+    """The bytes of a DER file, or the text of any other.
+
+    A pipe can be read only once, so it is always taken as text.
+    """
     if os.path.isfile(path) and _DER_START.match(raw := read_bytes(path, MAX_BYTES + 1)):
         return raw
     return read_text(path)
@@ -95,7 +98,7 @@ def read_parameters(contents: bytes | str) -> Parameters:
 
 
 def read_key(contents: bytes | str) -> KeyFile:
-    """The key in DER or PEM. Without one it is the curve alone."""
+    """Read the one key in DER or PEM. A file without a key gives its curve alone."""
     _check_size(contents)
     found = _from_der(contents) if isinstance(contents, bytes) else list(_from_pem(contents))
     keys = [each for each in found if each.private is not None or each.public] or found
@@ -164,7 +167,7 @@ def _from_pem(text: str) -> Iterator[KeyFile]:
 
 
 def _from_der(der: bytes) -> list[KeyFile]:
-    """`openssl ecparam -genkey` writes two values in a row: the curve, and a key."""
+    """Read each value in DER. `openssl ecparam -genkey` writes two: the curve, and a key."""
     from asn1crypto import parser
 
     found = []
@@ -183,7 +186,7 @@ def _from_der(der: bytes) -> list[KeyFile]:
 
 
 def _from_value(der: bytes) -> KeyFile:
-    """DER does not say what it holds, but the types of a sequence's first members do."""
+    """Read one DER value. The types of its first members tell which structure it is."""
     from asn1crypto import core, keys
 
     value = core.load(der)

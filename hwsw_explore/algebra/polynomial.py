@@ -65,7 +65,7 @@ def monic(field: Field, p: Polynomial) -> Polynomial:
 def extended_gcd(
     field: Field, p: Polynomial, q: Polynomial
 ) -> tuple[Polynomial, Polynomial, Polynomial]:
-    """(d, s, t) such that d = s p + t q is the monic greatest common divisor."""
+    """The monic greatest common divisor d, as (d, s, t) with d = s p + t q."""
     s: Polynomial = (1,)
     t: Polynomial = ()
     next_s, next_t = t, s

@@ -1,6 +1,7 @@
-"""Digits that could be binary, decimal or hex. A string is hex, and a bare number is not.
+"""Hints for numbers that were written in another radix than the one in which they are read.
 
-The other reading is never taken. It is only offered, where the usual one has been refused.
+A quoted number is read as hex, and a bare one as decimal. If that makes a curve invalid, the other
+radixes are tried to word the error. The curve is refused either way.
 """
 
 import re
@@ -14,7 +15,11 @@ _LONGEST_QUOTED = 200
 
 
 def as_decimal(value: object) -> object:
-    """Text that has only decimal digits as that number, also in a list. Else `value` itself."""
+    """Read strings of decimal digits as decimal numbers, and leave anything else as it is.
+
+    >>> as_decimal("10, 1f")
+    [10, ' 1f']
+    """
     if isinstance(value, list | tuple):
         return [_one_as_decimal(each) for each in value]
     if isinstance(value, str) and "," in value:
@@ -25,9 +30,10 @@ def as_decimal(value: object) -> object:
 def other_readings(
     table: Mapping[str, object], decimal: Collection[str]
 ) -> Iterator[tuple[dict[str, object], str]]:
-    """Changes to a curve's keys, each with its advice: of one key, and then of all at once.
+    """The curve's keys with hex read as decimal or the reverse, each change with its advice.
 
-    `decimal` has the keys whose integers were typed in decimal.
+    The keys change one at a time, and then all at once. `decimal` has the keys whose integers were
+    typed in decimal.
     """
     quoted = {key: as_decimal(value) for key, value in table.items()}
     bare = {key: _as_hex(value) for key, value in table.items() if key in decimal}
@@ -48,7 +54,10 @@ def other_readings(
 
 
 def bit_readings(table: Mapping[str, object]) -> Iterator[tuple[dict[str, object], str]]:
-    """As `other_readings`, for strings of ones and zeros: all at once, and the polynomial alone."""
+    """The curve's keys with strings of ones and zeros read as binary, with the advice for that.
+
+    First all keys change at once, and then the polynomial alone.
+    """
     read = {key: _as_bits(value) for key, value in table.items()}
     changed = [key for key in table if read[key][0] != table[key]]
     for keys in filter(None, (changed, [key for key in changed if key == "polynomial"])):

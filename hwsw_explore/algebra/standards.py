@@ -44,7 +44,7 @@ def name_of_oid(oid: str) -> str | None:
 
 
 def why_not_accepted(name: str) -> str | None:
-    """The refusal of a standard curve whose field is of another kind, if `name` is one."""
+    """The error message for a standard curve over an unsupported field, if `name` is one."""
     if _NORMAL.fullmatch(name):
         return normal_basis(name)
     return prime_field(name) if _PRIME.fullmatch(name) else None

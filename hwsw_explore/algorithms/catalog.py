@@ -1,4 +1,4 @@
-"""Finds formula sets: the built-in ones, files and EFD folders, and a default for a curve."""
+"""Formula sets by name: built-in ones, files and EFD folders, and the default for a curve."""
 
 import os
 from collections.abc import Callable
@@ -86,7 +86,7 @@ def _builtin(name: str) -> FormulaSet:
 
 
 def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> FormulaSet:
-    """Paths are relative to `folder`. `extending` holds the files that are waiting for this one."""
+    """Load a set, with paths relative to `folder`. `extending` has the files that extend it."""
     if isinstance(spec, str) and (name := match_name(spec, builtin_names())):
         return _builtin(name)
     prefixed = isinstance(spec, str) and spec.lower().startswith(efd.PREFIX)

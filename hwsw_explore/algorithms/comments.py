@@ -1,4 +1,4 @@
-"""The comments of Magma and C, which come along when a formula is pasted."""
+"""Removal of the // and /* */ comments that formulae pasted from Magma or C may have."""
 
 import re
 from itertools import islice
@@ -42,7 +42,7 @@ def blank_comments(lines: list[str], file: str) -> list[str]:
 
 
 def _is_closed(lines: list[str], index: int, position: int) -> bool:
-    """Whether a `/*` in free text has its own `*/`, and not one of another comment or text."""
+    """Whether a `/*` in free text opens a comment, that is, has a `*/` of its own."""
     if "*/" in lines[index][position:]:
         return True
     for line in islice(lines, index + 1, None):

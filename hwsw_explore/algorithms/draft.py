@@ -1,4 +1,4 @@
-"""Puts a formula set together, by the rules that files, functions and EFD folders share."""
+"""Assembly of a formula set, with the rules that files, functions and EFD folders share."""
 
 import re
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ Points = tuple[tuple[str, ...], ...]
 
 
 class Draft:
-    """A set under construction. Its errors name no place: the caller knows where it is reading."""
+    """A formula set under construction. Its errors name no file or line: the caller adds that."""
 
     def __init__(self, parent: FormulaSet | None = None, genus: int | None = None) -> None:
         if genus is None:
@@ -66,7 +66,9 @@ class Draft:
         names = tuple(name for name, _ in declared)
         definitions = {name: meaning for name, meaning in declared if meaning is not None}
         if self.parent:
-            definitions = {name: self._in_our_names(each) for name, each in definitions.items()}
+            definitions = {
+                name: self._with_canonical_names(each) for name, each in definitions.items()
+            }
             if names != self.coordinates or definitions not in ({}, self.definitions):
                 raise FormulaError(
                     f"a set that extends {self.parent.name!r} keeps its coordinates: "
@@ -86,10 +88,11 @@ class Draft:
                 f"The affine ones are {', '.join(affine)}"
             )
         self.coordinates = names
-        definitions = {name: self._in_our_names(each) for name, each in definitions.items()}
-        self.definitions = _in_order(definitions, [*affine, *names, *self.parameters()])
+        definitions = {name: self._with_canonical_names(each) for name, each in definitions.items()}
+        self.definitions = _topologically_sorted(definitions, [*affine, *names, *self.parameters()])
 
     def require(self, written: str, value: int) -> None:
+        """Add the condition that the curve coefficient `written` has this value."""
         accepted = coefficient_names(self.genus)
         ours = EFD_COEFFICIENTS.get(str(written), str(written))
         if (coefficient := match_name(ours, accepted)) is None:
@@ -102,7 +105,7 @@ class Draft:
     def define(self, name: str, definition: Expression) -> None:
         """Add a constant that is derived from the curve's coefficients."""
         _check_identifier("constant", name)
-        definition = self._in_our_names(definition)
+        definition = self._with_canonical_names(definition)
         known = self.parameters()
         for used in names_in(definition):
             if used.text not in known:
@@ -128,7 +131,8 @@ class Draft:
             return Parameter(name)
         return Parameter(EFD_COEFFICIENTS[name]) if name in EFD_COEFFICIENTS else None
 
-    def _in_our_names(self, expression: Expression) -> Expression:
+    def _with_canonical_names(self, expression: Expression) -> Expression:
+        """The expression with the EFD's names of curve constants replaced by this package's."""
         found = ((name, self.efd_constant(name.text)) for name in names_in(expression))
         meanings = {old.text: Name(new.name, old.column) for old, new in found if new}
         return substituted(expression, meanings)
@@ -139,19 +143,19 @@ class Draft:
         takes, returns = SIGNATURES[role]
         return tuple(names[form] for form in takes), tuple(names[form] for form in returns)
 
-    def check_open(self, role: Role) -> None:
-        """Raise unless a formula may be given for `role`."""
+    def check_can_add(self, role: Role) -> None:
+        """Raise `FormulaError` if `role` has a formula, or takes none in these coordinates."""
         if role in self.formulas:
             raise FormulaError(f"{role} is given twice")
         if role in CONVERSIONS and self.is_affine:
             raise FormulaError(f"affine coordinates take no {role}; declare other coordinates")
 
     def add(self, formula: Formula) -> None:
-        self.check_open(formula.role)
+        self.check_can_add(formula.role)
         self.formulas[formula.role] = formula
 
     def finish(self, name: str, source: str) -> FormulaSet:
-        """The set, if it has all that a scalar multiplication needs."""
+        """The finished set. Raises `FormulaError` if it lacks a formula that it needs."""
         by_role = dict(self.parent.by_role if self.parent else {}) | self.formulas
         if Role.ADD in self.formulas and Role.MIXED_ADD not in self.formulas:
             # Methods prefer a mixed addition, so an inherited one would hide the new formula.
@@ -182,8 +186,10 @@ def format_coordinates(formulas: FormulaSet) -> str:
     )
 
 
-def _in_order(definitions: dict[str, Expression], known: list[str]) -> dict[str, Expression]:
-    """The definitions, each after those that it uses."""
+def _topologically_sorted(
+    definitions: dict[str, Expression], known: list[str]
+) -> dict[str, Expression]:
+    """The definitions in topological order: each after those that it uses."""
     uses = {name: [used.text for used in names_in(each)] for name, each in definitions.items()}
     for used in chain(*uses.values()):
         if used not in known:

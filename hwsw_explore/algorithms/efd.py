@@ -1,4 +1,4 @@
-"""Makes a formula set from one coordinate system of the Explicit-Formulas Database."""
+"""Formula sets from a coordinate system of the Explicit-Formulas Database (EFD)."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -115,7 +115,10 @@ def _picked(system: EfdSystem, picks: str) -> list[EfdFormula]:
 
 
 def _options(system: EfdSystem, picked: list[EfdFormula]) -> dict[Role, list[Option]]:
-    """For each role, the files to choose from: the picked ones, or all that need no more."""
+    """The candidate files for each role: those that the user picked, or else all usable ones.
+
+    A file is usable if it asks no more of the curve than its coordinate system does.
+    """
     placed: list[EfdFormula] = []
 
     def candidates(kind: str, *normalised: set[int]) -> list[EfdFormula]:
@@ -163,7 +166,7 @@ def _options(system: EfdSystem, picked: list[EfdFormula]) -> dict[Role, list[Opt
 
 
 def _cost(system: EfdSystem, block: Block) -> Counts:
-    """A product by a coefficient that the system fixes at 0 or 1 is free."""
+    """The block's operation counts, less products by a coefficient that is fixed at 0 or 1."""
     fixed = {Parameter(name) for name, _ in system.requires}
     paid = (op for op in block.ops if op.kind != Kind.MUL or fixed.isdisjoint(op.operands))
     return operation_counts(replace(block, ops=tuple(paid)))
@@ -197,11 +200,11 @@ def _formula(draft: Draft, role: Role, option: Option) -> Formula:
         if first.kind == "diffadd":
             points += apply(option[1], q)
     outputs = dict(zip(chain(*results), chain(*points), strict=True))
-    block = _without_units(builder.finish(role.value, outputs))
+    block = _fold_ones(builder.finish(role.value, outputs))
     return Formula(role, block, (*arguments, AFFINE), results)
 
 
-def _without_units(block: Block) -> Block:
+def _fold_ones(block: Block) -> Block:
     """Drop the products and powers of 1 that setting Z = 1 has left behind."""
 
     def rule(builder: Builder, index: int, op: Op) -> Value:
@@ -224,7 +227,7 @@ def _derive(
             raise FormulaError(f"cannot derive {role}: {name} depends on {unknown[0]}")
         builder.origin = Origin(target=name)
         values[name] = emit(builder, definition, lambda used: values[used.text])
-    return _without_units(builder.finish(role.value, {name: values[name] for name in results}))
+    return _fold_ones(builder.finish(role.value, {name: values[name] for name in results}))
 
 
 def _from_affine(draft: Draft) -> Formula:
@@ -236,7 +239,7 @@ def _from_affine(draft: Draft) -> Formula:
 
 
 def _to_affine(system: EfdSystem) -> Formula:
-    """x and y with one inversion for each denominator, however often they divide by it."""
+    """The conversion to x and y, with one inversion for each denominator."""
     inverses = {name: f"i{name}'" for name in system.denominators}
     powers = {
         name: definition

@@ -1,4 +1,4 @@
-"""Reads the files of the Explicit-Formulas Database (Bernstein and Lange), one at a time."""
+"""A reader of the files of the Explicit-Formulas Database (Bernstein and Lange)."""
 
 import os
 import re
@@ -52,7 +52,7 @@ class EfdSystem:
 
 @dataclass(frozen=True)
 class EfdFormula:
-    """One file. `normalised` holds the positions of the arguments that must have Z = 1."""
+    """The formula in one file. `normalised` has the positions of arguments that need Z = 1."""
 
     name: str
     kind: str
@@ -175,7 +175,7 @@ def _check_shape(folder: Path) -> None:
 
 
 def _directives(path: Path, accepted: Sequence[str]) -> Mapping[str, list[tuple[Line, int]]]:
-    """For each directive its lines, with the column at which the rest starts."""
+    """A file's lines by their first word, each with the column at which the rest starts."""
     found: dict[str, list[tuple[Line, int]]] = {directive: [] for directive in accepted}
     for line in lines_of(read_text(path), str(path)):
         word = line.text.split()[0]

@@ -1,4 +1,4 @@
-"""Checks formulae against the group law on seeded random inputs."""
+"""Testing of formulae against the group law, on seeded random inputs."""
 
 import random
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ class _DisagreementError(FormulaError):
 
 
 class _NoResultError(FormulaError):
-    """Every input was exceptional: the formula's fault, or that of a group of a few elements."""
+    """A formula met an exceptional case on every input. It is wrong, or the group is tiny."""
 
 
 @lru_cache(maxsize=256)
@@ -50,14 +50,14 @@ def validate(formulas: FormulaSet, curve: Curve) -> None:
 
     A set that does not claim to hold for the curve is an `InfeasibleError`.
     """
-    checker = Checker(formulas, curve)
+    checker = FormulaChecker(formulas, curve)
     for formula in formulas.formulas:
         checker.check(formula)
 
 
 @lru_cache(maxsize=256)
 def validate_family(formulas: FormulaSet, field: Field) -> None:
-    """`validate` on random curves that meet `requires`: what loadable constants call for."""
+    """Validate the set on random curves that meet its `requires`, as loadable constants need."""
     rng = random.Random(0)
     # In a small field one curve may meet an undeclared condition by chance.
     remaining, spare = 1 + _FAMILY_BITS // field.m, _SPARE_CURVES
@@ -98,8 +98,8 @@ def _place(formula: Formula) -> str:
     return f"{heading.file}:{heading.line}: " if heading.file else ""
 
 
-class Checker:
-    """Compares formulae with the group law of one curve."""
+class FormulaChecker:
+    """A tester of formulae against the group law of one curve."""
 
     def __init__(self, formulas: FormulaSet, curve: Curve) -> None:
         self.formulas = formulas
@@ -109,7 +109,10 @@ class Checker:
         self._pairs: list[tuple[Element, Element]] = []
 
     def check(self, formula: Formula) -> None:
-        """Raise `FormulaError` unless the formula is right. A heading out of order is named."""
+        """Raise `FormulaError` unless the formula is right.
+
+        If it would be right with the names of its heading in another order, the error says so.
+        """
         try:
             self._run_trials(formula)
         except _DisagreementError as error:
@@ -181,7 +184,7 @@ class Checker:
                 return [p, curve.add(p, q), q], [p]
 
     def _trial(self, formula: Formula, given: list[Element], wanted: list[Element]) -> bool:
-        """Raise if the formula is wrong here. False means that the input is exceptional."""
+        """Try the formula on one input. Raises if it is wrong; False for an exceptional case."""
         if any(len(element) != 2 * self.curve.genus for element in (*given, *wanted)):
             return False
         takes, returns = SIGNATURES[formula.role]

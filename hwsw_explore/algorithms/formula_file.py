@@ -1,4 +1,4 @@
-"""Reads formula files: declarations, then a block of assignments for each role."""
+"""A reader of formula files: declarations, then a block of assignments for each role."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -70,7 +70,7 @@ def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> F
 
 
 def last_line(text: str) -> int:
-    """Where a file that lacks something may have been cut short."""
+    """The number of the last line with text, for errors about a file that may be cut short."""
     return 1 + len(_LINE_END.findall(text.rstrip()))
 
 
@@ -86,7 +86,7 @@ def lines_of(text: str, file: str, c_comments: bool = False) -> Iterator[Line]:
 
 @contextmanager
 def located(line: Line, column: int) -> Iterator[None]:
-    """Give a place to an error that has none."""
+    """Add this line and column to any `DesignError` that has no location yet."""
     try:
         yield
     except DesignError as error:
@@ -183,7 +183,7 @@ def read_requires(draft: Draft, cursor: Cursor) -> None:
 
 
 def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name, ...]]:
-    """One side of a heading: a list of names in parentheses for each point."""
+    """Read one side of a heading: a list of names in parentheses for each point."""
     first = cursor.next
     points = []
     while cursor.accept("("):
@@ -207,7 +207,7 @@ def _read_block(draft: Draft, section: _Section) -> Formula:
     word, _, _ = heading.text.partition("(")
     with located(heading, len(word) - len(word.lstrip())):
         role = Role(known_name("block", word.strip(), Role))
-        draft.check_open(role)
+        draft.check_can_add(role)
     takes, returns = draft.signature(role)
     cursor = Cursor(heading, len(word))
     arguments = _read_points(cursor, f"{role} takes", takes)

@@ -17,7 +17,7 @@ Point = tuple[Value, ...]
 
 
 class Role(StrEnum):
-    """What a formula computes. A point is in the set's coordinates unless it is called affine."""
+    """The group operation of a formula. Points are in the set's coordinates, or called affine."""
 
     FROM_AFFINE = "from_affine"  # affine P -> P
     TO_AFFINE = "to_affine"  # P -> affine P
@@ -30,7 +30,7 @@ class Role(StrEnum):
 
 
 class Form(StrEnum):
-    """How a formula takes or returns a point."""
+    """The coordinates in which a formula takes or returns a point: the set's own, or affine."""
 
     OWN = "own"
     AFFINE = "affine"
@@ -53,7 +53,7 @@ LADDER = (Role.LADDER_START, Role.LADDER_STEP, Role.LADDER_RECOVER)
 
 @dataclass(frozen=True)
 class Formula:
-    """A block, and the names under which it takes and returns each point's coordinates.
+    """One group formula: a block, and the names of the coordinates that it takes and returns.
 
     Affine coordinates are (x, y), or (u0, .., v0, ..) for a divisor. `fails_when` says in words
     which inputs make the formula invert zero. `heading` is its place, if it is from a file.

@@ -1,4 +1,4 @@
-"""Writes any formula set as a self-contained formula file."""
+"""A writer of any formula set as a self-contained formula file."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -85,7 +85,7 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
         return _applied(op.kind.core, operands)
 
     def assignment(root: int) -> str:
-        """A copy is no operation, so several expressions can assign one name and keep a value."""
+        """A tree's assignment to its line's shared name, and a free copy to its own name."""
         own, shared = names[Temp(root)], names[Temp(last_of[root])]
         return f"{shared} = {expression(root)}" + f"; {own} = {shared}" * (own != shared)
 
@@ -111,10 +111,10 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
 
 
 def _trees(block: Block) -> dict[int, range]:
-    """The operations of each expression, by the index of its last one.
+    """Group a block's operations into expression trees, keyed by the index of each root.
 
-    An operand is nested in its only user if both have one origin and step, and if the parser,
-    which works from left to right, then gives the operations in the block's order.
+    An operand is nested in its only user if both have one origin and step, and if the parser, which
+    works from left to right, then gives the operations in the block's order.
     """
     uses = Counter(block.uses())
     trees: dict[int, range] = {}
@@ -132,7 +132,10 @@ def _trees(block: Block) -> dict[int, range]:
 
 
 def _last_of_origin(block: Block, trees: dict[int, range]) -> dict[int, int]:
-    """For each expression, the last one with which it must share a line and a name."""
+    """For each expression tree, the last tree that must share its line and its target's name.
+
+    Operations can be fused only within one origin, so such trees must stay together.
+    """
     groups: dict[tuple[Origin, int], list[int]] = defaultdict(list)
     for root in trees:
         groups[block.ops[root].origin, block.ops[root].step].append(root)
@@ -145,7 +148,7 @@ def _last_of_origin(block: Block, trees: dict[int, range]) -> dict[int, int]:
 
 
 def _lines(last_of: dict[int, int]) -> Iterator[list[int]]:
-    """The expressions of each line. It ends where no later one must share it."""
+    """Group the expression trees into lines, keeping together those that must share one."""
     line, end = [], 0
     for root, last in last_of.items():
         line.append(root)
@@ -155,7 +158,7 @@ def _lines(last_of: dict[int, int]) -> Iterator[list[int]]:
 
 
 def _joined(assignments: Sequence[str]) -> list[str]:
-    """One line, unless it would be too long to read back."""
+    """Join assignments into one line, or into several if one would be too long to read back."""
     lines = [assignments[0]]
     for each in assignments[1:]:
         if len(_INDENT + (longer := f"{lines[-1]}; {each}")) <= MAX_LINE_LENGTH:

@@ -1,4 +1,4 @@
-"""The orders in which the author of a heading may have listed its names."""
+"""Plausible permutations of a formula's heading, for diagnosing names in the wrong order."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -22,7 +22,7 @@ def expand_inversions(block: Block, m: int) -> Block:
 
 
 def _invert(builder: Builder, value: Value, m: int) -> Value:
-    """value^(2^m - 2), through the powers value^(2^ones - 1)."""
+    """Add the operations of value^(2^m - 2), the inverse, through the powers value^(2^k - 1)."""
     power, ones = value, 1
     for bit in f"{m - 1:b}"[1:]:
         shifted = power

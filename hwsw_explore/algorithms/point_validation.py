@@ -29,7 +29,10 @@ def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
 
 
 def _membership_test(arithmetic: Arithmetic) -> Block:
-    """(u, v) is on the curve if u divides v (v + h) + f. For a point, u = X + x and v = y."""
+    """The block that tests whether the base is on the curve.
+
+    A pair (u, v) is if u divides v (v + h) + f. For a point, u = X + x and v = y.
+    """
     genus, builder = arithmetic.formulas.genus, Builder(Origin(target="validate"))
     u, v = read(arithmetic.base[:genus]), read(arithmetic.base[genus:])
 

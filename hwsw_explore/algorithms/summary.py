@@ -1,4 +1,4 @@
-"""What formulae cost, computed from their graphs."""
+"""Operation counts and critical paths of formulae."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,11 @@ _KINDS = (Kind.INV, Kind.MUL, Kind.SQR, Kind.ADD)
 
 
 class Counts(NamedTuple):
-    """Numbers of operations. They compare by inversions first, and by additions last."""
+    """Operation counts, ordered by inversions first and by additions last.
+
+    >>> print(Counts(inversions=1, multiplications=2, squarings=1))
+    1I + 2M + 1S
+    """
 
     inversions: int = 0
     multiplications: int = 0
@@ -37,7 +41,7 @@ def summarize(formulas: FormulaSet) -> tuple[Summary, ...]:
 
 
 def operation_counts(block: Block) -> Counts:
-    """The operations as written: a product by a curve constant is a multiplication."""
+    """Count the operations as written: a product by a curve constant is a multiplication."""
     counts = block.counts()
     return Counts(*(counts[kind] for kind in _KINDS))
 

@@ -1,4 +1,4 @@
-"""Formula sets from plain Python functions."""
+"""Formula sets from plain Python functions, by tracing them."""
 
 import inspect
 import traceback
@@ -139,7 +139,7 @@ def _trace(draft: Draft, role: Role, function: Function) -> Formula:
 def _parameters(
     role: Role, function: Function, constants: Mapping[str, Value]
 ) -> list[inspect.Parameter]:
-    """The parameters to fill. One with a default keeps it, unless it names a curve constant."""
+    """The parameters that get symbols: those without a default, and the curve constants."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
@@ -162,7 +162,7 @@ def _grouped(names: list[str], like: Points) -> Points:
 
 
 def _place(error: Exception) -> str:
-    """The user's innermost line on the way to the error."""
+    """The file and line of the user's innermost frame in the error's traceback."""
     ours = (__file__, tracer_module.__file__)
     frames = [
         each for each in traceback.extract_tb(error.__traceback__) if each.filename not in ours

@@ -1,4 +1,4 @@
-"""Making blocks: from nothing, from other blocks, or by rewriting one."""
+"""Building blocks of operations, and rewriting them with a rule."""
 
 from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
@@ -20,7 +20,16 @@ from hwsw_explore.ir.graph import (
 
 
 class Builder:
-    """Collects operations. `origin` and `step` are stamped on those that `emit` makes."""
+    """A block under construction. `emit` gives each operation the current `origin` and `step`.
+
+    >>> builder = Builder()
+    >>> square = builder.emit(Kind.SQR, Input("x"))
+    >>> print(builder.finish("example", {"y": builder.emit(Kind.ADD, square, Input("x"))}))
+    example:
+      %0 = sqr x
+      %1 = add %0, x
+      y <- %1
+    """
 
     def __init__(self, origin: Origin | None = None) -> None:
         self.ops: list[Op] = []
@@ -35,7 +44,7 @@ class Builder:
         return self.append(Op(kind, operands, self.origin, self.step))
 
     def test(self, value: Value, guard: str) -> None:
-        """Guard a value that no operation needs to: by a copy of it, which nothing reads."""
+        """Add a guard on `value`. It rides on a copy of the value, whose result nothing reads."""
         self.append(Op(Kind.ADD, (value, ZERO), self.origin, self.step, guard))
 
     def inline(self, block: Block, arguments: Mapping[str, Value]) -> dict[str, Value]:
@@ -65,6 +74,7 @@ def select(if_clear: Value, if_set: Value) -> Value:
 
 
 def substitute(value: Value, known: Mapping[Atom, Value]) -> Value:
+    """`value` with each atom replaced as `known` says."""
     if isinstance(value, Select):
         return select(substitute(value.if_clear, known), substitute(value.if_set, known))
     if isinstance(value, Temp) and value not in known:
@@ -76,6 +86,7 @@ Rule = Callable[[Builder, int, Op], Value]
 
 
 def keep(builder: Builder, _: int, op: Op) -> Value:
+    """The rule that leaves an operation as it is."""
     return builder.append(op)
 
 
@@ -88,7 +99,8 @@ def rewrite(
     """A checked copy of `block` in which `rule` has replaced each operation.
 
     The rule gets the builder, the operation's old index, and the operation with its operands
-    renamed. It returns the value that stands for the result. It never sees those in `drop`.
+    renamed. It returns the value that stands for the result. `known` replaces atoms throughout, and
+    the operations whose indices are in `drop` are left out.
     """
     builder = Builder()
     renamed = dict(known or {})

@@ -1,4 +1,4 @@
-"""Rearranging expressions, for sources that state a relation and not a definition."""
+"""Solving an equation for one name, as the EFD's relations such as x = X/Z require."""
 
 from collections.abc import Mapping
 
@@ -18,6 +18,7 @@ _INVERSE = {"+": "+", "*": "/", "/": "*"}
 
 
 def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> Expression:
+    """The expression with each name in `meanings` replaced by its meaning."""
     match expression:
         case Name(text):
             return meanings.get(text, expression)
@@ -32,7 +33,7 @@ def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> E
 
 
 def solve(left: Expression, right: Expression, unknown: str, roots: bool = False) -> Expression:
-    """`unknown` from left = right, in which it occurs once. `roots` allows square roots."""
+    """Solve left = right for `unknown`, which must occur once. `roots` allows square roots."""
     refusal = FormulaError(f"cannot solve {left} = {right} for {unknown}")
     if _occurrences(left, unknown) + _occurrences(right, unknown) != 1:
         raise refusal
@@ -60,7 +61,7 @@ def _occurrences(expression: Expression, name: str) -> int:
 
 
 def _isolate(chain: InfixRun, value: Expression, unknown: str) -> tuple[Expression, Expression]:
-    """The operand of `chain` that holds the unknown, and what it equals if the chain is `value`."""
+    """One step of solving chain = value: the operand with the unknown, and what it equals."""
     terms = [("+" if chain.rest[0][0] == "+" else "*", chain.first), *chain.rest]
     operator, operand = next(term for term in terms if _occurrences(term[1], unknown))
     others = ((_INVERSE[how], term) for how, term in terms if not _occurrences(term, unknown))

@@ -1,4 +1,4 @@
-"""Field expressions as they are written: their operations, their value and their text."""
+"""Syntax trees of field expressions, which can be printed, evaluated and turned into operations."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ TOO_MANY_OPERATIONS = f"a formula may have at most {MAX_OPERATIONS} operations"
 
 @dataclass(frozen=True)
 class Name:
+    """A name, with its column in the source line for errors."""
+
     text: str
     column: int = field(default=0, compare=False)
 
@@ -33,7 +35,7 @@ class Power:
 
 @dataclass(frozen=True)
 class Root:
-    """A square root. It has no operation, so only a curve constant can hold one."""
+    """A square root. No unit computes one, so it may stand only in a curve constant."""
 
     square: "Expression"
 
@@ -43,7 +45,10 @@ class Root:
 
 @dataclass(frozen=True)
 class InfixRun:
-    """`first`, then from left to right each operator (+, * or /) with its operand."""
+    """A left-associative run of infix operators (+, * or /), such as a * b / c.
+
+    `rest` has each operator with the operand to its right.
+    """
 
     first: "Expression"
     rest: tuple[tuple[str, "Expression"], ...]
@@ -97,7 +102,7 @@ def emit_binary(builder: Builder, operator: str, left: Value, right: Value) -> V
 
 
 def emit_power(builder: Builder, base: Value, exponent: int) -> Value:
-    """Square and multiply, then invert if the exponent is negative."""
+    """Add the operations of a power: square-and-multiply, then an inversion if it is negative."""
     if exponent == 0:
         return ONE
     value = base

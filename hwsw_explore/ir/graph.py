@@ -10,7 +10,7 @@ from hwsw_explore.errors import CheckError
 
 
 class Kind(StrEnum):
-    """What an operation computes. Formulae hold the first four; fusion makes the others."""
+    """The kinds of field operation. Formulae use the first four, and fusion makes the others."""
 
     ADD = "add"
     MUL = "mul"
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
     @property
     def core(self) -> "Kind":
-        """The kind whose units and timing the operation takes."""
+        """The kind that decides the operation's unit and timing: MUL for a chained product."""
         return self
 
 
@@ -40,11 +40,14 @@ _COMMUTATIVE = {Kind.ADD, Kind.MUL, Kind.MAC}
 
 @dataclass(frozen=True, slots=True)
 class ChainedProduct:
-    """A product with linear operations chained to it, of the operands (a, b, c, a2, b2).
+    """A product with sums and squarings chained to it, which a multiplier does as one operation.
 
-    Each factor is first summed with a2 or b2 if `sums` says so, then squared `squarings` times.
-    The product then `adds` c, and last `squares`. Operands at the end that it has no use for are
-    left out.
+    The operands are (a, b, c, a2, b2), less unused ones at the end. Each factor is first summed
+    with a2 or b2 if `sums` says so, and then squared `squarings` times. With `adds`, c is added to
+    the product. With `squares`, the result is squared last.
+
+    >>> print(ChainedProduct(sums=(True, False), squarings=(1, 0), adds=True))
+    [(a+a2)^2*b+c]
     """
 
     sums: tuple[bool, bool] = (False, False)
@@ -139,7 +142,7 @@ def atoms(value: Value) -> tuple[Atom, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """The line that an operation comes from, and the name that this line assigns."""
+    """The source of an operation: a file and line, and the name that the line assigns."""
 
     file: str = ""
     line: int = 0
@@ -149,8 +152,8 @@ class Origin:
         return f"{self.target} ({self.file}:{self.line})" if self.file else self.target
 
 
-#: The two guards that mark no exceptional case of a formula. Only INVALID fires on a value that is
-#: not zero.
+#: Two guards with status bits of their own. INVALID fires on a value that is not zero, and every
+#: other guard on zero.
 INVALID = "the input is not on the curve"
 IDENTITY = "the result is the identity"
 
@@ -159,8 +162,9 @@ IDENTITY = "the result is the identity"
 class Op:
     """One field operation.
 
-    `step` is its time step in a written schedule. A `guard` fires if the first operand is zero, and
-    its text is the cause that the user is told. Without one, the inverse of zero may be any value.
+    `step` is its time step in a written schedule. A `guard` is a zero test of the first operand
+    that sets a status bit, and its text is the cause that the user is told. Without one, the
+    inverse of zero may be any value.
     """
 
     kind: Operation
@@ -177,7 +181,7 @@ class Op:
 
 @dataclass(frozen=True)
 class Block:
-    """Operations in an order that can be run, and the values that named outputs take at the end.
+    """A basic block: operations in dependence order, and the values of its named outputs.
 
     In a written schedule, the block's next iteration may begin together with `restart_step`.
     """

@@ -1,4 +1,4 @@
-"""Runs blocks and programs on plain integers."""
+"""The interpreter, which runs blocks and programs on plain integers."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,7 +27,10 @@ def run_block(
     parameters: Mapping[str, int],
     select: int = 0,
 ) -> dict[str, int]:
-    """The block's outputs. A guard that fires raises `ExceptionalInputError` with its text."""
+    """Run a block and return its outputs.
+
+    A guard that fires raises `ExceptionalInputError` with its text.
+    """
     results: list[int] = []
 
     def value_of(value: Value) -> int:
@@ -59,7 +62,7 @@ def run_program(
     inputs: Sequence[int],
     parameters: Mapping[str, int],
 ) -> tuple[int, ...]:
-    """The program's outputs, or none for the identity."""
+    """Run a program on a scalar's digits. Returns its outputs, or () for the identity."""
     state = dict(zip(program.inputs, inputs, strict=True))
     zero = program.is_zero(digits)
     try:

@@ -1,4 +1,4 @@
-"""Splits a line of formula text into tokens, and words errors that point into it."""
+"""The lexer of formula text, and error messages that point to a line and column."""
 
 import re
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Token:
-    """`kind` is name, number, superscript, end, or the usual spelling of a symbol."""
+    """A token. Its `kind` is name, number, superscript, end, or a symbol's usual spelling."""
 
     kind: str
     text: str
@@ -64,7 +64,7 @@ class Token:
 
 
 class Cursor:
-    """Steps through the tokens of a line, from column `start`."""
+    """A stream of the tokens of one line, from column `start`, with one token of lookahead."""
 
     def __init__(self, line: Line, start: int = 0) -> None:
         if len(line.text) > MAX_LINE_LENGTH:

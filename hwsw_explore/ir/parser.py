@@ -1,4 +1,4 @@
-"""Reads expressions and assignments. Text is parsed here and never executed.
+"""A recursive-descent parser of expressions and assignments. It never executes text.
 
 assignments = name "=" sum {(";" | ",") name "=" sum}
 sum         = product {("+" | "-") product}
@@ -28,12 +28,16 @@ MAX_NESTING = 32
 
 
 def parse_expression(cursor: Cursor, roots: bool = False) -> Expression:
-    """The expression at the cursor. `roots` allows sqrt()."""
+    """Parse the expression at the cursor. `roots` allows sqrt().
+
+    >>> print(parse_expression(Cursor(Line("example", 1, "X1 Z2 - x**2"))))
+    (X1 * Z2) + (x^2)
+    """
     return _ExpressionParser(cursor, roots).sum(depth=0)
 
 
 def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Name, Expression]]:
-    """Each target and its expression, up to the end of the line."""
+    """Parse assignments up to the end of the line, and yield each target with its expression."""
     while not cursor.accept("end"):
         target = cursor.expect("name", "a name to assign to")
         cursor.expect("=", "'='")
@@ -44,9 +48,10 @@ def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Nam
 
 
 class Scope:
-    """Turns assignments into operations. A name stands for the last value that it was given.
+    """A symbol table that turns assignments into operations in its `builder`.
 
-    `predefined` is asked for a name that has none.
+    A name stands for the last value that it was given. `predefined` is asked for a name that has
+    none.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""A scalar multiplication as state and blocks."""
+"""Programs: a scalar multiplication as a loop of blocks over named state."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -28,13 +28,14 @@ def loop_runs(table: Sequence[Sequence[str]], digits: Sequence[Digit]) -> Counte
 
 @dataclass(frozen=True)
 class Program:
-    """The prologue, then for each digit the blocks of its row in `table`, then the epilogue.
+    """A scalar multiplication: a prologue, a loop over the scalar's digits, and an epilogue.
 
-    The last digit belongs to the epilogue, which takes only its select bit. No digits at all
-    is the scalar 0, and nothing runs. With `fixed_length` every scalar has as many digits, and 0
-    runs like any other. The host writes the state named in `inputs` and reads
-    that in `outputs`. It knows an output by its alias, if that has one: the register of a Z may
-    end with the affine y.
+    Each digit runs the blocks of its row in `table`. The last digit belongs to the epilogue, which
+    takes only its select bit. The scalar 0 has no digits, and nothing runs. With `fixed_length`
+    every scalar has the same number of digits, and 0 runs like any other.
+
+    The host writes the state named in `inputs` and reads that in `outputs`. `aliases` has the
+    host's name for an output where that differs: the register of a Z may end with the affine y.
     """
 
     inputs: tuple[str, ...]
@@ -54,6 +55,7 @@ class Program:
         return next(block for block in self.blocks if block.name == name)
 
     def outer_name(self, state: str) -> str:
+        """The name under which the host knows a piece of state."""
         return dict(self.aliases).get(state, state)
 
     def state(self) -> tuple[str, ...]:
@@ -72,7 +74,7 @@ class Program:
         return {atom for atom in used if isinstance(atom, Parameter | Literal)}
 
     def guards(self) -> tuple[str, ...]:
-        """The text of each guard, once."""
+        """The distinct texts of the guards, in program order."""
         return self._guards
 
     @cached_property
@@ -110,7 +112,7 @@ class Program:
         )
 
     def setting_rows(self) -> tuple[int, ...]:
-        """The rows of which one must run, since they set state that the prologue does not."""
+        """The rows that initialise state which the prologue leaves unset. One of them must run."""
         unset = self.live_after(self.prologue) - {*self.inputs, *self.prologue.writes()}
         rows = ([self.block(name) for name in row] for row in self.table)
         return tuple(

@@ -1,4 +1,4 @@
-"""Records what a Python function does with symbolic field elements."""
+"""Tracing: recording the operations that a Python function does on symbolic field elements."""
 
 import inspect
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from hwsw_explore.ir.graph import Literal, Origin, Value
 
 
 class Tracer:
-    """Hands out symbols, and collects in `builder` the operations that are done on them."""
+    """The record of one traced function. Operations on its symbols go into `builder`."""
 
     def __init__(self) -> None:
         self.builder = Builder()
@@ -49,7 +49,7 @@ class Tracer:
 
 
 class Symbol:
-    """A field element whose value only the hardware will know."""
+    """A symbolic field element. Its operators record an operation and return a new symbol."""
 
     def __init__(self, tracer: Tracer, value: Value) -> None:
         self.tracer = tracer
@@ -103,7 +103,7 @@ class Symbol:
 
 
 def _calling_line() -> Origin:
-    """The innermost line outside this module. The function's name stands for the target."""
+    """The origin of a traced operation: the caller's line, with its function's name as target."""
     frame = inspect.currentframe()
     while frame and frame.f_globals is globals():
         frame = frame.f_back

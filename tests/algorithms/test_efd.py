@@ -11,7 +11,11 @@ import hwsw_explore as hx
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import adopt_assumptions, start_draft
 from hwsw_explore.algorithms.efd_files import read_formula, read_system
-from hwsw_explore.algorithms.formula_check import Checker, random_family_member, validate_family
+from hwsw_explore.algorithms.formula_check import (
+    FormulaChecker,
+    random_family_member,
+    validate_family,
+)
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
@@ -150,7 +154,7 @@ def check_group_law(system, formula):
     bare = FormulaSet("", "", 1, draft.coordinates, *(tuple(part.items()) for part in parts))
     rng = random.Random(formula.name)
     curve = random_family_member(bare, FIELD, rng)
-    checker = Checker(bare, curve)
+    checker = FormulaChecker(bare, curve)
     p, q = curve.random_element(rng), curve.random_element(rng)
     total, twice, difference = curve.add(p, q), curve.add(p, p), curve.add(q, curve.negate(p))
     given, wanted = {

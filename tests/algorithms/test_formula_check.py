@@ -7,7 +7,7 @@ import pytest
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import builtin_names, load_formulas
 from hwsw_explore.algorithms.formula_check import (
-    Checker,
+    FormulaChecker,
     random_family_member,
     validate,
     validate_family,
@@ -47,7 +47,7 @@ def test_a_built_in_set_is_right_and_damage_to_it_is_noticed(name):
     formulas, rng = load_formulas(name), random.Random(name)
     for m in (5, 8, 163):
         validate(formulas, random_family_member(formulas, next_field(m), rng))
-    checker = Checker(formulas, random_family_member(formulas, next_field(32), rng))
+    checker = FormulaChecker(formulas, random_family_member(formulas, next_field(32), rng))
     for formula in formulas.formulas:
         size = len(formula.block.ops)
         for index in rng.sample(range(size), min(size, 20)):

@@ -1,4 +1,4 @@
-"""The base point as the operand of additions from left to right, with either sign."""
+"""The addend of left-to-right methods: the base point, with either sign."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,13 +25,14 @@ class Addend:
     differences: Mapping[str, Value]
 
     def add(self, arithmetic: Arithmetic, builder: Builder, changed: Mapping[str, Value]) -> Point:
-        """Q plus the addend, with the `changed` coordinates in place of its own."""
+        """Emit Q plus the addend, with the `changed` coordinates in place of its own."""
         operand = [changed.get(name, Input(name)) for name in self.names]
         (result,) = arithmetic.apply(builder, self.role, read(arithmetic.point("Q")), operand)
         return result
 
 
 def base_addend(arithmetic: Arithmetic, signed: bool) -> Addend:
+    """The base point as an addend: affine if the set has a mixed addition, else converted."""
     mixed = Role.MIXED_ADD in arithmetic.formulas.by_role
     names = arithmetic.base if mixed else arithmetic.lifted_base
     start = Builder()
@@ -49,7 +50,10 @@ def base_addend(arithmetic: Arithmetic, signed: bool) -> Addend:
 def _sign_differences(
     arithmetic: Arithmetic, addend: Names, mixed: bool, start: Builder
 ) -> dict[str, Value]:
-    """What negation adds to each coordinate of the addend; `start` computes what it must."""
+    """The difference between -P and P in each coordinate of the addend.
+
+    Operations that compute one are added to `start`.
+    """
     affine = read(arithmetic.base)
     start.origin = NEGATION
     offsets = start.inline(arithmetic.simplify(_negation_offsets(arithmetic)), {})
@@ -71,7 +75,7 @@ def _sign_differences(
 
 
 def _negation_offsets(arithmetic: Arithmetic) -> Block:
-    """-(u, v) is (u, v + h mod u). For an elliptic curve, h mod u is x."""
+    """The block that computes h mod u, since -(u, v) is (u, v + h mod u). For a point it is x."""
     genus = arithmetic.formulas.genus
     builder = Builder(NEGATION)
     offsets: dict[str, Value] = {}

@@ -1,4 +1,4 @@
-"""What every scalar method offers, and the pieces that they share."""
+"""The interface of a scalar multiplication method, and the parts that methods share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,10 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """A formula set on a curve, with the curve constants that are folded into the hardware."""
+    """The group arithmetic of a design: a formula set, a curve, and its `fixed` constants.
+
+    Fixed constants are folded into the hardware, and the others are loaded.
+    """
 
     formulas: FormulaSet
     curve: Curve
@@ -39,9 +42,11 @@ class Arithmetic:
         return (*self.base, *self.point("L")[len(self.base) :])
 
     def point(self, letter: str) -> Names:
+        """The names of the state that holds the point `letter`, in the set's coordinates."""
         return tuple(f"{letter}_{name}" for name in self.formulas.coordinates)
 
     def apply(self, builder: Builder, role: Role, *points: Sequence[Value]) -> tuple[Point, ...]:
+        """Emit the formula of `role` on `points`, with a guard on each inversion."""
         formula = self.formulas.by_role[role]
         cause = f"{role} of {self.formulas.name} divides by zero"
         if formula.fails_when:
@@ -61,7 +66,7 @@ class Arithmetic:
 
 @dataclass(frozen=True)
 class Recipe:
-    """A program, and for projective output the block that the host needs to make it affine.
+    """What a method compiles to: a program, and the host's conversion of projective output.
 
     `operations` are the blocks named double and add, each by itself.
     """
@@ -72,7 +77,7 @@ class Recipe:
 
 
 class Method(ABC):
-    """A way to compute kP from group operations."""
+    """A scalar multiplication method: a program of group operations, and a scalar recoding."""
 
     #: The formulae that it needs: one role from each group.
     needs: tuple[tuple[Role, ...], ...]
@@ -80,21 +85,23 @@ class Method(ABC):
     @property
     @abstractmethod
     def recoding(self) -> str:
-        """What `recode` does, in words for those who write a driver."""
+        """A description of `recode` in words, for those who write a driver."""
 
     @property
     def fixed_length(self) -> bool:
         return False
 
     def varies_because(self, formulas: FormulaSet, curve: Curve) -> str | None:
-        """Why the method cannot have a fixed length with these formulae, unless it can."""
+        """The reason why the method cannot have a fixed length with these formulae, or None."""
         return "its operations depend on the scalar's digits"
 
     def missing(self, formulas: FormulaSet) -> list[str]:
+        """The roles that the method needs and the set lacks."""
         have = formulas.by_role
         return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]
 
     def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
+        """The method's simplified program. With `projective` it leaves out the last inversion."""
         recipe = self._recipe(arithmetic, projective)
         program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
         program = replace(program, fixed_length=self.fixed_length)
@@ -107,7 +114,7 @@ class Method(ABC):
         return replace(recipe, program=program, operations=self._operations(program))
 
     def hoisted(self, recipe: Recipe, field: Field) -> Recipe | None:
-        """The recipe with the loop's invariants in the prologue, if it has any."""
+        """The recipe with the loop's invariants in the prologue, or None if it has none."""
         program = hoist_invariants(recipe.program, field)
         if program is recipe.program:
             return None
@@ -121,7 +128,7 @@ class Method(ABC):
 
     @abstractmethod
     def recode(self, scalar: int) -> tuple[Digit, ...]:
-        """The digits in the order in which they are used, the epilogue's last."""
+        """Recode a scalar into digits, in the order of their use. The last is the epilogue's."""
 
     def slowest_scalar(self, bits: int) -> int:
         """The scalar of at most `bits` bits with the most digits and the most additions."""

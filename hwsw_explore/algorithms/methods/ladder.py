@@ -15,11 +15,11 @@ from hwsw_explore.ir.program import Program
 
 
 class Ladder(RegularMethod):
-    """Q takes the sum of the two points and R the double of one of them, at every bit.
+    """The Montgomery ladder: at every bit, Q becomes the sum of two points and R a double.
 
     After a one, Q is the smaller multiple; after a zero, R is. So the select bit, which swaps the
-    two, says that this bit differs from the last one. The ladder starts after the leading one,
-    from P and 2P; or at a fixed length after a zero, from P and the identity.
+    two, says that this bit differs from the last one. The ladder starts after the leading one, from
+    P and 2P. At a fixed length it starts after a zero, from P and the identity.
     """
 
     differential = True
@@ -80,10 +80,11 @@ class Ladder(RegularMethod):
 def _complete_recovery(
     arithmetic: Arithmetic, target: Names, smaller: Point, larger: Point
 ) -> Block:
-    """The affine kP, also where it or (k + 1)P is the identity. In the second case it is -P.
+    """The y-recovery that also covers the cases in which kP or (k + 1)P is the identity.
 
-    The product of each inverted value with its inverse is 1, or else 0 in just those two cases,
-    and so chooses between the formula's result and -P without a branch.
+    In the second case kP is -P. The product of each inverted value with its inverse is 0 in just
+    those two cases and otherwise 1, so it chooses between the formula's result and -P without a
+    branch.
     """
     formulas, builder = arithmetic.formulas, Builder(Origin(target="recover"))
     x, y = read(arithmetic.base)
@@ -110,7 +111,7 @@ def _swapped(q: Names, r: Names) -> tuple[Point, Point]:
 
 
 def _step(arithmetic: Arithmetic, q: Names, r: Names) -> Block:
-    """The step, with the swap only in front of the doubling unless that repeats work.
+    """The ladder step, with the conditional swap before the doubling only, if that is no dearer.
 
     The sum is the same either way round. Without the swap it needs fewer multiplexers, and it can
     start before the last iteration has finished both points.

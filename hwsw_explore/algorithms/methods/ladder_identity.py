@@ -1,4 +1,4 @@
-"""How a ladder's formulae fare at the identity, which a ladder of fixed length meets."""
+"""Tests of whether a ladder's formulae handle the identity, as a fixed length requires."""
 
 import random
 from functools import lru_cache
@@ -52,9 +52,9 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
 
 @lru_cache(maxsize=64)
 def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
-    """Whether for x != 0 the formulae fail only in recovering y beside the identity.
+    """Whether the ladder is complete for x != 0, apart from y-recovery next to the identity.
 
-    That holds if the start and the step are the complete ones but for factors of x, and if the
+    That holds if the start and the step equal the complete ones up to factors of x, and if the
     recovery inverts nothing but products of x and the two denominators.
     """
     model = load_formulas(_COMPLETE_SET)

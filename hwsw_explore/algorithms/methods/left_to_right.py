@@ -9,7 +9,7 @@ from hwsw_explore.ir.program import Digit
 
 
 class Binary(Method):
-    """The leading one copies the base point; each later bit doubles, and a one then adds."""
+    """Left-to-right double-and-add. Each bit after the leading one doubles, and a one also adds."""
 
     needs = ((Role.DOUBLE,), (Role.MIXED_ADD, Role.ADD))
     signed = False
@@ -34,9 +34,10 @@ class Binary(Method):
 
 
 class Naf(Binary):
-    """Signed digits. The base point is negated in place, which needs no register for -P.
+    """Double-and-add on the signed digits of the non-adjacent form (NAF).
 
-    So the select bit says that this digit's sign differs from the last one's.
+    The base point is negated in place, which needs no register for -P. So the select bit says that
+    this digit's sign differs from the last one's.
     """
 
     signed = True
@@ -46,7 +47,7 @@ class Naf(Binary):
         place, the leading 1 included. Append one more digit of row 0, with select bit 0."""
 
     def signed_digits(self, scalar: int) -> list[int]:
-        """Digits from -1, 0 and 1, starting with the most significant 1."""
+        """The scalar in the digits -1, 0 and 1, starting with the most significant 1."""
         return non_adjacent_form(scalar)
 
     def recode(self, scalar: int) -> tuple[Digit, ...]:
@@ -62,7 +63,11 @@ class Naf(Binary):
 
 
 def non_adjacent_form(scalar: int) -> list[int]:
-    """Digits from -1, 0 and 1, no two neighbours non-zero, the most significant first."""
+    """The signed binary digits of which no two neighbours are non-zero, most significant first.
+
+    >>> non_adjacent_form(7)
+    [1, 0, 0, -1]
+    """
     digits = []
     while scalar:
         digits.append(2 - scalar % 4 if scalar % 2 else 0)

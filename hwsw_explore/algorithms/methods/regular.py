@@ -12,11 +12,14 @@ from hwsw_explore.ir.program import Digit
 
 @dataclass(frozen=True)
 class Recoder:
-    """The rule from a scalar of up to `bits` bits to select bits, the most significant first.
+    """The recoding of a regular method, from a scalar of up to `bits` bits to select bits.
 
-    A select bit is a bit of the scalar, or if `differential` the XOR of two neighbours. Leading
-    zeros are skipped, unless the scalar has a `fixed_length`. `digits` is the model of what the
-    hardware and the generated C do.
+    A select bit is a bit of the scalar, or if `differential` the XOR of two neighbours. The most
+    significant comes first. Leading zeros are skipped, unless the scalar has a `fixed_length`.
+    `digits` is the model of what the hardware and the generated C do.
+
+    >>> [digit.select for digit in Recoder(4, fixed_length=True, differential=False).digits(5)]
+    [0, 1, 0, 1]
     """
 
     bits: int

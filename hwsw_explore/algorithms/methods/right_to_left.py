@@ -16,7 +16,10 @@ ZERO_BIT, ONE_BIT, FIRST_ONE = Digit(0), Digit(1), Digit(2)
 
 
 class RightToLeft(Method):
-    """P is doubled at every bit. No formula can add to the identity, so the first one copies."""
+    """Right-to-left double-and-add: P doubles at every bit, and a one adds it to Q.
+
+    No formula can add to the identity, so the lowest one copies P instead.
+    """
 
     needs = ((Role.DOUBLE,), (Role.ADD,))
     recoding = """Each bit, from the least significant up to the leading one, gives a digit: row 0

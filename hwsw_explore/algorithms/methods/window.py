@@ -11,10 +11,11 @@ from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind
 
 
 class SignedWindow(RegularMethod):
-    """Each bit but the lowest doubles Q, and then adds P for a one or subtracts it for a zero.
+    """A regular signed-digit method: each bit doubles Q, then adds P for a one or subtracts it.
 
-    From Q = P that gives (k | 1)P, and the epilogue subtracts P if k is even. A leading zero
-    gives 2P - P, so no formula meets the identity however short the scalar is.
+    The lowest bit is left to the epilogue. From Q = P the loop gives (k | 1)P, and the epilogue
+    subtracts P if k is even. A leading zero gives 2P - P, so no formula meets the identity however
+    short the scalar is.
     """
 
     differential = False
@@ -46,7 +47,7 @@ class SignedWindow(RegularMethod):
 
 
 def _subtraction_if_even(arithmetic: Arithmetic, addend: Addend) -> Block:
-    """Q - P if the select bit is clear, else Q. The subtraction runs either way."""
+    """The block that gives Q - P if the select bit is clear, else Q. It always subtracts."""
     total, builder = arithmetic.point("Q"), Builder(NEGATION)
     negated = {
         name: builder.emit(Kind.ADD, Input(name), difference)

@@ -10,16 +10,16 @@ from hwsw_explore.ir.passes.dead_code import remove_dead_code
 
 
 class _Factor(NamedTuple):
-    """The sum of `terms`, squared so many times."""
+    """A factor of a chained product: the sum of `terms`, squared `squarings` times."""
 
     terms: tuple[Value, ...]
     squarings: int
 
 
 def chain_linear_operations(block: Block) -> Block:
-    """Give each product the linear operations of its step that fit in front of and behind it.
+    """Merge into each product the sums and squarings of its step that feed it or follow it.
 
-    One in front is taken even if it has other users, and then is done twice.
+    One that feeds it is merged even if it has other users, and then is computed twice.
     """
     uses = Counter(block.uses())
     # The operations made so far whose result has one user, which may therefore absorb them.
@@ -27,9 +27,9 @@ def chain_linear_operations(block: Block) -> Block:
 
     def chain(builder: Builder, index: int, op: Op) -> Value:
         if op.kind is Kind.MUL and not op.guard:
-            op = _with_front(builder, op)
+            op = _chain_inputs(builder, op)
         elif not op.guard:
-            op = _behind_product(builder, op, absorbable) or op
+            op = _chain_output(builder, op, absorbable) or op
         result = builder.append(op)
         if uses[Temp(index)] == 1:
             absorbable.add(result)
@@ -55,7 +55,8 @@ def _factor(builder: Builder, value: Value, step: int) -> _Factor:
     return _Factor((value,), squarings)
 
 
-def _with_front(builder: Builder, op: Op) -> Op:
+def _chain_inputs(builder: Builder, op: Op) -> Op:
+    """The product with the sums and squarings that feed it chained in."""
     # The busier factor goes first, so that the second needs as little logic as possible.
     first, second = sorted(
         (_factor(builder, operand, op.step) for operand in op.operands),
@@ -70,8 +71,11 @@ def _with_front(builder: Builder, op: Op) -> Op:
     return replace(op, kind=form, operands=operands[: form.arity])
 
 
-def _behind_product(builder: Builder, op: Op, absorbable: set[Value]) -> Op | None:
-    """A sum or a squaring as the end of the product that feeds it, the later one of two."""
+def _chain_output(builder: Builder, op: Op, absorbable: set[Value]) -> Op | None:
+    """The product that feeds the sum or squaring `op`, with `op` chained to its end.
+
+    Of two such products the later is taken. None if there is none.
+    """
     products = [
         (
             value.index,

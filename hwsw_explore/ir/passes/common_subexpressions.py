@@ -1,4 +1,4 @@
-"""Sharing of operations that compute the same value."""
+"""Common-subexpression elimination."""
 
 from collections.abc import Hashable
 
@@ -7,6 +7,7 @@ from hwsw_explore.ir.graph import Block, Op, Temp, Value
 
 
 def share_subexpressions(block: Block) -> Block:
+    """Compute each value once, unless a written schedule needs it in an earlier step."""
     seen: dict[Hashable, Temp] = {}
 
     def share(builder: Builder, _: int, op: Op) -> Value:
@@ -19,6 +20,6 @@ def share_subexpressions(block: Block) -> Block:
 
 
 def expression_key(op: Op) -> Hashable:
-    """Equal for operations of one block that compute the same value."""
+    """A key for value numbering: equal for operations of one block that compute the same value."""
     leading = frozenset(op.operands[:2]) if op.kind.commutes else op.operands[:2]
     return op.kind, leading, op.operands[2:]

@@ -1,4 +1,4 @@
-"""Removal of operations and state that nothing needs."""
+"""Dead-code elimination, of operations and of state."""
 
 from dataclasses import replace
 

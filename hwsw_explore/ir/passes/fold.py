@@ -1,4 +1,4 @@
-"""Folding of constants. The one pass that knows the field."""
+"""Constant folding, with the identities of 0 and 1."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from hwsw_explore.ir.semantics import compute
 
 
 def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Block:
-    """Put in the values of the `fixed` parameters, and drop the operations that they decide."""
+    """Substitute the `fixed` parameters, and drop each operation whose result is then known."""
 
     def fold(builder: Builder, _: int, op: Op) -> Value:
         return known_result(field, op) or builder.append(op)
@@ -19,7 +19,7 @@ def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Bloc
 
 
 def known_result(field: Field, op: Op) -> Value | None:
-    """The result, if the operation need not run to find it."""
+    """The operation's result if it is known at compile time, else None."""
     if op.guard and op.kind is Kind.ADD:
         return None  # it is there for its guard alone
     literals = [operand.value for operand in op.operands if isinstance(operand, Literal)]

@@ -9,6 +9,7 @@ from hwsw_explore.ir.graph import Block, Kind, Op, Temp, Value
 
 
 def fuse_multiply_adds(block: Block, within_lines: bool = False) -> Block:
+    """Fuse a * b + c into one MAC. `within_lines` fuses only operations of one source line."""
     return _fuse(
         block,
         within_lines,
@@ -21,6 +22,7 @@ def fuse_multiply_adds(block: Block, within_lines: bool = False) -> Block:
 
 
 def fuse_divisions(block: Block, within_lines: bool = False) -> Block:
+    """Fuse b * (1 / a) into one DIV. `within_lines` fuses only operations of one source line."""
     return _fuse(
         block,
         within_lines,

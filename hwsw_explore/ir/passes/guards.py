@@ -1,4 +1,4 @@
-"""Marking of the values that must not be zero.
+"""Insertion of guards: the zero tests that detect a formula's exceptional cases.
 
 Guarding what is inverted is enough. A formula that is right for generic inputs is an identity of
 rational functions, so it is right wherever no denominator vanishes, and a projective point's Z is

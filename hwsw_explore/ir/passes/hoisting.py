@@ -57,7 +57,7 @@ def hoist_invariants(program: Program, field: Field) -> Program:
 
 
 class _Prologue:
-    """The prologue as it grows. It computes each value once, so equal values are equal atoms."""
+    """The prologue under construction. It computes each value once: equal values are one atom."""
 
     def __init__(self, program: Program, field: Field) -> None:
         self.field, self.name, self.builder = field, program.prologue.name, Builder()
@@ -79,7 +79,10 @@ class _Prologue:
         self._names = (name for n in count() if (name := f"hoisted_{n}") not in taken)
 
     def compute(self, like: Op, *operands: Value) -> Value:
-        """Without a guard: the loop may never reach the operation, as for the scalar 2."""
+        """The result of an operation of the kind of `like`, which is added unless it is there.
+
+        It gets no guard, since the loop may never reach the original, as for the scalar 2.
+        """
         op = Op(like.kind, operands, like.origin)
         if (known := known_result(self.field, op)) is not None:
             return known
@@ -93,7 +96,7 @@ class _Prologue:
         return Input(name)
 
     def hold(self, value: Value) -> Value:
-        """What the loop reads to get `value`."""
+        """The operand by which the loop reads `value`: a constant, or state that holds it."""
         if isinstance(value, Literal | Parameter):
             return value
         if value not in self.holders:
@@ -105,7 +108,7 @@ class _Prologue:
 
 
 class _Invariants:
-    """The invariants of a block. The `costly` ones take a product or an inversion."""
+    """The loop invariants of one block. The `costly` ones need a product or an inversion."""
 
     def __init__(self, block: Block, prologue: _Prologue, in_loop: bool = True) -> None:
         self.block, self.prologue = block.without_steps(), prologue
@@ -177,7 +180,7 @@ class _Invariants:
         return remove_dead_code(replace(block, outputs=(*block.outputs, *negated.values())))
 
     def _cases_of(self, value: Value) -> Cases | None:
-        """None if the value changes as the loop runs."""
+        """The value for each sign of the base point, or None if it is not invariant."""
         match value:
             case Temp():
                 return self.cases.get(value)
@@ -191,7 +194,7 @@ class _Invariants:
         return value, value
 
     def _is_nonzero(self, invariant: Value) -> bool:
-        """Whether a guard on it has nothing to add to those of the prologue."""
+        """Whether the invariant is a non-zero constant, or is already guarded in the prologue."""
         return all(
             case in self.prologue.nonzero or (isinstance(case, Literal) and case != ZERO)
             for case in self._cases_of(invariant) or (ZERO,)
@@ -199,7 +202,10 @@ class _Invariants:
 
 
 def _negations(block: Block) -> list[tuple[str, Temp, Value]]:
-    """The state to which the block adds a difference if the select bit is set, with both."""
+    """The block's in-place negations: state += select(0, difference).
+
+    Each is given as the state's name, its new value and the difference.
+    """
     found: list[tuple[str, Temp, Value]] = []
     for name, value in block.outputs:
         if isinstance(value, Temp):

@@ -1,4 +1,4 @@
-"""Merging of a digit's blocks, so that the scheduler can run them side by side."""
+"""Merging of independent blocks, so that the scheduler can run them in parallel."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ def merge_independent_blocks(program: Program) -> Program:
         blocks = [program.block(name) for name in names]
         dependent = any(a.writes() & b.reads() for a, b in combinations(blocks, 2))
         worthwhile = sum(bool(block.ops) for block in blocks) > 1
-        rows.append([_side_by_side(blocks)] if worthwhile and not dependent else blocks)
+        rows.append([_merged(blocks)] if worthwhile and not dependent else blocks)
     merged = replace(
         program,
         body=tuple({block.name: block for row in rows for block in row}.values()),
@@ -29,7 +29,7 @@ def merge_independent_blocks(program: Program) -> Program:
     return merged
 
 
-def _side_by_side(blocks: Sequence[Block]) -> Block:
+def _merged(blocks: Sequence[Block]) -> Block:
     builder = Builder()
     outputs: dict[str, Value] = {}
     for block in blocks:
