@@ -1,1 +1,1 @@
-"""Arithmetic units: parameters, timing and PyRTL generators."""
+"""Arithmetic units: parameters, timing, models and PyRTL generators."""

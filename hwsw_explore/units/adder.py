@@ -11,7 +11,7 @@ from hwsw_explore.units.wires import gate
 
 @dataclass(frozen=True)
 class Adder(Unit):
-    """m XOR gates. When latched, the operands accumulate in one register as they arrive."""
+    """An adder of m XOR gates. When latched, it accumulates its operands in one register."""
 
     @property
     def operations(self) -> tuple[Kind, ...]:

@@ -13,7 +13,11 @@ from hwsw_explore.units.wires import choose, delayed, gate, hold, square
 
 @dataclass(frozen=True)
 class ChainedMultiplier(Unit):
-    """Builds only the logic that its operations use. All operands must arrive in one cycle."""
+    """A multiplier `inner` with adders and squarers at its inputs and its output.
+
+    It builds only the logic that its operations use. The operands of a chained product must all
+    arrive in one cycle.
+    """
 
     inner: Unit
 

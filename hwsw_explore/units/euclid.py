@@ -1,4 +1,4 @@
-"""What the inverters by the extended Euclidean algorithm have in common."""
+"""The shared parts of the inverters that use the extended Euclidean algorithm."""
 
 from dataclasses import dataclass, field
 
@@ -28,7 +28,7 @@ declare(
 
 @dataclass(frozen=True)
 class DividingInverter(IterativeUnit):
-    """One that can be built to divide too. The result for a divisor of zero is arbitrary."""
+    """An inverter that can be built to divide too. A divisor of zero gives an arbitrary result."""
 
     divides: bool = field(default=False, kw_only=True)
 
@@ -37,7 +37,7 @@ class DividingInverter(IterativeUnit):
         return (Kind.INV, Kind.DIV) if self.divides else (Kind.INV,)
 
     def dividend(self, controls: Controls) -> tuple[WireVector, int]:
-        """What is divided, one outside DIV, and the operand that it comes with."""
+        """The dividend, which is 1 for an inversion, and the position of its operand."""
         one = Const(1, bitwidth=self.field.m)
         if Kind.DIV not in controls.modes:
             return one, 0
@@ -51,5 +51,9 @@ def check_inverter_digit(field: Field, steps_per_cycle: int) -> None:
 def cell(
     moving: WireVector, resting: WireVector, add: WireVector, swap: WireVector
 ) -> tuple[WireVector, WireVector]:
-    """The AND-XOR cell of Fan et al. (2011), with the multiplexer that exchanges its operands."""
+    """The AND-XOR cell of Fan et al. (2011), with the multiplexer that exchanges its operands.
+
+    Returns the new pair: `moving` plus `resting` if `add`, and the old `moving` in place of
+    `resting` if `swap`.
+    """
     return moving ^ gate(add, resting), choose(swap, moving, resting)

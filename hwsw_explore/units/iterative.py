@@ -1,4 +1,4 @@
-"""Units that repeat one step on a few registers, and the latching that they all share."""
+"""Iterative units, which repeat one step on a few registers, and their shared latching."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ class Needed(Enum):
 
 @dataclass(frozen=True)
 class Variable:
-    """One part of a unit's state. It takes its `initial` value when `operand` is loaded."""
+    """A state variable of a unit. It takes its `initial` value when `operand` is loaded."""
 
     initial: WireVector
     operand: int = 0
@@ -39,7 +39,11 @@ class Variable:
 
 @dataclass(frozen=True)
 class IterativeUnit(Unit):
-    """A kind gives its variables, one cycle's step, and where the result ends up."""
+    """A unit that repeats one step in each compute cycle.
+
+    A subclass gives its state variables, the step, and the variable that ends with the result. This
+    class builds the registers and the latching around them.
+    """
 
     @abstractmethod
     def variables(self, controls: Controls) -> Mapping[str, Variable]:
@@ -58,7 +62,7 @@ class IterativeUnit(Unit):
         """
 
     def finish(self, value: WireVector) -> WireVector:
-        """The result, from the final value of its variable."""
+        """The output logic, which makes the result from the final value of its variable."""
         return value
 
     def build(self, controls: Controls, latching: Latching, name: str) -> WireVector:
@@ -110,7 +114,7 @@ def _load_or_step(
 
 
 def in_mode(controls: Controls, *kinds: Operation) -> WireVector:
-    """Whether the operation is one of `kinds`: a constant, if the unit is built for no choice."""
+    """A wire that is high while the operation is one of `kinds`. It is constant if it can be."""
     wires = [wire for kind, wire in controls.modes.items() if kind in kinds]
     if len(wires) in (0, len(controls.modes)):
         return Const(bool(wires), bitwidth=1)

@@ -37,7 +37,7 @@ declare(
 
 @dataclass(frozen=True)
 class KaratsubaMultiplier(Unit):
-    """Takes a product in every cycle, and gives each result in its cycle number `stages`.
+    """A full-width Karatsuba multiplier with an initiation interval of 1 and `stages` stages.
 
     Its layers are the halving of the factors, the schoolbook products of the pieces, one layer of
     sums for each halving, and the reduction. Registers go between those where they help most.
@@ -103,7 +103,11 @@ class KaratsubaMultiplier(Unit):
         return hold(f"{name}_product", arrives, result)
 
     def _registers_after_layers(self, halvings: int) -> list[int]:
-        """First after the schoolbook products, the deepest layer, then before it, then last."""
+        """The number of pipeline registers after each layer.
+
+        The first goes after the schoolbook products, the deepest layer, and the second before them.
+        Further ones fill the layers from the last backwards.
+        """
         layers = halvings + 2
         order = list(dict.fromkeys([1, 0, *reversed(range(layers))]))
         registers = [0] * layers

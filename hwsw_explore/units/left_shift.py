@@ -15,10 +15,11 @@ from hwsw_explore.units.wires import modulus_tail, over_x, shift_left, times_x, 
 
 @dataclass(frozen=True)
 class LeftShiftInverter(DividingInverter):
-    """Algorithm 2 of Fan et al. (2011), `inverter_digit` of its 2m steps in each cycle.
+    """The left-shift Euclid inverter, which does `inverter_digit` of its 2m steps in each cycle.
 
-    The registers hold the paper's S and J before their multiplication by x, and R without its top
-    bit, which is always set. Surplus steps in the last cycle leave H as it is.
+    It is Algorithm 2 of Fan et al. (2011). The registers hold the paper's S and J before their
+    multiplication by x, and R without its top bit, which is always set. Surplus steps in the last
+    cycle leave H as it is.
 
     H ends as x^m J / A, so an inversion starts J at the constant x^-m. Multiplying a dividend by
     that constant would take a dense matrix even for a sparse modulus. Instead, some stages of a
@@ -81,10 +82,11 @@ def inversion_variables(field: Field, operand: WireVector) -> dict[str, Variable
 
 
 def count_step(count: WireVector, add: WireVector) -> tuple[WireVector, WireVector]:
-    """Whether a step swaps, given the top bit of S, and the signed counter after it.
+    """One step of the signed degree counter. Returns whether to swap, and the new count.
 
-    The counter is the paper's d less one, which turns its negation into a complement. So there
-    is no swap at d = 0, where R and S have equal degrees and either may stay.
+    `add` is the top bit of S. The counter is the paper's d less one, which turns its negation into
+    a complement. So there is no swap at d = 0, where R and S have equal degrees and either may
+    stay.
     """
     swap = add & ~count[-1]
     return swap, select(swap, ~count, (count + 1)[: len(count)])

@@ -13,7 +13,7 @@ from hwsw_explore.units.wires import Term, partial_products, reduce, resize, sum
 
 @dataclass(frozen=True)
 class LsdMultiplier(DigitSerialMultiplier):
-    """As in Pontow (2004) and Jiang et al. (2008).
+    """The least-significant-digit-first multiplier of Pontow (2004) and Jiang et al. (2008).
 
     Each cycle adds `a` times the lowest digit of `b` to the sum, and moves `a` up by a digit. The
     sum is reduced only on its way out, which keeps the reduction off the accumulator's loop.

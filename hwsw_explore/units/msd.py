@@ -15,11 +15,12 @@ from hwsw_explore.units.wires import Term, gate, partial_products, reduce, resiz
 
 @dataclass(frozen=True)
 class MsdMultiplier(DigitSerialMultiplier):
-    """Horner's rule, as in Algorithm 1 of Fan et al. (2011), a digit at a time.
+    """The most-significant-digit-first multiplier: Horner's rule, a digit at a time.
 
-    Each cycle moves the sum up by a digit, adds `a` times the highest digit of `b`, and reduces.
-    `a` never changes, so there is one reduction where the LSD-first multiplier has two. An addend
-    cannot start the sum, which would scale it: it waits in a register for the last cycle.
+    It is Algorithm 1 of Fan et al. (2011). Each cycle moves the sum up by a digit, adds `a` times
+    the highest digit of `b`, and reduces. `a` never changes, so there is one reduction where the
+    LSD-first multiplier has two. An addend cannot start the sum, which would scale it: it waits in
+    a register for the last cycle.
     """
 
     @property

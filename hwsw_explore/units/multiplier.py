@@ -1,4 +1,4 @@
-"""What the digit-serial multipliers have in common."""
+"""The base class of the digit-serial multipliers."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ declare(
 
 @dataclass(frozen=True)
 class DigitSerialMultiplier(IterativeUnit):
-    """Takes `digit` bits of one factor in each cycle."""
+    """A multiplier that takes `digit` bits of one factor in each cycle."""
 
     digit: int
 
@@ -48,7 +48,7 @@ class DigitSerialMultiplier(IterativeUnit):
         return self.digits
 
     def addend(self, controls: Controls) -> tuple[WireVector, int]:
-        """What is added to the product, zero outside MAC, and the operand that it comes with."""
+        """The addend, which is 0 for a plain product, and the position of its operand."""
         if Kind.MAC not in controls.modes:
             return zeros(self.field.m), 0
         return gate(in_mode(controls, Kind.MAC), controls.operands[2]), 2

@@ -14,11 +14,11 @@ from hwsw_explore.units.wires import gate, modulus_tail, shift_left, shift_right
 
 @dataclass(frozen=True)
 class RightShiftInverter(IterativeUnit):
-    """Algorithm 4 of Fan et al. (2011), `inverter_digit` of its 2m - 1 steps in each cycle.
+    """The right-shift Euclid inverter, which does `inverter_digit` of its 2m - 1 steps a cycle.
 
-    Nothing is reduced and the counter is a ring, so a step is fast. But without reduction there
-    is no room for a dividend. The paper's R and J always have their top bit set and its S always
-    has its lowest bit clear: the registers leave those bits out.
+    It is Algorithm 4 of Fan et al. (2011). Nothing is reduced and the counter is a ring counter, so
+    a step is fast. But without reduction it cannot divide. The paper's R and J always have their
+    top bit set and its S always has its lowest bit clear: the registers leave those bits out.
     """
 
     inverter_digit: int
@@ -55,14 +55,14 @@ class RightShiftInverter(IterativeUnit):
         return self.outcome(self.stages(state), controls.last)
 
     def stages(self, state: State) -> list[State]:
-        """`state`, and what it has become after each of a cycle's steps."""
+        """The state before a cycle's first step, and after each of its steps."""
         stages = [state]
         for _ in range(self.inverter_digit):
             stages.append(_euclid_step(stages[-1]))
         return stages
 
     def outcome(self, stages: list[State], last: WireVector) -> State:
-        """The state after a cycle. A step too many spoils H, so the last cycle stops it short."""
+        """The state after a cycle. In the last one H skips the surplus steps, which spoil it."""
         final_steps = (2 * self.field.m - 1) % self.inverter_digit
         if not final_steps:
             return stages[-1]

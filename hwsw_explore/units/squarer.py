@@ -11,7 +11,7 @@ from hwsw_explore.units.wires import square
 
 @dataclass(frozen=True)
 class Squarer(Unit):
-    """Squaring is linear: the bits spread out, and only the reduction takes gates."""
+    """A combinational squarer. Squaring only spreads the bits, so just the reduction has gates."""
 
     @property
     def operations(self) -> tuple[Kind, ...]:

@@ -14,9 +14,10 @@ from hwsw_explore.units.wires import gate, over_x, resize, shift_left, times_x, 
 
 @dataclass(frozen=True)
 class TwoStepInverter(DividingInverter):
-    """Algorithm 4 of Jiang et al. (2008): m cycles. It divides by starting U at the dividend.
+    """A Euclid inverter that does two steps at once, and so takes m cycles.
 
-    The paper's delta only ever changes by two, so the counter holds half of it.
+    It is Algorithm 4 of Jiang et al. (2008), and divides by starting U at the dividend. The paper's
+    delta only ever changes by two, so the counter holds half of it.
     """
 
     @property

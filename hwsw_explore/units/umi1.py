@@ -1,4 +1,4 @@
-"""The Type-I unified multiplier and inverter."""
+"""The Type-I unified multiplier and inverter (UMI)."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,13 +27,14 @@ from hwsw_explore.units.wires import (
 
 @dataclass(frozen=True)
 class Umi1(DigitSerialMultiplier):
-    """Section 4.1 of Fan et al. (2011): an LSB-first multiplier in a right-shift inverter.
+    """A right-shift inverter whose stages also serve as an LSB-first multiplier.
 
-    With its counter at zero the inverter never swaps, so R keeps the modulus and each of its
-    stages multiplies S by x. Those stages give the first multiples that a product needs.
+    It is from section 4.1 of Fan et al. (2011). With its counter at zero the inverter never swaps,
+    so R keeps the modulus and each of its stages multiplies S by x. Those stages give the first
+    multiples that a product needs.
 
-    The paper shifts the second factor through H and sums in a register of its own. Here the
-    factor is in J and the sum in H, which saves that register and leaves every result in H.
+    The paper shifts the second factor through H and sums in a register of its own. Here the factor
+    is in J and the sum in H, which saves that register and leaves every result in H.
     """
 
     inverter_digit: int

@@ -1,4 +1,4 @@
-"""The Type-II unified multiplier and inverter."""
+"""The Type-II unified multiplier and inverter (UMI)."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from hwsw_explore.units.wires import choose, gate, modulus_tail, shift_left, zer
 
 
 class _Command(NamedTuple):
-    """What one cell does."""
+    """The control signals of one cell."""
 
     add: WireVector
     swap: WireVector
@@ -25,7 +25,7 @@ class _Command(NamedTuple):
 
 @dataclass(frozen=True)
 class Umi2(DigitSerialMultiplier):
-    """Section 5.1 of Fan et al. (2011): an MSB-first multiplier whose cells also invert.
+    """An MSB-first multiplier whose cells also invert, from section 5.1 of Fan et al. (2011).
 
     A step of the left-shift inverter updates the pairs (S, R) and (J, H), and each takes one of
     the `digit` cells: hence ceil(4m / digit) cycles. The cells form two chains, one behind each
@@ -54,7 +54,7 @@ class Umi2(DigitSerialMultiplier):
         return self.digit % 2 == 1
 
     def cells(self, kinds: Collection[Operation]) -> int:
-        """To invert, each cell needs a multiplexer too."""
+        # To invert, each cell needs a multiplexer too.
         return super().cells(kinds) * (2 if Kind.INV in kinds else 1)
 
     def compute_cycles(self, kind: Kind) -> int:
@@ -161,6 +161,7 @@ class Umi2(DigitSerialMultiplier):
         commands: Sequence[_Command],
         reduces: WireVector,
     ) -> tuple[WireVector, WireVector]:
+        """A row of cells, each after a shift of `moving` that is reduced if `reduces` is high."""
         for add, swap in commands:
             overflow = choose(reduces, moving[-1], zeros(1))
             shifted = shift_left(moving, 1) ^ gate(overflow, modulus_tail(self.field))
@@ -170,7 +171,7 @@ class Umi2(DigitSerialMultiplier):
     def _store(
         self, s: WireVector, r: WireVector, j: WireVector, h: WireVector
     ) -> dict[str, WireVector]:
-        """The registers that the ends of the chains go to in an inversion."""
+        """The next value of each register in an inversion, from the ends of the two chains."""
         if self._alternates:
             return {"s": j, "r": h, "j": s, "h": r}
         return {"s": s, "r": r, "j": j, "h": h}
@@ -179,9 +180,10 @@ class Umi2(DigitSerialMultiplier):
 def _look_ahead(
     s: WireVector, r: WireVector, count: WireVector
 ) -> tuple[list[_Command], list[WireVector]]:
-    """The next steps' commands, one for each top bit of S and R given, and the counts around them.
+    """The commands of the next steps, and the counter's value before and after each.
 
-    Reading the commands off the cells would close a false loop through the joined chains.
+    There is one step for each of the top bits of S and R that are given. Reading the commands off
+    the cells instead would close a false combinational loop through the joined chains.
     """
     commands, counts = [], [count]
     while True:

@@ -1,4 +1,4 @@
-"""Logic on polynomials over GF(2), a whole word at a time.
+"""Word-level logic for polynomials over GF(2).
 
 Bit i of a wire is the coefficient of x^i. Working on words keeps netlists to a few hundred nets,
 which is what makes them quick to elaborate and to simulate. Padding and masks are constants, so
@@ -32,7 +32,10 @@ def choose(condition: WireVector, if_set: WireVector, if_clear: WireVector) -> W
 
 
 def gate(bit: WireVector, value: WireVector) -> WireVector:
-    """`value` if `bit` is set, else zero. Simulates far faster than an AND with copies of `bit`."""
+    """An AND gate on a word: `value` if `bit` is set, else zero.
+
+    It is built as a multiplexer, which simulates far faster than an AND with copies of `bit`.
+    """
     return choose(bit, value, zeros(len(value)))
 
 
@@ -155,7 +158,7 @@ def hold(name: str, enable: WireVector, value: WireVector) -> Register:
 def delayed(
     name: str, value: WireVector, cycles: int, reset_value: int | None = None
 ) -> WireVector:
-    """`value` as it was so many cycles ago."""
+    """A delay line: `value` after a chain of `cycles` registers."""
     for cycle in range(cycles):
         register = Register(len(value), f"{name}_{cycle + 1}", reset_value=reset_value)
         register.next <<= value
