@@ -37,11 +37,11 @@ class CheckError(HwswError):
 
 
 class HwswWarning(UserWarning):
-    """A knob has no effect, or a search has no winner. The call goes on."""
+    """A problem that does not stop the call: a knob without effect, or a search with no winner."""
 
 
 def brief(value: object) -> str:
-    """A user's value for a message, however long or deeply nested it is."""
+    """A short form of a user's value for a message, however long or deeply nested it is."""
     try:
         return _BRIEF.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits
@@ -49,7 +49,11 @@ def brief(value: object) -> str:
 
 
 def unknown_name(what: str, name: object, accepted: Iterable[str]) -> str:
-    """The message for a name that is not in `accepted`, with the nearest one as a suggestion."""
+    """The message for a name that is not in `accepted`, with the nearest one as a suggestion.
+
+    >>> unknown_name("bus", "abp", ["apb", "ports"])
+    "unknown bus 'abp'. Did you mean 'apb'? Accepted: apb, ports"
+    """
     names = list(map(str, accepted))
     by_lower_case = {known.lower(): known for known in names}
     nearest = get_close_matches(brief(name).strip("'").lower(), by_lower_case, n=1)

@@ -1,4 +1,4 @@
-"""Ctrl-C during a long call into native code."""
+"""Letting Ctrl-C interrupt a long call into native code."""
 
 import threading
 from collections.abc import Callable
@@ -11,7 +11,7 @@ _Answer = TypeVar("_Answer")
 
 
 def interruptible(work: Callable[[], _Answer], stop: Callable[[], object] | None = None) -> _Answer:
-    """What `work` returns, or on Ctrl-C a prompt `KeyboardInterrupt`.
+    """Call `work` and return its result, or raise `KeyboardInterrupt` promptly on Ctrl-C.
 
     Python raises that only in the main thread, between its own instructions, and it is lost if
     those belong to a callback from native code. So the work gets a thread, and this one waits.

@@ -38,13 +38,20 @@ def _find_package(name: str) -> str | None:
 
 
 def printed_version(option: str, program: str) -> str:
-    """Some programs print their own path, which is no part of their version."""
+    """The first line that a program prints for `option`, without the program's own folder."""
     line = call(Path(), program, option).strip().partition("\n")[0]
     return line.replace(program, Path(program).name)
 
 
 class Tool(NamedTuple):
-    """`version_of` gets what `finder` has found."""
+    """An outside program or library, and how to find it and ask for its version.
+
+    Attributes:
+        purpose: What it does for us, as the rest of a sentence that starts with its name.
+        install: The command that installs it.
+        finder: From its name to its path or version, or to None if it is missing.
+        version_of: From what `finder` has found to its version.
+    """
 
     name: str
     purpose: str
@@ -57,6 +64,7 @@ class Tool(NamedTuple):
         return self.finder(self.name)
 
     def require(self) -> str:
+        """As `find`, but a missing tool raises `DesignError` with the command to install it."""
         if (found := self.find()) is None:
             raise self.missing()
         return found
@@ -67,11 +75,11 @@ class Tool(NamedTuple):
         )
 
     def run(self, folder: Path, *arguments: str) -> str:
-        """What the tool prints. Files are named relative to `folder`, so no path needs quoting."""
+        """Run the tool in `folder`, and return what it prints."""
         return call(folder, self.require(), *arguments)
 
     def version(self) -> str:
-        """Never cached: a notebook or a cluster's worker outlives an upgrade."""
+        """The installed version. It is never cached: a notebook or a worker outlives an upgrade."""
         return self.version_of(self.require())
 
 

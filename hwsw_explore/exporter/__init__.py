@@ -1,1 +1,4 @@
-"""The files that users take away. A package named `export` would hide the function `hx.export`."""
+"""Exporting a design: Verilog, testbench, firmware and their documentation.
+
+The package is not named `export`, which would hide the function `hx.export`.
+"""

@@ -11,7 +11,10 @@ from hwsw_explore.evaluation.inputs import choose_point, group_law, interpreted_
 
 @dataclass(frozen=True)
 class Example:
-    """`outputs` are what the host must end up with, and `answer` is their affine form."""
+    """A test vector: a scalar, a point, their product and the cycles that it takes.
+
+    `outputs` are what the host must end up with, and `answer` is their affine form.
+    """
 
     scalar: int
     point: Element
@@ -21,7 +24,10 @@ class Example:
 
 
 def verified_example(built: Build, scalar: object, point: object) -> Example:
-    """Raises `CheckError` unless the design passes in simulation. No value is taken from there."""
+    """Simulate the design, and return the test vector. Raises `CheckError` if the design fails.
+
+    The expected outputs come from the group law or the IR interpreter, not from the simulation.
+    """
     result = evaluate_build(built, Options(), scalar=scalar, point=point)
     if not result.verified:
         raise CheckError(f"the design fails its check, so nothing was exported: {result.reason}")

@@ -21,6 +21,7 @@ _SCALAR = {
 
 
 def listing(built: Build) -> str:
+    """The text of `listing.txt`."""
     assert built.coprocessor is not None
     host = built.system.host
     sections = {
@@ -33,11 +34,13 @@ def listing(built: Build) -> str:
 
 
 def setup_lines(host: HostProgram) -> list[str]:
+    """The host's steps after a reset, as pseudocode."""
     constants = [f"{_cell(cell)} = {constant}" for cell, constant in host.constants]
     return [*constants, *_lines(host.setup, 0)]
 
 
 def multiplication_lines(system: System) -> list[str]:
+    """The host's steps for one scalar multiplication, as pseudocode."""
     host, lines = system.host, []
     if host.table and system.scalars.fixed_length:
         lines.append("if the scalar is 0, the result is the identity whatever guard fires: go on")

@@ -14,6 +14,7 @@ _LONGEST_RUN = 5
 
 
 def digit_section(built: Build) -> Iterator[str]:
+    """The section's heading, paragraphs and table of examples, in Markdown."""
     assert built.coprocessor is not None
     design, form = built.resolved.design, built.coprocessor.digits
     zero = "The scalar 0 gives the identity."

@@ -49,6 +49,7 @@ def caution(built: Build) -> str:
 
 
 def register_map(built: Build) -> str:
+    """The text of `registers.md`."""
     assert built.coprocessor is not None
     curve, design = built.resolved.curve, built.resolved.design
     parts = [
@@ -98,6 +99,7 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
 
 
 def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iterator[str]:
+    """The sentences that describe a window."""
     schedule = hardware.schedule
     if window.name in _MEANINGS:
         yield _MEANINGS[window.name]

@@ -29,6 +29,7 @@ module testbench;
 
 
 def testbench(built: Build, example: Example) -> str:
+    """The text of `testbench.v`, which runs the example and checks its outputs and cycles."""
     parts = (
         indent(part.rstrip(), _INDENT) for part in _TestbenchWriter(built, example).parts() if part
     )
@@ -36,6 +37,8 @@ def testbench(built: Build, example: Example) -> str:
 
 
 class _TestbenchWriter:
+    """Translates the host's program and a test vector to the parts of a Verilog module."""
+
     def __init__(self, built: Build, example: Example) -> None:
         assert built.coprocessor is not None
         self.built, self.example, self.hardware = built, example, built.coprocessor
@@ -198,7 +201,7 @@ def _spend(cycles: int) -> list[str]:
 
 
 def _count(cycles: int) -> str:
-    """A number without a size may be cut to 32 bits, one of them the sign."""
+    """A Verilog literal for a count. A large one has a size, or it might be cut to 32 bits."""
     return f"64'd{cycles}" if cycles >> 31 else str(cycles)
 
 
@@ -207,7 +210,7 @@ def _constant(name: str, value: int, bits: int) -> str:
 
 
 def _number(value: int, bits: int) -> str:
-    """Long numbers come in pieces, because simulators limit the length of a token."""
+    """A sized hexadecimal literal. A long one is split, since simulators limit a token's length."""
     step = 4 * _HEX_DIGITS_PER_LINE
     pieces = [
         f"{min(step, bits - low)}'h{value >> low & (1 << step) - 1:x}"

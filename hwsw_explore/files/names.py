@@ -13,7 +13,11 @@ _Value = TypeVar("_Value")
 
 
 def match_name(name: str, accepted: Iterable[str]) -> str | None:
-    """The accepted spelling of `name`. Case, hyphens and underscores make no difference."""
+    """The accepted spelling of `name`. Case, hyphens and underscores make no difference.
+
+    >>> match_name("b163", ["B-163", "K-163"])
+    'B-163'
+    """
     names = list(accepted)
     if name in names:
         return names[names.index(name)]
@@ -22,7 +26,7 @@ def match_name(name: str, accepted: Iterable[str]) -> str | None:
 
 
 def known_name(what: str, name: object, accepted: Iterable[str]) -> str:
-    """As `match_name`, but an unknown name is refused with a suggestion."""
+    """The accepted spelling of `name`, or else a `DesignError` that suggests one."""
     names = list(accepted)
     if not isinstance(name, str) or (known := match_name(name, names)) is None:
         raise DesignError(unknown_name(what, name, names))
@@ -43,12 +47,13 @@ def known_keys(
 
 
 def bare(name: str) -> str:
+    """A name in lower case and without separators."""
     return _SEPARATORS.sub("", name).lower()
 
 
 @contextmanager
 def under(*keys: str | int) -> Iterator[None]:
-    """Marks each refusal as one about the value of this key, or of this place in a list."""
+    """Record in each `DesignError` the key or list position whose value is being read."""
     try:
         yield
     except DesignError as error:

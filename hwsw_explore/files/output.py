@@ -1,4 +1,4 @@
-"""Writing files so that they appear whole or not at all, and never in the place of a user's.
+"""Writing output files atomically, and never over a file of the user's.
 
 A path is free if nothing is there, or an empty file, or a file whose mark is intact. Commands check
 before their work, and writing checks again.
@@ -20,7 +20,7 @@ _FOREIGN = "was not written by hwsw, or has been changed since"
 
 
 def check_file(path: Path, suffix: str) -> None:
-    """Raises `DesignError` unless a file in the format of `suffix` may be written there."""
+    """Check that a file in the format of `suffix` may be written there, or raise `DesignError`."""
     _check_folder(path.parent)
     if obstacle := _obstacle(path, suffix):
         advice = "move it away, or name" if _is_plain_file(path) else "name"
@@ -34,9 +34,10 @@ def write_file(path: Path, content: str | bytes, suffix: str) -> None:
 
 
 def check_set(folder: Path, names: Collection[str], checksum_files: Iterable[str] = ()) -> None:
-    """Raises `DesignError` unless all these files may be written.
+    """Check that all these files may be written, or raise `DesignError`.
 
-    A CSV file must be vouched for by one of the others, or by one of the `checksum_files`.
+    A CSV file has no mark. It may be replaced if its checksum is in the mark of one of the others,
+    or of one of the `checksum_files`.
     """
     _check_folder(folder)
     beside = [folder / name for name in (*names, *checksum_files)]
@@ -57,7 +58,9 @@ def write_set(
 ) -> None:
     """Write contents that are marked already, and remove the `obsolete` files that are ours."""
     check_set(folder, contents, checksum_files)
-    # A CSV file goes first and comes last, so that it is never there without its witness.
+    # A CSV file counts as ours only while another file's mark has its checksum. So the old one is
+    # removed before those marks change, and the new one is written after them. An interrupted
+    # write then leaves no CSV file that the next run would refuse to replace.
     paths = sorted((folder / name for name in contents), key=lambda path: path.suffix == _CSV)
     gone = [path for path in paths if path.suffix == _CSV]
     gone += filter(_is_ours, (folder / name for name in obsolete))
@@ -65,24 +68,27 @@ def write_set(
 
 
 def write_whole(contents: Mapping[Path, bytes], remove: Iterable[Path] = ()) -> None:
-    """Replace the files in this order, unchecked. Nothing changes until all are on the disk."""
-    drafts = {path: path.with_name(f".hwsw-{token_hex(8)}") for path in contents}
+    """Replace the files in this order, whoever wrote them, after deleting those in `remove`.
+
+    All contents go to temporary files first, so a full disk changes nothing.
+    """
+    temporaries = {path: path.with_name(f".hwsw-{token_hex(8)}") for path in contents}
     try:
-        for path, draft in drafts.items():
+        for path, temporary in temporaries.items():
             prepare_folder(path.parent)
-            draft.write_bytes(contents[path])
+            temporary.write_bytes(contents[path])
             with suppress(OSError):
-                shutil.copymode(path, draft)
+                shutil.copymode(path, temporary)
         for path in remove:
             path.unlink(missing_ok=True)
-        for path, draft in drafts.items():
-            draft.replace(path)
+        for path, temporary in temporaries.items():
+            temporary.replace(path)
     except OSError as error:
         raise DesignError(f"cannot write {path}: {_reason(error)}") from None
     finally:
-        for draft in drafts.values():
+        for temporary in temporaries.values():
             with suppress(OSError, ValueError):
-                draft.unlink()
+                temporary.unlink()
 
 
 def prepare_folder(folder: Path) -> None:
@@ -94,7 +100,10 @@ def prepare_folder(folder: Path) -> None:
 
 
 def _check_folder(folder: Path) -> None:
-    """It need not exist yet, and is not made: a command that fails leaves nothing behind."""
+    """Check that a folder exists or could be made, and is writable.
+
+    It is not made here, so that a command that fails leaves nothing behind.
+    """
     nearest = next(filter(os.path.lexists, (folder, *folder.parents)), folder)
     if not os.path.isdir(nearest):
         what = "it" if nearest == folder else nearest
@@ -112,16 +121,20 @@ def _obstacle(path: Path, suffix: str, checksum_files: Iterable[Path] = ()) -> s
             return "is a symbolic link"
         if not stat.S_ISREG(status.st_mode):
             return "is a folder" if stat.S_ISDIR(status.st_mode) else "is not a regular file"
-        # Renaming would get past the protection.
+        # A rename would replace even a read-only file.
         if not status.st_mode & stat.S_IWUSR:
             return "is read-only"
         if not status.st_size:
             return None
         if suffix == _CSV:
             csv = path.read_bytes()
-            vouched = any(mark.vouches_for(_ends(each), csv) for each in checksum_files)
-            return None if vouched else _FOREIGN
-        return _fault_of_mark(path.read_bytes(), suffix) if mark.has_mark(_ends(path)) else _FOREIGN
+            known = any(mark.has_checksum_of(_both_ends(each), csv) for each in checksum_files)
+            return None if known else _FOREIGN
+        return (
+            _fault_of_mark(path.read_bytes(), suffix)
+            if mark.has_mark(_both_ends(path))
+            else _FOREIGN
+        )
     except FileNotFoundError:
         return None
     except (OSError, ValueError) as error:
@@ -129,6 +142,7 @@ def _obstacle(path: Path, suffix: str, checksum_files: Iterable[Path] = ()) -> s
 
 
 def _fault_of_mark(content: bytes, suffix: str) -> str | None:
+    """Why a marked file may not be replaced, if it may not."""
     if mark.is_intact(content, suffix):
         return None
     if any(mark.is_intact(content, other) for other in mark.SUFFIXES):
@@ -137,15 +151,15 @@ def _fault_of_mark(content: bytes, suffix: str) -> str | None:
 
 
 def _is_ours(path: Path) -> bool:
-    return mark.has_mark(_ends(path)) and not _obstacle(path, path.suffix)
+    return mark.has_mark(_both_ends(path)) and not _obstacle(path, path.suffix)
 
 
 def _is_plain_file(path: Path) -> bool:
     return os.path.isfile(path) and not os.path.islink(path)
 
 
-def _ends(path: Path) -> bytes:
-    """Where a mark would be. Somebody else's waveform may be too large to read."""
+def _both_ends(path: Path) -> bytes:
+    """The two ends of a file, where a mark would be. The whole may be too large to read."""
     if _is_plain_file(path):
         with suppress(OSError), path.open("rb") as file:
             start = file.read(mark.REACH)

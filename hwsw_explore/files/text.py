@@ -14,6 +14,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def read_bytes(path: Path, most: int = -1) -> bytes:
+    """The first `most` bytes of a file, or all. Raises `DesignError` if it cannot be read."""
     try:
         with path.open("rb") as file:
             return file.read(most)
@@ -22,7 +23,10 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 
 
 def read_whole(path: Path, most: int | None = None) -> bytes:
-    """Refuses more than `most` bytes. A device may never end, so it always has a limit."""
+    """All the bytes of a file, which is refused if it has more than `most`.
+
+    A device may never end, so it always has a limit.
+    """
     if most is None and os.path.exists(path) and path.is_char_device():
         most = MAX_FILE_BYTES
     raw = read_bytes(path, most + 1 if most else -1)
@@ -37,7 +41,11 @@ def read_text(path: Path) -> str:
 
 
 def decode(raw: bytes) -> str:
-    """The text, with LF line ends."""
+    """Decode UTF-8, UTF-16 or Windows-1252, and turn all line ends into LF.
+
+    >>> decode("# café\\r\\n".encode("cp1252"))
+    '# café\\n'
+    """
     import chardet  # slow to import, and `--help` reads no file
 
     # The line ends keep a last "é" in Windows-1252 from passing for UTF-8 that was cut short.
@@ -46,6 +54,10 @@ def decode(raw: bytes) -> str:
 
 
 def is_path(text: str | Path, folder: Path = Path()) -> bool:
-    """Whether a file is meant. A bare word that is no file is taken for a misspelt name."""
+    """Whether a user's text means a file rather than a built-in name.
+
+    >>> is_path("mine.toml"), is_path("B-163")
+    (True, False)
+    """
     path = Path(text)
     return bool(path.suffix) or len(path.parts) > 1 or os.path.isfile(folder / path)

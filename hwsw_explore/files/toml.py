@@ -23,6 +23,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    """Parse a file's text. A syntax error becomes a `DesignError` with the line and a remedy."""
     # Text that is pasted from a web page or a paper has no-break spaces.
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     if _DEEP_KEY.search(text):
@@ -40,7 +41,10 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
 
 @contextmanager
 def in_file(name: str | Path, text: str) -> Iterator[None]:
-    """Starts each refusal with the TOML file's name, and with the line that `under` points to."""
+    """Prefix each `DesignError` with the TOML file's name and the line of the faulty key.
+
+    The key is the one that `names.under` has recorded in the error.
+    """
     try:
         yield
     except DesignError as error:

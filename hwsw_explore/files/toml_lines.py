@@ -1,4 +1,4 @@
-"""Pointing into a TOML file: the line of a key, and how a line that does not parse is written."""
+"""Diagnostics for TOML files: the line of a key, and the remedy for a syntax error."""
 
 import json
 import re
@@ -45,6 +45,7 @@ def _keys(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _advice(line: str) -> str | None:
+    """The cause of a common mistake in a `key = value` line, with the corrected line."""
     pair = _PAIR.match(line)
     if not pair or _parses(line):
         return None
@@ -75,6 +76,7 @@ def _advice(line: str) -> str | None:
 
 
 def _mended(value: str) -> str:
+    """The valid TOML for a value that lacks quotes or brackets, or has the wrong case."""
     if _parses(f"key = {value}"):
         return value
     if value.lower() in ("true", "false"):

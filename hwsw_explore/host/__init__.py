@@ -1,1 +1,1 @@
-"""The processor's side of the bus."""
+"""The host processor: its cycle profile, its driver and its firmware."""

@@ -168,7 +168,7 @@ def test_a_full_disk_leaves_the_last_set(tmp_path):
     assert contents(tmp_path) == version(0)
 
 
-def test_a_csv_file_is_ours_with_other_line_ends_but_not_without_a_witness(tmp_path):
+def test_a_csv_file_is_ours_with_other_line_ends_but_not_without_its_checksum(tmp_path):
     for name, content in version(0).items():
         (tmp_path / name).write_bytes(content.replace(b"\n", b"\r\n"))
     check_set(tmp_path, version(1))

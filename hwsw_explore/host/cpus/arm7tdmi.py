@@ -1,4 +1,8 @@
-"""ARM7TDMI: built by GCC and run on Unicorn, which counts no cycles, so hooks add them."""
+"""The ARM7TDMI, with firmware built by GCC and run on Unicorn.
+
+Unicorn counts no cycles, so hooks add them by the processor's rules for ARM state. Every fetch
+costs the same, sequential or not, and every access to RAM takes one cycle.
+"""
 
 import struct
 from typing import Any, NamedTuple
@@ -9,8 +13,8 @@ from hwsw_explore.host.cpus.base import (
     TIMED_FROM,
     TIMED_TO,
     Cpu,
-    Image,
-    Run,
+    FirmwareImage,
+    FirmwareRun,
     does_not_fit,
     link_with_gcc,
 )
@@ -49,7 +53,7 @@ class Arm7tdmi(Cpu):
     has_wait_states = True
     needs = (ARM_GCC, UNICORN)
 
-    def build(self) -> Image:
+    def build(self) -> FirmwareImage:
         (self.folder / "firmware.ld").write_text(_LINKER_SCRIPT)
         arguments = (*_FLAGS, f"-DWAIT_STATES={self.wait_states}", *self.c_files(), "-lgcc")
         try:
@@ -58,14 +62,17 @@ class Arm7tdmi(Cpu):
             if "overflowed" in str(error):
                 raise does_not_fit("4 MB of ROM and 1 MB of RAM", other_host=False) from None
             raise
-        return Image(code, symbols, symbols["bss_end"] - RAM)
+        return FirmwareImage(code, symbols, symbols["bss_end"] - RAM)
 
-    def run(self, image: Image, link: LockStep | None) -> Run:
+    def run(self, image: FirmwareImage, link: LockStep | None) -> FirmwareRun:
         return _ArmEmulator(image, self.wait_states, link).run()
 
 
 class _BasicBlock(NamedTuple):
-    """Straight code up to `end`. It costs `cycles`, and `jump` more unless it falls through."""
+    """Straight-line code up to `end`, and the cycle at which each instruction in it starts.
+
+    It costs `cycles`, and `jump` more unless it falls through.
+    """
 
     end: int
     cycles: int
@@ -74,9 +81,13 @@ class _BasicBlock(NamedTuple):
 
 
 class _ArmEmulator:
-    """Charges whole blocks, and hooks only the instructions whose cost depends on data."""
+    """One run on Unicorn, with a count of its cycles.
 
-    def __init__(self, image: Image, wait_states: int, link: LockStep | None) -> None:
+    For speed it charges whole basic blocks, and hooks only the instructions whose cost depends on
+    data.
+    """
+
+    def __init__(self, image: FirmwareImage, wait_states: int, link: LockStep | None) -> None:
         import unicorn  # an optional extra
 
         self.unicorn: Any = unicorn
@@ -92,7 +103,7 @@ class _ArmEmulator:
         self.cpu = self.unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_ARM)
         self.cpu.ctl_set_cpu_model(self.arm.UC_CPU_ARM_TI925T)  # ARMv4T, like the ARM7TDMI
 
-    def run(self) -> Run:
+    def run(self) -> FirmwareRun:
         cpu, symbols = self.cpu, self.image.symbols
         cpu.mem_map(ROM, _ROM_BYTES, self.unicorn.UC_PROT_READ | self.unicorn.UC_PROT_EXEC)
         cpu.mem_write(ROM, self.image.code)
@@ -106,7 +117,7 @@ class _ArmEmulator:
             raise CheckError(f"the ARM firmware crashed: {error}") from None
         cycles = self.now + self.block.cycles + self.block.jump - self.timed_from
         memory = bytes(cpu.mem_read(RAM, _RAM_BYTES))
-        return Run(cycles, memory, RAM, len(memory[-_STACK_BYTES:].lstrip(PAINT)))
+        return FirmwareRun(cycles, memory, RAM, len(memory[-_STACK_BYTES:].lstrip(PAINT)))
 
     def _add_hooks(self) -> None:
         unicorn, hook, symbols = self.unicorn, self.cpu.hook_add, self.image.symbols
@@ -176,7 +187,7 @@ class _ArmEmulator:
         self._transfer(cpu, offset, 1, value)
 
     def _transfer(self, cpu: Any, offset: int, writing: int, value: int) -> int:
-        """The transfer takes the place of the data cycle, which follows the fetch."""
+        """Make one APB transfer, in place of the data cycle that follows the instruction's fetch."""
         assert self.link is not None
         address = cpu.reg_read(self.arm.UC_ARM_REG_PC)
         begins = self.now + self.block.offsets[address] + self.fetch
@@ -203,7 +214,13 @@ class InstructionTiming(NamedTuple):
 
 
 def instruction_timing(instruction: int) -> InstructionTiming:
-    """A load from a literal pool is timed as one from RAM; see `reads_literal`."""
+    """The cost of an instruction, from its encoding.
+
+    A load from a literal pool is timed as one from RAM; see `reads_literal`.
+
+    >>> instruction_timing(0xE5910000)  # LDR r0, [r1]
+    InstructionTiming(fetches=1, cycles=2, multiplies=False)
+    """
     group, loads = instruction >> 25 & 7, instruction >> 20 & 1
     fetches = 3 if instruction >> 12 & 15 == _PC else 1
     if group == 0b101 or instruction & 0x0FFFFFF0 == 0x012FFF10:  # B, BL, BX
@@ -230,7 +247,10 @@ def reads_literal(instruction: int) -> bool:
 
 
 def multiplier_cycles(instruction: int, multiplier: int) -> int:
-    """The multiplier stops early when its remaining bytes are all zeros, or all ones if signed."""
+    """The cycles of the multiplier array, from 1 to 4.
+
+    It stops early when the remaining bytes are all zeros, or all ones if it is signed.
+    """
     unsigned = instruction >> 22 & 3 == 0b10
     if multiplier >> 31 and not unsigned:
         multiplier ^= 0xFFFFFFFF
@@ -238,6 +258,7 @@ def multiplier_cycles(instruction: int, multiplier: int) -> int:
 
 
 def condition_holds(condition: int, status_register: int) -> bool:
+    """Whether an instruction with this condition code executes, given the flags."""
     n, z, c, v = (bool(status_register >> bit & 1) for bit in (31, 30, 29, 28))
     even = (z, c, n, v, c and not z, n == v, n == v and not z, True)
     return even[condition >> 1] != bool(condition & 1)

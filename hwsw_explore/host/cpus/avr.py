@@ -1,4 +1,4 @@
-"""ATmega128: built by avr-gcc and run on simavr's library."""
+"""The ATmega128, with firmware built by avr-gcc and run on simavr's library."""
 
 import ctypes
 import os
@@ -15,8 +15,8 @@ from hwsw_explore.host.cpus.base import (
     TIMED_FROM,
     TIMED_TO,
     Cpu,
-    Image,
-    Run,
+    FirmwareImage,
+    FirmwareRun,
     does_not_fit,
     link_with_gcc,
 )
@@ -76,7 +76,7 @@ class Avr(Cpu):
     bus, bus_widths = "ports", (8,)
     needs = (AVR_GCC, SIMAVR, NATIVE_CC)
 
-    def build(self) -> Image:
+    def build(self) -> FirmwareImage:
         try:
             code, symbols = link_with_gcc(self.folder, "avr-", *_FLAGS, *self.c_files())
         except ToolError as error:
@@ -88,9 +88,9 @@ class Avr(Cpu):
         static_bytes = symbols["_end"] - _DATA_SYMBOLS - _RAM_START
         if static_bytes + _STACK_BYTES > _RAM_BYTES or len(code) > _FLASH_BYTES:
             raise does_not_fit(_MEMORY)
-        return Image(code, symbols, static_bytes)
+        return FirmwareImage(code, symbols, static_bytes)
 
-    def run(self, image: Image, link: LockStep | None) -> Run:
+    def run(self, image: FirmwareImage, link: LockStep | None) -> FirmwareRun:
         library = _library()
         handle = library.link_open(image.code, len(image.code))
         try:
@@ -102,11 +102,11 @@ class Avr(Cpu):
         finally:
             library.link_close(handle)
         stack_bytes = len(memory[image.static_bytes :].lstrip(PAINT))
-        return Run(ended - begun, memory, _DATA_SYMBOLS + _RAM_START, stack_bytes)
+        return FirmwareRun(ended - begun, memory, _DATA_SYMBOLS + _RAM_START, stack_bytes)
 
 
 def _run_until(handle: int, address: int, link: LockStep | None) -> int:
-    """Returns the cycle in which the CPU reaches the address."""
+    """Run the CPU up to an address, and return the cycle in which it gets there."""
     run = _library().link_run
     members = (c_uint64 * (_LOG + 4 * _MAX_WRITES)).from_address(handle)
     shared = memoryview(members).cast("B").cast("Q")
@@ -125,7 +125,10 @@ def _run_until(handle: int, address: int, link: LockStep | None) -> int:
 
 @cache
 def _library() -> ctypes.CDLL:
-    """Built on first use, so that the package holds no code that is linked to simavr."""
+    """Compile and load `simavr_link.c`.
+
+    This happens on first use, so that the package holds no code that is linked to simavr.
+    """
     source = Path(__file__).with_name("simavr_link.c")
     with TemporaryDirectory(prefix="hwsw-") as name:
         arguments = ("-shared", "-fPIC", "-O2", "-o", "link.so", str(source), "-lsimavr")

@@ -1,4 +1,4 @@
-"""What every CPU offers: a build, and a run."""
+"""The interface of a CPU: build the firmware, and run it on a simulator."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ TIMED_FROM, TIMED_TO = "scalar_multiply", "halt"
 PAINT = b"\xa5"
 
 
-class Image(NamedTuple):
+class FirmwareImage(NamedTuple):
     """A linked program. `static_bytes` is its RAM without the stack."""
 
     code: bytes
@@ -23,8 +23,8 @@ class Image(NamedTuple):
     static_bytes: int
 
 
-class Run(NamedTuple):
-    """`memory` is the RAM at the end, from the address `origin` on."""
+class FirmwareRun(NamedTuple):
+    """The outcome of a simulation. `memory` is the RAM at the end, from the address `origin` on."""
 
     cycles: int
     memory: bytes
@@ -32,11 +32,20 @@ class Run(NamedTuple):
     stack_bytes: int
 
     def number(self, address: int, size: int) -> int:
+        """The little-endian number of `size` bytes at an address."""
         return int.from_bytes(self.memory[address - self.origin :][:size], "little")
 
 
 class Cpu(ABC):
-    """Works in `folder`, which holds the C files."""
+    """A processor with its compiler and its simulator, which work on the C files in `folder`.
+
+    Attributes:
+        name: Its name in a profile's `cpu` key, and in the name of its C header's template.
+        word_bits: The size of the words in which its firmware holds field elements.
+        bus: The bus protocol that its firmware drives, at any of the `bus_widths`.
+        has_wait_states: Whether a profile may slow down its program memory.
+        needs: The tools that build and run its firmware.
+    """
 
     name: ClassVar[str]
     word_bits: ClassVar[int]
@@ -49,11 +58,11 @@ class Cpu(ABC):
         self.folder, self.wait_states = folder, wait_states
 
     @abstractmethod
-    def build(self) -> Image:
+    def build(self) -> FirmwareImage:
         """Compile and link the C files. Raises `InfeasibleError` if they do not fit."""
 
     @abstractmethod
-    def run(self, image: Image, link: LockStep | None) -> Run:
+    def run(self, image: FirmwareImage, link: LockStep | None) -> FirmwareRun:
         """Simulate the program to its end. `link` is the coprocessor, if there is one."""
 
     def c_files(self) -> list[str]:
@@ -61,12 +70,16 @@ class Cpu(ABC):
 
 
 def does_not_fit(memory: str, other_host: bool = True) -> InfeasibleError:
+    """The error for firmware that is too large for a CPU's memory."""
     cure = "host=arm7tdmi works" if other_host else "A smaller field or shorter formulae work"
     return InfeasibleError(f"the firmware does not fit {memory}. {cure}")
 
 
 def link_with_gcc(folder: Path, prefix: str, *arguments: str) -> tuple[bytes, dict[str, int]]:
-    """The code memory's contents and the symbols. `prefix` is the start of each program's name."""
+    """Build with a cross GCC, and return the code memory's contents and the symbols.
+
+    `prefix` starts the name of each program of the toolchain, as in `avr-gcc`.
+    """
     call(folder, f"{prefix}gcc", "-std=gnu99", "-Wall", "-o", "firmware.elf", *arguments)
     sections = ("-j", ".text", "-j", ".rodata", "-j", ".data")
     call(folder, f"{prefix}objcopy", "-O", "binary", *sections, "firmware.elf", "firmware.bin")

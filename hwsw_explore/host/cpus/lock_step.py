@@ -1,4 +1,4 @@
-"""The coprocessor, kept in step with a CPU simulator's clock."""
+"""Co-simulation of the coprocessor with a CPU simulator."""
 
 from hwsw_explore.compile.address_map import STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -12,7 +12,9 @@ _STROBE = 1 << STROBE_BIT
 
 
 class LockStep:
-    """Each access names the CPU's cycle, and the block is first simulated up to that cycle.
+    """The coprocessor as a CPU simulator's peripheral, kept in step with the CPU's clock.
+
+    Each access names the CPU's cycle, and the block is first simulated up to that cycle.
 
     Cycles in which the core is idle and no transfer is under way change nothing, and are skipped.
     `early` tells whether the CPU has asked a working core for more than its status.
@@ -31,7 +33,7 @@ class LockStep:
         self._busy = False
 
     def apb_transfer(self, cycle: int, address: int, writing: int, data: int) -> tuple[int, int]:
-        """Returns the data read, and the transfer's cycles with its wait states."""
+        """Make one transfer. Returns the data read, and the cycles taken with wait states."""
         self._advance(cycle)
         window, chunk = divmod(address, 1 << self._chunk_bits)
         self.early |= self._busy and window != self._status
@@ -45,7 +47,7 @@ class LockStep:
         return data, cycles
 
     def write_ports(self, cycle: int, instruction: int, address: int, data: int) -> None:
-        """The three output ports, as they are after a write to the instruction port."""
+        """Drive the CPU's three output ports, as they are after a write to the instruction port."""
         self._advance(cycle)
         if instruction & _STROBE != self._strobe:
             self._strobe ^= _STROBE

@@ -1,4 +1,4 @@
-"""8051: built by SDCC and run on ucsim, which is a process of its own.
+"""The 8051, with firmware built by SDCC and run on ucsim in a process of its own.
 
 Stopping ucsim takes a tenth of a second, so it is never stopped. Scripts on breakpoints print what
 the CPU writes, and load what it is about to read from a named pipe, for which they wait.
@@ -12,7 +12,14 @@ from contextlib import contextmanager
 from functools import partial
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.host.cpus.base import TIMED_FROM, TIMED_TO, Cpu, Image, Run, does_not_fit
+from hwsw_explore.host.cpus.base import (
+    TIMED_FROM,
+    TIMED_TO,
+    Cpu,
+    FirmwareImage,
+    FirmwareRun,
+    does_not_fit,
+)
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.tools import Tool, ToolError, call, printed_version
 
@@ -40,7 +47,7 @@ class Mcs51(Cpu):
     bus, bus_widths = "ports", (8,)
     needs = (SDCC, UCSIM)
 
-    def build(self) -> Image:
+    def build(self) -> FirmwareImage:
         objects = [name.removesuffix(".c") + ".rel" for name in self.c_files()]
         objects.sort(key=lambda name: name != "main.rel")  # the linker wants it first
         for name in self.c_files():
@@ -57,9 +64,9 @@ class Mcs51(Cpu):
         internal = sum(byte not in "| S" for byte in layout)
         external = self._figure(r"EXTERNAL RAM +\w+ +\w+ +(\d+)")
         code = _hex_data(self._text("firmware.ihx"))
-        return Image(code, {name: int(at, 16) for at, name in found}, internal + external)
+        return FirmwareImage(code, {name: int(at, 16) for at, name in found}, internal + external)
 
-    def run(self, image: Image, link: LockStep | None) -> Run:
+    def run(self, image: FirmwareImage, link: LockStep | None) -> FirmwareRun:
         (self.folder / "commands").write_text("\n".join(self._commands(image)) + "\n")
         with self._simulation() as (lines, pipe):
             begun = event = 0
@@ -80,7 +87,7 @@ class Mcs51(Cpu):
                     raise CheckError(f"the 8051 firmware crashed: {line.decode().strip()}")
         raise CheckError("ucsim ended before the 8051 firmware did")
 
-    def _commands(self, image: Image) -> Iterator[str]:
+    def _commands(self, image: FirmwareImage) -> Iterator[str]:
         last_byte = self._figure(r"EXTERNAL RAM +\w+ +(\w+)")
         ports = f"sfr[{_INSTRUCTION}]+256*sfr[{_ADDRESS}]+65536*sfr[{_TO_COPROCESSOR}]"
         load_pins = f'file "input.ihx";expr pin3=rom[{_MAILBOX}];run'
@@ -126,7 +133,7 @@ class Mcs51(Cpu):
             finally:
                 process.kill()
 
-    def _final_state(self, cycles: int, lines: Iterator[bytes]) -> Run:
+    def _final_state(self, cycles: int, lines: Iterator[bytes]) -> FirmwareRun:
         text = ""
         for line in lines:
             text += line.decode(errors="replace")
@@ -136,7 +143,7 @@ class Mcs51(Cpu):
         if highest is None:
             raise CheckError(f"ucsim did not print the 8051's state:\n{text[-2000:]}")
         stack_bytes = int(highest[1], 16) - self._figure(r"sp set to (\w+)")
-        return Run(cycles, _hex_data(text), 0, stack_bytes)
+        return FirmwareRun(cycles, _hex_data(text), 0, stack_bytes)
 
     def _text(self, name: str) -> str:
         return (self.folder / name).read_text(errors="replace")

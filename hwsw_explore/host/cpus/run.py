@@ -1,4 +1,4 @@
-"""One multiplication as real firmware."""
+"""Running one scalar multiplication as compiled firmware."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,9 @@ _MAX_DIGITS = 0xFFFF
 
 @dataclass(frozen=True)
 class FirmwareOutcome(RunOutcome):
-    """`on_time` says that the firmware never asked a working core for more than its status.
+    """The answer, the cycles and the memory use of a firmware run.
+
+    `on_time` says that the firmware never asked a working core for more than its status.
 
     `code_bytes` leaves out the test point and scalar. `ram_bytes` counts digits and stack too.
     """

@@ -27,7 +27,7 @@ def product_routines(field: Field, word_bits: int) -> str:
 
 
 def _correct(field: Field, bits: int) -> list[str]:
-    """Turn the top bits into their quotient by the polynomial (Barrett).
+    """C that turns the top bits into their quotient by the polynomial (Barrett).
 
     The two are equal unless the polynomial has a second term within `bits` of its first.
     """
@@ -44,7 +44,7 @@ def _correct(field: Field, bits: int) -> list[str]:
 def _add_multiple(
     field: Field, word_bits: int, offset: int, words: int, quotient_bits: int | None = None
 ) -> list[str]:
-    """Add quotient * polynomial * x^offset to the first `words` words."""
+    """C that adds quotient * polynomial * x^offset to the first `words` words."""
     parts = defaultdict(list)
     for exponent in reversed(field.exponents):
         word, shift = divmod(exponent + offset, word_bits)

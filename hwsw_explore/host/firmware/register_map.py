@@ -24,6 +24,7 @@ _ADDRESSING = {
 
 
 def register_map(coprocessor: Coprocessor, causes: Sequence[str]) -> str:
+    """The text of `coprocessor.h`, with a status bit for each of the `causes` of failure."""
     bus, address_map = coprocessor.machine.bus, coprocessor.address_map
     lines = [
         _OPENING.format(addressing=_ADDRESSING[bus.kind]),
@@ -51,6 +52,7 @@ def window_names(address_map: AddressMap) -> dict[str, str]:
 
 
 def status_bits(causes: Sequence[str]) -> list[str]:
+    """The `#define` line of each status bit but the busy bit."""
     meanings = (IDENTITY, "the input is out of range, incomplete or off the curve", *causes)
     return [
         f"#define {status_name(bit)} {1 << bit:#x} {comment(text)}"

@@ -6,10 +6,12 @@ from hwsw_explore.host.firmware.text import indented, template
 
 
 def setter(scalars: ScalarFormat) -> str:
+    """The name of the C function that takes the scalar."""
     return "set_scalar" if scalars.recoder else "set_digits"
 
 
 def declaration(scalars: ScalarFormat, word_bits: int) -> str:
+    """That function's declaration in `firmware.h`."""
     if scalars.recoder:
         bits = scalars.recoder.bits
         return template("set_scalar.h", bits=bits, words=-(-bits // word_bits))
@@ -19,7 +21,10 @@ def declaration(scalars: ScalarFormat, word_bits: int) -> str:
 
 
 def for_coprocessor(scalars: ScalarFormat, word_bits: int) -> str:
-    """Sets `bad_scalar`, and a variable `value_of_NAME` for each window of the scalar."""
+    """The C that takes the scalar when the coprocessor runs the scalar loop.
+
+    It sets `bad_scalar`, and a variable `value_of_NAME` for each window of the scalar.
+    """
     if scalars.recoder:
         return template("scalar_for_coprocessor.c", too_long=_too_long(scalars.recoder, word_bits))
     counted = not scalars.fixed_length
@@ -36,7 +41,10 @@ def for_coprocessor(scalars: ScalarFormat, word_bits: int) -> str:
 
 
 def for_host(scalars: ScalarFormat, word_bits: int) -> str:
-    """Sets `bad_scalar` and the loop's digits, and at a fixed length `nonzero`, to 1 or 0."""
+    """The C that takes the scalar when the host runs the scalar loop.
+
+    It sets `bad_scalar` and the loop's digits, and at a fixed length `nonzero`, to 1 or 0.
+    """
     fixed, recoder = scalars.fixed_length, scalars.recoder
     find_zero = ["nonzero = 0;", "while (count--)", "    nonzero |= *digits++ & 1;"] * fixed
     text = template(
@@ -58,7 +66,11 @@ def for_host(scalars: ScalarFormat, word_bits: int) -> str:
 
 
 def beyond(array: str, bits: int, word_bits: int) -> list[str]:
-    """The test for ones above a number's `bits`, if its last word has room for any."""
+    """The C test for ones above a number's `bits`, if its last word has room for any.
+
+    >>> beyond("x", 163, 32), beyond("x", 160, 32)
+    (['x[5] >> 3'], [])
+    """
     last, used = divmod(bits, word_bits)
     return [f"{array}[{last}] >> {used}"] if used else []
 
@@ -72,7 +84,7 @@ def _bad_count(scalars: ScalarFormat) -> str:
 
 
 def _recoding(recoder: Recoder) -> list[str]:
-    """The statements of `Recoder.digits`."""
+    """`Recoder.digits` as C statements."""
     lines = ["while (left && !bit_at(scalar, left - 1))", "    left--;"] * (
         not recoder.fixed_length
     )

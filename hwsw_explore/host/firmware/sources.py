@@ -1,4 +1,4 @@
-"""The firmware's files."""
+"""The C files of the firmware library, and a main program that tests it."""
 
 import textwrap
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ from hwsw_explore.host.firmware import scalar
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
 from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
-from hwsw_explore.host.firmware.statements import EITHER, Printer
+from hwsw_explore.host.firmware.statements import EITHER, StatementPrinter
 from hwsw_explore.host.firmware.text import (
     element_rows,
     function,
@@ -100,6 +100,7 @@ def main_source(system: System, job: Multiplication, word_bits: int) -> tuple[st
 
 
 def _routines(host: HostProgram) -> set[str]:
+    """The field routines that the host's program calls."""
     blocks = (host.prologue, *dict(host.body).values(), host.epilogue)
     return {
         action.routine if isinstance(action, Compute) else "guard"
@@ -151,9 +152,9 @@ def _variables(system: System, platform: Platform) -> str:
     return "\n".join([*lines, taking(system.scalars, platform.word_bits)])
 
 
-def _printer(system: System) -> Printer:
+def _printer(system: System) -> StatementPrinter:
     address_map = system.coprocessor.address_map if system.coprocessor else None
-    return Printer(address_map, system.scalars.fixed_length)
+    return StatementPrinter(address_map, system.scalars.fixed_length)
 
 
 def _setup(system: System, field: Field, constants: Mapping[str, int], platform: Platform) -> str:

@@ -21,15 +21,21 @@ EITHER = """\
 """
 
 
-class Printer:
-    """With `branch_free`, the same instructions run whatever the digits and the values are."""
+class StatementPrinter:
+    """Writes the steps of the host's program as C.
+
+    With `branch_free`, the same instructions run whatever the digits and the values are.
+    """
 
     def __init__(self, address_map: AddressMap | None, branch_free: bool) -> None:
         self.address_map, self.branch_free = address_map, branch_free
         self.windows = window_names(address_map) if address_map else {}
 
     def block(self, block: Steps) -> list[str]:
-        """A branch on the select bit goes once around all the steps that depend on it."""
+        """The statements of a block.
+
+        One branch on the select bit encloses all the steps that depend on it.
+        """
         places = [at for at, step in enumerate(block) if depends_on_select(step)]
         if not places or self.branch_free:
             return self._steps(block, (0, 1))
@@ -45,7 +51,7 @@ class Printer:
         ]
 
     def _steps(self, block: Steps, selects: tuple[int, ...]) -> list[str]:
-        """`selects` are the values that the select bit may have here."""
+        """The statements of some steps, where the select bit has one of the values in `selects`."""
         lines = []
         for step in block:
             if isinstance(step, Repeat):

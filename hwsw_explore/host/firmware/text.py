@@ -10,12 +10,17 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 def template(name: str, **values: object) -> str:
+    """The file of this name in `templates/`, with the values in place of its `$` names."""
     text = Template((_TEMPLATES / name).read_text(encoding="ascii")).substitute(values)
     return re.sub(r"\n\s*\n}", "\n}", text)  # where a function's last part is empty
 
 
 def identifiers(names: Iterable[str]) -> dict[str, str]:
-    """A different run of letters, digits and underscores for each name, to follow a prefix."""
+    """A distinct C identifier for each name, fit to follow a prefix.
+
+    >>> identifiers(["x'", "x*"])
+    {"x'": 'x_', 'x*': 'x__'}
+    """
     chosen: dict[str, str] = {}
     for name in names:
         plain = re.sub(r"\W+", "_", name, flags=re.ASCII)[:48]
@@ -26,7 +31,7 @@ def identifiers(names: Iterable[str]) -> dict[str, str]:
 
 
 def comment(text: str) -> str:
-    """Without the characters that could end a comment, continue a line or form a trigraph."""
+    """A C comment, without the characters that could end it, continue a line or form a trigraph."""
     return "/* " + re.sub(r"[^\w.,:;'()+=^-]+", " ", text, flags=re.ASCII).strip() + " */"
 
 
@@ -44,7 +49,11 @@ def wrapped(text: str) -> list[str]:
 
 
 def split(value: int, bits: int, width: int) -> list[int]:
-    """The pieces of a value, the low one first."""
+    """The `width`-bit words of a value, the lowest first.
+
+    >>> split(0x102, 12, 8)
+    [2, 1]
+    """
     return [value >> first & (1 << width) - 1 for first in range(0, bits, width)]
 
 
