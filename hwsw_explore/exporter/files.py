@@ -10,7 +10,13 @@ from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.inputs import choose_scalar, default_base
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
-from hwsw_explore.exporter.portable import COPIES, DESIGN, Portable, design_toml, make_portable
+from hwsw_explore.exporter.portable import (
+    COPIES,
+    DESIGN,
+    PortableDesign,
+    design_toml,
+    make_portable,
+)
 from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
 from hwsw_explore.exporter.testbench import testbench
 from hwsw_explore.files.mark import marked
@@ -34,7 +40,7 @@ def write_export(folder: Path, resolved: Resolved, scalar: object, point: object
 
 
 def _checked_texts(
-    built: Build, portable: Portable, scalar: object, point: object
+    built: Build, portable: PortableDesign, scalar: object, point: object
 ) -> dict[str, str]:
     example = verified_example(built, scalar, point)
     if portable.copies:
@@ -66,7 +72,7 @@ def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
 
 
 def _c_texts(built: Build) -> dict[str, str]:
-    """For the host's CPU, or else portable C: the hardware may have a bus that this CPU has not."""
+    """The C files, for the host's CPU if it can drive the design's bus, and else portable."""
     sources = partial(c_sources, built.system, built.resolved.curve.field, built.constants)
     try:
         return sources(built.resolved.profile.cpu)
@@ -75,9 +81,9 @@ def _c_texts(built: Build) -> dict[str, str]:
 
 
 def _options(built: Build, example: Example) -> str:
-    """A design file holds only knobs, so any other scalar or point goes on the command line.
+    """The command-line options that repeat an export whose scalar or point is not the default.
 
-    The scalar may be a key, and only the testbench has it.
+    The scalar may be a key, so it stands only in the testbench, and here as `HEX`.
     """
     options = ""
     if example.scalar != choose_scalar(built, None, example.point):

@@ -1,4 +1,4 @@
-"""A design that depends on no file outside its export, and the design file that says so."""
+"""Making a design independent of the user's files, and writing its design file."""
 
 import json
 from dataclasses import dataclass, replace
@@ -20,15 +20,21 @@ COPIES = (CURVE, FORMULAS, PROFILE, TARGET)
 
 
 @dataclass(frozen=True)
-class Portable:
-    """`resolved` names the `copies` where the user's design named files or Python objects."""
+class PortableDesign:
+    """A design with copies of the files that it needs.
+
+    `resolved` names the `copies` where the user's design named files or Python objects.
+    """
 
     resolved: Resolved
     copies: dict[str, str]
 
 
-def make_portable(resolved: Resolved) -> Portable:
-    """Names and line numbers reach the exported text, so they must be those of the copies."""
+def make_portable(resolved: Resolved) -> PortableDesign:
+    """Copy the curve, formulae and profile that are not built in, and point the design at them.
+
+    Names and line numbers reach the exported text, so they must be those of the copies.
+    """
     curve, formulas, profile = resolved.curve, resolved.formulas, resolved.profile
     assert formulas is not None
     copies = {}
@@ -52,7 +58,7 @@ def make_portable(resolved: Resolved) -> Portable:
         "target": target.name,
     }
     design = resolved.design.model_copy(update=names)
-    return Portable(Resolved(design, curve, formulas, profile, target), copies)
+    return PortableDesign(Resolved(design, curve, formulas, profile, target), copies)
 
 
 def _copy(path: str) -> str:
@@ -60,7 +66,10 @@ def _copy(path: str) -> str:
 
 
 def design_toml(resolved: Resolved, options: str) -> str:
-    """Defaults are spelt out. Those that follow the curve or the host must go on following."""
+    """The text of `design.toml`, with every default spelt out.
+
+    A default that depends on the curve or the host is a comment, so that it goes on following them.
+    """
     knobs = resolved.design.knobs()
     chosen = chosen_knobs(knobs, resolved.curve, resolved.profile)
     lines = ["# To generate this folder again:", f"#   hwsw export {DESIGN}{options} --out FOLDER"]

@@ -41,7 +41,7 @@ FOLDER = DATA / "profiles"
 
 
 class CycleModel(NamedTuple):
-    """Cycles as a sum over the sizes of a step. `sizes` gives those in the same order."""
+    """A linear model of a step's cycles: a rate for each of the sizes that `sizes` gives."""
 
     fixed: float = 0
     per_word: float = 0
@@ -50,7 +50,11 @@ class CycleModel(NamedTuple):
     per_bus_word: float = 0
 
     def at(self, sizes: Iterable[int] = (1,)) -> int:
-        """Halves are rounded up."""
+        """The cycles for these sizes, with halves rounded up.
+
+        >>> CycleModel(fixed=10, per_word=2.5).at((1, 3))
+        18
+        """
         cycles = int(sum(rate * size for rate, size in zip(self, sizes, strict=False)) + 0.5)
         if cycles > MAX_STEP_CYCLES:
             raise InfeasibleError(
@@ -61,6 +65,7 @@ class CycleModel(NamedTuple):
 
 
 def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
+    """The sizes of a step, in the order of the rates of a `CycleModel`."""
     words = -(-field.m // word_bits)
     return 1, words, words**2, words * len(field.exponents), bus_words
 
@@ -70,7 +75,7 @@ _FREE = CycleModel()
 
 @dataclass(frozen=True)
 class CycleModels:
-    """The host's own cycles. The bus's and the coprocessor's come on top."""
+    """A cycle model for each kind of step. The bus's and the coprocessor's cycles come on top."""
 
     mul: CycleModel = _FREE
     sqr: CycleModel = _FREE
@@ -130,7 +135,9 @@ def _choices(block: Steps) -> int:
 
 @dataclass(frozen=True)
 class Profile:
-    """`bus` and `clock_mhz` are the defaults of a design with this host.
+    """A host processor as the cycles that it spends on each kind of step.
+
+    `bus` and `clock_mhz` are the defaults of a design with this host.
 
     The host can pause only for multiples of `delay_step` cycles. Firmware needs a `cpu`.
     `wait_states` slow down its fetches from program memory.

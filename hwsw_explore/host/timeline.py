@@ -12,7 +12,7 @@ from hwsw_explore.ir.program import Digit
 
 
 class Timeline(NamedTuple):
-    """`bus` includes the host's instructions that move the words."""
+    """Cycles by where they are spent. `bus` includes the host's instructions that move words."""
 
     host: int = 0
     bus: int = 0
@@ -24,6 +24,7 @@ class Timeline(NamedTuple):
 
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
+    """The cycles of one scalar multiplication with these digits."""
     host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.table else 0
     bus = datapath = 0
     for steps, times in system.host.runs(digits):
@@ -37,6 +38,7 @@ def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Di
 def steps_timeline(
     system: System, profile: Profile, field: Field, steps: Steps, digits: Sequence[Digit] = ()
 ) -> Timeline:
+    """The cycles of one pass through a block of the host's program."""
     host, bus, datapath = profile.control_cycles(steps, system), 0, 0
     for action, times in Counter(actions(steps, 0)).items():
         once = action_timeline(system, profile, field, action, digits)
@@ -49,6 +51,7 @@ def steps_timeline(
 def action_timeline(
     system: System, profile: Profile, field: Field, action: Action, digits: Sequence[Digit] = ()
 ) -> Timeline:
+    """The cycles of one action."""
     own = profile.cycles(action, system, field)
     if windows := windows_of(action):
         assert system.coprocessor is not None

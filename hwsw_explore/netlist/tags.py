@@ -23,7 +23,7 @@ class TaggedBlock(pyrtl.Block):  # type: ignore[misc]
 
     @contextmanager
     def component(self, name: str) -> Iterator[None]:
-        """Nets that are added meanwhile belong to `name`, or to a component opened within it."""
+        """Tag the nets that are added in this context with `name`. Contexts may be nested."""
         self._open.append(name)
         try:
             yield

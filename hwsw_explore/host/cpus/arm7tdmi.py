@@ -83,7 +83,7 @@ class _BasicBlock(NamedTuple):
 class _ArmEmulator:
     """One run on Unicorn, with a count of its cycles.
 
-    For speed it charges whole basic blocks, and hooks only the instructions whose cost depends on
+    For speed it charges whole basic blocks, and hooks only instructions whose cost depends on
     data.
     """
 
@@ -187,7 +187,7 @@ class _ArmEmulator:
         self._transfer(cpu, offset, 1, value)
 
     def _transfer(self, cpu: Any, offset: int, writing: int, value: int) -> int:
-        """Make one APB transfer, in place of the data cycle that follows the instruction's fetch."""
+        """Make one APB transfer, in place of the data cycle that follows the fetch."""
         assert self.link is not None
         address = cpu.reg_read(self.arm.UC_ARM_REG_PC)
         begins = self.now + self.block.offsets[address] + self.fetch

@@ -77,7 +77,7 @@ class Signal:
 
 
 @dataclass(frozen=True)
-class Graph:
+class SignalGraph:
     """A module's ports, and all the signals that its outputs depend on, in `dependencies` order."""
 
     inputs: list[Signal]
@@ -85,13 +85,13 @@ class Graph:
     signals: list[Signal]
 
 
-def read_graph(block: pyrtl.Block) -> Graph:
+def read_graph(block: pyrtl.Block) -> SignalGraph:
     """Build the signal graph of a block. Raises `CheckError` if the block is not a circuit."""
     netlist = read_netlist(block)
     reader = _Reader(netlist)
     inputs, outputs = reader.ports(netlist.inputs), reader.ports(netlist.outputs)
     _drop_unused_high_bits(dependencies(outputs))
-    return Graph(inputs, outputs, dependencies(outputs))
+    return SignalGraph(inputs, outputs, dependencies(outputs))
 
 
 def dependencies(roots: Iterable[Signal]) -> list[Signal]:

@@ -8,8 +8,8 @@ from hwsw_explore.netlist.verilog.graph import (
     INPUT,
     MEMORY,
     REGISTER,
-    Graph,
     Signal,
+    SignalGraph,
     post_order,
 )
 
@@ -71,7 +71,7 @@ def legal_name(name: str) -> str:
     return f"{plain}_" if plain in RESERVED else plain
 
 
-def name_signals(graph: Graph, module: str, inlined: Container[Signal]) -> dict[Signal, str]:
+def name_signals(graph: SignalGraph, module: str, inlined: Container[Signal]) -> dict[Signal, str]:
     """Identifiers for all but the inlined signals: first the ports, then by owner.
 
     A signal without a name is numbered after its owner, the first named signal that it feeds.

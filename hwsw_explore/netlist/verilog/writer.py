@@ -23,8 +23,8 @@ from hwsw_explore.netlist.verilog.graph import (
     SELECT,
     WIRE,
     Bits,
-    Graph,
     Signal,
+    SignalGraph,
     Update,
     post_order,
     read_graph,
@@ -67,7 +67,7 @@ def to_verilog(
     return "\n".join([*_comment(header), *writer.lines(), ""])
 
 
-class _Run(NamedTuple):
+class _BitRun(NamedTuple):
     """Neighbouring bits of a signal from `start` up, or a constant whose value is `start`."""
 
     signal: Signal | None
@@ -75,7 +75,7 @@ class _Run(NamedTuple):
     width: int
 
 
-def _runs(bits: Bits) -> list[tuple[_Run, int]]:
+def _runs(bits: Bits) -> list[tuple[_BitRun, int]]:
     """The runs, highest first, each with the number of times that it repeats."""
     runs = []
     signal, start, width = None, 0, 0
@@ -84,13 +84,13 @@ def _runs(bits: Bits) -> list[tuple[_Run, int]]:
             start |= 0 if source else position << width
             width += 1
         else:
-            runs.append(_Run(signal, start, width))
+            runs.append(_BitRun(signal, start, width))
             signal, start, width = source, position, 1
-    runs.append(_Run(signal, start, width))
+    runs.append(_BitRun(signal, start, width))
     return [(run, len(list(copies))) for run, copies in groupby(reversed(runs)) if run.width]
 
 
-def _choose_inlined(graph: Graph) -> set[Signal]:
+def _choose_inlined(graph: SignalGraph) -> set[Signal]:
     """The small unnamed expressions that are used once, and whole: Verilog cannot slice them."""
     used = {
         signal: [run for bits in signal.uses() for run, _ in _runs(bits)]
@@ -124,7 +124,7 @@ def _choose_inlined(graph: Graph) -> set[Signal]:
 class _ModuleWriter:
     """Turns a signal graph into the lines of a module."""
 
-    def __init__(self, graph: Graph, module: str, initial_blocks: bool) -> None:
+    def __init__(self, graph: SignalGraph, module: str, initial_blocks: bool) -> None:
         self.graph, self.module = graph, module
         roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}
         self.functions = set() if initial_blocks else roms
@@ -202,7 +202,7 @@ class _ModuleWriter:
 
     def statement(self, signal: Signal, update: Update) -> str:
         if signal.kind == REGISTER:
-            target = self.run(_Run(signal, update.low, len(update.value)))
+            target = self.run(_BitRun(signal, update.low, len(update.value)))
         else:
             target = f"{self.names[signal]}[{self.value(update.address)}]"
         condition = "" if update.enable == (ONE,) else f"if ({self.value(update.enable)}) "
@@ -240,7 +240,7 @@ class _ModuleWriter:
         ]
         return parts[0] if len(parts) == 1 else f"{{{', '.join(parts)}}}"
 
-    def run(self, run: _Run) -> str:
+    def run(self, run: _BitRun) -> str:
         signal, start, width = run
         if signal is None:
             return _number(start, width)
