@@ -14,8 +14,7 @@ RESULT = "result"
 
 
 class Arrival(NamedTuple):
-    """The cycle in which each operand is loaded, and the first compute cycle, counted from the
-    first load."""
+    """The cycle of each operand's load, and the first compute cycle. The first load is cycle 0."""
 
     loads: tuple[int, ...]
     start: int
