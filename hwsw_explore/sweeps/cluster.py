@@ -1,38 +1,33 @@
 """Evaluating points on a Dask cluster, or on any other `concurrent.futures.Executor`."""
 
-import os
+import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor
+from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import islice
-from threading import Lock, Timer
+from threading import Event
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from hwsw_explore.errors import DesignError, HwswError
-from hwsw_explore.sweeps.executors import Finished
+from hwsw_explore.sweeps.local import POLL_SECONDS, OnResult
 from hwsw_explore.sweeps.points import Point
-from hwsw_explore.sweeps.provenance import code_version
-from hwsw_explore.sweeps.task import Outcome, Setup, accident
-from hwsw_explore.sweeps.worker import Worker
+from hwsw_explore.sweeps.remote import Batch, evaluate_batch, pool, report_tools
+from hwsw_explore.sweeps.task import PointResult, RunContext, ToolVersions, transient_error
 
 _CONNECT_SECONDS = 10
 _BATCHES_IN_FLIGHT = 512
 #: A batch shares a schedule and repays the executor's overhead, in about a second of work.
 _SIMULATED_BATCH, _SCHEDULED_BATCH = 4, 16
-_IDLE_SECONDS = 20
+
+#: Dask's futures and those of `concurrent.futures` share their methods, but no base class.
+AnyFuture = Any
 
 
 class ClusterWorkers:
-    """Sends points in batches, each with the contents of every file that it needs.
+    """The workers of a cluster or an executor. They get points in batches, with the files' contents.
 
     Args:
         executor: A Dask scheduler's address, a Dask client, or an `Executor`. It is left running.
@@ -43,22 +38,15 @@ class ClusterWorkers:
         self._cleanup = ExitStack()
         if isinstance(executor, str):
             executor = self._cleanup.enter_context(_connect(executor))
-        if hasattr(executor, "get_executor"):
-            # Dask would otherwise answer a repeated batch from memory, with its passing errors.
-            executor = executor.get_executor(pure=False)
-        if not isinstance(executor, Executor):
-            raise DesignError(
-                f"an executor of type {type(executor).__name__} is not accepted."
-                " Accepted: a Dask client, or a concurrent.futures.Executor"
-            )
-        self._executor = executor
-        self._room = jobs or _BATCHES_IN_FLIGHT
-        self._running: dict[Future[Any], Sequence[Point]] = {}
+        self._submit = _submit_method(executor)
+        self._max_batches = jobs or _BATCHES_IN_FLIGHT
+        self._running: dict[AnyFuture, Sequence[Point]] = {}
+        self._some_done = Event()
         self._run = uuid4()
 
-    def tools(self, setup: Setup) -> tuple[tuple[str, str], ...]:
+    def tools(self, context: RunContext) -> ToolVersions:
         try:
-            return self._executor.submit(_worker_versions, _Parcel((), setup, self._run)).result()
+            return tuple(self._submit(report_tools, Batch((), context, self._run)).result())
         except HwswError:
             raise
         except Exception as error:
@@ -68,60 +56,81 @@ class ClusterWorkers:
             ) from None
 
     def run(
-        self, points: Iterator[Point], setup: Setup, simulate: bool, finished: Finished
+        self, points: Iterator[Point], context: RunContext, simulate: bool, finished: OnResult
     ) -> None:
-        size = 1 if setup.uses_tools else _SIMULATED_BATCH if simulate else _SCHEDULED_BATCH
-        again: deque[list[Point]] = deque()
+        size = 1 if context.uses_tools else _SIMULATED_BATCH if simulate else _SCHEDULED_BATCH
+        retries: deque[list[Point]] = deque()
         while True:
-            while len(self._running) < self._room:
-                if not (batch := again.popleft() if again else list(islice(points, size))):
+            while len(self._running) < self._max_batches:
+                if not (batch := retries.popleft() if retries else list(islice(points, size))):
                     break
-                self._submit(batch, setup, simulate)
+                self._start(Batch(batch, context, self._run), simulate)
             if not self._running:
                 return
-            done = wait(self._running, return_when=FIRST_COMPLETED).done
-            # Failures come last, because they may end the run before the others are stored.
-            for future in sorted(done, key=lambda each: each.cancelled() or bool(each.exception())):
-                asked = self._running.pop(future)
-                if (outcomes := _outcomes(future, asked)) is None:
-                    again.extend([point] for point in asked)
+            for sent, results in self._collect():
+                if results is None:
+                    retries.extend([point] for point in sent)
                     continue
-                for point, outcome in zip(asked, outcomes, strict=True):
-                    finished(point, outcome)
+                for point, result in zip(sent, results, strict=True):
+                    finished(point, result)
 
     def close(self) -> None:
         for future in self._running:
-            future.cancel()
+            with suppress(RuntimeError, OSError):  # a Dask client may have lost its scheduler
+                future.cancel()
         # A thread pool cannot cancel a batch that has begun, and would wait for it after Ctrl-C.
-        _pool.stop(self._run)
+        pool.stop(self._run)
         self._cleanup.close()
 
-    def _submit(self, batch: Sequence[Point], setup: Setup, simulate: bool) -> None:
-        parcel = _Parcel(batch, setup, self._run)
+    def _start(self, batch: Batch, simulate: bool) -> None:
         try:
-            future = self._executor.submit(_evaluate_batch, parcel, simulate)
+            future = self._submit(evaluate_batch, batch, simulate)
+            future.add_done_callback(lambda _: self._some_done.set())
         except Exception as error:
             raise _executor_lost(error) from None
-        self._running[future] = batch
+        self._running[future] = batch.points
+
+    def _collect(self) -> Iterator[tuple[Sequence[Point], list[PointResult] | None]]:
+        """Wait briefly, and yield the finished batches. An error that ends the run comes last."""
+        self._some_done.wait(POLL_SECONDS)
+        self._some_done.clear()
+        errors = []
+        for future in [each for each in self._running if each.done()]:
+            points = self._running.pop(future)
+            try:
+                yield points, _results(future, points)
+            except HwswError as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
 
 
-class _Parcel:
-    """Opaque, because Dask looks through lists and dataclasses for tasks of its own."""
+def _submit_method(executor: object) -> Callable[..., AnyFuture]:
+    if isinstance(executor, Executor):
+        return executor.submit
+    dask = sys.modules.get("distributed")  # whoever has a client has imported it
+    if dask and isinstance(executor, dask.Client):
+        # Dask would otherwise answer a repeated batch from memory, with its transient errors.
+        return partial(executor.submit, pure=False)
+    raise DesignError(
+        f"an executor of type {type(executor).__name__} is not accepted."
+        " Accepted: a Dask client, or a concurrent.futures.Executor"
+    )
 
-    def __init__(self, points: Sequence[Point], setup: Setup, run: UUID) -> None:
-        self.points, self.setup, self.run = points, setup, run
 
-
-def _outcomes(future: Future[list[Outcome]], batch: Sequence[Point]) -> list[Outcome] | None:
-    """None if the batch failed, and its points must be tried alone to see which is to blame."""
+def _results(future: AnyFuture, points: Sequence[Point]) -> list[PointResult] | None:
+    """A batch's results, or None if it failed and its points must be retried one by one."""
+    if future.cancelled():
+        raise _executor_lost(CancelledError())
     try:
-        return future.result()
+        return list(future.result())
     except HwswError:
         raise
     except (BrokenExecutor, CancelledError, ConnectionError) as error:
         raise _executor_lost(error) from None
     except Exception as error:
-        return None if len(batch) > 1 else [accident(batch[0], f"{type(error).__name__}: {error}")]
+        reason = f"{type(error).__name__}: {error}"
+        return None if len(points) > 1 else [transient_error(points[0], reason)]
 
 
 def _executor_lost(error: Exception) -> HwswError:
@@ -144,87 +153,3 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise DesignError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-
-
-# All that follows runs on the executor's machines.
-
-
-def _worker_versions(parcel: _Parcel) -> tuple[tuple[str, str], ...]:
-    _check_code(code_version(), parcel.setup.code)
-    return parcel.setup.tools_here()
-
-
-def _evaluate_batch(parcel: _Parcel, simulate: bool) -> list[Outcome]:
-    setup, outcomes = parcel.setup, []
-    if (tools := setup.tools_here()) != setup.tools:
-        raise DesignError(
-            f"one worker has the tools {dict(tools)}, and another {dict(setup.tools)}."
-            " All need the same versions"
-        )
-    with _pool.borrow(setup, parcel.run) as worker:
-        for point in parcel.points:
-            outcomes.append(worker.evaluate(point, setup, simulate))
-            _check_code(worker.code or setup.code, setup.code)
-    return outcomes
-
-
-def _check_code(here: str, wanted: str) -> None:
-    if here != wanted:
-        raise DesignError(
-            f"a worker has different code: hwsw_explore {here}, not {wanted}."
-            " Install the same hwsw_explore and Python on all machines, and restart the workers"
-        )
-
-
-class _WorkerPool:
-    """Worker processes wait a while for the next batch, with their caches."""
-
-    def __init__(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
-        #: With the versions that each has loaded.
-        self._waiting: dict[Worker, tuple[object, Timer]] = {}
-        self._busy: dict[Worker, UUID] = {}
-        self._lock = Lock()
-
-    @contextmanager
-    def borrow(self, setup: Setup, run: UUID) -> Iterator[Worker]:
-        versions = setup.code, setup.tools
-        with self._lock:
-            fit = [each for each, (loaded, _) in self._waiting.items() if loaded == versions]
-            worker = fit[-1] if fit else Worker()
-            if fit:
-                self._waiting.pop(worker)[1].cancel()
-            self._busy[worker] = run
-        try:
-            yield worker
-        except BaseException:
-            with self._lock:
-                self._busy.pop(worker, None)
-            worker.close()
-            raise
-        with self._lock:
-            if self._busy.pop(worker, None):  # or else it was stopped
-                timer = Timer(_IDLE_SECONDS, self._dismiss, [worker])
-                timer.daemon = True
-                timer.start()
-                self._waiting[worker] = versions, timer
-
-    def stop(self, run: UUID) -> None:
-        """End the workers that are busy with a batch of this run."""
-        with self._lock:
-            for worker in [each for each, its_run in self._busy.items() if its_run == run]:
-                del self._busy[worker]
-                worker.close()
-
-    def _dismiss(self, worker: Worker) -> None:
-        with self._lock:
-            if self._waiting.pop(worker, None):
-                worker.close()
-
-
-_pool = _WorkerPool()
-if hasattr(os, "register_at_fork"):
-    # Two processes that talked to one worker would get each other's answers.
-    os.register_at_fork(after_in_child=_pool.forget)

@@ -13,11 +13,11 @@ from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, PARETO
 from hwsw_explore.evaluation.size import TOO_LONG
 from hwsw_explore.files.text import read_whole
 from hwsw_explore.sweeps.cluster import ClusterWorkers
-from hwsw_explore.sweeps.executors import LocalWorkers, Workers
+from hwsw_explore.sweeps.local import LocalWorkers, Workers
 from hwsw_explore.sweeps.points import Place, Point, Points
 from hwsw_explore.sweeps.provenance import code_version
 from hwsw_explore.sweeps.store import Store
-from hwsw_explore.sweeps.task import Outcome, Row, Setup, bare_row
+from hwsw_explore.sweeps.task import PointResult, Row, RunContext, bare_row
 
 ALL, FRONT, NONE = VERIFY = "all", "front", "none"
 MAX_JOBS = 1024
@@ -59,7 +59,7 @@ def check_whole(name: str, value: object, low: int, high: int) -> None:
 
 
 @dataclass(slots=True)
-class Entry:
+class TableEntry:
     """A row, with the first place in the space that gives it."""
 
     place: Place
@@ -78,25 +78,25 @@ class Evaluator:
     def __init__(
         self,
         points: Points,
-        setup: Setup,
+        context: RunContext,
         workers: Workers,
         store: Store | None,
         progress: Progress | None,
     ) -> None:
-        self.points, self.setup = points, setup
+        self.points, self.context = points, context
         self._workers, self._store, self._progress = workers, store, progress
         self.computed = self.reused = self._done = self._total = 0
         #: By key, then by preset.
-        self._entries: dict[str, dict[str | None, Entry]] = {}
+        self._entries: dict[str, dict[str | None, TableEntry]] = {}
         #: For each key that a worker has now, the points that wait for it.
         self._waiting: dict[str, list[Point]] = {}
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[TableEntry]:
         """In the space's order."""
         found = (entry for each in self._entries.values() for entry in each.values())
         return sorted(found, key=lambda entry: entry.place)
 
-    def entry(self, point: Point) -> Entry:
+    def entry(self, point: Point) -> TableEntry:
         return self._entries[point.key][point.knobs["preset"]]
 
     def expect(self, count: int) -> None:
@@ -105,14 +105,14 @@ class Evaluator:
         self._advance(0)
 
     def evaluate(self, points: Iterable[Point], simulate: bool) -> None:
-        def finished(point: Point, outcome: Outcome) -> None:
-            if self._store and outcome.lasting:
-                self._store.put(self._by_store_key(point, outcome.row, simulate))
+        def finished(point: Point, result: PointResult) -> None:
+            if self._store and result.storable:
+                self._store.put(self._by_store_key(point, result.row, simulate))
             self.computed += 1
             for each in self._waiting.pop(point.key):
-                self._record(each, outcome.row, simulate)
+                self._record(each, result.row, simulate)
 
-        self._workers.run(self._new(points, simulate), self.setup, simulate, finished)
+        self._workers.run(self._new(points, simulate), self.context, simulate, finished)
 
     def _new(self, points: Iterable[Point], simulate: bool) -> Iterator[Point]:
         """The points that need a worker. The others are recorded on the way."""
@@ -131,7 +131,7 @@ class Evaluator:
         for entry in self._entries.get(point.key, {}).values():
             if entry.simulated == simulate:
                 return entry.row
-        row = self._store.get(self.setup.store_key(point, simulate)) if self._store else None
+        row = self._store.get(self.context.store_key(point, simulate)) if self._store else None
         self.reused += row is not None
         return row
 
@@ -139,7 +139,7 @@ class Evaluator:
         preset = point.knobs["preset"]
         entries = self._entries.setdefault(point.key, {})
         place = min(point.place, entries[preset].place) if preset in entries else point.place
-        entries[preset] = Entry(place, _EMPTY_ROW | row | {"preset": preset}, simulated)
+        entries[preset] = TableEntry(place, _EMPTY_ROW | row | {"preset": preset}, simulated)
         self._advance(1)
 
     def _advance(self, count: int) -> None:
@@ -148,23 +148,23 @@ class Evaluator:
             self._progress(self._done, self._total)
 
     def _by_store_key(self, point: Point, row: Row, simulated: bool) -> dict[str, Row]:
-        rows = {self.setup.store_key(point, simulated): row}
+        rows = {self.context.store_key(point, simulated): row}
         too_long = str(row["reason"]).startswith(TOO_LONG)
         if (
             simulated
             and row["status"] != ERROR
             and not too_long
-            and not self.setup.options.firmware
+            and not self.context.options.firmware
         ):
             # A simulation that agrees with the schedule has changed no figure.
-            rows[self.setup.store_key(point, False)] = row | {"verified": None, "simulator": None}
+            rows[self.context.store_key(point, False)] = row | {"verified": None, "simulator": None}
         return rows
 
 
 @contextmanager
 def open_evaluator(points: Points, plan: Plan, progress: Progress | None) -> Iterator[Evaluator]:
     """Raises `DesignError` for a missing tool, a foreign store or a cluster that is not there."""
-    setup = _setup(points, plan)
+    context = _context(points, plan)
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(plan.store))) if plan.store else None
         workers: Workers = (
@@ -174,17 +174,17 @@ def open_evaluator(points: Points, plan: Plan, progress: Progress | None) -> Ite
         )
         stack.callback(workers.close)
         yield Evaluator(
-            points, replace(setup, tools=workers.tools(setup)), workers, store, progress
+            points, replace(context, tools=workers.tools(context)), workers, store, progress
         )
 
 
-def _setup(points: Points, plan: Plan) -> Setup:
+def _context(points: Points, plan: Plan) -> RunContext:
     options = plan.options
     slow = options.synthesize or options.firmware or options.simulator == "pyrtl"
     time_limit_s = plan.time_limit_s or (SLOW_TIME_LIMIT_S if slow else TIME_LIMIT_S)
     liberty = read_whole(options.liberty) if options.liberty else None
     options.check_use(points.profiles, points.targets)
-    return Setup(
+    return RunContext(
         options,
         min(float(time_limit_s), TIMEOUT_MAX),
         code_version(),

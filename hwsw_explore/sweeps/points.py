@@ -84,7 +84,7 @@ class Points:
             for choices in product(*(range(len(grid[name])) for name in order)):
                 yield self.at(Place(number, tuple(choices[each] for each in positions)))
 
-    def scouts(self) -> Iterator[Point]:
+    def pilots(self) -> Iterator[Point]:
         """A few points to run first, so that a tool that does not work shows before long work."""
         for number, grid in enumerate(self.grids):
             for knob in (name for name in _NEED_TOOLS if name in grid):

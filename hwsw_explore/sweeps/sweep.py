@@ -42,10 +42,10 @@ def run_sweep(
 
 def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:
     points = evaluator.points
-    scouts = {point.place: point for point in points.scouts()}
-    others = (point for point in points if point.place not in scouts)
+    pilots = {point.place: point for point in points.pilots()}
+    others = (point for point in points if point.place not in pilots)
     evaluator.expect(points.size)
-    evaluator.evaluate(chain(scouts.values(), others), simulate=plan.verify == ALL)
+    evaluator.evaluate(chain(pilots.values(), others), simulate=plan.verify == ALL)
 
 
 def conclude(
@@ -62,8 +62,8 @@ def conclude(
         marked = (entries[index] for index in table.index[table[PARETO]])
         untested = [entry.place for entry in marked if not entry.simulated]
         if plan.verify != FRONT or not untested:
-            setup = evaluator.setup
+            context = evaluator.context
             counts = evaluator.computed, evaluator.reused
-            return Findings(table, setup.code, dict(setup.tools), *counts)
+            return Findings(table, context.code, dict(context.tools), *counts)
         evaluator.expect(len(untested))
         evaluator.evaluate(map(evaluator.points.at, untested), simulate=True)

@@ -1,4 +1,4 @@
-"""What a worker is asked, what it answers, and how it gets from one to the other."""
+"""A worker's task: evaluating one point to a row."""
 
 import pickle
 from collections.abc import Iterator, Mapping
@@ -20,13 +20,19 @@ from hwsw_explore.sweeps.provenance import Needs, digest_of, tool_versions, tool
 from hwsw_explore.tools import OPENSTA
 
 Row = dict[str, Any]
+#: Pairs of a tool's name and its version, sorted by name.
+ToolVersions = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Setup:
-    """What all points of a run share. A worker needs no file besides the package's own.
+class RunContext:
+    """The settings that all points of a run share.
 
-    `code` and `tools` are the versions under which rows are stored.
+    Attributes:
+        code: The version of the package's code, under which rows are stored.
+        liberty: The contents of the Liberty file, which a worker may not be able to read.
+        needs: What the space's designs need of outside tools.
+        tools: The versions of those tools, under which rows are stored.
     """
 
     options: Options
@@ -34,17 +40,17 @@ class Setup:
     code: str
     liberty: bytes | None = None
     needs: frozenset[Needs] = frozenset()
-    tools: tuple[tuple[str, str], ...] = ()
+    tools: ToolVersions = ()
 
     @property
     def uses_tools(self) -> bool:
         return self.options.synthesize or self.options.firmware
 
-    def tools_here(self) -> tuple[tuple[str, str], ...]:
+    def installed_tools(self) -> ToolVersions:
         return tuple(sorted(tool_versions(self.needs, self.options).items()))
 
     def store_key(self, point: Point, simulate: bool) -> str:
-        """A hash of all that bears on the point's row."""
+        """The row's key in the store: a hash of everything that the row depends on."""
         simulation = [self.options.simulator, self.options.firmware] if simulate else None
         used = tools_used(point.needs, self.options, simulate)
         versions = [(name, version) for name, version in self.tools if name in used]
@@ -57,11 +63,11 @@ class Setup:
         return sha256(self.liberty or b"").hexdigest()
 
 
-class Outcome(NamedTuple):
-    """A row is `lasting` if another run would give the same, so that it may be stored."""
+class PointResult(NamedTuple):
+    """A point's row. It is `storable` if another run would give the same row."""
 
     row: Row
-    lasting: bool
+    storable: bool
 
 
 def evaluate_row(resolved: Resolved, options: Options, simulate: bool = True) -> Row:
@@ -74,35 +80,41 @@ def evaluate_row(resolved: Resolved, options: Options, simulate: bool = True) ->
         return Result(resolved.design, ERROR, str(error)).row()
 
 
-def evaluate_point(point: Point, setup: Setup, simulate: bool) -> Outcome:
-    """Raises only `DesignError`, for input that would fail at other points too."""
+def evaluate_point(point: Point, context: RunContext, simulate: bool) -> PointResult:
+    """Evaluate a point in this process. An exception becomes an `error` row.
+
+    Raises:
+        DesignError: For input that would fail at other points too.
+    """
     try:
         curve, formulas, profile, target = _unpack(point.files)
         design = Design.model_construct(**point.knobs)
-        with _liberty_on_disk(setup) as options:
+        with _liberty_on_disk(context) as options:
             resolved = Resolved(design, curve, formulas, profile, target, point.conflict)
             row = evaluate_row(resolved, options, simulate)
-    except DesignError:
-        raise
-    except Exception as error:
-        return accident(point, f"{type(error).__name__}: {error}")
+    except DesignError as error:
+        raise DesignError(str(error)) from None  # not every subclass survives pickling
+    except (Exception, SystemExit) as error:
+        return transient_error(point, f"{type(error).__name__}: {error}")
     # An outside tool may have failed for want of memory or disk.
-    failed = row["status"] == ERROR and setup.uses_tools
-    return Outcome(row, lasting=not failed and not _tools_changed(point, setup))
+    failed = row["status"] == ERROR and context.uses_tools
+    return PointResult(row, storable=not failed and not _tools_changed(point, context))
 
 
-def _tools_changed(point: Point, setup: Setup) -> bool:
+def _tools_changed(point: Point, context: RunContext) -> bool:
     """Whether a tool was upgraded during the run, so that the row's key names the wrong version."""
-    if not (point.needs.exact or setup.uses_tools):
+    if not (point.needs.exact or context.uses_tools):
         return False  # asking would take longer than many a row does
-    return not tool_versions([point.needs], setup.options).items() <= set(setup.tools)
+    return not tool_versions([point.needs], context.options).items() <= set(context.tools)
 
 
-def accident(point: Point, reason: str) -> Outcome:
-    return Outcome(bare_row(point.knobs, ERROR, reason), lasting=False)
+def transient_error(point: Point, reason: str) -> PointResult:
+    """An `error` row that is not stored, so that the next run tries the point again."""
+    return PointResult(bare_row(point.knobs, ERROR, reason), storable=False)
 
 
 def bare_row(knobs: Mapping[str, Any], status: str, reason: str) -> Row:
+    """A row with knobs and a status, and no figures."""
     return Result(Design.model_construct(**knobs), status, reason).row()
 
 
@@ -111,14 +123,14 @@ _unpack = lru_cache(maxsize=32)(pickle.loads)
 
 
 @contextmanager
-def _liberty_on_disk(setup: Setup) -> Iterator[Options]:
-    if setup.liberty is None:
-        yield setup.options
+def _liberty_on_disk(context: RunContext) -> Iterator[Options]:
+    if context.liberty is None:
+        yield context.options
         return
     with TemporaryDirectory(prefix="hwsw-") as folder:
         path = Path(folder, "cells.lib")
-        path.write_bytes(setup.liberty)
+        path.write_bytes(context.liberty)
         try:
-            yield replace(setup.options, liberty=path)
+            yield replace(context.options, liberty=path)
         except DesignError as error:
-            raise DesignError(str(error).replace(str(path), str(setup.options.liberty))) from None
+            raise DesignError(str(error).replace(str(path), str(context.options.liberty))) from None

@@ -1,37 +1,40 @@
-"""A process that evaluates one point at a time, and the handle that starts and stops it.
+"""A worker: a child process that evaluates one point at a time, within a time limit.
 
-Every point runs in such a process, on any executor. So a crash or a hang costs only that point,
-and no two threads ever share PyRTL's working block, which is one for each process.
+Every point runs in a worker, on any executor. So a crash or a hang costs only that point, and no
+two threads share PyRTL's working block, which is global to a process.
+
+Each worker is a loky executor with one process. In a shared pool the caller could not choose the
+process whose caches suit a point, and the death of one process would fail the points of all.
 """
 
 import gc
 import os
-import pickle
+import re
 import signal
-import subprocess
 import sys
-from contextlib import suppress
-from queue import SimpleQueue
-from threading import Event, Lock, Thread, Timer
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack, suppress
+from multiprocessing import Pipe
+from threading import Lock
 from typing import Any
 
-from hwsw_explore.errors import DesignError, HwswError
+from loky import ProcessPoolExecutor
+
+from hwsw_explore.errors import HwswError
 from hwsw_explore.sweeps.points import Point
 from hwsw_explore.sweeps.provenance import code_version
-from hwsw_explore.sweeps.task import Outcome, Setup, accident, evaluate_point
+from hwsw_explore.sweeps.task import PointResult, RunContext, evaluate_point, transient_error
+from hwsw_explore.sweeps.worker_process import initialize, kill_with_tools
 
-# A fresh interpreter, which neither imports the user's script again nor pandas. Its answers go to
-# a copy of standard output, where nothing that a library prints can get between them.
-_PROGRAM = (
-    f"import os; answers = os.dup(1); os.dup2(2, 1); from {__name__} import serve; serve(answers)"
-)
-_LOST = (OSError, EOFError, ValueError, pickle.UnpicklingError)
-#: Netlists are many small objects that die together, and frequent collections only rescan them.
-_ALLOCATIONS_PER_COLLECTION = 50_000
+_ENVIRONMENT = {
+    "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a module
+    "OPENBLAS_NUM_THREADS": "1",  # or numpy starts a thread for each core in each worker
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # loky would take the caches for a leak
+}
 
 
 class Worker:
-    """The process starts with the first point, and again after it was lost.
+    """The handle of a worker. Its process starts with the first point, and again after a crash.
 
     Attributes:
         code: The version of the code that the process runs.
@@ -39,117 +42,86 @@ class Worker:
 
     def __init__(self) -> None:
         self.code: str | None = None
-        self._process: subprocess.Popen[bytes] | None = None
+        self._executor: Any = None
+        self._pid: int | None = None
+        self._cleanup = ExitStack()
         self._closed = False
         self._lock = Lock()
 
-    def evaluate(self, point: Point, setup: Setup, simulate: bool) -> Outcome:
-        process = self._process
-        if process is None or process.poll() is not None:
-            process = self._start()
-        assert process.stdin
-        assert process.stdout
-        late = Event()
-
-        def give_up() -> None:
-            late.set()
-            self._stop()
-
-        timer = Timer(setup.time_limit_s, give_up)
-        timer.daemon = True
+    def evaluate(self, point: Point, context: RunContext, simulate: bool) -> PointResult:
+        """The point's row, which is an `error` row after a crash or at the time limit."""
         try:
-            self.code = self.code or pickle.load(process.stdout)
-            timer.start()
-            process.stdin.write(pickle.dumps((point, setup, simulate)))
-            process.stdin.flush()
-            answer: Outcome | DesignError = pickle.load(process.stdout)
-        except _LOST:
-            self._stop()
-            reason = _loss(process.wait(), late.is_set(), setup)
-            if self.code is None and process.wait() > 0:  # every other point would fail too
-                raise HwswError(f"cannot start {sys.executable}: {reason}") from None
-            return accident(point, reason)
-        finally:
-            timer.cancel()
-            if timer.is_alive():
-                timer.join()
-        if isinstance(answer, DesignError):
-            raise answer
-        return answer if self.code == setup.code else answer._replace(lasting=False)
+            result = self._submit(point, context, simulate).result(context.time_limit_s)
+        except TimeoutError:
+            reason = f"no answer within time_limit={context.time_limit_s:g} seconds"
+        except BrokenExecutor as error:
+            reason = _cause_of_death(error)
+        else:
+            return result if self.code == context.code else result._replace(storable=False)
+        self._stop()
+        return transient_error(point, reason)
 
     def close(self) -> None:
-        """Stop for good. Any thread may call this, also while another waits for an answer."""
+        """Stop for good. Any thread may call this, also while another waits for a result."""
         self._closed = True
         self._stop()
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _submit(self, *task: object) -> Future[PointResult]:
+        with self._lock, suppress(BrokenExecutor):  # a death while idle is no fault of this point
+            if self._executor:
+                return self._executor.submit(evaluate_point, *task)  # type: ignore[no-any-return]
+        return self._start().submit(evaluate_point, *task)  # type: ignore[no-any-return]
+
+    def _start(self) -> Any:
+        """Start a process and wait for its imports, which do not count against the time limit."""
         self._stop()
         path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
-        with self._lock:
-            if self._closed:
-                raise HwswError("the worker is closed")
-            try:
-                # In a session of its own, so that Ctrl-C reaches only the process that tidies up.
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _PROGRAM],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env={**os.environ, "PYTHONPATH": path},
-                    start_new_session=True,
+        try:
+            with self._lock:
+                if self._closed:
+                    raise HwswError("the worker is closed")
+                reader, writer = map(self._cleanup.enter_context, Pipe(duplex=False))
+                self._executor = executor = ProcessPoolExecutor(
+                    max_workers=1,
+                    initializer=initialize,
+                    initargs=(reader,),
+                    env=_ENVIRONMENT | {"PYTHONPATH": path},
                 )
-            except OSError as error:
-                raise HwswError(f"cannot start a worker process: {error.strerror}") from None
-            self.code = None
-            return self._process
+                self._cleanup.callback(executor.shutdown, kill_workers=True)
+                started = executor.submit(_finish_start)
+            self._pid, self.code = started.result()
+        except OSError as error:
+            raise HwswError(f"cannot start a worker process: {error.strerror}") from None
+        except BrokenExecutor as error:
+            if _exit_status(error) < 0:
+                raise
+            # Unless a signal ended it, it would fail in the same way at every other point.
+            cause = error.__cause__ or _cause_of_death(error)
+            raise HwswError(f"cannot start {sys.executable}: {cause}") from None
+        return executor
 
     def _stop(self) -> None:
         with self._lock:
-            process, self._process = self._process, None
-        if process is not None:
-            _kill_with_tools(process.pid)
-            process.wait()
-            for pipe in filter(None, (process.stdin, process.stdout)):
-                with suppress(OSError):
-                    pipe.close()
+            self._cleanup.close()
+            if self._pid and sys.platform != "win32":
+                kill_with_tools(self._pid)  # loky cannot find the tools of a worker that crashed
+            self._executor = self._pid = None
 
 
-def _loss(status: int, late: bool, setup: Setup) -> str:
-    if late:
-        return f"no answer within time_limit={setup.time_limit_s:g} seconds"
-    how = f"status {status}" if status >= 0 else f"signal {-status} ({signal.strsignal(-status)})"
-    return f"the worker process ended with {how}"
+def _finish_start() -> tuple[int, str]:
+    """A worker's first task. It returns the process's id and the version of its code."""
+    gc.freeze()  # the imported modules are never garbage
+    return os.getpid(), code_version()
 
 
-def _kill_with_tools(pid: int) -> None:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(pid, signal.SIGTERM)
-        else:
-            os.killpg(pid, signal.SIGKILL)
+def _exit_status(error: BrokenExecutor) -> int:
+    """The status in loky's message, such as -9 in `{SIGKILL(-9)}`. Windows has none, and gets 0."""
+    found = re.search(r"\((-?\d+)\)}", str(error))
+    return int(found[1]) if found else 0
 
 
-def serve(answers: int) -> None:
-    """The worker process's main function."""
-    requests: SimpleQueue[Any] = SimpleQueue()
-    Thread(target=_listen, args=(requests,), daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    answer: object = code_version()
-    with suppress(BrokenPipeError), open(answers, "wb") as pipe:
-        while True:
-            pipe.write(pickle.dumps(answer))
-            pipe.flush()
-            try:
-                answer = evaluate_point(*requests.get())
-            except DesignError as error:
-                answer = DesignError(str(error))  # not every subclass survives pickling
-
-
-def _listen(requests: SimpleQueue[Any]) -> None:
-    """The pipe ends when the parent does, even by kill -9. Then stop at once, busy or not."""
-    try:
-        with open(0, "rb", closefd=False) as pipe:
-            while True:
-                requests.put(pickle.load(pipe))
-    finally:
-        _kill_with_tools(os.getpid())
+def _cause_of_death(error: BrokenExecutor) -> str:
+    status = _exit_status(error)
+    if status < 0:
+        return f"the worker process ended with signal {-status} ({signal.strsignal(-status)})"
+    return f"the worker process ended {f'with status {status}' if status else 'unexpectedly'}"

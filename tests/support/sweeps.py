@@ -13,7 +13,7 @@ TINY = random_curve("ec", next_field(11), random.Random(1))
 _HOOK = """
 import os, signal, sys, time
 
-if "import serve" in sys.orig_argv[-1]:
+if "loky.backend.popen_loky_posix" in sys.orig_argv:
     from dataclasses import replace
     from hwsw_explore.sweeps import task
 

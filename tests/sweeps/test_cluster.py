@@ -1,9 +1,11 @@
 import os
 import signal
 import socket
-from concurrent.futures import Future, ThreadPoolExecutor
+import time
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import count
+from multiprocessing import get_context
 
 import psutil
 import pytest
@@ -11,7 +13,8 @@ from distributed import Client, LocalCluster
 
 import hwsw_explore as hx
 from hwsw_explore.report.tables.csv_file import results_csv
-from hwsw_explore.sweeps import cluster, evaluator
+from hwsw_explore.sweeps import cluster, evaluator, remote
+from hwsw_explore.sweeps.task import RunContext
 from hwsw_explore.tools import Tool
 from tests.support.cli import hwsw
 from tests.support.sweeps import TINY, Spy, curve_file
@@ -35,6 +38,16 @@ def test_a_thread_pool_gives_the_same_bytes_and_stays_usable(threads, expected):
     assert threads.submit(int).result() == 0
 
 
+def test_a_process_pool_gives_the_same_bytes_and_leaves_no_worker(expected, tmp_path, monkeypatch):
+    spy = Spy(tmp_path, monkeypatch)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert results_csv(hx.sweep(**SPACE, executor=pool)) == expected
+        finished = time.monotonic()
+    assert time.monotonic() - finished < remote._IDLE_SECONDS - 1, "it waited for an idle worker"
+    (worker,) = {call[0] for call in spy.calls()}
+    assert not psutil.pid_exists(worker)
+
+
 class Failing(ThreadPoolExecutor):
     """Loses every batch that has a point with digit 2."""
 
@@ -42,9 +55,9 @@ class Failing(ThreadPoolExecutor):
         super().__init__(1)
         self.error = error
 
-    def submit(self, function, parcel, *more):
-        if all(point.knobs["digit"] != 2 for point in parcel.points):
-            return super().submit(function, parcel, *more)
+    def submit(self, function, batch, *more):
+        if all(point.knobs["digit"] != 2 for point in batch.points):
+            return super().submit(function, batch, *more)
         future = Future()
         future.set_exception(self.error)
         return future
@@ -64,7 +77,7 @@ def test_a_broken_executor_is_one_message():
 
 
 def test_a_later_worker_with_other_code_is_found_out(threads, monkeypatch):
-    for module in (evaluator, cluster):  # so the first greeting passes
+    for module in (evaluator, remote):  # so the first check passes
         monkeypatch.setattr(module, "code_version", lambda: "0+other")
     with pytest.raises(hx.DesignError, match="a worker has different code"):
         hx.sweep(curve=TINY, executor=threads)
@@ -72,7 +85,7 @@ def test_a_later_worker_with_other_code_is_found_out(threads, monkeypatch):
 
 def test_a_worker_with_other_tools_is_found_out(threads, monkeypatch):
     versions = iter([(("yosys", "1"),), (("yosys", "2"),)])
-    monkeypatch.setattr(cluster.Setup, "tools_here", lambda _: next(versions))
+    monkeypatch.setattr(RunContext, "installed_tools", lambda _: next(versions))
     with pytest.raises(hx.DesignError, match="All need the same versions"):
         hx.sweep(curve=TINY, executor=threads)
 

@@ -19,7 +19,7 @@ from hwsw_explore.report.tables.csv_file import results_csv
 from hwsw_explore.sweeps import evaluator, provenance
 from hwsw_explore.sweeps.points import Points
 from hwsw_explore.sweeps.store import Store
-from hwsw_explore.sweeps.task import Setup
+from hwsw_explore.sweeps.task import RunContext
 from tests.support.cli import hwsw
 from tests.support.curves import random_curve
 from tests.support.sweeps import TINY, Spy, curve_file
@@ -70,8 +70,8 @@ def test_the_key_follows_the_contents_of_files(tmp_path):
 
 def test_rows_are_stored_under_everything_else_that_bears_on_them():
     (point,) = Points(make_space(None, {"curve": TINY, "target": "asic"}))
-    usual = Setup(Options(synthesize=True), 1, "code", liberty=b"library(a)")
-    setups = [
+    usual = RunContext(Options(synthesize=True), 1, "code", liberty=b"library(a)")
+    contexts = [
         usual,
         replace(usual, code="newer"),
         replace(usual, liberty=b"library(b)"),
@@ -80,7 +80,7 @@ def test_rows_are_stored_under_everything_else_that_bears_on_them():
         replace(usual, options=Options(synthesize=True, firmware=True)),
         replace(usual, options=Options(synthesize=True, simulator="jit")),
     ]
-    assert len({setup.store_key(point, simulate=True) for setup in setups}) == len(setups)
+    assert len({context.store_key(point, simulate=True) for context in contexts}) == len(contexts)
 
 
 DOUBLING = """extends: ec-affine
@@ -168,7 +168,7 @@ def test_a_key_follows_the_tools_that_its_row_used_and_no_others(knobs, options,
 
     def store_key(upgraded):
         tools = tuple((name, "2" if name == upgraded else "1") for name in EVERY_TOOL.split())
-        return Setup(Options(**options), 1, "code", tools=tools).store_key(point, simulate)
+        return RunContext(Options(**options), 1, "code", tools=tools).store_key(point, simulate)
 
     telling = {name for name in EVERY_TOOL.split() if store_key(name) != store_key(None)}
     assert telling == {"pyrtl", *used.split()}

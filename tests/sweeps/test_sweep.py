@@ -1,10 +1,13 @@
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
+import psutil
 import pytest
 
 import hwsw_explore as hx
@@ -12,7 +15,7 @@ from hwsw_explore.design.presets import presets
 from hwsw_explore.report import files
 from hwsw_explore.results.table import as_table
 from tests.support.cli import hwsw
-from tests.support.sweeps import TINY, Spy, curve_file
+from tests.support.sweeps import TINY, Spy, curve_file, wait_until
 
 
 @pytest.fixture
@@ -61,6 +64,32 @@ def test_an_exception_or_a_crash_costs_one_row_and_is_not_stored(spy, tmp_path):
     spy.reset()
     assert hx.sweep(**arguments)["verified"].tolist() == [True] * 4
     assert spy.digits() == [2, 3]
+
+
+def test_a_worker_that_dies_between_points_costs_no_row(spy):
+    def kill_the_worker(done, _):
+        if done == 1:
+            worker = spy.calls()[0][0]
+            os.kill(worker, signal.SIGKILL)
+            wait_until(lambda: not psutil.pid_exists(worker))
+
+    table = hx.sweep(curve=TINY, digit=[1, 2], verify="none", jobs=1, progress=kill_the_worker)
+    assert table["status"].tolist() == ["ok", "ok"]
+
+
+def test_a_worker_that_cannot_start_is_one_message(spy):
+    hook = "import os, sys\nif '--pipe' in sys.orig_argv: os._exit(3)"
+    (spy.folder / "sitecustomize.py").write_text(hook)
+    with pytest.raises(hx.HwswError, match="cannot start"):
+        hx.sweep(curve=TINY, jobs=1)
+
+
+def test_neighbouring_points_reach_the_same_worker(spy):
+    hx.sweep(curve=TINY, bus_cycles="2..9", digit=[1, 2], verify="none", jobs=2)
+    first_digits = {}
+    for process, digit, *_ in spy.calls():
+        first_digits.setdefault(process, digit)
+    assert sorted(first_digits.values()) == [1, 2]
 
 
 def test_a_hang_costs_one_row(spy):

@@ -80,6 +80,34 @@ def test_after_a_signal(command, undisturbed, spy, tmp_path, stop, status):
     assert (tmp_path / "out/results.csv").read_bytes() == undisturbed
 
 
+START_A_TOOL = """
+import pathlib, subprocess
+tool = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+pathlib.Path({path!r}).write_text(str(tool.pid))
+time.sleep(600)
+"""
+
+
+@pytest.mark.parametrize("ending", ["parent killed", "worker killed", "time limit"])
+def test_a_workers_tools_end_with_it(command, spy, tmp_path, ending):
+    tool = tmp_path / "tool"
+    tool.touch()
+    spy.reset(START_A_TOOL.format(path=str(tool)))
+    limit = 5 if ending == "time limit" else 600
+    with started(*command[:2], "--time-limit", limit, "--out", tmp_path / "out") as process:
+        wait_until(tool.read_text)
+        if ending != "time limit":
+            os.kill(process.pid if ending == "parent killed" else spy.calls()[0][0], signal.SIGKILL)
+        wait_until(lambda: is_gone(int(tool.read_text())))
+
+
+def test_workers_start_under_a_low_limit_on_open_files(command, tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (24, 1024))"
+    with started(*command, "--jobs", 3, "--out", tmp_path, first=limit) as process:
+        errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+
+
 def test_after_a_full_disk(command, undisturbed, spy, tmp_path):
     arguments = (*command, "--jobs", 1, "--out", tmp_path / "out")
     # With a limit on the size of files, writes fail as they do on a full disk.
