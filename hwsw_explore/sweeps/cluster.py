@@ -27,7 +27,7 @@ AnyFuture = Any
 
 
 class ClusterWorkers:
-    """The workers of a cluster or an executor. They get points in batches, with the files' contents.
+    """The workers of a cluster or an executor, which get points in batches.
 
     Args:
         executor: A Dask scheduler's address, a Dask client, or an `Executor`. It is left running.

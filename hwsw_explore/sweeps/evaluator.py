@@ -1,4 +1,4 @@
-"""The rows of a sweep or a search: from the store if they are there, and else from workers."""
+"""The evaluator, which gets each row of a sweep or a search from the store or from a worker."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -24,13 +24,13 @@ MAX_JOBS = 1024
 TIME_LIMIT_S, SLOW_TIME_LIMIT_S = 600, 3600
 _EMPTY_ROW = dict.fromkeys(name for name in COLUMNS if name != PARETO)
 
-#: Told how many points are done, and how many there are.
+#: A callback that gets the number of finished points and the total.
 Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """How a sweep or a search is run. Only `options` and `verify` bear on its figures."""
+    """The settings of a sweep or a search. Only `options` and `verify` affect its figures."""
 
     options: Options = field(default_factory=Options)
     verify: str = ALL
@@ -52,6 +52,7 @@ class Plan:
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:
+    """Raise `DesignError` unless the value is an integer from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise DesignError(
             f"{name}={value} is not accepted. Accepted: a whole number from {low} to {high:,}"
@@ -60,7 +61,7 @@ def check_whole(name: str, value: object, low: int, high: int) -> None:
 
 @dataclass(slots=True)
 class TableEntry:
-    """A row, with the first place in the space that gives it."""
+    """A row of the table, with the first place in the space that gives it."""
 
     place: Place
     row: Row
@@ -68,7 +69,7 @@ class TableEntry:
 
 
 class Evaluator:
-    """Collects rows, and computes none twice.
+    """A memoising evaluator of points. It collects their rows, and computes none twice.
 
     Attributes:
         computed: The number of points that went to a worker.
@@ -88,11 +89,11 @@ class Evaluator:
         self.computed = self.reused = self._done = self._total = 0
         #: By key, then by preset.
         self._entries: dict[str, dict[str | None, TableEntry]] = {}
-        #: For each key that a worker has now, the points that wait for it.
+        #: For each key that is being evaluated, the points that wait for its row.
         self._waiting: dict[str, list[Point]] = {}
 
     def entries(self) -> list[TableEntry]:
-        """In the space's order."""
+        """The rows so far, in the space's order."""
         found = (entry for each in self._entries.values() for entry in each.values())
         return sorted(found, key=lambda entry: entry.place)
 
@@ -105,6 +106,8 @@ class Evaluator:
         self._advance(0)
 
     def evaluate(self, points: Iterable[Point], simulate: bool) -> None:
+        """Record a row for each point, and store those that were computed."""
+
         def finished(point: Point, result: PointResult) -> None:
             if self._store and result.storable:
                 self._store.put(self._by_store_key(point, result.row, simulate))
@@ -112,9 +115,9 @@ class Evaluator:
             for each in self._waiting.pop(point.key):
                 self._record(each, result.row, simulate)
 
-        self._workers.run(self._new(points, simulate), self.context, simulate, finished)
+        self._workers.run(self._unknown(points, simulate), self.context, simulate, finished)
 
-    def _new(self, points: Iterable[Point], simulate: bool) -> Iterator[Point]:
+    def _unknown(self, points: Iterable[Point], simulate: bool) -> Iterator[Point]:
         """The points that need a worker. The others are recorded on the way."""
         for point in points:
             if point.key in self._waiting:
@@ -148,6 +151,7 @@ class Evaluator:
             self._progress(self._done, self._total)
 
     def _by_store_key(self, point: Point, row: Row, simulated: bool) -> dict[str, Row]:
+        """The rows to store. A simulated row may also serve a run without simulation."""
         rows = {self.context.store_key(point, simulated): row}
         too_long = str(row["reason"]).startswith(TOO_LONG)
         if (
@@ -163,7 +167,11 @@ class Evaluator:
 
 @contextmanager
 def open_evaluator(points: Points, plan: Plan, progress: Progress | None) -> Iterator[Evaluator]:
-    """Raises `DesignError` for a missing tool, a foreign store or a cluster that is not there."""
+    """Open the plan's store and workers, and close them afterwards.
+
+    Raises:
+        DesignError: For a missing tool, a file that is not a store, or an unreachable cluster.
+    """
     context = _context(points, plan)
     with ExitStack() as stack:
         store = stack.enter_context(closing(Store(plan.store))) if plan.store else None

@@ -1,4 +1,4 @@
-"""A space's designs one at a time: resolved, keyed, and in an order that shares work."""
+"""The points of a design space: its designs, resolved, hashed and ordered for the caches."""
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,7 +26,10 @@ _NEED_TOOLS = ("scheduler", "partition", "host", "target")
 
 
 class Place(NamedTuple):
-    """A grid of a space, and which value each of its knobs takes. Places sort in row order."""
+    """A point's coordinates: the index of its grid in the space, and of each knob's value.
+
+    Places sort in the order of the table's rows.
+    """
 
     grid: int
     choices: tuple[int, ...]
@@ -34,7 +37,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Point:
-    """A resolved design, fit to be sent to a worker.
+    """A resolved design, ready to be sent to a worker.
 
     Points with one `key` give the same figures. `files` has the contents of its files, pickled.
     """
@@ -48,7 +51,10 @@ class Point:
 
 
 class Points:
-    """Raises `DesignError` at once if any file that the space names is not accepted."""
+    """The points of a space, made on demand.
+
+    The constructor reads every file that the space names, and raises `DesignError` for a bad one.
+    """
 
     def __init__(self, space: Space) -> None:
         self.size = space.size
@@ -77,15 +83,15 @@ class Points:
         return Point(place, key, knobs, files, resolved.conflict, needs_of(resolved))
 
     def __iter__(self) -> Iterator[Point]:
-        """Every point, with those next to each other that share a schedule or a unit's price."""
+        """Every point, ordered so that neighbours share a schedule or a unit's price."""
         for number, grid in enumerate(self.grids):
-            order = sorted(grid, key=_pace)
+            order = sorted(grid, key=_loop_depth)
             positions = [order.index(name) for name in grid]
             for choices in product(*(range(len(grid[name])) for name in order)):
                 yield self.at(Place(number, tuple(choices[each] for each in positions)))
 
     def pilots(self) -> Iterator[Point]:
-        """A few points to run first, so that a tool that does not work shows before long work."""
+        """The pilot points: a few that run first, so that a broken tool is found early."""
         for number, grid in enumerate(self.grids):
             for knob in (name for name in _NEED_TOOLS if name in grid):
                 for choice in range(len(grid[knob])):
@@ -93,18 +99,20 @@ class Points:
 
 
 def in_sharing_order(points: Iterable[Point]) -> list[Point]:
-    names = sorted(KNOBS, key=_pace)
+    """The points, ordered so that neighbours share a schedule or a unit's price."""
+    names = sorted(KNOBS, key=_loop_depth)
     return sorted(points, key=lambda point: [str(point.knobs[name]) for name in names])
 
 
 def _with_files_read(grid: Grid) -> Grid:
-    """Read once, so that editing a file during a sweep does not mix two versions in one table."""
+    """The grid with its files loaded, so that an edit during a sweep cannot mix two versions."""
     return {name: tuple(loaded(name, value) for value in values) for name, values in grid.items()}
 
 
 def _pack(
     curve: Curve, formulas: FormulaSet | None, profile: Profile, target: Target
 ) -> tuple[str, bytes]:
+    """A hash of the files' contents, and the contents pickled."""
     contents = [curve_to_toml(curve), repr(profile), repr(target)]
     if formulas:
         contents += [fingerprint(formulas), repr(_origin_numbers(formulas))]
@@ -112,11 +120,12 @@ def _pack(
 
 
 def _origin_numbers(formulas: FormulaSet) -> list[int]:
-    """Which operations share a line. A Python helper's line may serve several formulae."""
+    """A number for each operation's source line. Formulae in Python may share a helper's line."""
     numbers: dict[Origin, int] = {}
     ops = (op for formula in formulas.formulas for op in formula.block.ops)
     return [numbers.setdefault(op.origin, len(numbers)) for op in ops]
 
 
-def _pace(knob: str) -> tuple[int, int]:
+def _loop_depth(knob: str) -> tuple[int, int]:
+    """A sort key for the nested loops: the knob whose change redoes most work is outermost."""
     return KNOBS[knob].redoes, list(KNOBS).index(knob)

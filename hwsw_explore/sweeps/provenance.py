@@ -1,4 +1,4 @@
-"""What a figure depends on besides its design: this package's code, and outside tools."""
+"""Provenance: the versions of this package's code and of the outside tools behind a row."""
 
 import json
 import os
@@ -20,11 +20,16 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def digest_of(value: object) -> str:
+    """The SHA-256 hash of a value's JSON, whatever the order of its keys.
+
+    >>> digest_of({"a": 1, "b": 2}) == digest_of({"b": 2, "a": 1})
+    True
+    """
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def code_version() -> str:
-    """The version, and a hash of Python's and of every source and data file of the package."""
+    """The package's version, with a hash of its source and data files and of Python's version."""
     files = {}
     for folder, folders, names in os.walk(_PACKAGE):
         folders[:] = filter(_is_ours, folders)
@@ -41,7 +46,7 @@ def _is_ours(name: str) -> bool:
 
 
 class Needs(NamedTuple):
-    """What about a design decides which tools it uses. Without hardware it has no `target`."""
+    """The properties of a design that decide its tools. Without hardware, `target` is None."""
 
     exact: bool
     target: Target | None

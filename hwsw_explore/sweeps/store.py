@@ -1,4 +1,4 @@
-"""Finished rows in an SQLite file, which several runs may use at once."""
+"""The result store: finished rows in an SQLite file, which several runs may use at once."""
 
 import json
 import sqlite3
@@ -21,7 +21,7 @@ _IF_DAMAGED = "If it is a damaged store, deleting it costs only time"
 
 
 class Store:
-    """Rows by key. Each is safe from a crash once `put` returns.
+    """A persistent map from keys to rows. A row survives a crash once `put` returns.
 
     SQLite does not notice a changed byte in a row, so each has a checksum, which covers its key
     too. The checksums have a table of their own, so that 0.1.0 can go on using the same file.
@@ -30,7 +30,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         prepare_folder(path.parent)
-        with self._own_errors():
+        with self._translate_errors():
             self._check_paths()
             self._database = sqlite3.connect(path.absolute(), _BUSY_SECONDS, isolation_level=None)
             try:
@@ -40,8 +40,8 @@ class Store:
                 raise
 
     def get(self, key: str) -> dict[str, Any] | None:
-        """The row, without its empty cells. A damaged row is as good as none."""
-        with self._own_errors():
+        """The row without its empty cells, or None if it is absent or damaged."""
+        with self._translate_errors():
             found = self._database.execute(
                 "SELECT CAST(row AS BLOB), CAST(checksum AS BLOB)"
                 " FROM rows JOIN checksums USING (key) WHERE key = ?",
@@ -55,8 +55,8 @@ class Store:
             return None
 
     def put(self, rows: Mapping[str, Mapping[str, Any]]) -> None:
-        """All of the rows, or none."""
-        with self._own_errors(), self._transaction():
+        """Store the rows in one transaction."""
+        with self._translate_errors(), self._transaction():
             for key, row in rows.items():
                 text = json.dumps({name: cell for name, cell in row.items() if cell is not None})
                 self._database.execute("INSERT OR REPLACE INTO rows VALUES (?, ?)", (key, text))
@@ -70,14 +70,17 @@ class Store:
             self._database.close()
 
     def _check_paths(self) -> None:
-        """SQLite would write to a device or over a file of one byte, and delete a foreign log."""
+        """Refuse the files that SQLite would damage without an error.
+
+        It writes to a device and over a file of one byte, and deletes a user's side file.
+        """
         if self.path.exists() and not self.path.is_file():
             raise DesignError(
                 f"cannot use the store {self.path}: it is not a regular file."
                 " Name another file with --store"
             )
         if self.path.exists() and 0 < self.path.stat().st_size < _SMALLEST_DATABASE_BYTES:
-            raise self._foreign()
+            raise self._not_a_store()
         if taken := foreign_side_file(self.path):
             raise DesignError(
                 f"the store {self.path} needs the name {taken}, which another file has."
@@ -85,25 +88,25 @@ class Store:
             )
 
     def _prepare(self) -> None:
-        if self._ask("page_count") == 0:
+        if self._pragma("page_count") == 0:
             with self._transaction():
-                if not self._ask("schema_version"):  # or another run was quicker
+                if not self._pragma("schema_version"):  # or another run was quicker
                     self._database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                     self._database.execute(f"PRAGMA user_version = {FORMAT}")
                     self._database.execute("CREATE TABLE rows (key TEXT PRIMARY KEY, row TEXT)")
-        if self._ask("application_id") != APPLICATION_ID:
-            raise self._foreign()
-        if (found := self._ask("user_version")) != FORMAT:
+        if self._pragma("application_id") != APPLICATION_ID:
+            raise self._not_a_store()
+        if (found := self._pragma("user_version")) != FORMAT:
             raise DesignError(
                 f"the store {self.path} has format {found}, and this version reads format"
                 f" {FORMAT}. Name another file with --store. {_IF_DAMAGED}"
             )
         self._add_checksums()
-        self._use_log()
+        self._enable_wal()
 
     def _add_checksums(self) -> None:
         """Make the table if the store is new or from 0.1.0, whose rows are taken as they are."""
-        if self._ask("table_info(checksums)") is not None:
+        if self._pragma("table_info(checksums)") is not None:
             return
         self._database.create_function("checksum_of", 2, _checksum)
         with self._transaction():
@@ -116,12 +119,12 @@ class Store:
                 " SELECT key, checksum_of(CAST(key AS BLOB), CAST(row AS BLOB)) FROM rows"
             )
 
-    def _use_log(self) -> None:
-        """With a write-ahead log, a commit waits neither for readers nor for the disk."""
+    def _enable_wal(self) -> None:
+        """Switch to a write-ahead log, so that a commit waits neither for readers nor the disk."""
         deadline = time.monotonic() + _BUSY_SECONDS
         while True:
             try:
-                self._ask("journal_mode = WAL")
+                self._pragma("journal_mode = WAL")
                 break
             except sqlite3.OperationalError as error:
                 # This is the one statement that does not wait for a lock by itself.
@@ -130,8 +133,8 @@ class Store:
                 time.sleep(0.01)
         self._database.execute("PRAGMA synchronous = NORMAL")
 
-    def _ask(self, pragma: str) -> Any:
-        answer = self._database.execute(f"PRAGMA {pragma}").fetchall()
+    def _pragma(self, text: str) -> Any:
+        answer = self._database.execute(f"PRAGMA {text}").fetchall()
         return answer[0][0] if answer else None
 
     @contextmanager
@@ -140,20 +143,20 @@ class Store:
             self._database.execute("BEGIN IMMEDIATE")
             yield
 
-    def _foreign(self) -> DesignError:
+    def _not_a_store(self) -> DesignError:
         return DesignError(
             f"{self.path} is not a result store, and was left as it is."
             f" Name another file with --store. {_IF_DAMAGED}"
         )
 
     @contextmanager
-    def _own_errors(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:  # SQLite quotes bad bytes
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_NOTADB":
-                raise self._foreign() from None
+                raise self._not_a_store() from None
             advice = f"Name another file with --store. {_IF_DAMAGED}"
             if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 advice = "If the disk is full, make room and run the same command: nothing is lost"

@@ -1,4 +1,8 @@
-"""The files that SQLite keeps beside a database. It overwrites or deletes any with their names."""
+"""A database's side files: the journal, write-ahead log and index that SQLite keeps beside it.
+
+SQLite overwrites or deletes any file with one of their names, and reports no error. Only a file's
+header tells a user's file from one that a killed run has left, which must be accepted.
+"""
 
 import os
 import stat
@@ -6,7 +10,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-#: How each begins, once it has a header.
+#: The magic numbers of SQLite's file format.
 _HEADERS = {
     "-journal": bytes.fromhex("d9d505f920a163d7"),
     "-wal": bytes.fromhex("377f06"),
@@ -18,7 +22,7 @@ _SHM_CUT_BYTES, _SHM_PAGE_BYTES = 3, 4096
 
 
 def foreign_side_file(database: Path) -> Path | None:
-    """A file with one of those names that is not SQLite's, if there is one."""
+    """A file that has the name of a side file but is not SQLite's, if there is one."""
     real = os.path.realpath(database)
     for ending in _HEADERS:
         with suppress(FileNotFoundError):

@@ -18,7 +18,13 @@ MAX_POINTS = 1_000_000
 
 @dataclass(frozen=True)
 class Findings:
-    """One row for each distinct design, in the space's order, and where the rows came from."""
+    """The outcome of a sweep or a search.
+
+    Attributes:
+        table: One row for each distinct design, in the space's order.
+        code, tools: The versions of the package's code and of the outside tools.
+        computed, reused: The numbers of points that workers evaluated, and that the store held.
+    """
 
     table: pd.DataFrame
     code: str
@@ -30,6 +36,7 @@ class Findings:
 def run_sweep(
     space: Space, plan: Plan, progress: Progress | None, objectives: Sequence[str]
 ) -> Findings:
+    """Evaluate every design of the space, and mark the Pareto front in the objectives."""
     if space.size > MAX_POINTS:
         raise DesignError(
             f"the space has {space.size:,} points, and a sweep takes up to {MAX_POINTS:,}."
@@ -41,6 +48,7 @@ def run_sweep(
 
 
 def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:
+    """Evaluate the pilot points, and then all others."""
     points = evaluator.points
     pilots = {point.place: point for point in points.pilots()}
     others = (point for point in points if point.place not in pilots)
@@ -51,9 +59,9 @@ def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:
 def conclude(
     evaluator: Evaluator, plan: Plan, best: Callable[[pd.DataFrame], "pd.Series[bool]"]
 ) -> Findings:
-    """Mark the `best` rows, and with verify=front simulate them.
+    """Build the table and mark its `best` rows. With verify=front, simulate those.
 
-    One that fails becomes an error, and those that take its place are simulated in turn.
+    A row that fails becomes an error, and the rows that replace it are simulated in turn.
     """
     while True:
         entries = evaluator.entries()

@@ -80,7 +80,7 @@ class Worker:
             with self._lock:
                 if self._closed:
                     raise HwswError("the worker is closed")
-                reader, writer = map(self._cleanup.enter_context, Pipe(duplex=False))
+                reader, _ = map(self._cleanup.enter_context, Pipe(duplex=False))
                 self._executor = executor = ProcessPoolExecutor(
                     max_workers=1,
                     initializer=initialize,
