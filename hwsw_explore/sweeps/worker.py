@@ -18,6 +18,7 @@ from multiprocessing import Pipe
 from threading import Lock
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor
 
 from hwsw_explore.errors import HwswError
@@ -68,7 +69,7 @@ class Worker:
 
     def _submit(self, *task: object) -> Future[PointResult]:
         with self._lock, suppress(BrokenExecutor):  # a death while idle is no fault of this point
-            if self._executor:
+            if self._pid and psutil.pid_exists(self._pid):
                 return self._executor.submit(evaluate_point, *task)  # type: ignore[no-any-return]
         return self._start().submit(evaluate_point, *task)  # type: ignore[no-any-return]
 
@@ -89,7 +90,7 @@ class Worker:
                 )
                 self._cleanup.callback(executor.shutdown, kill_workers=True)
                 started = executor.submit(_finish_start)
-            self._pid, self.code = started.result()
+            pid, self.code = started.result()
         except OSError as error:
             raise HwswError(f"cannot start a worker process: {error.strerror}") from None
         except BrokenExecutor as error:
@@ -98,6 +99,8 @@ class Worker:
             # Unless a signal ended it, it would fail in the same way at every other point.
             cause = error.__cause__ or _cause_of_death(error)
             raise HwswError(f"cannot start {sys.executable}: {cause}") from None
+        with self._lock:
+            self._pid = pid if self._executor else None  # another thread may have closed it
         return executor
 
     def _stop(self) -> None:
