@@ -4,27 +4,37 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from math import fsum, isclose
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hwsw_explore.cost.attribution import AttributedCell, attribute
 from hwsw_explore.cost.cache import cached
+from hwsw_explore.cost.liberty import LibraryCell, read_cells
 from hwsw_explore.cost.target import Fabric
+from hwsw_explore.cost.yosys_netlist import YosysNetlist
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.files.text import read_whole
+from hwsw_explore.netlist.verilog.origins import Origins
 from hwsw_explore.tools import OPENSTA, YOSYS
 
 # With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.
+# The gates are saved and written last, so that writing them cannot change the mapping.
 # The stock script spends most of its time in ABC, for about the same count of look-up tables.
 _FPGA_SCRIPT = """
 read_verilog design.v
 hierarchy -check -auto-top
 synth_xilinx -family {family} -noiopad -noclkbuf -nowidelut -nosrl -nodsp -run prepare:map_luts
 opt_expr -mux_undef -noclkinv
+design -save gates
 abc -nocleanup -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
 opt_clean
-tee -q -o design.json stat -json
+json -o mapped.json A:top
+design -load gates
+json -o gates.json A:top
 """
 
 # Two lone gates go through the mapper first. The NAND's area is the library's gate equivalent.
@@ -33,8 +43,8 @@ _PROBE_SCRIPT = """
 read_verilog gates.v
 techmap
 abc -nocleanup -liberty cells.lib -script +strash;map,-a
-tee -q -o nand.txt stat -liberty cells.lib nand_gate
-tee -q -o design.json stat -json inverter
+json -o nand.json nand_gate
+json -o inverter.json inverter
 """
 _GATES = """
 module nand_gate(input a, input b, output y); assign y = ~(a & b); endmodule
@@ -43,16 +53,21 @@ module inverter(input a, output y); assign y = ~a; endmodule
 _ASIC_SCRIPT = """
 read_verilog design.v
 synth -auto-top -noabc
-tee -q -o design.json stat -json
 rename -wire t:$_*DFF*
+design -save gates
 dfflibmap -liberty cells.lib
 abc -nocleanup -liberty cells.lib -constr drive.txt -script mapping.abc
 opt_clean -purge
 tee -q -o area.txt stat -liberty cells.lib
+design -save cells
 rename -top mapped
 splitnets
 opt_clean -purge
 write_verilog -noattr -noexpr mapped.v
+design -load cells
+json -o mapped.json A:top
+design -load gates
+json -o gates.json A:top
 """
 _MAPPING_SCRIPT = """
 strash; balance; &get -n; &nf -R 10000; &put
@@ -72,43 +87,56 @@ report_checks -path_delay max -digits 3
 # The look-up tables in each LUT RAM primitive, for four and for six inputs.
 _WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4}
 _NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
+_FLIP_FLOP = r".*DFF.*|FD.*"
 
 
 class FpgaCounts(NamedTuple):
-    """`block_rams` counts a 36-kilobit block as two."""
+    """The resources that a component takes on an FPGA.
+
+    Attributes:
+        memory_flip_flops: Those of the flip-flops that hold the words of a memory.
+        block_rams: In 18-kilobit blocks, so a 36-kilobit block counts as two.
+    """
 
     logic_luts: int
     ram_luts: int
     flip_flops: int
+    memory_flip_flops: int
     block_rams: int
 
 
-class AsicCounts(NamedTuple):
+class CellCounts(NamedTuple):
+    """The area of a component's standard cells, and how many of them are flip-flops."""
+
     gate_equivalents: float
     flip_flops: int
+
+
+class AsicReport(NamedTuple):
+    """The cells of each component, the shortest clock period, and the path that sets it."""
+
+    components: dict[str, CellCounts]
     period_ns: float
     path: str
 
 
-def run_fpga_flow(verilog: str, fabric: Fabric) -> FpgaCounts:
+def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> dict[str, FpgaCounts]:
+    """Map a module to an FPGA's look-up tables, and count what each component takes."""
     script = _FPGA_SCRIPT.format(family=fabric.family, lut_inputs=fabric.lut_inputs)
     files = {"design.v": verilog.encode(), "synthesis.ys": script.encode()}
 
-    def compute() -> dict[str, int]:
+    def compute() -> dict[str, Any]:
         with _folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "synthesis.ys")
-            return _cell_counts(folder)
+            components = _cells_by_component(folder, origins, {})
+        return {name: _fpga_counts(cells, fabric.lut_inputs) for name, cells in components.items()}
 
-    cells = cached([*files.values(), YOSYS.version().encode()], compute)
-    return FpgaCounts(
-        logic_luts=_count(cells, r"\$lut|LUT\d|INV"),
-        ram_luts=sum(count * _ram_luts(cell, fabric.lut_inputs) for cell, count in cells.items()),
-        flip_flops=_count(cells, r".*DFF.*|FD.*"),
-        block_rams=_count(cells, "RAMB.*") + _count(cells, "RAMB36.*"),
-    )
+    key = [*files.values(), json.dumps(origins).encode(), YOSYS.version().encode()]
+    return {name: FpgaCounts(*counts) for name, counts in cached(key, compute).items()}
 
 
-def run_asic_flow(verilog: str, liberty: Path) -> AsicCounts:
+def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
+    """Map a module to a library's cells, add up those of each component, and time it."""
     files = {
         "design.v": verilog.encode(),
         "cells.lib": _read_liberty(liberty),
@@ -120,18 +148,37 @@ def run_asic_flow(verilog: str, liberty: Path) -> AsicCounts:
     }
 
     def compute() -> dict[str, Any]:
+        library = read_cells(files["cells.lib"].decode("latin-1"))
         with _folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "probe.ys")
-            drive = f"set_driving_cell {min(_cell_counts(folder))}\nset_load 10\n"
-            (folder / "drive.txt").write_text(drive, encoding="utf-8")
+            nand, inverter = (
+                YosysNetlist((folder / name).read_bytes(), library).cells
+                for name in ("nand.json", "inverter.json")
+            )
+            drive = f"set_driving_cell {min(cell.type for cell in inverter)}\nset_load 10\n"
+            (folder / "drive.txt").write_bytes(drive.encode())
             YOSYS.run(folder, "-q", "-s", "synthesis.ys")
-            nand, area = (_chip_area(folder / each, liberty) for each in ("nand.txt", "area.txt"))
-            report = OPENSTA.run(folder, "-no_init", "-no_splash", "-exit", "timing.tcl")
-            flip_flops = _count(_cell_counts(folder), ".*DFF.*")
-            return AsicCounts(area / nand, flip_flops, *_worst_path(report))._asdict()
+            total = _chip_area(folder / "area.txt", liberty)
+            timing = OPENSTA.run(folder, "-no_init", "-no_splash", "-exit", "timing.tcl")
+            components = _cells_by_component(folder, origins, library)
+
+        types = {name: [library[cell.type] for cell in cells] for name, cells in components.items()}
+        areas = {name: fsum(cell.area for cell in cells) for name, cells in types.items()}
+        if not isclose(fsum(areas.values()), total, rel_tol=1e-5):
+            raise CheckError(f"the areas in {liberty} do not add up to Yosys's total of {total}")
+        unit = fsum(library[cell.type].area for cell in nand)
+        counts = {
+            name: CellCounts(areas[name] / unit, sum(bool(cell.state) for cell in cells))
+            for name, cells in types.items()
+        }
+        return AsicReport(counts, *_worst_path(timing))._asdict()
 
     versions = (tool.version().encode() for tool in (YOSYS, OPENSTA))
-    return AsicCounts(**cached([*files.values(), *versions], compute))
+    report = AsicReport(
+        **cached([*files.values(), json.dumps(origins).encode(), *versions], compute)
+    )
+    components = {name: CellCounts(*counts) for name, counts in report.components.items()}
+    return report._replace(components=components)
 
 
 def _read_liberty(path: Path) -> bytes:
@@ -143,7 +190,10 @@ def _read_liberty(path: Path) -> bytes:
 
 @contextmanager
 def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
-    """Yosys gives ABC whole paths, and ABC fails on one with spaces or quotes."""
+    """A temporary folder with these files.
+
+    It is in /tmp if the usual place has spaces or quotes in its path, on which ABC fails.
+    """
     usual = os.path.realpath(tempfile.gettempdir())
     awkward = re.search(r"[^\w./+-]", usual, re.ASCII) and os.access("/tmp", os.W_OK)
     with tempfile.TemporaryDirectory(prefix="hwsw-", dir="/tmp" if awkward else usual) as folder:
@@ -152,16 +202,31 @@ def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
         yield Path(folder)
 
 
-def _cell_counts(folder: Path) -> dict[str, int]:
-    # Older versions write a log line before the JSON, and a stray comma near its end.
-    text = (folder / "design.json").read_text(encoding="utf-8")
-    statistics = json.loads(re.sub(r",(\s*})", r"\1", text[text.index("{") :]))
-    (module,) = statistics["modules"].values()
-    return dict(module["num_cells_by_type"])
+def _cells_by_component(
+    folder: Path, origins: Origins, library: Mapping[str, LibraryCell]
+) -> dict[str, list[AttributedCell]]:
+    gates, mapped = (
+        YosysNetlist((folder / name).read_bytes(), library)
+        for name in ("gates.json", "mapped.json")
+    )
+    components = defaultdict(list)
+    for cell in sorted(attribute(gates, mapped, origins)):
+        components[cell.component].append(cell)
+    return components
 
 
-def _count(cells: Mapping[str, int], pattern: str) -> int:
-    return sum(count for cell, count in cells.items() if re.fullmatch(pattern, cell))
+def _fpga_counts(cells: list[AttributedCell], lut_inputs: int) -> FpgaCounts:
+    return FpgaCounts(
+        logic_luts=_count(cells, r"\$lut|LUT\d|INV"),
+        ram_luts=sum(_ram_luts(cell.type, lut_inputs) for cell in cells),
+        flip_flops=_count(cells, _FLIP_FLOP),
+        memory_flip_flops=_count((cell for cell in cells if cell.in_memory), _FLIP_FLOP),
+        block_rams=_count(cells, "RAMB.*") + _count(cells, "RAMB36.*"),
+    )
+
+
+def _count(cells: Iterable[AttributedCell], types: str) -> int:
+    return sum(bool(re.fullmatch(types, cell.type)) for cell in cells)
 
 
 def _ram_luts(cell: str, lut_inputs: int) -> int:
@@ -179,7 +244,8 @@ def _chip_area(report: Path, liberty: Path) -> float:
 
 
 def _worst_path(report: str) -> tuple[float, str]:
-    """With a clock period of zero, the slack is minus the shortest period that works."""
+    """The shortest clock period in OpenSTA's report, and the registers at the ends of its path."""
+    # The clock was given a period of zero, so the slack is minus the shortest period that works.
     found = re.search(r"-([\d.]+)\s+slack", report)
     if found is None or re.search(r"^Error", report, re.MULTILINE):
         raise CheckError(f"OpenSTA could not time the design:\n{report.strip()[:1000]}")

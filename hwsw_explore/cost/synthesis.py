@@ -1,21 +1,28 @@
 """The cost of a coprocessor as Yosys and OpenSTA find it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.estimate import itemize
-from hwsw_explore.cost.flows import AsicCounts, FpgaCounts, run_asic_flow, run_fpga_flow
+from hwsw_explore.cost.flows import CellCounts, FpgaCounts, run_asic_flow, run_fpga_flow
 from hwsw_explore.cost.record import SYNTHESISED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.target import Cells, Fabric, Target
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.errors import DesignError
+from hwsw_explore.netlist.order import natural_order
+from hwsw_explore.netlist.verilog.origins import find_origins
+from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS, group_of
+from hwsw_explore.rtl.top import generate
 from hwsw_explore.tools import OPENSTA, YOSYS
+
+_GROUPS = (UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS)
+_REGISTER_FILE = "registers"
 
 
 def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None) -> Cost:
-    """The totals are the tools'. The module is flat, so the breakdown is in the estimate's shares.
+    """Synthesise the exported Verilog, and count the cells of each component.
 
     Yosys does not place or route, so on an FPGA the clock stays the estimate.
 
@@ -24,16 +31,18 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
         CheckError: If a tool fails.
     """
     check_tools(target, liberty)
-    items, path = itemize(design, target)
-    verilog = verilog_for(design, target)
+    verilog, origins = verilog_for(design, target), find_origins(generate(design))
     technology = target.technology
     if isinstance(technology, Fabric):
-        items = _share_out_fabric(items, run_fpga_flow(verilog, technology))
+        counts = run_fpga_flow(verilog, origins, technology)
+        items = [_fpga_item(name, each) for name, each in counts.items()]
+        _, path = itemize(design, target)
     else:
         assert liberty is not None
-        counts = run_asic_flow(verilog, liberty)
-        items = _share_out_cells(items, counts, technology)
-        path = TimingPath(counts.period_ns, counts.path)
+        report = run_asic_flow(verilog, origins, liberty)
+        items = _asic_items(report.components, technology)
+        path = TimingPath(report.period_ns, report.path)
+    items.sort(key=lambda item: (_GROUPS.index(item.group), natural_order(item.name)))
     return add_up(items, path, target, SYNTHESISED)
 
 
@@ -49,39 +58,23 @@ def check_tools(target: Target, liberty: Path | None) -> None:
         OPENSTA.require()
 
 
-def _share_out_fabric(items: Sequence[Item], counts: FpgaCounts) -> list[Item]:
-    memories = [item.ram_luts + item.block_rams + item.stored_bits for item in items]
-    shares = zip(
-        items,
-        _split(counts.logic_luts, [item.logic for item in items]),
-        _split(counts.flip_flops, [item.flip_flops for item in items]),
-        _split(counts.ram_luts, [item.ram_luts for item in items], memories),
-        _split(counts.block_rams, [item.block_rams for item in items], memories),
-        strict=True,
+def _fpga_item(name: str, counts: FpgaCounts) -> Item:
+    return Item(
+        name,
+        group_of(name),
+        logic=counts.logic_luts,
+        flip_flops=counts.flip_flops,
+        ram_luts=counts.ram_luts,
+        block_rams=counts.block_rams,
+        stored_bits=counts.flip_flops if name == _REGISTER_FILE else counts.memory_flip_flops,
     )
+
+
+def _asic_items(components: Mapping[str, CellCounts], cells: Cells) -> list[Item]:
+    # Rounding the running sum keeps each area within 1, and their total that of the whole core.
+    sums = accumulate((each.gate_equivalents for each in components.values()), initial=0.0)
+    areas = [round(high) - round(low) for low, high in pairwise(sums)]
     return [
-        item._replace(logic=logic, flip_flops=flip_flops, ram_luts=ram_luts, block_rams=blocks)
-        for item, logic, flip_flops, ram_luts, blocks in shares
+        Item(name, group_of(name), area - each.flip_flops * cells.flip_flop_ge, each.flip_flops)
+        for (name, each), area in zip(components.items(), areas, strict=True)
     ]
-
-
-def _share_out_cells(items: Sequence[Item], counts: AsicCounts, cells: Cells) -> list[Item]:
-    estimated = [item.logic + item.flip_flops * cells.flip_flop_ge for item in items]
-    shares = zip(
-        items,
-        _split(round(counts.gate_equivalents), estimated),
-        _split(counts.flip_flops, [item.flip_flops for item in items]),
-        strict=True,
-    )
-    return [
-        item._replace(logic=area - flip_flops * cells.flip_flop_ge, flip_flops=flip_flops)
-        for item, area, flip_flops in shares
-    ]
-
-
-def _split(total: int, weights: Sequence[float], fallback: Sequence[float] = ()) -> list[int]:
-    """Whole numbers that add up to `total`, in the proportions of the first weights to have any."""
-    weights = next((each for each in (weights, fallback) if any(each)), [1.0] * len(weights))
-    running = list(accumulate(weights, initial=0.0))
-    bounds = [round(total * each / running[-1]) for each in running]
-    return [high - low for low, high in pairwise(bounds)]

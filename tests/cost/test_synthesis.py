@@ -9,6 +9,7 @@ from hwsw_explore.cost.flows import run_fpga_flow
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.errors import CheckError, DesignError
+from hwsw_explore.netlist.verilog.origins import Origins
 from tests.benchmarks.cost_designs import LIBERTY
 from tests.cost.support import coprocessor
 from tests.support.tools import require
@@ -75,7 +76,7 @@ def test_a_missing_tool_comes_with_its_install_command(monkeypatch):
 def test_a_failing_tool_is_quoted_and_not_cached():
     require("yosys")
     with pytest.raises(CheckError, match=r"(?s)yosys ended with status 1.*syntax error"):
-        run_fpga_flow("module broken(", ARTIX.technology)
+        run_fpga_flow("module broken(", Origins({}, {}), ARTIX.technology)
     assert not cache.cache_folder().exists()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.cost import synthesis
-from hwsw_explore.cost.flows import AsicCounts
+from hwsw_explore.cost.flows import AsicReport
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.evaluation.build import build
 from tests.exporter.exports import GENUS_2, export_small, icarus, run, small
@@ -55,7 +55,7 @@ def test_asic_synthesis_reads_the_exported_text(tmp_path, monkeypatch):
     given = []
     monkeypatch.setattr(synthesis, "check_tools", lambda *_: None)
     monkeypatch.setattr(
-        synthesis, "run_asic_flow", lambda text, _: given.append(text) or AsicCounts(9, 1, 1, "a")
+        synthesis, "run_asic_flow", lambda text, *_: given.append(text) or AsicReport({}, 1, "a")
     )
     design = hx.Design(**small(tmp_path, target="asic"))
     synthesis.synthesize(build(design).coprocessor, load_target("asic"), tmp_path)

@@ -56,7 +56,7 @@ class Signal:
     reset_value: int | None = None
     memory: "Signal | None" = None  # what a read reads
     source: Any = None  # a memory's `MemBlock`
-    component: str | None = None  # the tag of the net that computes or writes it
+    component: str | None = None  # the tag of the net that computes or writes it, or reads a ROM
 
     @cached_property
     def bits(self) -> Bits:
@@ -188,6 +188,8 @@ class _Reader:
         # A net that folds away yields one of its operands, which another component may have built.
         if result and net.op not in "wsc" and all(result is not each[0][0] for each in operands):
             result.component = component
+            if result.memory and not result.memory.component:
+                result.memory.component = component
         self.define(wire, bits)
 
     def define(self, wire: pyrtl.WireVector, bits: Bits) -> None:

@@ -31,6 +31,8 @@ from hwsw_explore.netlist.verilog.graph import (
 )
 from hwsw_explore.netlist.verilog.names import CLOCK, RESET, legal_name, name_signals
 
+MODULE = "coprocessor"
+
 _LINE_LENGTH = 100
 _INDENT = "  "
 # An expression with more operators and operands than this gets a wire of its own.
@@ -43,7 +45,7 @@ _DIRECTIVE = re.compile(
 
 
 def to_verilog(
-    block: pyrtl.Block, module: str = "coprocessor", header: str = "", initial_blocks: bool = True
+    block: pyrtl.Block, module: str = MODULE, header: str = "", initial_blocks: bool = True
 ) -> str:
     """Write a block as one module, with the same text for every build of the same circuit.
 
@@ -65,6 +67,11 @@ def to_verilog(
         raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
     writer = _ModuleWriter(read_graph(block), module, initial_blocks)
     return "\n".join([*_comment(header), *writer.lines(), ""])
+
+
+def identifiers(graph: SignalGraph, module: str) -> dict[Signal, str]:
+    """The name of each signal that the module declares. The others are written inline."""
+    return name_signals(graph, module, _choose_inlined(graph))
 
 
 class _BitRun(NamedTuple):
@@ -128,8 +135,8 @@ class _ModuleWriter:
         self.graph, self.module = graph, module
         roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}
         self.functions = set() if initial_blocks else roms
-        self.inlined = _choose_inlined(graph)
-        self.names = name_signals(graph, module, self.inlined)
+        self.names = identifiers(graph, module)
+        self.inlined = set(graph.signals).difference(self.names)
         self.outputs = set(graph.outputs)
 
     def lines(self) -> Iterator[str]:
