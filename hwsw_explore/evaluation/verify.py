@@ -38,7 +38,9 @@ def verify(
     try:
         with simulator or nullcontext():
             if firmware:
-                from hwsw_explore.host.cpus.run import run_firmware  # needs the optional packages
+                from hwsw_explore.host.firmware.run import (
+                    run_firmware,  # needs the optional packages
+                )
 
                 ran = run_firmware(built.system, profile, job, simulator)
                 found |= {

@@ -18,8 +18,8 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
 from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
-from hwsw_explore.host.cpus.run import run_firmware
 from hwsw_explore.host.driver import Multiplication
+from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, sizes
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline

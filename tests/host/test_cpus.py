@@ -12,8 +12,8 @@ from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.evaluation.verify import verify
 from hwsw_explore.host.cpus.mcs51 import SDCC
-from hwsw_explore.host.cpus.run import run_firmware
 from hwsw_explore.host.driver import drive
+from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.profile import CPU_NAMES
 from hwsw_explore.ir.graph import INVALID
 from tests.support.curves import next_field, random_curve
@@ -170,5 +170,5 @@ def test_a_missing_tool_is_named_with_its_install_command(monkeypatch, tmp_path)
 
 
 def test_importing_loads_no_cpu_simulator():
-    code = "import sys, hwsw_explore.host.cpus.run; sys.exit('unicorn' in sys.modules)"
+    code = "import sys, hwsw_explore.host.firmware.run; sys.exit('unicorn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

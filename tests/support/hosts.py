@@ -7,7 +7,7 @@ import pytest
 
 from hwsw_explore.design.design import Design
 from hwsw_explore.evaluation.build import build
-from hwsw_explore.host.cpus.run import run_firmware
+from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator

@@ -1,1 +1,1 @@
-"""Building firmware, and running it on a CPU simulator in lock step with the coprocessor."""
+"""The processors: each builds firmware and simulates it in lock step with the coprocessor."""

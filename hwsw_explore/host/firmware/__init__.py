@@ -1,4 +1,4 @@
-"""The host's program as C."""
+"""The host's program as C, and running that on a CPU."""
 
 from hwsw_explore.host.firmware.sources import C_FILES, c_sources
 
