@@ -53,6 +53,8 @@ def operation_cycles(built: Build, block: Block) -> int:
             table=((block.name,),),
             epilogue=Block("finish"),
         )
+        if in_hardware:  # the prologue has no bearing on the block, and need not be scheduled
+            alone = replace(alone, inputs=alone.state(), prologue=Block("start"))
         request = replace(request, program=alone, max_registers=None)
         if in_hardware:
             return request.schedule().block(block.name).length

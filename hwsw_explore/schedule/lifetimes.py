@@ -1,6 +1,6 @@
 """Liveness: when each value of a block needs its register."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -19,7 +19,7 @@ class StateRegisters:
     """The state variables in the order of their registers, and those that outlive the block."""
 
     names: tuple[str, ...]
-    live_after: Collection[str]
+    live_after: frozenset[str]
 
 
 @dataclass(frozen=True)

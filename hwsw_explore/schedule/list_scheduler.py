@@ -17,7 +17,7 @@ class ListScheduler(Scheduler):
         # The written order comes first because it tends to need the fewest registers.
         best = place_forwards(problem, graph.order)
         bound = sum(graph.lengths) if problem.timing.blocking else block_bound(problem).cycles
-        if best.length > bound:
+        if graph.tasks and best.length > bound:
             urgent = place_forwards(problem, graph.critical_path_order)
             candidates = (best, _justify(problem, urgent, bound), _justify(problem, best, bound))
             best = min(candidates, key=lambda placement: placement.length)
@@ -30,8 +30,9 @@ class ListScheduler(Scheduler):
         best: list[Placement] = []
         shortest, longest = loop_bound(problem).cycles, plain.length - 1
         # With fewer units than this, the bisection would start elsewhere.
-        for resource, load in graph.loads.items():
-            problem.usage[resource] = max(problem.usage[resource], -(-load.cycles // shortest))
+        problem.record_usage(
+            {name: -(-load.cycles // shortest) for name, load in graph.loads.items()}
+        )
         interval = shortest
         while shortest <= longest:
             attempts = (

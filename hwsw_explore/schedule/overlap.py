@@ -22,7 +22,9 @@ def place_overlapped(
     graph = problem.graph
     release = [graph.earliest] * len(graph.tasks)
     for _ in range(TRIALS):
-        placement = _place(problem, order, interval, release, eager)
+        table = ReservationTable(problem.timing.capacities(), interval)
+        placement = _place(graph, table, order, interval, release, eager)
+        problem.record_usage(table.usage)
         if placement is None:
             return None
         starts = placement.starts
@@ -37,9 +39,13 @@ def place_overlapped(
 
 
 def _place(
-    problem: Problem, order: Sequence[int], interval: int, release: list[int], eager: bool
+    graph: TaskGraph,
+    table: ReservationTable,
+    order: Sequence[int],
+    interval: int,
+    release: list[int],
+    eager: bool,
 ) -> Placement | None:
-    graph, table = problem.graph, ReservationTable(problem, interval)
     starts = list(release)  # for a task that is not placed yet, the earliest start so far
     members: list[tuple[int, ...]] = [()] * len(starts)
     waiting = list(map(len, graph.predecessors))

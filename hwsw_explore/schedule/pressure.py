@@ -4,7 +4,9 @@ A beam search finds an order of the tasks, and registers for it, that keep withi
 reuse of a register then becomes an edge, so that any placement of the tasks keeps within it too.
 """
 
+from bisect import insort
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,15 +15,6 @@ from hwsw_explore.schedule.lifetimes import StateRegisters, ordered_lifetimes
 from hwsw_explore.schedule.task_graph import Edge, TaskGraph
 
 BEAM_WIDTHS = (1, 48)
-
-
-class _Prefix(NamedTuple):
-    """The start of an order: its live values, the sum of its ranks, and what could come next."""
-
-    live: int
-    rank: int
-    order: tuple[int, ...]
-    ready: frozenset[int]
 
 
 def limit_registers(
@@ -38,19 +31,44 @@ def limit_registers(
     """
     if limit < len(state.names):
         return None
-    as_written = list(range(len(graph.tasks)))
+    as_written = range(len(graph.tasks))
     searches = [
-        *([(preferred, False)] if preferred else []),
+        *([(tuple(preferred), False)] if preferred else []),
         (as_written, False),
         (as_written, True),
     ]
-    for width in BEAM_WIDTHS[:1] if quickly else BEAM_WIDTHS:
-        for ranks, fewest_live in searches:
-            for order in _orders(graph, state, ranks, limit, fewest_live, width):
-                registers = colour(ordered_lifetimes(graph, order, state), limit)
-                if registers is not None:
-                    return graph.with_edges(_reuse_edges(graph, state, order, registers)), registers
+    found = (
+        _search(graph, state, ranks, limit, fewest_live, width)
+        for width in (BEAM_WIDTHS[:1] if quickly else BEAM_WIDTHS)
+        for ranks, fewest_live in searches
+    )
+    return next(filter(None, found), None)
+
+
+@lru_cache(maxsize=64)
+def _search(
+    graph: TaskGraph,
+    state: StateRegisters,
+    ranks: Sequence[int],
+    limit: int,
+    fewest_live: bool,
+    width: int,
+) -> tuple[TaskGraph, tuple[int, ...]] | None:
+    for order in _orders(graph, state, ranks, limit, fewest_live, width):
+        if (found := _keeping_order(graph, state, order, limit)) is not None:
+            return found
     return None
+
+
+@lru_cache(maxsize=16)
+def _keeping_order(
+    graph: TaskGraph, state: StateRegisters, order: tuple[int, ...], limit: int
+) -> tuple[TaskGraph, tuple[int, ...]] | None:
+    """Registers for the tasks in this order, and the graph with the edges of their reuse."""
+    registers = colour(ordered_lifetimes(graph, order, state), limit)
+    if registers is None:
+        return None
+    return graph.with_edges(_reuse_edges(graph, state, order, registers)), registers
 
 
 def _orders(
@@ -62,53 +80,85 @@ def _orders(
     width: int,
 ) -> list[tuple[int, ...]]:
     """Orders with at most `limit` live values. The beam prefers low ranks, or `fewest_live`."""
-    tasks = range(len(graph.tasks))
-    needs = [sum({1 << before for before, _ in links}) for links in graph.predecessors]
-    flow = graph.dataflow
-    written = set(flow.writers.values())
-    kept = {name for name in state.live_after if name not in flow.writers}
-    # The values that die within the block, each as its reads.
-    dying = [reads for op, reads in enumerate(flow.result_reads) if op not in written]
-    dying += [flow.state_reads(name) for name in state.names if name not in kept]
-    may_free: list[list[int]] = [[] for _ in tasks]
-    for reads in dying:
-        users = {graph.parts[read.op][0] for read in reads}
-        mask = sum(1 << task for task in users)
-        for task in users:
-            may_free[task].append(mask)
-    results = [len(task.ops) for task in graph.tasks]
-    # The result of a test needs a register to land in, and frees it at once.
-    unread = [
-        sum(not flow.result_reads[op] and op not in written for op in task.ops)
-        for task in graph.tasks
-    ]
-    live_at_start = sum(name in kept or bool(flow.state_reads(name)) for name in state.names)
-
-    def ready_after(task: int, done: int, ready: frozenset[int]) -> frozenset[int]:
-        freed = {after for after, _ in graph.successors[task] if not needs[after] & ~done}
-        return ready - {task} | freed
-
-    beam = {0: _Prefix(live_at_start, 0, (), frozenset(task for task in tasks if not needs[task]))}
-    for _ in tasks:
-        # Few candidates survive, so only those get an order and a ready set.
-        grown: dict[int, tuple[int, int, int, int]] = {}
+    needs, may_free, results, unread, live_at_start = _pressure_model(graph, state)
+    # A set of tasks is a bit mask. The beam maps the set that an order starts with to its live
+    # values, its sum of ranks, the order itself, and the tasks that could come next.
+    first = [task for task, needed in enumerate(needs) if not needed]
+    beam: dict[int, tuple[int, int, tuple[int, ...], list[int]]] = {
+        0: (live_at_start, 0, (), first)
+    }
+    for _ in graph.tasks:
+        # Few candidates survive, so only those get an order and a ready list.
+        grown: dict[int, tuple[int, int, int, int, int, int]] = {}
         for done, (live, rank, _, ready) in beam.items():
-            for task in sorted(ready):
+            for task in ready:
                 if (after := done | 1 << task) in grown:
                     continue
                 now = live + results[task]
                 for mask in may_free[task]:
                     now -= mask & after == mask
                 if now <= limit:
-                    grown[after] = now - unread[task], rank + ranks[task], done, task
-        best = sorted(grown.items(), key=lambda item: (item[1][0] * fewest_live, item[1][1]))
-        beam = {
-            after: _Prefix(
-                live, rank, (*beam[done].order, task), ready_after(task, after, beam[done].ready)
-            )
-            for after, (live, rank, done, task) in best[:width]
-        }
-    return [partial.order for partial in beam.values()]
+                    now -= unread[task]
+                    grown[after] = (
+                        now * fewest_live,
+                        rank + ranks[task],
+                        len(grown),
+                        now,
+                        done,
+                        task,
+                    )
+        earlier, beam = beam, {}
+        for _, rank, _, live, done, task in sorted(grown.values())[:width]:
+            _, _, order, ready = earlier[done]
+            done |= 1 << task
+            ready = ready.copy()
+            ready.remove(task)
+            for after, _ in graph.successors[task]:
+                if needs[after] & done == needs[after] and after not in ready:
+                    insort(ready, after)
+            beam[done] = live, rank, (*order, task), ready
+        if not beam:
+            break
+    return [order for _, _, order, _ in beam.values()]
+
+
+class _PressureModel(NamedTuple):
+    """What each task needs, and how it changes the number of live values."""
+
+    #: The set of its predecessors.
+    needs: list[int]
+    #: For each value that it may be the last to read, the set of all that read it.
+    may_free: list[list[int]]
+    results: list[int]
+    #: The results of tests, which need a register to land in and free it at once.
+    unread: list[int]
+    live_at_start: int
+
+
+@lru_cache(maxsize=8)
+def _pressure_model(graph: TaskGraph, state: StateRegisters) -> _PressureModel:
+    flow = graph.dataflow
+    written = set(flow.writers.values())
+    kept = {name for name in state.live_after if name not in flow.writers}
+    # The values that die within the block, each as its reads.
+    dying = [reads for op, reads in enumerate(flow.result_reads) if op not in written]
+    dying += [flow.state_reads(name) for name in state.names if name not in kept]
+    may_free: list[list[int]] = [[] for _ in graph.tasks]
+    for reads in dying:
+        users = {graph.parts[read.op][0] for read in reads}
+        mask = sum(1 << task for task in users)
+        for task in users:
+            may_free[task].append(mask)
+    return _PressureModel(
+        needs=[sum({1 << before for before, _ in links}) for links in graph.predecessors],
+        may_free=may_free,
+        results=[len(task.ops) for task in graph.tasks],
+        unread=[
+            sum(not flow.result_reads[op] and op not in written for op in task.ops)
+            for task in graph.tasks
+        ],
+        live_at_start=sum(name in kept or bool(flow.state_reads(name)) for name in state.names),
+    )
 
 
 def _reuse_edges(

@@ -1,6 +1,7 @@
 """A scheduler's input and output: a task graph on a machine, and a placement of its tasks."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hwsw_explore.machine.timing import Timing
@@ -18,6 +19,11 @@ class Problem:
     graph: TaskGraph
     timing: Timing
     usage: Counter[str] = field(default_factory=Counter, compare=False)
+
+    def record_usage(self, members: Mapping[str, int]) -> None:
+        for resource, count in members.items():
+            if count > self.usage.get(resource, 0):
+                self.usage[resource] = count
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,27 @@
 """The reservation table: which unit and port is taken in which cycle."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from hwsw_explore.machine.template import Claim
 from hwsw_explore.machine.timing import ISSUE
-from hwsw_explore.schedule.problem import Problem
 
 
 class ReservationTable:
     """A row for each unit and port, kept as an integer with a bit for each cycle.
 
     With a `period` it is a modulo reservation table: cycles that are a period apart share a bit.
+
+    >>> table, product = ReservationTable({"multiplier": 1}), [Claim("multiplier", 0, 3)]
+    >>> table.take(product, start=2, members=[0])
+    >>> table.find(product, earliest=0)
+    (5, (0,))
     """
 
-    def __init__(self, problem: Problem, period: int | None = None) -> None:
-        capacities = problem.timing.capacities()
+    def __init__(self, capacities: Mapping[str, int], period: int | None = None) -> None:
         self._rows = {resource: [0] * count for resource, count in capacities.items()}
-        self._period, self._usage = period, problem.usage
+        self._period = period
+        #: How many members of each resource `find` has offered.
+        self.usage = dict.fromkeys(capacities, 0)
 
     def find(self, claims: Sequence[Claim], earliest: int) -> tuple[int, tuple[int, ...]] | None:
         """The first start at which all claims can be met, and the member that meets each."""
@@ -49,8 +54,8 @@ class ReservationTable:
                 else:
                     start += least_delay
                     break
-                if member >= self._usage[resource]:
-                    self._usage[resource] = member + 1
+                if member >= self.usage[resource]:
+                    self.usage[resource] = member + 1
                 members += (member,)
             else:
                 return start, members
