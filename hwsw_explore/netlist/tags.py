@@ -5,8 +5,10 @@ from contextlib import contextmanager
 
 import pyrtl
 
+from hwsw_explore.netlist.quick import QuickBlock
 
-class TaggedBlock(pyrtl.Block):  # type: ignore[misc]
+
+class TaggedBlock(QuickBlock):
     """A block whose `component_of` has the component's name for each net built inside one.
 
     >>> block = TaggedBlock()

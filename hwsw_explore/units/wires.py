@@ -8,9 +8,10 @@ they cost no gates.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyrtl import Const, Register, WireVector, concat, select
+from pyrtl import Const, Register, WireVector, select, working_block
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.netlist.quick import add_gate
 
 
 class Term(NamedTuple):
@@ -21,7 +22,10 @@ class Term(NamedTuple):
 
 
 def zeros(width: int) -> WireVector:
-    return Const(0, bitwidth=width)
+    """The constant 0. A block has one of each width, named as PyRTL names its constants."""
+    name = f"const_0_zeros{width}"
+    known = working_block().wirevector_by_name.get(name)
+    return Const(0, width, name) if known is None else known
 
 
 def choose(condition: WireVector, if_set: WireVector, if_clear: WireVector) -> WireVector:
@@ -36,12 +40,15 @@ def gate(bit: WireVector, value: WireVector) -> WireVector:
 
     It is built as a multiplexer, which simulates far faster than an AND with copies of `bit`.
     """
-    return choose(bit, value, zeros(len(value)))
+    nothing = zeros(value.bitwidth)
+    if isinstance(bit, Const):
+        return value if bit.val else nothing
+    return add_gate("x", value.bitwidth, bit, nothing, value)
 
 
 def resize(value: WireVector, width: int) -> WireVector:
     """`value` cut, or padded with zeros, at its upper end."""
-    return value[:width] if len(value) > width else value.zero_extended(width)
+    return shift_left(value, 0, width)
 
 
 def shift_left(value: WireVector, places: int, width: int | None = None) -> WireVector:
@@ -49,8 +56,13 @@ def shift_left(value: WireVector, places: int, width: int | None = None) -> Wire
     width = len(value) if width is None else width
     if places >= width:
         return zeros(width)
-    kept = resize(value, width - places)
-    return concat(kept, zeros(places)) if places else kept
+    if isinstance(value, Const) and places + value.bitwidth <= width:
+        return value if width == value.bitwidth else Const(value.val << places, width)
+    padding = width - places - len(value)
+    parts = [zeros(padding), value] if padding > 0 else [value[:padding] if padding else value]
+    if places:
+        parts.append(zeros(places))
+    return add_gate("c", width, *parts) if len(parts) > 1 else parts[0]
 
 
 def shift_right(value: WireVector, places: int) -> WireVector:
@@ -73,9 +85,10 @@ def sum_terms(terms: Sequence[Term]) -> WireVector:
 
 def _add(left: Term, right: Term) -> Term:
     low = min(left.shift, right.shift)
-    width = max(len(wire) + shift for wire, shift in (left, right)) - low
-    first, second = (shift_left(wire, shift - low, width) for wire, shift in (left, right))
-    return Term(first ^ second, low)
+    width = max(len(left.wire) + left.shift, len(right.wire) + right.shift) - low
+    first = shift_left(left.wire, left.shift - low, width)
+    second = shift_left(right.wire, right.shift - low, width)
+    return Term(add_gate("^", width, first, second), low)
 
 
 def xor_tree(values: Sequence[WireVector]) -> WireVector:
