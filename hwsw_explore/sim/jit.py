@@ -1,21 +1,18 @@
 """The simulator `jit`: the netlist compiled to machine code, with the loop over cycles inside."""
 
-from ctypes import CFUNCTYPE, c_uint64, c_void_p
+from array import array
 from operator import index
 
 import pyrtl
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.interrupts import interruptible
 from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.sim.base import Simulator
-from hwsw_explore.sim.lowering import FUNCTION_NAME, lower
-from hwsw_explore.sim.native import NativeCode
+from hwsw_explore.sim.code_cache import code_cache
+from hwsw_explore.sim.segments import cut
 from hwsw_explore.sim.state import FAULT_SLOT, NEVER_SLOT, State
 from hwsw_explore.sim.wide import split, word_count
 from hwsw_explore.sim.words import WORD_BITS
-
-_SIGNATURE = CFUNCTYPE(c_uint64, c_void_p, c_uint64, c_uint64)
 
 # Python handles Ctrl-C only between calls into compiled code. This many LLVM instructions take
 # about a tenth of a second, so the larger a design is, the fewer cycles a call simulates.
@@ -27,7 +24,7 @@ _OPTIMISE_FROM_CYCLES = 100_000
 
 
 class JitSimulator(Simulator):
-    """Slower to set up than the interpreted simulator, and far faster to run.
+    """A simulator that compiles the netlist with LLVM: slower to set up than PyRTL, and far faster.
 
     Args:
         block: The circuit. It is not changed.
@@ -39,18 +36,29 @@ class JitSimulator(Simulator):
     def __init__(self, block: pyrtl.Block, expected_cycles: int = 0) -> None:
         netlist = read_netlist(block)
         super().__init__(netlist)
+        is_long = expected_cycles >= _OPTIMISE_FROM_CYCLES
         state = State(netlist)
-        lowered = lower(netlist, state)
-        level = 1 if expected_cycles >= _OPTIMISE_FROM_CYCLES else 0
-        self._code = interruptible(lambda: NativeCode(lowered.text, level))
-        self._simulate = _SIGNATURE(self._code.address(FUNCTION_NAME))
-        self._faults = lowered.faults
-        self._cycles_per_call = max(1, _INSTRUCTIONS_PER_CALL // lowered.text.count("\n"))
+        segments = cut(netlist, state, by_component=not is_long)
+        self._cache = code_cache(int(is_long))  # the machine code lives as long as this does
+        functions = self._cache.functions([segment.body for segment in segments])
+        self._loop = self._cache.loop
+        instructions = sum(function.instructions for function in functions)
+        self._cycles_per_call = max(1, _INSTRUCTIONS_PER_CALL // max(1, instructions))
+
+        self._faults = state.faults
         self._words = memoryview(state.words)  # a view also stops the array from moving
-        self._address = state.words.buffer_info()[0]
+        base, size = state.words.buffer_info()[0], state.words.itemsize
+        self._call_lists = array("Q"), array("Q")
+        for parity, calls in enumerate(self._call_lists):
+            for function, segment in zip(functions, segments, strict=True):
+                calls.append(function.address)
+                calls.extend([base + size * place[parity] for place in segment.arguments])
+            calls.append(0)
+        even, odd = (calls.buffer_info()[0] for calls in self._call_lists)
+        self._addresses = (base, even, odd), (base, odd, even)
         self._inputs, self._outputs = (
-            {name: (state.slots[name], width) for name, width in widths.items()}
-            for widths in (self._input_widths, self._output_widths)
+            {port.name: (state.place(port).even, port.bitwidth) for port in ports}
+            for ports in (netlist.inputs, netlist.outputs)
         )
 
     def drive(self, /, **inputs: int) -> None:
@@ -67,7 +75,7 @@ class JitSimulator(Simulator):
 
     def step(self, cycles: int = 1) -> None:
         if 0 < cycles <= self._cycles_per_call and not self._closed:  # a bus driver's inner loop
-            self.cycle += self._simulate(self._address, cycles, NEVER_SLOT)
+            self.cycle += self._loop(*self._addresses[self.cycle & 1], cycles, NEVER_SLOT)
             if self._words[FAULT_SLOT]:
                 raise self._fault()
         else:
@@ -90,15 +98,16 @@ class JitSimulator(Simulator):
         return self._run(limit, self._outputs[output][0])
 
     def close(self) -> None:
+        if not self._closed:
+            del self._cache
         super().close()
-        self._code.close()
 
     def _run(self, limit: int, watch: int) -> bool:
         self._check_run(limit)
         end = self.cycle + index(limit)
         while self.cycle < end:
             cycles = min(end - self.cycle, self._cycles_per_call)
-            self.cycle += self._simulate(self._address, cycles, watch)
+            self.cycle += self._loop(*self._addresses[self.cycle & 1], cycles, watch)
             if self._words[FAULT_SLOT]:
                 raise self._fault()
             if self._words[watch]:
@@ -108,4 +117,5 @@ class JitSimulator(Simulator):
     def _fault(self) -> Exception:
         self.cycle -= 1  # the cycle that failed does not count
         fault = self._faults[self._words[FAULT_SLOT] - 1]
+        self._words[FAULT_SLOT] = 0
         return CheckError(f"cycle {self.cycle}: {fault}") if isinstance(fault, str) else fault

@@ -1,36 +1,45 @@
-"""From a netlist to the LLVM IR of a function that simulates it."""
+"""LLVM IR for each segment, and for the loop that calls the segments cycle after cycle."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-
-import pyrtl
+from typing import Any
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.netlist.order import Netlist
 from hwsw_explore.sim import wide
-from hwsw_explore.sim.state import FAULT_SLOT, State, Table
-from hwsw_explore.sim.wide import Field, Wide
-from hwsw_explore.sim.words import ONE, ZERO, Word, WordCode, constant
+from hwsw_explore.sim.segments import Statement
+from hwsw_explore.sim.state import FAULT_SLOT
+from hwsw_explore.sim.wide import BitField, Wide
+from hwsw_explore.sim.words import ALL_BITS, ZERO, Word, WordCode, constant
 
-FUNCTION_NAME = "simulate"
+LOOP_NAME = "simulate"
 
 # Simulates from 1 to `limit` cycles, and returns how many. It stops after a cycle that leaves the
 # word at `watch`, or the fault word, other than 0.
 #
-# `optnone` keeps the fast instruction selector at every level of code generation, so that a higher
-# level adds only a better register allocator. That gives most of the gain for far less time.
-_FUNCTION = """\
-define i64 @{name}(ptr %state, i64 %limit, i64 %watch) nounwind noinline optnone {{
+# A call list has each segment's function followed by its arguments, and ends in 0. There is one for
+# even cycles and one for odd ones. A function returns where its arguments end.
+LOOP = f"""\
+define i64 @{LOOP_NAME}(ptr %state, ptr %first, ptr %second, i64 %limit, i64 %watch) nounwind {{
 entry:
+%flag.at = getelementptr i64, ptr %state, i64 %watch
+%fault.at = getelementptr i64, ptr %state, i64 {FAULT_SLOT}
 br label %cycle
 cycle:
-%before = phi i64 [0, %entry], [%done, %cycle]
-{body}
+%before = phi i64 [0, %entry], [%done, %edge]
+%calls = phi ptr [%first, %entry], [%other, %edge]
+%other = phi ptr [%second, %entry], [%calls, %edge]
+br label %fetch
+fetch:
+%at = phi ptr [%calls, %cycle], [%next, %call]
+%function = load ptr, ptr %at
+%ended = icmp eq ptr %function, null
+br i1 %ended, label %edge, label %call
+call:
+%next = call ptr %function(ptr %at)
+br label %fetch
+edge:
 %done = add i64 %before, 1
-%flag.at = getelementptr i64, ptr %state, i64 %watch
 %flag = load i64, ptr %flag.at
-%fault.at = getelementptr i64, ptr %state, i64 {fault_slot}
 %fault = load i64, ptr %fault.at
 %event = or i64 %flag, %fault
 %quiet = icmp eq i64 %event, 0
@@ -42,72 +51,71 @@ ret i64 %done
 }}
 """
 
-Fault = Exception | str
-"""Why a run stopped early: an `rtl_assert`'s exception, or what else went wrong."""
+# `optnone` keeps the fast instruction selector at every level of code generation, so that a higher
+# level adds only a better register allocator. That gives most of the gain for far less time.
+_FUNCTION = """\
+define ptr @{name}(ptr %call) nounwind noinline optnone {{
+{body}
+%next = getelementptr i64, ptr %call, i64 {length}
+ret ptr %next
+}}
+"""
 
 
-@dataclass(frozen=True)
-class Lowered:
-    """LLVM IR, with the faults that its code can report."""
-
-    text: str
-    faults: tuple[Fault, ...]
-
-
-def lower(netlist: Netlist, state: State) -> Lowered:
-    cycle = _Cycle(state)
-    for net in netlist.nets:
-        cycle.add_net(net)
-    for wire, exception in netlist.block.rtl_assert_dict.items():
-        cycle.add_assertion(wire, exception)
-    body = "\n".join(cycle.finish())
-    text = _FUNCTION.format(name=FUNCTION_NAME, body=body, fault_slot=FAULT_SLOT)
-    return Lowered(text, tuple(cycle.faults))
+def lower(name: str, body: Sequence[Statement]) -> str:
+    """The LLVM function that runs a segment's body. Nothing but the body goes into it."""
+    function = _FunctionWriter()
+    for statement in body:
+        function.add(*statement)
+    lines = "\n".join(function.code.lines())
+    return _FUNCTION.format(name=name, body=lines, length=function.arguments + 1)
 
 
-class _Cycle:
-    """The code of one clock cycle, built from nets in the netlist's order."""
+class _FunctionWriter:
+    """Turns statements on wires of any width into code on words."""
 
-    def __init__(self, state: State) -> None:
-        self.faults: list[Fault] = []
-        self._state = state
-        self._code = WordCode()
-        self._values: dict[int, Wide] = {}
-        self._fault_number = ZERO
+    def __init__(self) -> None:
+        self.code = WordCode()
+        self.arguments = 0
+        self._values: list[Wide] = []
+        self._widths: list[int] = []
 
-    def add_net(self, net: pyrtl.LogicNet) -> None:
-        arguments = list(map(self._value, net.args))
-        if net.op == "@":
-            self._write_memory(net.op_param[1], *arguments)
-            return
-        (wire,) = net.dests
-        value = wide.truncate(self._operate(net, arguments), wire.bitwidth)
-        if net.op == "r":
-            self._value(wire)  # later nets need the old value, so load it before it is overwritten
-            self._store(wire, value)
-        else:
-            self._values[id(wire)] = value
-            if isinstance(wire, pyrtl.Output):
-                self._store(wire, value)
+    def add(self, operation: str, parameter: Any, width: int, operands: list[int]) -> None:
+        values = [self._values[operand] for operand in operands]
+        result: Wide = []
+        match operation:
+            case "const":
+                result = list(map(constant, wide.split(parameter, width)))
+            case "load":
+                result = self._load(width, ZERO)
+            case "m":
+                result = self._load(width, values[0][0])
+            case "store":
+                self._store(values[0], ZERO)
+            case "@":
+                (address,), data, (enable,) = values
+                # Writing to the spare row saves a branch, which would spill every live value.
+                self._store(data, self.code.select(enable, address, constant(1 << parameter)))
+            case "fault":
+                self._report(values[0][0], constant(parameter))
+            case _:
+                result = wide.truncate(self._compute(operation, parameter, operands, values), width)
+        self._values.append(result)
+        self._widths.append(width)
 
-    def add_assertion(self, wire: pyrtl.Output, exception: Exception) -> None:
-        self._add_fault(self._code.xor(self._value(wire)[0], ONE), exception)
-
-    def finish(self) -> list[str]:
-        self._code.store(FAULT_SLOT, self._fault_number)
-        return self._code.lines()
-
-    def _operate(self, net: pyrtl.LogicNet, arguments: list[Wide]) -> Wide:
-        code, a, b = self._code, arguments[0], arguments[-1]
-        match net.op:
+    def _compute(
+        self, operation: str, parameter: Any, operands: list[int], values: list[Wide]
+    ) -> Wide:
+        code, a, b = self.code, values[0], values[-1]
+        match operation:
             case "w" | "r":
                 return a
             case "s":
-                return wide.pick(code, a, net.op_param)
+                return wide.pick(code, a, parameter)
             case "c":
-                return wide.join(code, self._fields(net.args))
+                return wide.join(code, self._fields(operands))
             case "x":
-                pairs = zip(arguments[2], arguments[1], strict=True)
+                pairs = zip(b, values[1], strict=True)
                 return [code.select(a[0], if_set, if_clear) for if_set, if_clear in pairs]
             case "^":
                 return list(map(code.xor, a, b))
@@ -116,9 +124,9 @@ class _Cycle:
             case "|":
                 return list(map(code.or_, a, b))
             case "~":
-                return wide.invert(code, a, len(net.args[0]))
+                return wide.invert(code, a, self._widths[operands[0]])
             case "n":
-                return wide.invert(code, list(map(code.and_, a, b)), len(net.args[0]))
+                return wide.invert(code, list(map(code.and_, a, b)), self._widths[operands[0]])
             case "=":
                 return [wide.equal(code, a, b)]
             case "<":
@@ -131,62 +139,36 @@ class _Cycle:
                 return wide.subtract(code, a, b)
             case "*":
                 return wide.multiply(code, a, b)
-            case "m":
-                return self._read_memory(net.op_param[1], a)
-        raise CheckError(f"the simulator 'jit' does not know the net type {net.op!r}")
+        raise CheckError(f"the simulator 'jit' does not know the net type {operation!r}")
 
-    def _value(self, wire: pyrtl.WireVector) -> Wide:
-        value = self._values.get(id(wire))
-        if value is None:
-            if isinstance(wire, pyrtl.Const):
-                value = list(map(constant, wide.split(wire.val, wire.bitwidth)))
-            else:
-                value = self._load(self._state.slots[wire.name], wire.bitwidth)
-            self._values[id(wire)] = value
-        return value
-
-    def _fields(self, wires: tuple[pyrtl.WireVector, ...]) -> Iterator[Field]:
+    def _fields(self, operands: list[int]) -> Iterator[BitField]:
         """A concatenation's parts, lowest first, with a sign extension's copies as one."""
-        for key, group in groupby(reversed(wires), id):
-            copies = list(group)
-            value, width = self._values[key], copies[0].bitwidth
+        for operand, group in groupby(reversed(operands)):
+            value, width, copies = self._values[operand], self._widths[operand], len(list(group))
             if width == 1:
-                yield wide.repeated(self._code, value, 0, len(copies))
+                yield wide.repeated(self.code, value, 0, copies)
             else:
-                yield from [(value, 0, width)] * len(copies)
+                yield from [(value, 0, width)] * copies
 
-    def _load(self, slot: int, width: int, offset: Word = ZERO) -> Wide:
+    def _row(self, row: Word, row_words: int) -> str:
+        """A pointer to one row of the array that is the next argument."""
+        self.arguments += 1
+        offset = row if row_words == 1 else self.code.multiply(row, constant(row_words))
+        return self.code.advance(self.code.argument(self.arguments), offset)
+
+    def _load(self, width: int, row: Word) -> Wide:
         masks = wide.word_masks(width)
-        return [self._code.load(at, mask, offset) for at, mask in enumerate(masks, slot)]
+        pointer = self._row(row, len(masks))
+        return [self.code.load(pointer, at, mask) for at, mask in enumerate(masks)]
 
-    def _store(self, wire: pyrtl.WireVector, value: Wide) -> None:
-        for slot, word in enumerate(value, self._state.slots[wire.name]):
-            self._code.store(slot, word)
+    def _store(self, value: Wide, row: Word) -> None:
+        pointer = self._row(row, len(value))
+        for at, word in enumerate(value):
+            self.code.store(pointer, at, word)
 
-    def _row_offset(self, table: Table, row: Word) -> Word:
-        return row if table.row_words == 1 else self._code.multiply(row, constant(table.row_words))
-
-    def _read_memory(self, memory: pyrtl.MemBlock, address: Wide) -> Wide:
-        table = self._state.tables[memory.id]
-        offset = self._row_offset(table, address[0])
-        if table.has_holes:
-            is_hole = self._code.load(table.slot + table.row_words - 1, 1, offset)
-            self._add_fault(is_hole, f"RomBlock {memory.name!r} was read where it has no data")
-        return self._load(table.slot, memory.bitwidth, offset)
-
-    def _write_memory(
-        self, memory: pyrtl.MemBlock, address: Wide, data: Wide, enable: Wide
-    ) -> None:
-        # Writing to the spare row saves a branch, which would spill every live value.
-        table = self._state.tables[memory.id]
-        row = self._code.select(enable[0], address[0], constant(1 << memory.addrwidth))
-        offset = self._row_offset(table, row)
-        for slot, word in enumerate(data, table.slot):
-            self._code.store(slot, word, offset)
-
-    def _add_fault(self, happens: Word, fault: Fault) -> None:
-        self.faults.append(fault)
-        # Of several in one cycle the first is reported, as in PyRTL.
-        is_first = self._code.and_(happens, self._code.equal(self._fault_number, ZERO))
-        number = constant(len(self.faults))
-        self._fault_number = self._code.select(is_first, number, self._fault_number)
+    def _report(self, happens: Word, rank: Word) -> None:
+        """Raise the fault word to `rank` if the fault happens."""
+        code, pointer = self.code, self._row(ZERO, 1)
+        highest = code.load(pointer, 0, ALL_BITS)
+        outranks = code.and_(happens, code.less(highest, rank))
+        code.store(pointer, 0, code.select(outranks, rank, highest))

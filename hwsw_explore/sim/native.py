@@ -1,31 +1,28 @@
 """Machine code from LLVM IR. This is the only module that imports llvmlite."""
 
-import weakref
+from collections.abc import Iterable
 from functools import cache
 
 import llvmlite.binding as llvm
 
 
 class NativeCode:
-    """A compiled module, which owns all of its memory."""
+    """Compiled functions, which stay in memory as long as this object does."""
 
-    def __init__(self, text: str, codegen_level: int) -> None:
-        # The global context would keep every design's constants for the life of the process.
-        context = llvm.create_context()
-        module = llvm.parse_assembly(text, context)
+    def __init__(self, codegen_level: int) -> None:
         machine = _target().create_target_machine(opt=codegen_level, jit=True)
-        self._engine = llvm.create_mcjit_compiler(module, machine)
-        # The collector alone could free LLVM's objects in the wrong order.
-        self.close = weakref.finalize(self, _free, self._engine, context)
-        self._engine.finalize_object()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
 
-    def address(self, function: str) -> int:
-        return int(self._engine.get_function_address(function))
-
-
-def _free(engine: llvm.ExecutionEngine, context: llvm.ContextRef) -> None:
-    engine.close()  # first: its module lives in the context
-    context.close()
+    def compile(self, text: str, names: Iterable[str]) -> list[int]:
+        """Add a module of functions, and return the addresses of those named."""
+        # The global context would keep every design's constants for the life of the process.
+        with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+            self._engine.add_module(module)
+            try:
+                self._engine.finalize_object()
+                return [int(self._engine.get_function_address(name)) for name in names]
+            finally:
+                self._engine.remove_module(module)  # its machine code stays
 
 
 @cache

@@ -1,8 +1,8 @@
-"""The array of 64-bit words that compiled code and Python share: ports, registers and memories."""
+"""The simulator's state: an array of 64-bit words that compiled code and Python share."""
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyrtl
 
@@ -12,36 +12,40 @@ from hwsw_explore.sim.wide import split, word_count
 from hwsw_explore.sim.words import WORD_BITS
 
 NEVER_SLOT = 0
-"""Always 0: what a run watches if it is to stop only at its limit."""
+"""The index of a word that is always 0, which a run watches if only its limit is to stop it."""
 
 FAULT_SLOT = 1
-"""0, or one more than the index of the fault that stopped the run."""
+"""The index of a word that is 0, or the highest rank among the faults that stopped the run."""
 
 _MAX_MEMORY_MIB = 64
 
+Fault = Exception | str
+"""Why a run stopped early: an `rtl_assert`'s exception, or what else went wrong."""
 
-@dataclass(frozen=True)
-class Table:
-    """Where a memory lies.
 
-    A RAM has a spare row after its last address, which takes the writes that are not enabled.
+class Place(NamedTuple):
+    """The index of a value's lowest word, in even cycles and in odd ones.
 
-    Attributes:
-        has_holes: It is a ROM with no data at some addresses. Each row then ends in one more word,
-            which is 1 at those.
+    The two differ for a register, which is double-buffered: a cycle reads one copy and writes the
+    other, so the order of its reads and its write does not matter.
     """
 
-    slot: int
-    row_words: int
-    has_holes: bool = False
+    even: int
+    odd: int
+
+    def next_cycle(self) -> "Place":
+        return Place(self.odd, self.even)
 
 
 class State:
-    """A netlist's state before its first cycle.
+    """A netlist's ports, registers and memories, with their values before the first cycle.
 
     Attributes:
-        slots: For each port and register by name, the index of its lowest word.
-        tables: For each memory by its id, where it lies.
+        wires: The places of ports, registers and wires between segments, by `id`.
+        memories: Each memory's rows, by its number. A RAM has a spare row after its last address,
+            which takes the writes that are not enabled.
+        holes: For a ROM that lacks data at some addresses, a table of words that are 1 there.
+        faults: What can stop a run. A fault's rank is its position, counted from 1.
     """
 
     def __init__(self, netlist: Netlist) -> None:
@@ -50,37 +54,48 @@ class State:
                 f"the simulator 'jit' holds at most {_MAX_MEMORY_MIB} MiB of memories; use 'pyrtl'"
             )
         self.words = array("Q", [0, 0])
-        self.slots: dict[str, int] = {}
+        self.wires: dict[int, Place] = {}
         for port in (*netlist.inputs, *netlist.outputs):
-            self._add_wire(port, 0)
+            self.place(port)
         for register in netlist.registers:
-            self._add_wire(register, register.reset_value or 0)
-        self.tables: dict[int, Table] = {
+            words = split(register.reset_value or 0, register.bitwidth)
+            self.wires[id(register)] = Place(self._append(words).even, self._append(words).odd)
+
+        # As in PyRTL, a hole outranks an assertion, and an assertion outranks the later ones.
+        self.faults: list[Fault] = []
+        assertions = reversed(netlist.block.rtl_assert_dict.items())
+        self.assertion_ranks = {id(wire): self._rank(exception) for wire, exception in assertions}
+        self.hole_ranks: dict[int, int] = {}
+        self.holes: dict[int, Place] = {}
+        self.memories: dict[int, Place] = {
             memory.id: self._add_rom(memory)
             if isinstance(memory, pyrtl.RomBlock)
-            else self._add_ram(memory)
-            for memory in netlist.memories
+            else self._append([0] * ((1 << memory.addrwidth) + 1) * word_count(memory.bitwidth))
+            for memory in reversed(netlist.memories)
         }
 
-    def _add_wire(self, wire: pyrtl.WireVector, value: int) -> None:
-        self.slots[wire.name] = len(self.words)
-        self.words.extend(split(value, len(wire)))
+    def place(self, wire: pyrtl.WireVector) -> Place:
+        """Where a wire's value is kept. A wire that has no place yet is given one."""
+        if id(wire) not in self.wires:
+            self.wires[id(wire)] = self._append([0] * word_count(wire.bitwidth))
+        return self.wires[id(wire)]
 
-    def _add_ram(self, ram: pyrtl.MemBlock) -> Table:
-        table = Table(len(self.words), word_count(ram.bitwidth))
-        rows = (1 << ram.addrwidth) + 1
-        self.words.frombytes(bytes(rows * table.row_words * self.words.itemsize))
-        return table
+    def _append(self, words: Iterable[int]) -> Place:
+        slot = len(self.words)
+        self.words.extend(words)
+        return Place(slot, slot)
 
-    def _add_rom(self, rom: pyrtl.RomBlock) -> Table:
+    def _rank(self, fault: Fault) -> int:
+        self.faults.append(fault)
+        return len(self.faults)
+
+    def _add_rom(self, rom: pyrtl.RomBlock) -> Place:
         rows = [_rom_word(rom, address) for address in range(1 << rom.addrwidth)]
-        has_holes = None in rows
-        table = Table(len(self.words), word_count(rom.bitwidth) + has_holes, has_holes)
-        for row in rows:
-            self.words.extend(split(row or 0, rom.bitwidth))
-            if has_holes:
-                self.words.append(row is None)
-        return table
+        if None in rows:
+            self.holes[rom.id] = self._append(row is None for row in rows)
+            fault = f"RomBlock {rom.name!r} was read where it has no data"
+            self.hole_ranks[rom.id] = self._rank(fault)
+        return self._append(word for row in rows for word in split(row or 0, rom.bitwidth))
 
 
 def memories_fit(memories: Iterable[pyrtl.MemBlock]) -> bool:

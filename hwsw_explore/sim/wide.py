@@ -17,7 +17,7 @@ from hwsw_explore.sim.words import (
 Wide = list[Word]
 """A wire's value, lowest word first. Bits above the wire's width are 0."""
 
-Field = tuple[Wide, int, int]
+BitField = tuple[Wide, int, int]
 """(value, first bit, number of bits)."""
 
 _HALF_BITS = WORD_BITS // 2
@@ -48,7 +48,7 @@ def invert(code: WordCode, value: Wide, width: int) -> Wide:
     return list(map(code.xor, value, map(constant, word_masks(width))))
 
 
-def join(code: WordCode, fields: Iterable[Field]) -> Wide:
+def join(code: WordCode, fields: Iterable[BitField]) -> Wide:
     """Fields side by side, the first lowest."""
     words: Wide = []
     filled = 0  # bits in use in the last word, or 0 if it is full
@@ -67,7 +67,7 @@ def join(code: WordCode, fields: Iterable[Field]) -> Wide:
     return words
 
 
-def repeated(code: WordCode, value: Wide, position: int, count: int) -> Field:
+def repeated(code: WordCode, value: Wide, position: int, count: int) -> BitField:
     """`count` copies of one bit of `value`."""
     if count == 1:
         return value, position, 1
@@ -86,7 +86,7 @@ def pick(code: WordCode, value: Wide, positions: tuple[int, ...]) -> Wide:
     return join(code, _runs(code, value, positions))
 
 
-def _runs(code: WordCode, value: Wide, positions: Sequence[int]) -> Iterator[Field]:
+def _runs(code: WordCode, value: Wide, positions: Sequence[int]) -> Iterator[BitField]:
     start = 0
     while start < len(positions):
         first, end = positions[start], start + 1

@@ -37,7 +37,7 @@ def shifted(word: Word, left: int) -> Word:
 
 
 class WordCode:
-    """One basic block that works on `%state`, an array of words. A bit is a word that is 0 or 1."""
+    """One basic block of LLVM instructions. A bit is a word that is 0 or 1."""
 
     def __init__(self) -> None:
         self._instructions: list[tuple[str, str, tuple[str, ...]]] = []  # name, text, operands
@@ -56,17 +56,25 @@ class WordCode:
                 lines.append(f"{name} = {text}" if name else text)
         return lines[::-1]
 
-    def load(self, slot: int, mask: int, offset: Word = ZERO) -> Word:
-        """`state[slot + offset]`, which has no bit outside `mask`.
+    def argument(self, number: int) -> str:
+        """The pointer that lies `number` words after `%call`."""
+        pointer = self.advance("%call", constant(number))
+        return self._value(f"load ptr, ptr {pointer}", (pointer,))
 
-        Equal loads are merged, so this is the value from before any store only if the first of
-        them comes before the stores.
-        """
-        pointer = self._pointer(slot, offset)
+    def advance(self, pointer: str, words: Word) -> str:
+        """The pointer that many words further on."""
+        if words == ZERO:
+            return pointer
+        index = self._operand(words)
+        return self._value(f"getelementptr i64, ptr {pointer}, i64 {index}", (pointer, index))
+
+    def load(self, array: str, index: int, mask: int) -> Word:
+        """`array[index]`, which has no bit outside `mask`. Equal loads are merged."""
+        pointer = self.advance(array, constant(index))
         return self._word(f"load i64, ptr {pointer}", (pointer,), mask)
 
-    def store(self, slot: int, word: Word, offset: Word = ZERO) -> None:
-        value, pointer = self._operand(word), self._pointer(slot, offset)
+    def store(self, array: str, index: int, word: Word) -> None:
+        value, pointer = self._operand(word), self.advance(array, constant(index))
         self._instructions.append(("", f"store i64 {value}, ptr {pointer}", (value, pointer)))
 
     def and_(self, a: Word, b: Word) -> Word:
@@ -147,13 +155,6 @@ class WordCode:
             return ZERO
         x, y = self._operand(a), self._operand(b)
         return self._word(f"{operation} i64 {x}, {y}", (x, y), possible_bits)
-
-    def _pointer(self, slot: int, offset: Word) -> str:
-        base = "%state"
-        if offset != ZERO:
-            index = self._operand(offset)
-            base = self._value(f"getelementptr i64, ptr %state, i64 {index}", (index,))
-        return self._value(f"getelementptr i64, ptr {base}, i64 {slot}", (base,))
 
     def _operand(self, word: Word) -> str:
         """A literal or a name for the word's value, after any shift and mask that it needs."""

@@ -23,6 +23,7 @@ from hwsw_explore.netlist.verilog.names import CLOCK, RESET
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.top import DONE, generate
 from hwsw_explore.sim.base import Simulator
+from hwsw_explore.sim.code_cache import clear_code_caches
 from hwsw_explore.sim.select import make_simulator
 from tests.benchmarks.harness import at_least, few, finish
 
@@ -149,6 +150,7 @@ def compare(knobs):
         return cpu_seconds() - before
 
     def ours(block):
+        clear_code_caches()  # the others compile the whole design too
         return make_simulator(block, "auto", expected.total)
 
     seconds(ours)  # imports llvmlite, and works out the group law's answer for all that follow

@@ -4,10 +4,12 @@ from contextlib import contextmanager
 
 import pyrtl
 
+from hwsw_explore.netlist.tags import TaggedBlock
+
 
 @contextmanager
 def new_block():
-    block = pyrtl.Block()
+    block = TaggedBlock()
     with pyrtl.set_working_block(block, no_sanity_check=True):
         yield block
 
@@ -15,6 +17,15 @@ def new_block():
 def output(name, value):
     port = pyrtl.Output(len(value), name)
     port <<= value
+
+
+def replace_net(block, net, **changes):
+    """Change one net, and leave it in its component."""
+    changed = net._replace(**changes)
+    block.logic.remove(net)
+    block.add_net(changed)
+    if net in block.component_of:
+        block.component_of[changed] = block.component_of.pop(net)
 
 
 def counter():

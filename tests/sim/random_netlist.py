@@ -5,6 +5,8 @@ import random
 
 import pyrtl
 
+from hwsw_explore.netlist.tags import TaggedBlock
+
 WIDTHS = (1, 1, 2, 3, 7, 31, 32, 33, 63, 64, 65, 83, 127, 128, 129, 163, 192, 283, 571)
 BINARY = (
     *(operator.and_, operator.or_, operator.xor, pyrtl.WireVector.nand),
@@ -20,9 +22,12 @@ def random_value(rng, width):
 
 
 def random_block(seed, operations=40):
-    block = pyrtl.Block()
-    with pyrtl.set_working_block(block, no_sanity_check=True):
-        _Builder(random.Random(seed)).build(operations)
+    """Half the seeds scatter the nets over components, which the JIT compiles apart."""
+    block, rng = TaggedBlock(), random.Random(seed)
+    with pyrtl.set_working_block(block, no_sanity_check=True), block.component("a"):
+        _Builder(rng).build(operations)
+    if seed % 2:
+        block.component_of = {net: rng.choice("aaabc") for net in block.component_of}
     return block
 
 

@@ -5,6 +5,7 @@ from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.sim import jit
 from hwsw_explore.sim.jit import JitSimulator
 from hwsw_explore.sim.lowering import lower
+from hwsw_explore.sim.segments import cut
 from hwsw_explore.sim.state import State
 from tests.sim.blocks import counter, new_block, output
 from tests.sim.random_netlist import random_block
@@ -12,7 +13,7 @@ from tests.sim.random_netlist import random_block
 
 def llvm_ir(block):
     netlist = read_netlist(block)
-    return lower(netlist, State(netlist)).text
+    return "".join(lower("f", each.body) for each in cut(netlist, State(netlist), True))
 
 
 @pytest.mark.parametrize("cycles", [65_535, 65_536, 65_537, 300_000])
