@@ -5,8 +5,11 @@ A target in minutes on two cores is taken as twice as many CPU minutes.
 """
 
 import argparse
+import compileall
 import csv
+import os
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,8 +22,10 @@ from typing import NamedTuple
 import psutil
 
 from hwsw_explore.design.space import space_from_arguments
-from tests.benchmarks.harness import at_most, few, finish
+from tests.benchmarks.harness import at_least, at_most, few, finish
 
+ROOT = Path(__file__).resolve().parents[2]
+RELEASE = "395a499"
 HWSW = [sys.executable, "-m", "hwsw_explore"]
 BASIC = [
     "curve=B-163",
@@ -38,6 +43,14 @@ MIXED = [
     "bus_width=8,16,32,64,128",
 ]
 THOUSAND, TEN_THOUSAND = [*MIXED, "digit=5..45:10"], [*MIXED, "digit=1..50"]
+#: Few of these points share a schedule.
+UNSHARED = [
+    "curve=g2-f1f0-89",
+    "multipliers=1..6",
+    "digit=1..72:8",
+    "squarers=0..2",
+    "method=binary,naf",
+]
 
 
 class Usage(NamedTuple):
@@ -52,9 +65,13 @@ def cpu_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(*arguments):
+def measure(*arguments, checkout=ROOT):
+    """Run the command with the package of a checkout."""
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
     cpu, wall, main, worker = cpu_of_children(), time.perf_counter(), 0, 0
-    with psutil.Popen([*HWSW, *arguments], stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(
+        [*HWSW, *arguments], stdout=subprocess.DEVNULL, cwd=checkout, env=environment
+    ) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 main = max(main, process.memory_info().rss)
@@ -64,11 +81,13 @@ def measure(*arguments):
     return Usage(cpu_of_children() - cpu, time.perf_counter() - wall, main / 1e6, worker / 1e6)
 
 
-def sweep(space, verify):
+def sweep(space, verify, checkout=ROOT):
     space = few(space)
     points = space_from_arguments(space).size
     with TemporaryDirectory() as out:
-        usage = measure("sweep", *space, "--verify", verify, "--jobs", "2", "--out", out)
+        usage = measure(
+            "sweep", *space, "--verify", verify, "--jobs", "2", "--out", out, checkout=checkout
+        )
         rows = list(csv.DictReader(Path(out, "results.csv").read_text().splitlines()))
     expected = ("ok", "true" if verify == "all" else "")
     assert [(row["status"], row["verified"]) for row in rows] == [expected] * points
@@ -84,7 +103,7 @@ def basic():
     usage = sweep(BASIC, "all")
     help_s = statistics.median(measure("--help").cpu_s for _ in range(5))
     return [
-        at_most("CPU s a point", usage.cpu_s / 200, 0.6),
+        at_most("CPU s a point", usage.cpu_s / 200, 0.1),
         at_most("MB a process", max(usage.main_mb, usage.worker_mb), 500),
         at_most("CPU s for hwsw --help", help_s, 0.5),
     ]
@@ -104,12 +123,30 @@ def scheduled():
     ]
 
 
+def against_release():
+    with TemporaryDirectory() as folder:
+        archive, release = Path(folder, "release.tar"), Path(folder, "release")
+        subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, release)
+        for checkout in (release, ROOT):  # so that neither sweep pays for compiling its source
+            compileall.compile_dir(checkout / "hwsw_explore", quiet=1)
+        print(f"Commit {RELEASE}, then this checkout:", flush=True)
+        then, now = (sweep(UNSHARED, "none", checkout) for checkout in (release, ROOT))
+    return [at_least(f"times as fast as commit {RELEASE}", then.cpu_s / now.cpu_s, 2.5)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--simulated", action="store_true", help="also 1,000 simulated points")
     parser.add_argument("--scheduled", action="store_true", help="also 10,000 with --verify none")
+    parser.add_argument("--release", action="store_true", help=f"also against commit {RELEASE}")
     wanted = parser.parse_args()
-    parts = [basic, *[scheduled] * wanted.scheduled, *[simulated] * wanted.simulated]
+    parts = [
+        basic,
+        *[against_release] * wanted.release,
+        *[scheduled] * wanted.scheduled,
+        *[simulated] * wanted.simulated,
+    ]
     finish([verdict for part in parts for verdict in part()])
 
 
