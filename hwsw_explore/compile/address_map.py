@@ -1,4 +1,4 @@
-"""What the host sees through the bus."""
+"""The coprocessor's address map: what the host can read and write through the bus."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ def status_bit(causes: Sequence[str], guard: str) -> int:
 def verdict(flags: int, zero: bool) -> int:
     """The status of a finished run, from the guards that fired and whether the scalar is 0.
 
-    A bad input hides all else, which would tell of the key's multiple on a weaker curve.
+    An invalid input suppresses the other flags, which could leak bits of the key.
     """
     if flags >> INVALID_BIT & 1:
         return 1 << INVALID_BIT
@@ -34,14 +34,14 @@ def verdict(flags: int, zero: bool) -> int:
 
 
 class Start(NamedTuple):
-    """Which of the microcode's entries to run, and with which select bit."""
+    """A start command: the microcode's entry point to run, and the select bit to run it with."""
 
     entry: int = 0
     select: int = 0
 
 
 class AddressWindow(NamedTuple):
-    """A value that crosses the bus in chunks, the low one first.
+    """The addresses of one value, which crosses the bus in chunks of a bus word, low one first.
 
     An element's window leads to a `register`. Writing the last chunk of a window that `starts`
     sets the core going.
@@ -57,7 +57,14 @@ class AddressWindow(NamedTuple):
 
 @dataclass(frozen=True)
 class AddressMap:
-    """An address is a window's number, then the chunk's. Addresses count bus words."""
+    """The windows of a coprocessor on a bus of `width` bits.
+
+    An address counts bus words. Its high bits are the window's number, its low bits the chunk's.
+
+    >>> bus = AddressMap(32, (AddressWindow("status", 3), AddressWindow("x", 163)))
+    >>> bus.chunks("x"), bus.address("x")
+    (6, 8)
+    """
 
     width: int
     windows: tuple[AddressWindow, ...]
@@ -102,7 +109,7 @@ class ScalarFormat:
 
 @dataclass(frozen=True)
 class DigitFormat:
-    """A digit is its row number, then its select bit if the program has a use for one.
+    """The encoding of a recoded scalar: each digit's row number, then its select bit if used.
 
     If there are `setting_rows`, every scalar but 0 has a digit of one of them.
     """
@@ -117,7 +124,7 @@ class DigitFormat:
         return max(1, self.row_bits + self.selects)
 
     def pack(self, digits: Sequence[Digit]) -> int:
-        """The first digit in the lowest bits."""
+        """The digits as one number, with the first in the lowest bits."""
         codes = (digit.row | (digit.select & self.selects) << self.row_bits for digit in digits)
         return sum(code << place * self.bits for place, code in enumerate(codes))
 

@@ -10,7 +10,7 @@ from hwsw_explore.schedule.bundle import PRODUCTS
 
 
 class CommandWidth:
-    """For a lowered program in instructions of these `shapes`, with at least so many registers."""
+    """The least width of the commands for a lowered program with instructions of these `shapes`."""
 
     def __init__(self, program: Program, shapes: Collection[Shape], registers: int) -> None:
         self.shapes, self.slots = shapes, max(map(len, shapes))

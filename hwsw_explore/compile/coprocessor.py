@@ -11,7 +11,11 @@ from hwsw_explore.schedule.records import Schedule
 
 @dataclass(frozen=True)
 class Coprocessor:
-    """It has `digits` only if it runs the scalar loop, and no words if the host writes each one."""
+    """A compiled coprocessor: all that its hardware is generated from.
+
+    It has `digits` only if it runs the scalar loop. Its microcode has no words if the host writes
+    each instruction.
+    """
 
     machine: Machine
     schedule: Schedule

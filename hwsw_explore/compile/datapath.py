@@ -12,7 +12,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Execution, Location, Sc
 
 @dataclass(frozen=True)
 class OperandWiring:
-    """Where an operand can come from, and whether the digit's select bit ever chooses."""
+    """The inputs of an operand's multiplexer, and whether the digit's select bit steers it."""
 
     sources: tuple[Location, ...]
     ports: tuple[int, ...]
@@ -21,7 +21,7 @@ class OperandWiring:
 
 @dataclass(frozen=True)
 class UnitWiring:
-    """A word's fields for this unit, in its `slot`, are indices into these tuples."""
+    """One unit's operations and connections. The fields of its `slot` index these tuples."""
 
     pool: str
     member: int
@@ -43,7 +43,10 @@ class UnitWiring:
 
 @dataclass(frozen=True)
 class Datapath:
-    """`registers` includes those of loadable constants. In RAM, `constants` follow them."""
+    """The storage, the units and the connections between them.
+
+    `registers` includes those of loadable constants. In RAM, `constants` follow them.
+    """
 
     registers: int
     constants: tuple[Literal, ...]
@@ -61,10 +64,10 @@ class Datapath:
 Use = tuple[BlockSchedule, Execution]
 
 
-def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Datapath:
-    """The units, ports and kinds of operation that the schedule uses, and nothing spare.
+def wire_datapath(schedule: Schedule, crossbar: bool, selects: bool = True) -> Datapath:
+    """The datapath with just the units, ports and kinds of operation that the schedule uses.
 
-    They have the connections that it uses, or with `whole` all that can be.
+    It has only the connections that are used, or with `crossbar` all that are possible.
     Without `selects`, whoever writes the words has already made each operand's choice.
     """
     timing = schedule.timing
@@ -72,7 +75,7 @@ def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Data
     for scheduled in schedule.blocks:
         for run in scheduled.executions():
             uses[run.unit].append((scheduled, run))
-    constants = _in_order(schedule.program.literals() | ({ZERO} if whole else set()))
+    constants = _in_order(schedule.program.literals() | ({ZERO} if crossbar else set()))
     registers = tuple(range(schedule.registers + len(schedule.parameters)))
 
     runs = [run for each in uses.values() for _, run in each]
@@ -87,11 +90,11 @@ def wire_datapath(schedule: Schedule, whole: bool, selects: bool = True) -> Data
             if timing.blocking and Kind.MUL in pool.kinds:
                 slot = member
             unit = _used_wiring(schedule, pool.name, member, slot, uses[pool.name, member])
-            if whole:
+            if crossbar:
                 kinds = [kind for kind in pool.kinds if kind in cores]
                 unit = _with_every_operation(unit, timing, kinds, read_ports, selects)
                 unit = replace(unit, write_ports=write_ports)
-            if whole or timing.ram:
+            if crossbar or timing.ram:
                 operands = (replace(o, sources=(*registers, *constants)) for o in unit.operands)
                 unit = replace(unit, operands=tuple(operands), targets=registers)
             units.append(unit)

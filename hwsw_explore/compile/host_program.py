@@ -15,7 +15,7 @@ ADD, SQR, MUL, COPY = "add", "sqr", "mul", "copy"
 
 @dataclass(frozen=True)
 class Compute:
-    """One of the host's own field routines. The target may be one of the operands."""
+    """Call one of the host's own field routines. The target may be one of the operands."""
 
     routine: str
     target: int
@@ -39,12 +39,16 @@ class Conclude:
 
 @dataclass(frozen=True)
 class Send:
+    """Write a cell to a window."""
+
     window: str
     cell: int
 
 
 @dataclass(frozen=True)
 class Receive:
+    """Read a window into a cell."""
+
     window: str
     cell: int
 
@@ -86,6 +90,8 @@ class Either:
 
 @dataclass(frozen=True)
 class Repeat:
+    """A counted loop."""
+
     count: int
     steps: "Steps"
 
@@ -97,10 +103,11 @@ Steps = tuple[Step, ...]
 
 @dataclass(frozen=True)
 class HostProgram:
-    """`setup` runs once for any number of multiplications, and is not timed.
+    """The steps that the host takes for one scalar multiplication.
 
-    With a `table` the host runs the scalar loop, over `body`, exactly as a `Program` does. Without
-    one it runs only `prologue` and `epilogue`, for a scalar without digits too.
+    `setup` runs once for any number of multiplications, and is not timed. With a `table` the host
+    runs the scalar loop, over `body`, exactly as a `Program` does. Without one it runs only
+    `prologue` and `epilogue`, for a scalar without digits too.
     """
 
     cells: int
@@ -145,7 +152,7 @@ class HostProgram:
 
 
 def actions(steps: Steps, select: int) -> Iterator[Action]:
-    """What the steps come to for one value of the select bit."""
+    """The actions that the steps run for one value of the select bit, with loops unrolled."""
     for step in steps:
         if isinstance(step, Either):
             yield from actions((step.if_set if select else step.if_clear,), select)
@@ -168,7 +175,11 @@ def for_both_selects(make: Callable[[int], Sequence[Step]]) -> Steps:
 
 
 def with_repeats(instructions: Iterable[Steps]) -> Steps:
-    """The instructions' steps in a row, with a loop for each run of equal ones."""
+    """The instructions' steps in a row, with a loop for each run of equal ones.
+
+    >>> with_repeats([(Wait(1),), (Wait(1),), (Wait(2),)])
+    (Repeat(count=2, steps=(Wait(cycles=1),)), Wait(cycles=2))
+    """
     steps: list[Step] = []
     for instruction, run in groupby(instructions):
         count = len(list(run))

@@ -12,9 +12,10 @@ from hwsw_explore.machine.timing import Timing
 
 
 def lower(block: Block, timing: Timing, m: int, share: bool, as_written: bool) -> Block:
-    """Without `share`, a value that the formula computes twice is computed twice.
+    """The block in the machine's operations, for a field of degree `m`.
 
-    With `as_written`, only operations of one line become a multiply-add or a division.
+    `share` eliminates common subexpressions. With `as_written`, only operations of one line are
+    fused into a multiply-add or a division.
     """
     if share:
         block = share_subexpressions(block)

@@ -1,4 +1,4 @@
-"""The words of a whole program, laid out in memory."""
+"""The assembler: it lays out the words of a whole program in the control store."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 @dataclass(frozen=True)
 class Microcode:
-    """`entries` are the addresses to which the sequencer can be sent."""
+    """The contents of the control store. `entries` are the addresses that the sequencer jumps to."""
 
     format: WordFormat
     words: tuple[int, ...]
@@ -69,13 +69,13 @@ class _Listing:
 def assemble_routines(
     schedule: Schedule, datapath: Datapath, routines: Iterable[BlockSchedule]
 ) -> Microcode:
-    """Blocks that the host starts one at a time. There is an entry for each."""
+    """The microcode of blocks that the host starts one at a time, with an entry for each."""
     listing = _Listing(schedule, datapath)
     return listing.finish(listing.put_block(routine.block.name, Next.END) for routine in routines)
 
 
 def assemble_loop(schedule: Schedule, datapath: Datapath, skips_zeros: bool) -> Microcode:
-    """The whole program, from address 0.
+    """The microcode of the whole program, which starts at address 0.
 
     There is an entry for each row of its table, then one for after the loop, then one for a scalar
     without digits, if there can be such a one.

@@ -47,7 +47,11 @@ Word = Mapping[FieldKey, int]
 
 @dataclass(frozen=True)
 class WordFormat:
-    """Each field's width, from bit 0 up. A field that can only be 0 is left out."""
+    """The layout of a word: each field's width, from bit 0 up. One that is always 0 is left out.
+
+    >>> bin(WordFormat(((WAIT, 3), (NEXT, 2))).encode({WAIT: 5, NEXT: Next.LOOP}))
+    '0b10101'
+    """
 
     fields: tuple[tuple[FieldKey, int], ...]
 
@@ -80,7 +84,7 @@ class WordFormat:
 
 
 def word_format(datapath: Datapath, words: list[Word]) -> WordFormat:
-    """Fields wide enough for every choice that the datapath offers and every value in `words`."""
+    """The narrowest format that holds all the datapath's choices and all values in `words`."""
     largest: dict[FieldKey, int] = {}
 
     def allow(key: FieldKey, value: int) -> None:

@@ -55,7 +55,7 @@ class Build:
 
 
 def build(design: Design | Resolved) -> Build:
-    """Raises `InfeasibleError` if the knobs cannot be had together."""
+    """Compile a design. Raises `InfeasibleError` if its knobs cannot be had together."""
     resolved = design if isinstance(design, Resolved) else resolve(design)
     curve, formulas = resolved.curve, resolved.formulas
     if resolved.conflict or formulas is None:
@@ -76,13 +76,13 @@ def build(design: Design | Resolved) -> Build:
     machine = machine_of(dict(knobs), curve.field, resolved.profile.bus)
     # The hardware must not depend on the scalar of a run, nor on its weight.
     typical = method.recode(default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits)))
-    cut, profile = PARTITIONS[knobs.partition], resolved.profile
+    partition, profile = PARTITIONS[knobs.partition], resolved.profile
 
     builds, failures = [], []
     for recipe in recipes:
         request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
         try:
-            chosen, system = fastest_within(request, cut, profile, typical)
+            chosen, system = fastest_within(request, partition, profile, typical)
         except TooFewRegistersError as failure:
             failures.append(failure)
         else:

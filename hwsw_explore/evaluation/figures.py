@@ -66,16 +66,16 @@ def operation_cycles(built: Build, block: Block) -> int:
 
 
 def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Bound:
-    """The host's and the bus's cycles as they are, and the least that the datapath could take."""
+    """A lower bound on the cycles: the host's and the bus's, plus the least for the datapath."""
     system = built.system
     parts = Counter({"bus": spent.bus, "host": spent.host})
     if not system.values_in_host:
         overlap = not system.host.table
         # `written` and a register limit may keep operations that sharing and fusion would save.
-        freest = replace(built.request, scheduler="list", max_registers=None)
+        unrestricted = replace(built.request, scheduler="list", max_registers=None)
         schedules = _schedules(built)
-        if freest != built.request:
-            schedules.append(freest.schedule(overlap=overlap))
+        if unrestricted != built.request:
+            schedules.append(unrestricted.schedule(overlap=overlap))
         bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
         for name, times in system.schedule.program.runs(digits).items():
             least = min(each[name] for each in bounds)
@@ -86,7 +86,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
 
 
 def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
-    """How far the datapath's cycles may be above the fewest, if the scheduler proved anything."""
+    """The optimality gap of the datapath's cycles, if the scheduler proved a bound."""
     schedule = built.system.schedule
     if built.system.values_in_host:
         return None
@@ -100,6 +100,7 @@ def optimality(built: Build, digits: Sequence[Digit]) -> str | None:
 
 
 def activity(built: Build, digits: Sequence[Digit]) -> Activity:
+    """How busy the coprocessor's units are during a run of `digits`."""
     system = built.system
     if system.coprocessor is None:
         return Activity(0, Counter())

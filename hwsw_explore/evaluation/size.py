@@ -24,6 +24,7 @@ TOO_LONG = "the run is too long to simulate"
 
 
 def check_area(system: System) -> None:
+    """Raise `InfeasibleError` if the units are too large to price or to simulate."""
     if system.coprocessor is None:
         return
     total = 0
@@ -46,6 +47,7 @@ def check_area(system: System) -> None:
 
 
 def check_run(system: System, digits: Sequence[Digit], datapath_cycles: int) -> None:
+    """Raise `InfeasibleError` if the run is too long to simulate."""
     if system.coprocessor is None:
         return
     machine, transfers = system.coprocessor.machine, _transfers(system, digits)

@@ -1,4 +1,4 @@
-"""The check of a finished schedule. It shares no reasoning with the schedulers.
+"""An independent checker of finished schedules, by symbolic execution.
 
 It plays each block's reads and writes in time order on registers that hold the names of values,
 and compares what every operand finds with what it wants.

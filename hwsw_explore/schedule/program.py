@@ -146,7 +146,7 @@ class SchedulingJob:
         return [found[block.name] for block in self.program.blocks]
 
     def working_limit(self, least: int) -> int:
-        """A low limit from `least` up with which `allocate_all` succeeds. Nothing is placed.
+        """A low register limit, from `least` up, with which `allocate_all` would succeed.
 
         A search that fails is slow. So quick ones find a limit, and in a small program thorough
         ones then lower it until the first of them fails.

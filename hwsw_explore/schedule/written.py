@@ -1,4 +1,4 @@
-"""The schedule that the formula file itself spells out."""
+"""The scheduler that keeps the order and the time steps of the formula file."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace

@@ -43,7 +43,7 @@ def test_state_that_rotates_needs_one_temporary():
 
 
 def connections(schedule):
-    units = wire_datapath(schedule, whole=False).units
+    units = wire_datapath(schedule, crossbar=False).units
     return sum(
         len(unit.targets) + sum(len(each.sources) for each in unit.operands) for unit in units
     )

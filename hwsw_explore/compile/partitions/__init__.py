@@ -1,22 +1,22 @@
-"""The five cuts between host and coprocessor, each derived from the one program."""
+"""The five hardware/software partitions, each compiled from the same program."""
 
 from collections.abc import Callable
 from functools import cache
 
 from hwsw_explore.compile.partitions.base import Request, System
-from hwsw_explore.compile.partitions.field import cut_at_field_operations
-from hwsw_explore.compile.partitions.full import cut_above_the_loop
-from hwsw_explore.compile.partitions.group import cut_at_group_operations
-from hwsw_explore.compile.partitions.multiplier import cut_at_products
-from hwsw_explore.compile.partitions.software import cut_nothing_off
+from hwsw_explore.compile.partitions.field import partition_field
+from hwsw_explore.compile.partitions.full import partition_full
+from hwsw_explore.compile.partitions.group import partition_group
+from hwsw_explore.compile.partitions.multiplier import partition_multiplier
+from hwsw_explore.compile.partitions.software import partition_software
 from hwsw_explore.knobs import Hardware, OneOf, declare, declared
 
 PARTITIONS: dict[str, Callable[[Request], System]] = {
-    "software": cut_nothing_off,
-    "multiplier": cut_at_products,
-    "field": cut_at_field_operations,
-    "group": cut_at_group_operations,
-    "full": cut_above_the_loop,
+    "software": partition_software,
+    "multiplier": partition_multiplier,
+    "field": partition_field,
+    "group": partition_group,
+    "full": partition_full,
 }
 
 

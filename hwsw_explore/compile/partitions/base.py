@@ -1,4 +1,4 @@
-"""What goes into a cut and what comes out, and the scheduling that all cuts share."""
+"""The input and output of partitioning, and the lowering and scheduling that it always needs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +20,8 @@ from hwsw_explore.schedule.records import Schedule
 
 @dataclass(frozen=True)
 class Request:
+    """What is to be compiled: a program, the machine for it, and how to schedule it."""
+
     program: Program
     machine: Machine
     scheduler: str
@@ -46,7 +48,10 @@ class Request:
 
 @dataclass(frozen=True)
 class System:
-    """Both sides of a cut. `schedule` is that of the whole program, on whichever side keeps it."""
+    """A host's program together with its coprocessor.
+
+    `schedule` is that of the whole program, on the side that holds the values.
+    """
 
     schedule: Schedule
     host: HostProgram
@@ -54,7 +59,7 @@ class System:
     scalars: ScalarFormat
 
     def run_cycles(self, digits: Sequence[Digit]) -> int:
-        """Start to done, of a core that runs the whole scalar loop."""
+        """The cycles from start to done, of a core that runs the whole scalar loop."""
         skipping = self.scalars.max_digits - len(digits) + 1 if self.scalars.skips_zeros else 0
         return skipping + self.schedule.cycles(digits)
 
@@ -68,7 +73,10 @@ class System:
 def _schedule(
     program: Program, timing: Timing, m: int, name: str, max_registers: int | None, overlap: bool
 ) -> Schedule:
-    """Cached, because designs that differ only in bus, control or target share a schedule."""
+    """The schedule of the first lowering that fits the registers.
+
+    It is cached for the designs that differ only in bus, control or target.
+    """
     failures = []
     for lowered in _lowerings(program, timing, m, name):
         try:

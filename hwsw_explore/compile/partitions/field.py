@@ -23,9 +23,9 @@ from hwsw_explore.compile.word_format import WAIT, Word, WordFormat, word_format
 from hwsw_explore.schedule.records import BlockSchedule
 
 
-def cut_at_field_operations(request: Request) -> System:
+def partition_field(request: Request) -> System:
     machine, schedule = request.machine, request.schedule()
-    datapath = wire_datapath(schedule, whole=True, selects=False)
+    datapath = wire_datapath(schedule, crossbar=True, selects=False)
     encoder = Encoder(schedule, datapath)
     words = {
         scheduled.block.name: [encoder.commands(scheduled, select) for select in (0, 1)]

@@ -18,7 +18,7 @@ from hwsw_explore.compile.partitions.remote_values import (
 from hwsw_explore.schedule.records import Schedule
 
 
-def cut_above_the_loop(request: Request) -> System:
+def partition_full(request: Request) -> System:
     machine, schedule = request.machine, request.schedule(overlap=True)
     datapath, microcode = _wire_and_assemble(
         schedule, machine.control == "ram", request.scalars.skips_zeros
@@ -49,8 +49,8 @@ def cut_above_the_loop(request: Request) -> System:
 
 @lru_cache(maxsize=32)
 def _wire_and_assemble(
-    schedule: Schedule, whole: bool, skips_zeros: bool
+    schedule: Schedule, crossbar: bool, skips_zeros: bool
 ) -> tuple[Datapath, Microcode]:
-    """Cached, because designs that share a schedule share these too."""
-    datapath = wire_datapath(schedule, whole)
+    """The datapath and the microcode. They are cached for the designs that share a schedule."""
+    datapath = wire_datapath(schedule, crossbar)
     return datapath, assemble_loop(schedule, datapath, skips_zeros)

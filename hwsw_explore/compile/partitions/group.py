@@ -17,9 +17,9 @@ from hwsw_explore.ir.graph import Block
 from hwsw_explore.schedule.records import BlockSchedule
 
 
-def cut_at_group_operations(request: Request) -> System:
+def partition_group(request: Request) -> System:
     machine, schedule = request.machine, request.schedule()
-    datapath = wire_datapath(schedule, whole=machine.control == "ram")
+    datapath = wire_datapath(schedule, crossbar=machine.control == "ram")
     routines = [scheduled for scheduled in schedule.blocks if scheduled.instructions]
     microcode = assemble_routines(schedule, datapath, routines)
     starts = [

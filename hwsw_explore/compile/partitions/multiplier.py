@@ -38,7 +38,7 @@ class _Call:
     routine: Block
 
 
-def cut_at_products(request: Request) -> System:
+def partition_multiplier(request: Request) -> System:
     machine = request.machine
     schedule = request.schedule(host_timing(machine.timing.pools))
     keeps_results = machine.timing.offers(Kind.MAC)
@@ -133,7 +133,7 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
         epilogue=Block("finish"),
     )
     schedule = schedule_program(program, machine.timing, SCHEDULERS["written"])
-    datapath = wire_datapath(schedule, whole=False)
+    datapath = wire_datapath(schedule, crossbar=False)
     microcode = assemble_routines(schedule, datapath, [schedule.block(name) for name in distinct])
 
     m, register = machine.field.m, schedule.homes.index

@@ -1,4 +1,4 @@
-"""What the cuts that keep all values in the coprocessor have in common."""
+"""The windows and host steps of the partitions that keep all values in the coprocessor."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 
 def value_windows(schedule: Schedule, m: int) -> list[AddressWindow]:
-    """The status, the base point, the result and the loadable constants."""
+    """The windows of the status, the base point, the result and the loadable constants."""
     program = schedule.program
     status = AddressWindow(names.STATUS, names.FIRST_GUARD_BIT + len(program.causes()), True, True)
     state = [
@@ -60,7 +60,7 @@ def upload_steps(machine: Machine, microcode: Microcode) -> Steps:
 def exchanging_program(
     schedule: Schedule, upload: Steps, first: Steps, run: Callable[[BlockSchedule], Steps] | None
 ) -> HostProgram:
-    """Send the point, do `first`, run the loop with `run` if there is one, and fetch the result."""
+    """The host's program: send the point, do `first`, `run` any loop, and fetch the result."""
     program = schedule.program
     parameters = list(
         enumerate(schedule.parameters, max(len(program.inputs), len(program.outputs)))

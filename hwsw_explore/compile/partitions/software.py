@@ -1,4 +1,4 @@
-"""No coprocessor, and what the cuts that keep all values in the host have in common."""
+"""Everything in software, and the memory of any host that holds all values."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -23,7 +23,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Schedule
 _ROUTINES = {Kind.ADD: steps.ADD, Kind.SQR: steps.SQR, Kind.MUL: steps.MUL}
 
 
-def cut_nothing_off(request: Request) -> System:
+def partition_software(request: Request) -> System:
     pools = tuple(Pool(routine, 1, ((kind, 1),)) for kind, routine in _ROUTINES.items())
     # Software does one thing at a time, whatever time steps the formulae have.
     serial = replace(request, program=request.program.transform(Block.without_steps))

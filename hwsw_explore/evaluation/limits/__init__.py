@@ -1,4 +1,4 @@
-"""Counts of units and ports as limits: building a smaller machine where that is faster.
+"""The search for a smaller machine that is faster. Counts of units and ports are upper limits.
 
 The schedulers are heuristics, fusing operations can lengthen a path, and a wider command costs the
 host time, so more hardware alone can be slower. The search therefore starts with the machine that
@@ -26,33 +26,38 @@ from hwsw_explore.schedule.program import TooFewRegistersError
 
 
 def fastest_within(
-    request: Request, cut: Callable[[Request], System], profile: Profile, digits: Sequence[Digit]
+    request: Request,
+    partition: Callable[[Request], System],
+    profile: Profile,
+    digits: Sequence[Digit],
 ) -> tuple[Request, System]:
     """The request for the machine to build, and its system, judged by a run of `digits`."""
     whole = request.machine
-    request, asked = _first_that_fits(request, cut)
+    request, asked = _first_that_fits(request, partition)
     if asked.coprocessor is None:
         return request, asked
-    incumbent = Incumbent(request, asked, cut, profile, digits)
+    incumbent = Incumbent(request, asked, partition, profile, digits)
     search = try_blocking_machines if asked.schedule.timing.blocking else try_overlapped_machines
     search(incumbent, list(_instruction_sets(whole)))
     return incumbent.best
 
 
-def _first_that_fits(request: Request, cut: Callable[[Request], System]) -> tuple[Request, System]:
-    """The whole machine, unless an operation such as a multiply-add needs too many registers."""
+def _first_that_fits(
+    request: Request, partition: Callable[[Request], System]
+) -> tuple[Request, System]:
+    """The whole machine compiled, or else the first `_instruction_sets` that fits the registers."""
     try:
-        return request, cut(request)
+        return request, partition(request)
     except TooFewRegistersError as failure:
         for machine in islice(_instruction_sets(request.machine), 1, None):
             with suppress(InfeasibleError):
                 smaller = replace(request, machine=machine)
-                return smaller, cut(smaller)
+                return smaller, partition(smaller)
         raise failure from None
 
 
 def _instruction_sets(machine: Machine) -> Iterator[Machine]:
-    """The machine with and without each thing that lowering can do without, whole one first."""
+    """The machine with each subset of its optional units and `mac`, the whole one first."""
     counts = machine.counts()
     essential = {machine.timing.pool_for(kind).name for kind in (Kind.MUL, Kind.ADD)}
     names = [*(pool.name for pool in machine.timing.pools), MAC]

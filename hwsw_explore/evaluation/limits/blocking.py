@@ -35,9 +35,9 @@ def try_blocking_machines(incumbent: Incumbent, instruction_sets: Sequence[Machi
                 incumbent.challenge(machine)
         return
     if len(machines) > 1 or machines[0].timing.ram:
-        families = [_PortSearch(incumbent, machine) for machine in machines]
-        for family in sorted(families, key=lambda family: family.bound(family.least, family.most)):
-            family.search(family.least, family.most)
+        searches = [_PortSearch(incumbent, machine) for machine in machines]
+        for each in sorted(searches, key=lambda each: each.bound(each.least, each.most)):
+            each.search(each.least, each.most)
 
 
 def _bundle_sizes(incumbent: Incumbent, machine: Machine) -> Iterator[Machine]:
@@ -57,9 +57,10 @@ def _shapes(block: Block, bundle_size: int) -> Counter[Shape]:
 
 
 class _PortSearch:
-    """Machines that differ only in their ports, and so run the same instructions in one order.
+    """Branch and bound over a machine's numbers of read and write ports.
 
-    Fewer ports make no instruction shorter, but they narrow the host's commands.
+    All these machines run the same instructions in the same order. Fewer ports make no instruction
+    shorter, but they narrow the host's commands.
     """
 
     def __init__(self, incumbent: Incumbent, machine: Machine) -> None:
@@ -107,7 +108,7 @@ class _PortSearch:
             self.search(*half)
 
     def bound(self, least: Counts, most: Counts) -> int:
-        """No machine with ports in this range makes the whole system take fewer cycles."""
+        """A lower bound on the whole system's cycles, for any ports in this range."""
         incumbent, timing = self.incumbent, self.machine.with_counts(most).timing
         fewest = self.machine.with_counts(least).timing
         bits = self.width.least_bits(fewest, timing) if self.width else (1,)
@@ -130,19 +131,19 @@ class _PortSearch:
         )
 
     def _learn(self, system: System) -> None:
-        """Take from one machine of the family what holds for them all."""
+        """Sharpen the bounds with what one compiled machine shows about them all."""
         schedule = system.schedule
         self.choices = {
             each.block.name: [Counter(shape_of(each.block, one.ops) for one in each.instructions)]
             for each in schedule.blocks
         }
-        self.overhead = self.incumbent.beside_instructions(system)
+        self.overhead = self.incumbent.overhead_of(system)
         loop = (schedule.block(block.name) for block in schedule.program.body)
         used = (1 + register for each in loop for register in each.registers)
         self.width = self._width(schedule.program, max([len(schedule.homes), *used]))
 
     def _width(self, program: Program, registers: int) -> CommandWidth | None:
-        """None if there are no commands, or the instructions are not certain yet."""
+        """The bound on commands. None if there are none, or the instructions are not known yet."""
         if not self.commands or any(len(each) > 1 for each in self.choices.values()):
             return None
         shapes = {shape for (only,) in self.choices.values() for shape in only}

@@ -1,4 +1,4 @@
-"""The best system that a search has found so far, and the clock that it is measured by."""
+"""The incumbent of a branch-and-bound search: the fastest system found so far."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -24,18 +24,21 @@ WORK_LIMIT = 20_000
 
 
 class Incumbent:
-    """A machine replaces `best` if the whole system takes fewer cycles than `to_beat`."""
+    """The `best` system so far, measured by a run of `digits`, and the work spent on the search.
+
+    Another replaces it if it takes fewer cycles than `to_beat`.
+    """
 
     def __init__(
         self,
         request: Request,
         asked: System,
-        cut: Callable[[Request], System],
+        partition: Callable[[Request], System],
         profile: Profile,
         digits: Sequence[Digit],
     ) -> None:
         self.request, self.asked, self.profile = request, asked, profile
-        self._cut, self._digits = cut, digits
+        self._partition, self._digits = partition, digits
         self.best = request, asked
         self.to_beat = _clearly_fewer(self._cycles(asked))
         self.work = 0
@@ -47,10 +50,11 @@ class Incumbent:
         return self.work >= WORK_LIMIT
 
     def charge(self, *scheduled: Block) -> None:
+        """Count the scheduling of these blocks towards the limit on work."""
         self.work += sum(len(block.ops) for block in scheduled)
 
     def jobs(self, machine: Machine, scheduler: str | None = None) -> list[SchedulingJob]:
-        """The scheduling that the cut would do for a machine: a job for each lowering."""
+        """The scheduling that compiling would do for a machine: a job for each lowering."""
         chosen, overlap = SCHEDULERS[scheduler or self.request.scheduler], not self.asked.host.table
         lowerings = replace(self.request, machine=machine).lowerings()
         return [
@@ -63,10 +67,10 @@ class Incumbent:
         limit = request.max_registers
         self.charge(*request.lowerings()[0].blocks)
         try:
-            # A failing cut would go on to look for a limit that works, which is slow.
+            # A failing compilation would go on to look for a limit that works, which is slow.
             if limit and not any(job.allocate_all(limit) for job in self.jobs(machine)):
                 return None
-            system = self._cut(request)
+            system = self._partition(request)
             cycles = self._cycles(system)
         except InfeasibleError:
             return None
@@ -92,9 +96,9 @@ class Incumbent:
             for step in steps
             if isinstance(step, Repeat)
         )
-        return self.beside_instructions(self.asked) - repeats * self.profile.costs.repeat.at()
+        return self.overhead_of(self.asked) - repeats * self.profile.costs.repeat.at()
 
-    def beside_instructions(self, system: System) -> int:
+    def overhead_of(self, system: System) -> int:
         """The cycles in which the host neither writes an instruction nor waits for the core."""
         spent = sum(
             runs * times * self.price(action, system)

@@ -85,13 +85,16 @@ class _BoxEvaluator:
             self.proven.update({each.block.name: each.proven or 0 for each in blocks})
 
     def evaluate(self, machine: Machine) -> tuple[float, Counter[str]]:
-        """The system's cycles, or infinity if it cannot win, and the members that this touched."""
+        """The system's cycles, or infinity if it cannot win, and the units and ports it took."""
         usage: Counter[str] = Counter()
         jobs = (replace(job, timing=machine.timing) for job in self.jobs)
         return min(self._cycles(job, usage) for job in jobs), usage
 
     def _cycles(self, job: SchedulingJob, usage: Counter[str]) -> float:
-        """Each block's cycles start as a cheap bound, become a better one, and then the truth."""
+        """The system's cycles, or infinity as soon as it is clear that it cannot win.
+
+        Each block's cycles are first a cheap bound, then a sharper one, and last its schedule's.
+        """
         incumbent, runs = self.incumbent, self.incumbent.runs
         blocks = [block for block in job.program.blocks if block.ops]
         cycles = {

@@ -1,4 +1,4 @@
-"""What a design's counts allow, and its hardware does without."""
+"""The units and ports that a design allows, but that are not built."""
 
 from collections import Counter
 
