@@ -11,7 +11,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 @dataclass(frozen=True)
 class Microcode:
-    """The contents of the control store. `entries` are the addresses that the sequencer jumps to."""
+    """The contents of the control store. `entries` are the sequencer's jump targets."""
 
     format: WordFormat
     words: tuple[int, ...]
