@@ -1,4 +1,4 @@
-"""The scalar and the point of a run, and the answers that do not come from hardware."""
+"""The inputs of a run, and the reference answers to them, which are computed in software."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,11 +20,12 @@ _SCALARS_TRIED = 64
 _BASE_DRAWS = 256
 #: The search for another base ends after about this many bits of scalars, which is seconds.
 _BITS_TRIED = 100_000
-#: Hex with this many digits has a letter, but for a chance of 1 in 100.
+#: A hexadecimal number of this many digits has a letter 99 times in 100.
 _SURELY_DECIMAL = 10
 
 
 def choose_point(built: Build, given: object) -> Element:
+    """The point to multiply: the user's, or else the default base."""
     curve = built.resolved.curve
     point = default_base(built) if given is None else parse_point(curve, given)
     if len(point) < 2 * curve.genus:
@@ -36,6 +37,7 @@ def choose_point(built: Build, given: object) -> Element:
 
 
 def choose_scalar(built: Build, given: object, point: Element) -> int:
+    """The scalar to multiply by: the user's, or else a seeded one of the design's length."""
     bits, weight = _length_and_weight(built)
     if given is not None:
         scalar = parse_scalar(built.resolved.curve, given)
@@ -49,7 +51,10 @@ def choose_scalar(built: Build, given: object, point: Element) -> int:
 
 @contextmanager
 def naming_the_inputs(built: Build, scalar: object, point: object, base: Element) -> Iterator[None]:
-    """Word an exceptional case by what the user gave. `base` is the point that was multiplied."""
+    """Reword an `ExceptionalInputError` to name the inputs that caused it.
+
+    `scalar` and `point` are as the user gave them, and `base` is the point that was multiplied.
+    """
     try:
         yield
     except ExceptionalInputError as cause:
@@ -85,8 +90,9 @@ def _length_and_weight(built: Build) -> tuple[int, int]:
 
 
 def default_base(built: Build) -> Element:
-    """The curve's base. If that is free, the first seeded element that the program can multiply.
+    """The point that is multiplied if the user gives none: normally the curve's base.
 
+    If the curve fixes no base, it is the first seeded element that the program can multiply.
     It does not depend on a scalar that the user gives, so all of them multiply the same base.
     """
     curve, (bits, _) = built.resolved.curve, _length_and_weight(built)
@@ -122,11 +128,12 @@ def _too_long(given: object, scalar: int, bits: int) -> str:
 
 @lru_cache(maxsize=64)
 def group_law(curve: Curve, scalar: int, point: Element) -> Element:
+    """The reference answer, by the curve's group law. A sweep's designs share it."""
     return curve.multiply(scalar, point)
 
 
 def interpret(built: Build, scalar: int, point: Element) -> Element:
-    """The answer of the program as it is before lowering."""
+    """The IR interpreter's answer, from the program as it is before lowering."""
     return affine_form(built, interpreted_outputs(built, scalar, point), point)
 
 
@@ -143,12 +150,12 @@ def _run_program(
     point: Element,
     constants: tuple[tuple[str, int], ...],
 ) -> tuple[int, ...]:
-    """Cached, because the designs of a sweep share their programs and inputs."""
+    """The program's outputs, cached because a sweep's designs share programs and inputs."""
     return run_program(field, program, digits, point, dict(constants))
 
 
 def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element:
-    """What the program's outputs stand for. A zero denominator raises `ExceptionalInputError`."""
+    """The program's outputs in affine form. A zero denominator raises `ExceptionalInputError`."""
     program, conversion = built.recipe.program, built.recipe.conversion
     if conversion is None or not outputs:
         return tuple(outputs)

@@ -1,4 +1,4 @@
-"""Running a design in simulation, and holding its answer and its cycles against the expected."""
+"""Verification: a design's simulated answer and cycles, compared with those expected."""
 
 from contextlib import nullcontext
 from typing import Any
@@ -15,6 +15,7 @@ from hwsw_explore.sim.select import make_simulator
 
 
 def start_simulator(built: Build, choice: str, expected: Timeline) -> Simulator | None:
+    """A simulator of the design's own netlist, or None if it is all software."""
     if built.coprocessor is None:
         return None
     return make_simulator(generate(built.coprocessor), choice, expected.bus + expected.datapath)
@@ -28,8 +29,9 @@ def verify(
     simulator: Simulator | None,
     firmware: bool = False,
 ) -> dict[str, Any]:
-    """The parts of a `Result` that come from the simulation.
+    """Simulate one scalar multiplication, and return the fields of a `Result` that it gives.
 
+    The answer must equal the group law's and the IR interpreter's, and the cycles the schedule's.
     Raises `ExceptionalInputError` with a guard's text if it fires, and the interpreter agrees.
     """
     curve, profile = built.resolved.curve, built.resolved.profile
@@ -38,9 +40,8 @@ def verify(
     try:
         with simulator or nullcontext():
             if firmware:
-                from hwsw_explore.host.firmware.run import (
-                    run_firmware,  # needs the optional packages
-                )
+                # This needs the optional packages.
+                from hwsw_explore.host.firmware.run import run_firmware
 
                 ran = run_firmware(built.system, profile, job, simulator)
                 found |= {
@@ -75,6 +76,7 @@ def _expected_outputs(built: Build, scalar: int, point: Element) -> tuple[int, .
 
 
 def _answer(built: Build, outcome: RunOutcome, scalar: int, point: Element) -> Element:
+    """The affine result. A guard that fired must also fire in the interpreter."""
     causes = outcome.causes
     if not causes:
         try:

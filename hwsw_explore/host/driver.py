@@ -1,4 +1,4 @@
-"""Playing the host's program: its transfers on the simulated bus, its own routines in Python."""
+"""An interpreter of the host's program: transfers use the simulated bus, routines run in Python."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from hwsw_explore.sim.base import Simulator
 
 @dataclass(frozen=True)
 class Multiplication:
-    """One multiplication, by a scalar that has these digits. `constants` has all the curve's."""
+    """The inputs of one scalar multiplication. `constants` has all of the curve's."""
 
     field: Field
     scalar: int
@@ -30,10 +30,10 @@ class Multiplication:
 
 @dataclass(frozen=True)
 class RunOutcome:
-    """What the host ended up with, and after how many cycles. The identity has no `outputs`.
+    """The result of a run as the host sees it, and its cycles. The identity has no `outputs`.
 
-    `causes` has the guards that stand in the way of a result, `INVALID` among them.
-    `on_time` says that the core finished each run in the very cycle for which the host waited.
+    `causes` has the guards that fired, which may include `INVALID`.
+    `on_time` says that the core finished each run in exactly the scheduled cycle.
     """
 
     outputs: tuple[int, ...]
@@ -45,12 +45,15 @@ class RunOutcome:
 def drive(
     system: System, profile: Profile, job: Multiplication, simulator: Simulator | None
 ) -> RunOutcome:
-    """Only the coprocessor's ports are touched. There is no `simulator` if there is none."""
+    """Run the host's program against the simulated coprocessor, through its ports alone.
+
+    `simulator` is None for a design that is all software.
+    """
     return _HostInterpreter(system, profile, job, simulator).run()
 
 
 def patience(system: System, job: Multiplication) -> int:
-    """The cycles after which a host may give up on the coprocessor."""
+    """The host's timeout: the cycles after which it may give up on the coprocessor."""
     assert system.coprocessor is not None
     return 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
 
@@ -70,17 +73,20 @@ def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
     return bool(status >> names.IDENTITY_BIT & 1), causes
 
 
-_Priced = tuple[int, list[tuple[Action, int]]]
+_TimedBlock = tuple[int, list[tuple[Action, int]]]
+"""A block's cycles of control overhead, and its actions, each with the host's cycles for it."""
 
 
 class _HostInterpreter:
+    """The host's memory cells and clock during one run."""
+
     def __init__(
         self, system: System, profile: Profile, job: Multiplication, simulator: Simulator | None
     ) -> None:
         self.system, self.profile, self.job = system, profile, job
-        self.priced: dict[tuple[int, int], _Priced] = {}
+        self.timed: dict[tuple[int, int], _TimedBlock] = {}
         self.cells = [0] * system.host.cells
-        self.status = self.unsimulated = 0
+        self.status = self.skipped_cycles = 0
         self.on_time = True
         self.simulator = simulator
         if system.coprocessor and simulator:
@@ -91,13 +97,13 @@ class _HostInterpreter:
         host, digits = self.system.host, self.job.digits
         for cell, value in constant_cells(host, self.job.constants):
             self.cells[cell] = value
-        self._play(host.setup, 0)
+        self._run_block(host.setup, 0)
 
         begun = self._now()
         for cell, value in zip(host.inputs, self.job.point, strict=True):
             self.cells[cell] = value
         for block, select in host.trace(digits):
-            self._play(block, select)
+            self._run_block(block, select)
         if host.table:
             self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
@@ -113,32 +119,32 @@ class _HostInterpreter:
         return names.verdict(self.status, self.system.schedule.program.is_zero(self.job.digits))
 
     def _now(self) -> int:
-        return self.unsimulated + (self.simulator.cycle if self.simulator else 0)
+        return self.skipped_cycles + (self.simulator.cycle if self.simulator else 0)
 
     def _spend(self, cycles: int) -> None:
         """Let time pass. An idle core does not change, so only a late one is simulated."""
         if self.simulator and not self.on_time:
             self.simulator.step(cycles)
         else:
-            self.unsimulated += cycles
+            self.skipped_cycles += cycles
 
-    def _play(self, block: Steps, select: int) -> None:
-        # By identity, because hashing a block's steps takes as long as playing them.
-        if (key := (id(block), select)) not in self.priced:
-            self.priced[key] = self._price(block, select)
-        control_cycles, priced_actions = self.priced[key]
+    def _run_block(self, block: Steps, select: int) -> None:
+        # By identity, because hashing a block's steps takes as long as running them.
+        if (key := (id(block), select)) not in self.timed:
+            self.timed[key] = self._time_block(block, select)
+        control_cycles, timed_actions = self.timed[key]
         self._spend(control_cycles)
-        for action, cycles in priced_actions:
-            self._do(action)
+        for action, cycles in timed_actions:
+            self._execute(action)
             self._spend(cycles)
 
-    def _price(self, block: Steps, select: int) -> _Priced:
+    def _time_block(self, block: Steps, select: int) -> _TimedBlock:
         profile, system, field = self.profile, self.system, self.job.field
         own_cycles = cache(lambda action: profile.cycles(action, system, field))
-        priced = [(action, own_cycles(action)) for action in actions(block, select)]
-        return profile.control_cycles(block, system), priced
+        timed = [(action, own_cycles(action)) for action in actions(block, select)]
+        return profile.control_cycles(block, system), timed
 
-    def _do(self, action: Action) -> None:
+    def _execute(self, action: Action) -> None:
         cells, digits = self.cells, self.job.digits
         match action:
             case steps.Send(window, cell):

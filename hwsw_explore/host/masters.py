@@ -1,4 +1,4 @@
-"""The master's side of each bus, on a simulated coprocessor."""
+"""Bus masters: the host's side of each bus protocol, on a simulated coprocessor."""
 
 from abc import ABC, abstractmethod
 
@@ -11,7 +11,10 @@ _STROBE, _WRITE, _FIRST_CHUNK = 1 << STROBE_BIT, 1 << WRITE_BIT, 1 << FIRST_CHUN
 
 
 class BusMaster(ABC):
-    """Moves whole windows. It gives up on a slave that waits for more than `patience` cycles."""
+    """A master that reads and writes whole windows of the address map, a bus word at a time.
+
+    It gives up on a slave that inserts more than `patience` wait states.
+    """
 
     def __init__(self, design: Coprocessor, simulator: Simulator, patience: int) -> None:
         self.simulator, self.patience = simulator, patience
@@ -31,6 +34,8 @@ class BusMaster(ABC):
 
 
 class ApbMaster(BusMaster):
+    """An AMBA APB master: a setup phase, then an access phase that lasts until PREADY."""
+
     def write(self, window: str, value: int) -> None:
         (number, shifts), mask = self._windows[window], self._mask
         for chunk, shift in enumerate(shifts):
@@ -55,7 +60,10 @@ class ApbMaster(BusMaster):
 
 
 class PortsMaster(BusMaster):
-    """A run can take a million transfers, so the loops drive only the ports that change."""
+    """A master on a microcontroller's I/O ports. Each transfer toggles a strobe bit.
+
+    A run can take a million transfers, so the loops drive only the ports that change.
+    """
 
     _strobe = 0
 

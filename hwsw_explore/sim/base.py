@@ -8,7 +8,7 @@ from hwsw_explore.netlist.order import Netlist
 
 
 class Simulator(ABC):
-    """Simulates one PyRTL block cycle by cycle, touching only its ports.
+    """A cycle-by-cycle simulation of one PyRTL block, which is reached only through its ports.
 
     Inputs and memories start at 0, and registers at their reset value or 0. A memory that is read
     and written in one cycle gives the old word. If two ports write one address in one cycle, which
@@ -50,7 +50,7 @@ class Simulator(ABC):
         """
 
     def close(self) -> None:
-        """Free native memory. No more cycles can be simulated; closing again does nothing."""
+        """Release compiled code. No more cycles can be simulated; closing again does nothing."""
         self._closed = True
 
     def __enter__(self) -> Self:
@@ -59,8 +59,8 @@ class Simulator(ABC):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    # Bus drivers call the methods above a million times, so those test their arguments in line
-    # and come here only for the words.
+    # A bus master calls the methods above a million times, so they check their arguments inline
+    # and come here only to build the error.
 
     def _drive_error(self, name: str, value: int) -> HwswError:
         if name not in self._input_widths:

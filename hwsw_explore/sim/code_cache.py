@@ -17,7 +17,7 @@ from hwsw_explore.sim.segments import Statement
 
 _LOOP_TYPE = CFUNCTYPE(c_uint64, c_void_p, c_void_p, c_void_p, c_uint64, c_uint64)
 
-# The machine code takes about as much again. A B-163 design has 0.1 to 0.3 MB of keys.
+# A B-163 design has about 0.1 MB of keys, and a neighbour adds a fraction of that.
 _MAX_KEY_BYTES = 8 << 20
 # Later versions mark repeated objects, so that equal bodies could give different bytes.
 _MARSHAL_VERSION = 2

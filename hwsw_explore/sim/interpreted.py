@@ -8,11 +8,10 @@ import pyrtl
 from hwsw_explore.errors import CheckError, HwswError
 from hwsw_explore.netlist.order import Netlist, read_netlist
 from hwsw_explore.sim.base import Simulator
-from hwsw_explore.sim.vcd import Waveform
 
 
 class InterpretedSimulator(Simulator):
-    """Quick to set up and slow to run.
+    """A simulator that runs the netlist in Python: quick to set up, and slow to run.
 
     Args:
         block: The circuit. It is not changed.
@@ -26,7 +25,11 @@ class InterpretedSimulator(Simulator):
         super().__init__(netlist)
         recorded = _named_wires(block) if record else []
         self._recorded = [wire.name for wire in recorded]
-        self._waveform = Waveform({wire.name: len(wire) for wire in recorded}) if record else None
+        self._waveform = None
+        if record:
+            from hwsw_explore.sim.vcd import Waveform  # pyvcd takes a while to import
+
+            self._waveform = Waveform({wire.name: len(wire) for wire in recorded})
         self._inputs = dict.fromkeys(self._input_widths, 0)
         self._simulation = _FastSimulation(tracer=None, block=_OrderedBlock(netlist, recorded))
 
@@ -81,6 +84,8 @@ def _named_wires(block: pyrtl.Block) -> list[pyrtl.WireVector]:
 
 
 class _FastSimulation(pyrtl.FastSimulation):  # type: ignore[misc]
+    """PyRTL's simulator, with variable names that cannot clash with its own."""
+
     def _varname(self, wire: pyrtl.WireVector) -> str:
         # PyRTL uses the wire's own name, so one called `d` or `regs` overwrites its variables.
         return f"wire{id(wire)}"
@@ -102,7 +107,7 @@ class _OrderedBlock(pyrtl.Block):  # type: ignore[misc]
         return iter(self._nets)
 
     def sanity_check(self) -> None:
-        """Reading the netlist has checked it."""
+        """Do nothing, since `read_netlist` has checked the block."""
 
 
 def _truncate_apart(net: pyrtl.LogicNet, scratch: pyrtl.Block) -> list[pyrtl.LogicNet]:

@@ -38,6 +38,7 @@ class JitSimulator(Simulator):
         super().__init__(netlist)
         is_long = expected_cycles >= _OPTIMISE_FROM_CYCLES
         state = State(netlist)
+        # A long run repays compiling the whole, which keeps more values in CPU registers.
         segments = cut(netlist, state, by_component=not is_long)
         self._cache = code_cache(int(is_long))  # the machine code lives as long as this does
         functions = self._cache.functions([segment.body for segment in segments])
@@ -52,12 +53,12 @@ class JitSimulator(Simulator):
         for parity, calls in enumerate(self._call_lists):
             for function, segment in zip(functions, segments, strict=True):
                 calls.append(function.address)
-                calls.extend([base + size * place[parity] for place in segment.arguments])
+                calls.extend([base + size * slots[parity] for slots in segment.arguments])
             calls.append(0)
         even, odd = (calls.buffer_info()[0] for calls in self._call_lists)
         self._addresses = (base, even, odd), (base, odd, even)
         self._inputs, self._outputs = (
-            {port.name: (state.place(port).even, port.bitwidth) for port in ports}
+            {port.name: (state.slots_of(port).even, port.bitwidth) for port in ports}
             for ports in (netlist.inputs, netlist.outputs)
         )
 

@@ -12,7 +12,7 @@ import pyrtl
 
 from hwsw_explore.netlist.order import Netlist
 from hwsw_explore.netlist.tags import TaggedBlock
-from hwsw_explore.sim.state import FAULT_SLOT, Place, State
+from hwsw_explore.sim.state import FAULT_SLOT, SlotPair, State
 
 Statement = tuple[str, Any, int, list[int]]
 """(operation, parameter, width, operands). An operand is the index of an earlier statement.
@@ -23,14 +23,17 @@ The operations are PyRTL's and `const`, `load`, `store` and `fault`. Those that 
 
 
 class Segment(NamedTuple):
-    """Straight-line code, and the places in the state on which it works."""
+    """Straight-line code, and the slots of the state on which it works."""
 
     body: list[Statement]
-    arguments: list[Place]
+    arguments: list[SlotPair]
 
 
 def cut(netlist: Netlist, state: State, by_component: bool) -> list[Segment]:
-    """The segments in the order of running. Wires between them are given places in `state`."""
+    """Cut a netlist into segments, listed in the order in which they must run.
+
+    Wires between segments are given slots in `state`. Without `by_component` there is no cut.
+    """
     block, groups = netlist.block, [list(netlist.nets)]
     if by_component and isinstance(block, TaggedBlock):
         groups = _groups(netlist, {id(net): name for net, name in block.component_of.items()})
@@ -41,8 +44,8 @@ def cut(netlist: Netlist, state: State, by_component: bool) -> list[Segment]:
 def _groups(netlist: Netlist, components: dict[int, str]) -> list[list[pyrtl.LogicNet]]:
     """The nets by component and level, in topological order, and then the memory writes.
 
-    A net's level is the most boundaries between components that its value crosses before the clock
-    edge. So nets of one level need each other's values only within a component.
+    A net's level is the largest number of component boundaries on a path from it to a register or
+    a port. Two components' nets of one level are therefore independent.
     """
     nets = [net for net in netlist.nets if net.op != "@"]
     writes = list(netlist.nets[len(nets) :])
@@ -90,13 +93,13 @@ class _SegmentWriter:
                     self._add_fault(self._add(("~", None, 1, [value])), rank)
         return self.segment
 
-    def _add(self, statement: Statement, *place: Place) -> int:
+    def _add(self, statement: Statement, *address: SlotPair) -> int:
         self.segment.body.append(statement)
-        self.segment.arguments.extend(place)
+        self.segment.arguments.extend(address)
         return len(self.segment.body) - 1
 
     def _add_fault(self, happens: int, rank: int) -> None:
-        self._add(("fault", rank, 0, [happens]), Place(FAULT_SLOT, FAULT_SLOT))
+        self._add(("fault", rank, 0, [happens]), SlotPair(FAULT_SLOT, FAULT_SLOT))
 
     def _value(self, wire: pyrtl.WireVector) -> int:
         """The statement that has a wire's value. A wire from outside the segment is loaded."""
@@ -104,7 +107,7 @@ class _SegmentWriter:
             self.values[id(wire)] = (
                 self._add(("const", wire.val, wire.bitwidth, []))
                 if isinstance(wire, pyrtl.Const)
-                else self._add(("load", None, wire.bitwidth, []), self.state.place(wire))
+                else self._add(("load", None, wire.bitwidth, []), self.state.slots_of(wire))
             )
         return self.values[id(wire)]
 

@@ -29,17 +29,28 @@ def make_simulator(
         block: The circuit. It is not changed.
         choice: One of `SIMULATORS`. "auto" takes the one that should finish the run first.
         expected_cycles: Roughly how long the run is. It affects only the speed, and is no limit.
+
+    >>> block = pyrtl.Block()
+    >>> with pyrtl.set_working_block(block, no_sanity_check=True):
+    ...     total, out = pyrtl.Register(8), pyrtl.Output(8, "out")
+    ...     total.next <<= total + pyrtl.Input(8, "step")
+    ...     out <<= total
+    >>> with make_simulator(block) as simulator:
+    ...     simulator.drive(step=3)
+    ...     simulator.step(5)
+    ...     simulator.read("out")
+    12
     """
     if choice not in SIMULATORS:
         raise DesignError(unknown_name("simulator", choice, SIMULATORS))
-    if choice == "jit" or (choice == "auto" and _jit_pays(block, expected_cycles)):
+    if choice == "jit" or (choice == "auto" and _jit_is_faster(block, expected_cycles)):
         from hwsw_explore.sim.jit import JitSimulator  # llvmlite takes a while to import
 
         return JitSimulator(block, expected_cycles)
     return InterpretedSimulator(block)
 
 
-def _jit_pays(block: pyrtl.Block, cycles: int) -> bool:
+def _jit_is_faster(block: pyrtl.Block, cycles: int) -> bool:
     memories = {net.op_param[1] for net in block.logic if net.op in "m@"}
     if not memories_fit(memories):
         return False

@@ -18,7 +18,7 @@ Wide = list[Word]
 """A wire's value, lowest word first. Bits above the wire's width are 0."""
 
 BitField = tuple[Wide, int, int]
-"""(value, first bit, number of bits)."""
+"""Consecutive bits of a value: (value, first bit, number of bits)."""
 
 _HALF_BITS = WORD_BITS // 2
 _HALF = (1 << _HALF_BITS) - 1
@@ -29,7 +29,11 @@ def word_count(width: int) -> int:
 
 
 def split(value: int, width: int) -> list[int]:
-    """A number as the words of a wire."""
+    """A number as the words of a wire.
+
+    >>> split(3 << 64 | 7, 130)
+    [7, 3, 0]
+    """
     return [(value >> low) & ALL_BITS for low in range(0, width, WORD_BITS)]
 
 
@@ -49,7 +53,7 @@ def invert(code: WordCode, value: Wide, width: int) -> Wide:
 
 
 def join(code: WordCode, fields: Iterable[BitField]) -> Wide:
-    """Fields side by side, the first lowest."""
+    """The concatenation of bit fields, with the first lowest."""
     words: Wide = []
     filled = 0  # bits in use in the last word, or 0 if it is full
     for value, first, count in fields:
@@ -87,6 +91,7 @@ def pick(code: WordCode, value: Wide, positions: tuple[int, ...]) -> Wide:
 
 
 def _runs(code: WordCode, value: Wide, positions: Sequence[int]) -> Iterator[BitField]:
+    """The bits at `positions`, grouped into ascending runs and repeats of one bit."""
     start = 0
     while start < len(positions):
         first, end = positions[start], start + 1

@@ -9,10 +9,11 @@ WORD_BITS = 64
 ALL_BITS = (1 << WORD_BITS) - 1
 
 Word = tuple[str, int, int]
-"""(source, shift, mask): an LLVM value, shifted left (right if negative), then masked.
+"""A 64-bit value as (source, shift, mask): an LLVM value, shifted left and then masked.
 
-Wiring only changes the shift and the mask, and costs no instruction until the word is used. The
-mask has no bit that is known to be 0. A constant has no source, and its mask is its value.
+A negative shift is to the right. Wiring changes only the shift and the mask, so it costs no
+instruction until the word is used. Bits that are known to be 0 are clear in the mask. A constant
+has no source, and its mask is its value.
 """
 
 ZERO: Word = ("", 0, 0)
@@ -47,7 +48,7 @@ class WordCode:
         self._conditions: dict[Word, str] = {}
 
     def lines(self) -> list[str]:
-        """The stores and the instructions that they need, in the order of writing."""
+        """The instructions in the order of writing, without those that no store depends on."""
         needed = {""}
         lines = []
         for name, text, operands in reversed(self._instructions):
