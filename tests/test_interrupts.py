@@ -114,6 +114,13 @@ except KeyboardInterrupt:
         assert interrupt(process) == (0, "caught\n")
 
 
+def test_while_a_worker_starts(tmp_path):
+    function = "argparse.ArgumentParser.parse_args"  # loky's first step in a new process
+    first = "pathlib.Path('entered').touch(); __import__('time').sleep(600)"
+    with inside(tmp_path, function, first, MAIN, "sweep", "curve=B-163") as process:
+        assert interrupt(process) == (130, "")
+
+
 def test_in_the_import_of_a_compiled_module(tmp_path):
     """As pybind11 reports it."""
     first = "raise ImportError('initialization failed') from KeyboardInterrupt()"

@@ -25,7 +25,7 @@ from hwsw_explore.errors import HwswError
 from hwsw_explore.sweeps.points import Point
 from hwsw_explore.sweeps.provenance import code_version
 from hwsw_explore.sweeps.task import PointResult, RunContext, evaluate_point, transient_error
-from hwsw_explore.sweeps.worker_process import initialize, kill_with_tools
+from hwsw_explore.sweeps.worker_process import initialize, interrupts_blocked, kill_with_tools
 
 _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a module
@@ -89,7 +89,8 @@ class Worker:
                     env=_ENVIRONMENT | {"PYTHONPATH": path},
                 )
                 self._cleanup.callback(executor.shutdown, kill_workers=True)
-                started = executor.submit(_finish_start)
+                with interrupts_blocked():
+                    started = executor.submit(_finish_start)
             pid, self.code = started.result()
         except OSError as error:
             raise HwswError(f"cannot start a worker process: {error.strerror}") from None

@@ -7,7 +7,9 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from threading import Thread
 
@@ -15,6 +17,17 @@ import psutil
 
 #: Netlists are many small objects that die together, and frequent collections only rescan them.
 _ALLOCATIONS_PER_COLLECTION = 50_000
+
+
+@contextmanager
+def interrupts_blocked() -> Iterator[None]:
+    """Block Ctrl-C in this thread, so that a process it starts is safe until `initialize`."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # its first start would unblock the signal
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
 
 
 def initialize(parent: Connection) -> None:
