@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.space import make_space
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.files.text import DATA
@@ -208,7 +209,7 @@ def test_a_row_from_a_tool_that_changed_during_the_run_is_not_stored(tmp_path, m
 
 def test_a_program_that_is_upgraded_under_a_running_process_shows(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    needs = [provenance.Needs(False, "artix7", None)]
+    needs = [provenance.Needs(False, load_target("artix7"), None)]
     for version in ("Yosys 1", "Yosys 2"):
         (tmp_path / "yosys").write_text(f"#!/bin/sh\necho {version}\n")
         (tmp_path / "yosys").chmod(0o755)
