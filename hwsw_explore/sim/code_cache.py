@@ -17,8 +17,10 @@ from hwsw_explore.sim.segments import Statement
 
 _LOOP_TYPE = CFUNCTYPE(c_uint64, c_void_p, c_void_p, c_void_p, c_uint64, c_uint64)
 
-# A B-163 design has about 0.1 MB of keys, and a neighbour adds a fraction of that.
-_MAX_KEY_BYTES = 8 << 20
+# A cache's size is taken as its keys, about 0.1 MB for a B-163 design, and the pages that LLVM
+# allocates for each module, however small.
+_MAX_BYTES = 8 << 20
+_MODULE_BYTES = 8 << 10
 # Later versions mark repeated objects, so that equal bodies could give different bytes.
 _MARSHAL_VERSION = 2
 
@@ -37,7 +39,7 @@ class CodeCache:
         self._code = NativeCode(codegen_level)
         self._functions: dict[bytes, CompiledFunction] = {}
         self._numbers = count()
-        self.key_bytes = 0
+        self.size_bytes = 0
         (address,) = interruptible(lambda: self._code.compile(LOOP, [LOOP_NAME]))
         self.loop = _LOOP_TYPE(address)
 
@@ -46,7 +48,7 @@ class CodeCache:
         keys = [marshal.dumps(body, _MARSHAL_VERSION) for body in bodies]
         pairs = zip(keys, bodies, strict=True)
         if new := {key: body for key, body in pairs if key not in self._functions}:
-            self.key_bytes += sum(map(len, new))
+            self.size_bytes += _MODULE_BYTES + sum(map(len, new))
             names = [f"segment{next(self._numbers)}" for _ in new]
             texts = list(map(lower, names, new.values()))
             addresses = interruptible(lambda: self._code.compile("".join(texts), names))
@@ -60,7 +62,7 @@ _caches: dict[int, CodeCache] = {}
 
 def code_cache(codegen_level: int) -> CodeCache:
     """The process's cache. LLVM cannot free single functions, so a full cache is replaced whole."""
-    if codegen_level not in _caches or _caches[codegen_level].key_bytes > _MAX_KEY_BYTES:
+    if codegen_level not in _caches or _caches[codegen_level].size_bytes > _MAX_BYTES:
         _caches[codegen_level] = CodeCache(codegen_level)
     return _caches[codegen_level]
 

@@ -28,9 +28,9 @@ def run(built, block, scalar=SCALAR, point=None):
 
 
 def compiled_bytes(built):
-    before = code_cache(0).key_bytes
+    before = code_cache(0).size_bytes
     assert run(built, generate(built.coprocessor))["verified"]
-    return code_cache(0).key_bytes - before
+    return code_cache(0).size_bytes - before
 
 
 def test_a_neighbour_compiles_only_what_differs():
@@ -103,7 +103,7 @@ def test_circuits_that_differ_in_one_detail_give_their_own_values(change):
 
 
 def test_a_full_cache_is_freed_after_its_last_simulator(monkeypatch):
-    monkeypatch.setattr(caching, "_MAX_KEY_BYTES", 10)
+    monkeypatch.setattr(caching, "_MAX_BYTES", 10)
     clear_code_caches()
     cache = weakref.ref(code_cache(0))
     old = JitSimulator(counter())
