@@ -1,78 +1,127 @@
 """The estimated area and clock of a coprocessor, or of one unit alone."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any
 
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.cost.control import price_bus, price_control, price_guards
-from hwsw_explore.cost.controller import price_controller
-from hwsw_explore.cost.record import ESTIMATED, UNITS, Cost, Item, TimingPath, add_up
-from hwsw_explore.cost.shapes import shapes_for
-from hwsw_explore.cost.storage import PricedUnit, StoragePrice
-from hwsw_explore.cost.storage_ram import price_ram_storage
-from hwsw_explore.cost.storage_registers import price_registers
+from hwsw_explore.cost.memory import price_ram, price_rom
+from hwsw_explore.cost.price import Price, price_netlist
+from hwsw_explore.cost.record import ESTIMATED, Cost, Item, TimingPath, add_up
+from hwsw_explore.cost.shapes import price_multiplexer, price_split
 from hwsw_explore.cost.target import Target
-from hwsw_explore.cost.unit import UnitPrice, price_unit
+from hwsw_explore.cost.timing import count_readers, longest_path
 from hwsw_explore.ir.graph import Kind
+from hwsw_explore.rtl.component import Component, Composition, Driver, Instance
+from hwsw_explore.rtl.functional_unit import FunctionalUnit
+from hwsw_explore.rtl.groups import BUS, CONTROL, GROUPS, MULTIPLEXERS, STORAGE, UNITS, group_of
+from hwsw_explore.rtl.primitives import Multiplexer, Split
+from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.top import compose
 from hwsw_explore.units.base import Latching, Unit
+
+#: The components that are priced by shape. Any other, even a subclass, is priced by its netlist.
+SHAPES: Mapping[type[Component], Callable[[Any, Target], Price]] = {
+    Multiplexer: price_multiplexer,
+    Split: price_split,
+    Ram: price_ram,
+    Rom: price_rom,
+}
 
 
 def estimate(design: Coprocessor, target: Target) -> Cost:
+    """A coprocessor's area and clock, from the components that it is composed of."""
     return add_up(*itemize(design, target), target, ESTIMATED)
 
 
 def itemize(design: Coprocessor, target: Target) -> tuple[list[Item], TimingPath]:
-    """The components before rounding, and the critical path."""
-    shapes, machine = shapes_for(target), design.machine
-    units = [
-        PricedUnit(
-            wiring,
-            price_unit(
-                machine.unit(wiring.pool), machine.latching(wiring.pool), wiring.kinds, target
-            ),
-            price_controller(design, wiring, shapes),
-        )
-        for wiring in design.datapath.units
-    ]
-    storage = (price_ram_storage if machine.timing.ram else price_registers)(design, units, shapes)
-    items = [_unit_item(unit.wiring.name, unit.price, target) for unit in units]
-    items += [*storage.items, *(unit.controller.item for unit in units)]
-    paths = list(storage.paths)
-    for unit in units:
-        paths += _paths_through(unit, storage)
-        if unit.wiring.guarded:
-            ns, name = storage.operands[unit.wiring.name][0]
-            ns += shapes.gate(machine.field.m).ns + shapes.gate(4).ns
-            paths.append(TimingPath(ns, f"{name} > zero test"))
-    for each in price_control(design, shapes):
-        if isinstance(each, Item):
-            items.append(each)
-        else:
-            paths.append(each)
-    items += [price_guards(design, shapes), price_bus(design, shapes)]
-    ns, name = max(paths)
-    return items, TimingPath(target.delays.register + ns, name)
+    """The lines of the breakdown before rounding, and the critical path."""
+    return itemize_core(compose(design), target, ported=design.machine.timing.ram is not None)
+
+
+def itemize_core(
+    core: Composition, target: Target, ported: bool = False
+) -> tuple[list[Item], TimingPath]:
+    """The same for any composition. `ported` says that its multiplexers serve a RAM's ports."""
+    instances, price_of = core.instances, price_list(target)
+    prices = [price_of(instance.component) for instance in instances]
+    readers = count_readers(instances)
+    items = _add_lines(
+        instances, prices, _merged_tables(instances, prices, readers), target, ported
+    )
+    return items, longest_path(instances, prices, readers, target)
 
 
 def estimate_unit(unit: Unit, latching: Latching, kinds: tuple[Kind, ...], target: Target) -> Cost:
     """A unit with nothing around it. Its clock assumes registers just outside its ports."""
-    price = price_unit(unit, latching, kinds, target)
-    ns = target.delays.register + max(*price.from_operands, *price.from_controls, *price.from_state)
-    item = _unit_item("unit", price, target)
-    return add_up([item], TimingPath(ns, "unit"), target, ESTIMATED)
+    price = price_list(target)(FunctionalUnit(unit, latching, kinds))
+    ends = [price.state, *price.outputs]
+    ns = max(ns for end in ends for ns in (end.from_state, *dict(end.arcs).values()))
+    item = Item("unit", UNITS, price.logic * target.factors.units, price.flip_flops)
+    return add_up([item], TimingPath(target.delays.register + ns, "unit"), target, ESTIMATED)
 
 
-def _unit_item(name: str, price: UnitPrice, target: Target) -> Item:
-    return Item(name, UNITS, price.logic * target.factors.units, price.flip_flops)
+@lru_cache(maxsize=16)
+def price_list(target: Target) -> Callable[[Component], Price]:
+    """The function that gives a component's price on a target, and remembers it."""
+
+    @lru_cache(maxsize=8192)
+    def price(component: Component) -> Price:
+        return SHAPES.get(type(component), price_netlist)(component, target)
+
+    return price
 
 
-def _paths_through(unit: PricedUnit, storage: StoragePrice) -> Iterator[TimingPath]:
-    """From operands, controls and the unit's own state, to that state and to the storage."""
-    name, price = unit.wiring.name, unit.price
-    operands = max(storage.operands[name])
-    for start_ns, route, reach in (
-        (operands.ns, f"{operands.name} > {name}", price.from_operands),
-        (unit.controller.controls_ns, f"{name} control > {name}", price.from_controls),
-        (0.0, name, price.from_state),
-    ):
-        yield TimingPath(start_ns + reach.state, route)
-        yield TimingPath(start_ns + reach.result + storage.write_ns[name], f"{route} > write-back")
+def _merged_tables(
+    instances: Sequence[Instance], prices: Sequence[Price], readers: Counter[Driver | None]
+) -> dict[int, float]:
+    """By multiplexer, the last look-up tables that fit into the first ones of its only reader."""
+    merged = {}
+    for instance, price in zip(instances, prices, strict=True):
+        for port, rooms in price.room.items():
+            connection = instance.connections[port]
+            drivers = connection if isinstance(connection, list) else [connection]
+            for driver, room in zip(drivers, rooms, strict=True):
+                if not isinstance(driver, tuple) or readers[driver] > 1:
+                    continue
+                if tables := prices[driver[0]].last_tables:
+                    pairs = product(tables, room)
+                    fitting = sum(n * k for (used, n), (spare, k) in pairs if 1 < used <= spare + 1)
+                    merged[driver[0]] = fitting / sum(count for _, count in tables)
+    return merged
+
+
+def _add_lines(
+    instances: Sequence[Instance],
+    prices: Sequence[Price],
+    merged: Mapping[int, float],
+    target: Target,
+    ported: bool,
+) -> list[Item]:
+    """The sum of each line's instances, with the logic scaled by its group's factor."""
+    logic = dict.fromkeys([instance.line for instance in instances], 0.0)
+    flip_flops, memories = logic.copy(), {}
+    for instance, price in zip(instances, prices, strict=True):
+        flip_flops[instance.line] += price.flip_flops * instance.share
+        if price.macros:
+            memories[instance.line] = price.logic, price.macros
+        else:
+            logic[instance.line] += price.logic * instance.share
+    for number, tables in merged.items():
+        logic[instances[number].line] -= tables
+
+    factors = target.factors
+    choosing = factors.ports if ported else factors.multiplexers
+    scales = {UNITS: factors.units, MULTIPLEXERS: choosing, BUS: choosing, CONTROL: factors.control}
+    items = []
+    for line, size in logic.items():
+        group, stored = group_of(line), round(flip_flops[line])
+        size *= factors.control if line == "bus slave" else scales.get(group, 1.0)
+        if line in memories:
+            items.append(Item(line, group, size + memories[line][0], stored, *memories[line][1]))
+        else:
+            items.append(Item(line, group, size, stored, stored_bits=stored * (group == STORAGE)))
+    return sorted(items, key=lambda item: GROUPS.index(item.group))

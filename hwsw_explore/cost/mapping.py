@@ -8,7 +8,7 @@ from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.netlist.gates import HIGH, MUX, XOR, Node, Signal
 
 #: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
-Cover = dict[int, tuple[int, ...]]
+Cover = dict[int, set[int]]
 
 NO_PATH = -inf
 
@@ -18,25 +18,24 @@ class Mapped:
 
     def __init__(self, nodes: Sequence[Node], roots: Sequence[Signal], target: Target) -> None:
         technology, delays = target.technology, target.delays
-        root_nodes = [signal >> 1 for signal in roots]
-        self._roots = set(root_nodes)
-        self._lut_inputs = 0 if isinstance(technology, Cells) else technology.lut_inputs
-        self._cover = _live_gates(nodes, root_nodes)
-        self._delays = [0.0] * len(nodes)
-        self.size = 0.0
+        self._roots = {signal >> 1 for signal in roots}
+        live, fanouts = _live_gates(nodes, roots)
+        self._cover: Cover = {}
+        self.size: float = 0
         if isinstance(technology, Cells):
-            for number in self._cover:
-                size, levels = _cell(nodes[number], technology)
+            self._lut_inputs, self._delays = 0, {}
+            for number in live:
+                _, a, b, c = node = nodes[number]
+                self._cover[number] = {a >> 1, b >> 1, c >> 1} - {0}
+                size, levels = _cell(node, technology)
                 self.size += size
                 self._delays[number] = levels * delays.level
         else:
-            self._cover, count = _split_multiplexers(self._cover, nodes)
-            self._delays = [0.0] * count
-            _pack_trees(self._cover, self._fanouts(root_nodes), technology.lut_inputs)
+            self._lut_inputs = technology.lut_inputs
+            self._cover = _pack_trees(nodes, live, fanouts, technology.lut_inputs)
             _absorb_shared(self._cover, self._roots, technology.lut_inputs)
             self.size = len(self._cover)
-            for number in self._cover:
-                self._delays[number] = delays.level
+            self._delays = dict.fromkeys(self._cover, delays.level)
         self._doubling_ns = delays.fanout_doubling
 
     def longest_paths(self, ends: Iterable[Signal], *starts: Iterable[Signal]) -> list[float]:
@@ -45,56 +44,56 @@ class Mapped:
         A signal reaches its users through a binary tree that serves the most urgent first. Two
         equally urgent branches cost one doubling, and one with time to spare costs nearly nothing.
         """
-        doubling = self._doubling_ns
-        remaining = [NO_PATH] * len(self._delays)
+        doubling, delays = self._doubling_ns, self._delays
+        # For each node, the time that its signal still needs on each of its branches.
+        branches: dict[int, list[float]] = defaultdict(list)
 
-        def branch(numbers: Iterable[int], ns: float) -> None:
-            for number in numbers:
-                other = remaining[number]
-                if other == NO_PATH:
-                    remaining[number] = ns
-                elif other > ns:
-                    remaining[number] = other + doubling * log2(1 + exp2((ns - other) / doubling))
-                else:
-                    remaining[number] = ns + doubling * log2(1 + exp2((other - ns) / doubling))
+        def remaining(times: list[float]) -> float:
+            worst = max(times)
+            if min(times) == worst:
+                return worst + doubling * log2(len(times))
+            return worst + doubling * log2(sum([exp2((ns - worst) / doubling) for ns in times]))
 
-        branch((signal >> 1 for signal in ends), 0.0)
+        for signal in ends:
+            branches[signal >> 1].append(0.0)
         for number, inputs in reversed(self._cover.items()):
-            if remaining[number] != NO_PATH:
-                branch(inputs, remaining[number] + self._delays[number])
-        return [max((remaining[each >> 1] for each in group), default=NO_PATH) for group in starts]
+            if number in branches:
+                times = branches[number]
+                ns = delays[number] + (times[0] if len(times) == 1 else remaining(times))
+                for each in inputs:
+                    branches[each].append(ns)
+        return [
+            max([remaining(branches[s >> 1]) for s in group if s >> 1 in branches], default=NO_PATH)
+            for group in starts
+        ]
 
-    def spare_inputs(self, signals: Iterable[Signal]) -> list[int]:
+    def spare_inputs(self, signals: Iterable[Signal]) -> dict[Signal, int]:
         """For each signal that only look-up tables use, the fewest inputs that any has to spare."""
-        wanted = {signal >> 1 for signal in signals} - self._roots
-        widest: dict[int, int] = {}
-        for inputs in self._cover.values():
-            for number in wanted.intersection(inputs):
-                widest[number] = max(widest.get(number, 0), len(inputs))
-        return [max(0, self._lut_inputs - used) for used in widest.values()]
+        wanted, spare = {signal >> 1 for signal in signals} - self._roots, {}
+        users = [inputs for inputs in self._cover.values() if not wanted.isdisjoint(inputs)]
+        for inputs in sorted(users, key=len):
+            for number in inputs & wanted:
+                spare[2 * number] = self._lut_inputs - len(inputs)
+        return spare
 
     def inputs_of(self, signal: Signal) -> int:
         return len(self._cover.get(signal >> 1, ()))
 
-    def _fanouts(self, roots: Sequence[int]) -> list[int]:
-        fanouts = [0] * len(self._delays)
-        for inputs in (roots, *self._cover.values()):
-            for number in inputs:
-                fanouts[number] += 1
-        return fanouts
 
-
-def _live_gates(nodes: Sequence[Node], roots: Sequence[int]) -> Cover:
-    live = set(roots)
-    backwards = []
+def _live_gates(nodes: Sequence[Node], roots: Sequence[Signal]) -> tuple[list[int], list[int]]:
+    """The gates on which the roots depend, and the number of each node's users among them."""
+    fanouts, live = [0] * len(nodes), []
+    for signal in roots:
+        fanouts[signal >> 1] += 1
     for number in range(len(nodes) - 1, 0, -1):
-        gate, a, b, c = nodes[number]
-        if gate and number in live:
-            live.remove(number)
-            inputs = tuple({a >> 1, b >> 1, c >> 1} - {0})
-            live.update(inputs)
-            backwards.append((number, inputs))
-    return dict(reversed(backwards))
+        if fanouts[number]:
+            gate, a, b, c = nodes[number]
+            if gate:
+                live.append(number)
+                fanouts[a >> 1] += 1
+                fanouts[b >> 1] += 1
+                fanouts[c >> 1] += 1
+    return live[::-1], fanouts
 
 
 def _cell(node: Node, cells: Cells) -> tuple[float, float]:
@@ -107,46 +106,59 @@ def _cell(node: Node, cells: Cells) -> tuple[float, float]:
     return cells.and_ge, 1.0
 
 
-def _split_multiplexers(cover: Cover, nodes: Sequence[Node]) -> tuple[Cover, int]:
-    """Two ANDs and an OR for each, since an AND may fill a spare input of the table before it."""
-    split: Cover = {}
-    count = len(nodes)
-    for number, inputs in cover.items():
-        if len(inputs) == 3:
-            select, if_set, if_clear = (signal >> 1 for signal in nodes[number][1:])
-            split[count], split[count + 1] = (select, if_set), (select, if_clear)
-            inputs = (count, count + 1)
-            count += 2
-        split[number] = inputs
-    return split, count
+def _pack_trees(
+    nodes: Sequence[Node], live: Sequence[int], fanouts: list[int], lut_inputs: int
+) -> Cover:
+    """Look-up tables, in which each gate takes in those that feed only it: both, or the smaller."""
+    cover: Cover = {}
 
+    def pack(number: int, a: int, b: int) -> None:
+        left = cover.get(a) if fanouts[a] == 1 else None
+        right = cover.get(b) if fanouts[b] == 1 else None
+        if left and right:
+            if len(leaves := left | right) <= lut_inputs:
+                del cover[a], cover[b]
+                cover[number] = leaves
+                return
+            if len(right) < len(left):
+                left, a, b = right, b, a
+        elif right:
+            left, a, b = right, b, a
+        if left and (len(left) < lut_inputs or b in left):
+            left.add(b)
+            cover[number] = cover.pop(a)
+        else:
+            cover[number] = {a, b}
 
-def _pack_trees(cover: Cover, fanouts: Sequence[int], lut_inputs: int) -> None:
-    """Each two-input gate swallows the tables that feed only it: both, or else the smaller."""
-    for number, inputs in list(cover.items()):
-        private = [each for each in inputs if fanouts[each] == 1 and each in cover]
-        if len(private) == 2 and len(cover[private[0]]) > len(cover[private[1]]):
-            private.reverse()
-        while private:
-            leaves = set(inputs).difference(private).union(*map(cover.__getitem__, private))
-            if len(leaves) <= lut_inputs:
-                cover[number] = tuple(leaves)
-                for each in private:
-                    del cover[each]
-                break
-            private.pop()
+    for number in live:
+        _, a, b, c = nodes[number]
+        if b > HIGH and c > HIGH:
+            # A multiplexer is two ANDs and an OR, since an AND may fit into the table before it.
+            first = len(fanouts)
+            fanouts += 1, 1
+            fanouts[a >> 1] += 1
+            pack(first, a >> 1, b >> 1)
+            pack(first + 1, a >> 1, c >> 1)
+            pack(number, first, first + 1)
+        else:
+            pack(number, a >> 1, b >> 1 or c >> 1)
+    return cover
 
 
 def _absorb_shared(cover: Cover, roots: set[int], lut_inputs: int) -> None:
     """Drop each table that all of its users have room to repeat."""
-    users: dict[int, list[int]] = defaultdict(list)
-    for number, inputs in cover.items():
+    users: dict[int, list[set[int]]] = {number: [] for number in cover if number not in roots}
+    for inputs in cover.values():
         for each in inputs:
-            if each in cover and each not in roots:
-                users[each].append(number)
-    for number in [each for each in cover if each in users]:
+            if each in users:
+                users[each].append(inputs)
+    for number, tables in users.items():
         inputs = cover[number]
-        if all(len({*cover[user], *inputs}) <= lut_inputs + 1 for user in users[number]):
-            for user in users[number]:
-                cover[user] = tuple({*cover[user], *inputs} - {number})
+        for table in tables:
+            if len(table | inputs) > lut_inputs + 1:
+                break
+        else:
+            for table in tables:
+                table |= inputs
+                table.remove(number)
             del cover[number]

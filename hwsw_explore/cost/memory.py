@@ -1,139 +1,142 @@
-"""Memories as a target would build them: LUT RAM, block RAM, flip-flops or logic."""
+"""Prices of memories as a target would build them: LUT RAM, block RAM, flip-flops or logic."""
 
-from functools import lru_cache
 from math import inf
-from typing import NamedTuple
 
-from hwsw_explore.cost.record import Item
-from hwsw_explore.cost.shapes import Shapes, index_bits
-from hwsw_explore.cost.target import Cells, Fabric
-
-
-class MemoryPrice(NamedTuple):
-    """`flip_flops` includes the registers on the read data. `read_ns` is from the address."""
-
-    logic: float
-    flip_flops: int
-    ram_luts: int
-    block_rams: int
-    stored_bits: int
-    read_ns: float
-    write_ns: float
-    ram_depth: int = 0
-
-    def item(self, name: str, group: str) -> Item:
-        return Item(
-            name,
-            group,
-            self.logic,
-            self.flip_flops,
-            self.ram_luts,
-            self.block_rams,
-            self.stored_bits,
-            self.ram_depth,
-        )
+from hwsw_explore.cost.price import Arcs, Macros, PathDelays, Price
+from hwsw_explore.cost.shapes import buffer_ns, choice, clock_enable, conjunction
+from hwsw_explore.cost.target import Cells, Fabric, Target
+from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.rom import Rom
 
 
-def price_ram(
-    shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
-) -> MemoryPrice:
-    """A RAM of at least `depth` words.
+def price_ram(ram: Ram, target: Target) -> Price:
+    """The price of a RAM with at least the words that it needs.
 
     Yosys takes flip-flops for a RAM that fills a primitive badly, though they are far larger. Where
     spare words up to a power of two get it the primitive, it has them.
     """
-    exact, padded = (
-        _price_ram(shapes, words, width, reads, writes, registered)._replace(ram_depth=words)
-        for words in (depth, 1 << index_bits(depth))
-    )
-    return padded if exact.stored_bits and not padded.stored_bits else exact
+    for depth in (ram.depth, 1 << ram.address_bits):
+        if price := _as_primitives(ram, depth, target):
+            return price
+    return _as_flip_flops(ram, target)
 
 
-def _price_ram(
-    shapes: Shapes, depth: int, width: int, reads: int, writes: int, registered: bool
-) -> MemoryPrice:
-    """The lightest form that fits, where a bit in a flip-flop weighs 1.
+def _as_primitives(ram: Ram, depth: int, target: Target) -> Price | None:
+    """The lighter of block RAM and LUT RAM, unless flip-flops, which weigh 1 each, are lighter.
 
-    Only a RAM with one write port fits a primitive, and only one with `registered` reads a block.
+    Only a RAM with one write port fits a primitive, and only one with read registers a block.
     """
-    fabric, address_bits = shapes.target.technology, index_bits(depth)
-    read_registers = reads * width * registered
-    if isinstance(fabric, Fabric) and writes == 1:
-        blocks = reads * _blocks(fabric, depth, width)
-        block_weight = blocks * fabric.block_ram.weight if registered else inf
-        weight, luts, banks = _lut_ram(fabric, depth, width, reads)
-        if block_weight < min(weight, depth * width):
-            return MemoryPrice(0.0, 0, 0, blocks, 0, 0.0, 0.0)
-        if weight < depth * width:
-            bank = shapes.multiplexer(banks)
-            address_ns = shapes.fanout_ns(luts / reads)
-            read_ns = address_ns + shapes.target.delays.level + bank.ns
-            logic = reads * width * bank.size + banks - 1
-            return MemoryPrice(logic, read_registers, luts, 0, 0, read_ns, address_ns)
-
-    read, write = shapes.multiplexer(depth), shapes.multiplexer(writes)
-    decoder = shapes.gate(address_bits + 1)
-    per_bit = reads * read.size + depth * (write.size + shapes.enable.size)
-    return MemoryPrice(
-        logic=width * per_bit * shapes.target.factors.multiplexers
-        + depth * writes * shapes.gate(2).size,
-        flip_flops=depth * width + read_registers,
-        ram_luts=0,
-        block_rams=0,
-        stored_bits=depth * width,
-        read_ns=shapes.fanout_ns(width * depth / 2) + read.ns,
-        write_ns=decoder.ns + shapes.fanout_ns(width * depth / 2) + write.ns + shapes.enable.ns,
+    fabric = target.technology
+    if not isinstance(fabric, Fabric) or ram.writes > 1:
+        return None
+    blocks = ram.reads * _blocks(fabric, depth, ram.bits)
+    block_weight = blocks * fabric.block_ram.weight if ram.read_registers else inf
+    weight, luts, banks = _lut_ram(fabric, depth, ram.bits, ram.reads)
+    if min(weight, block_weight) >= depth * ram.bits:
+        return None
+    if block_weight < weight:
+        outputs = [str(port) for port in range(ram.reads)]
+        return _in_blocks(ram, outputs, Macros(block_rams=blocks, ram_depth=depth), fabric)
+    bank, address_ns = choice(banks, target), buffer_ns(luts / ram.reads, target)
+    return _with_reads(
+        ram,
+        target,
+        logic=ram.reads * ram.bits * bank.size + banks - 1,
+        macros=Macros(ram_luts=luts, ram_depth=depth),
+        read=PathDelays(0.0, (("read_addresses", address_ns + target.delays.level + bank.ns),)),
+        writes=(
+            ("write_addresses", address_ns),
+            ("write_enables", address_ns),
+            ("write_data", 0.0),
+        ),
     )
 
 
-@lru_cache(maxsize=64)
-def price_rom(shapes: Shapes, words: tuple[int, ...], width: int, hardwired: bool) -> MemoryPrice:
-    """A ROM and the register behind it. As logic, equal parts of its columns are built once."""
-    technology, address_bits = shapes.target.technology, max(1, index_bits(len(words)))
-    varying = [column for column in rom_columns(words, width, hardwired) if column is not None]
-    if isinstance(technology, Fabric) and not hardwired:
+def _as_flip_flops(ram: Ram, target: Target) -> Price:
+    read, write, enable = (
+        choice(ram.depth, target),
+        choice(ram.writes, target),
+        clock_enable(target),
+    )
+    per_bit = ram.reads * read.size + ram.depth * (write.size + enable.size)
+    decoders = ram.depth * ram.writes * conjunction(2, target).size
+    storing_ns = write.ns + enable.ns + buffer_ns(ram.depth, target)
+    decoding_ns = conjunction(ram.address_bits + 1, target).ns + buffer_ns(ram.bits, target)
+    return _with_reads(
+        ram,
+        target,
+        logic=ram.bits * per_bit * target.factors.multiplexers + decoders,
+        macros=Macros(stored_bits=ram.depth * ram.bits, ram_depth=ram.depth),
+        read=PathDelays(
+            read.ns, (("read_addresses", buffer_ns(ram.bits * ram.depth / 2, target) + read.ns),)
+        ),
+        writes=(
+            ("write_addresses", decoding_ns + storing_ns),
+            ("write_enables", decoding_ns + storing_ns),
+            ("write_data", storing_ns),
+        ),
+    )
+
+
+def _with_reads(
+    ram: Ram, target: Target, logic: float, macros: Macros, read: PathDelays, writes: Arcs
+) -> Price:
+    """A RAM's price from that of its array, behind which may come the read registers."""
+    ports = [str(port) for port in range(ram.reads)]
+    if not ram.read_registers:
+        return Price(logic, macros.stored_bits, {read: ports}, PathDelays(arcs=writes), macros)
+    bits = ram.reads * ram.bits
+    if ram.enabled:
+        enable = clock_enable(target)
+        logic += bits * enable.size
+        arcs = [(port, ns + enable.ns) for port, ns in read.arcs]
+        arcs.append(("read_enable", buffer_ns(bits, target) + enable.ns))
+        read = PathDelays(read.from_state + enable.ns, tuple(arcs))
+    state = PathDelays(read.from_state, read.arcs + writes)
+    return Price(logic, macros.stored_bits + bits, {PathDelays(0.0): ports}, state, macros)
+
+
+def price_rom(rom: Rom, target: Target) -> Price:
+    """The price of a ROM and its register. As logic, equal parts of its columns are built once."""
+    technology, address_bits = target.technology, rom.address_bits
+    varying = [column for column in rom.columns if column is not None]
+    if isinstance(technology, Fabric) and not rom.hardwired:
         # As logic, a ROM weighs as many look-up tables as its bits would fill.
         logic_weight = (len(varying) << address_bits) / (1 << technology.lut_inputs)
         blocks = _blocks(technology, 1 << address_bits, len(varying))
         if blocks * technology.block_ram.weight < logic_weight:
-            return MemoryPrice(0.0, 0, 0, blocks, 0, 0.0, 0.0)
+            return _in_blocks(rom, ["out"], Macros(block_rams=blocks), technology)
 
-    columns = set(varying)
+    functions = columns = set(varying)
     leaf_bits = 1 if isinstance(technology, Cells) else min(technology.lut_inputs, address_bits)
     multiplexers = gates = 0
-    functions = columns
     for bits in range(address_bits, leaf_bits, -1):
         half = 1 << bits - 1
         ones = (1 << half) - 1
-        halves = [divmod(function, ones + 1) for function in functions]
+        halves = [(function >> half, function & ones) for function in functions]
         choosing = [pair for pair in halves if pair[0] != pair[1]]
-        gated = sum(0 in pair or ones in pair for pair in choosing)
+        gated = sum([0 in pair or ones in pair for pair in choosing])
         multiplexers, gates = multiplexers + len(choosing) - gated, gates + gated
-        functions = {each for pair in halves for each in pair} - {0, ones}
+        functions = set().union(*halves) - {0, ones}
 
-    tree = shapes.multiplexer(1 << address_bits - leaf_bits)
+    leaves = 1 << address_bits - leaf_bits
+    tree, enable = choice(leaves, target), clock_enable(target)
     if isinstance(technology, Cells):
         size = multiplexers * technology.mux_ge + gates * technology.and_ge
     else:
-        per_choice = tree.size / max(1, (1 << address_bits - leaf_bits) - 1)
-        size = len(functions) + (multiplexers + gates / 2) * per_choice
-    read_ns = (
-        shapes.fanout_ns(len(functions) + multiplexers / 2) + shapes.target.delays.level + tree.ns
+        size = len(functions) + (multiplexers + gates / 2) * tree.size / max(1, leaves - 1)
+    read_ns = buffer_ns(len(functions) + multiplexers / 2, target) + target.delays.level + tree.ns
+    arcs = ("address", read_ns + enable.ns), ("enable", buffer_ns(len(columns), target) + enable.ns)
+    logic = size * target.factors.rom + len(columns) * enable.size
+    return Price(logic, len(columns), {PathDelays(0.0): ["out"]}, PathDelays(arcs=arcs), Macros())
+
+
+def _in_blocks(memory: Ram | Rom, outputs: list[str], macros: Macros, fabric: Fabric) -> Price:
+    """Block RAM has registers at all its inputs, and takes a while to read."""
+    arcs = tuple((port, 0.0) for port, width in memory.inputs().items() if width)
+    return Price(
+        0.0, 0, {PathDelays(fabric.block_ram.read_ns): outputs}, PathDelays(arcs=arcs), macros
     )
-    return MemoryPrice(size * shapes.target.factors.rom, len(columns), 0, 0, 0, read_ns, 0.0)
-
-
-@lru_cache(maxsize=64)
-def rom_columns(words: tuple[int, ...], width: int, hardwired: bool) -> tuple[int | None, ...]:
-    """The truth table of each bit of the word, from bit 0 up, or None if it is a constant."""
-    padded = list(words)
-    while len(padded) < 1 << max(1, index_bits(len(words))):
-        # A ROM ends in zeros. A tree of multiplexers repeats its last branch instead.
-        last_branch = len(padded) & -len(padded)
-        padded += padded[-last_branch:] if hardwired else [0] * last_branch
-    rows = [f"{word:0{width}b}"[::-1] for word in reversed(padded)]
-    columns = (int("".join(column), 2) for column in zip(*rows, strict=True))
-    return tuple(column if 0 < column < (1 << len(padded)) - 1 else None for column in columns)
 
 
 def _blocks(fabric: Fabric, depth: int, width: int) -> int:
@@ -149,4 +152,4 @@ def _lut_ram(fabric: Fabric, depth: int, width: int, reads: int) -> tuple[float,
         count = banks * -(-width // ram.width) * -(-reads // ram.reads)
         bank_multiplexers = (banks - 1) * width * reads / 2
         options.append((count * ram.weight + bank_multiplexers, count * ram.luts, banks))
-    return min(options)
+    return min(options, default=(inf, 0, 0))

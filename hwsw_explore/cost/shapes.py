@@ -1,98 +1,99 @@
-"""The price of small regular logic. Each shape is mapped once, by the mapper that prices units."""
+"""Prices by shape, for the logic that differs in every design and is too regular to need building.
 
+A multiplexer's price is that of one bit's slice, times its width. The slice goes through the same
+mapper as a netlist does.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log2
 from typing import NamedTuple
 
-from hwsw_explore.cost.mapping import Mapped
+from hwsw_explore.cost.mapping import NO_PATH, Mapped
+from hwsw_explore.cost.price import PathDelays, Price
 from hwsw_explore.cost.target import Cells, Target
-from hwsw_explore.netlist.gates import HIGH, LOW, Gates, Signal
+from hwsw_explore.netlist.gates import Gates
+from hwsw_explore.rtl.logic import index_bits
+from hwsw_explore.rtl.primitives import Multiplexer, Split
 
 
-class Logic(NamedTuple):
-    """Look-up tables or gate equivalents, and the longest path's nanoseconds.
+class Slice(NamedTuple):
+    """Logic for one bit: its tables or gate equivalents, and its delays from data and from index.
 
     `last_inputs` are those of the table that gives the output.
     """
 
-    size: float
-    ns: float
+    size: float = 0.0
+    ns: float = 0.0
+    index_ns: float = 0.0
     last_inputs: int = 0
 
 
-NOTHING = Logic(0.0, 0.0)
+def price_multiplexer(multiplexer: Multiplexer, target: Target) -> Price:
+    size, data_ns, index_ns = 0.0, NO_PATH, NO_PATH
+    last_tables: Counter[int] = Counter()
+    for options, count in _columns(multiplexer):
+        each = choice(options, target)
+        size += count * each.size
+        data_ns, index_ns = max(data_ns, each.ns), max(index_ns, each.index_ns)
+        last_tables[each.last_inputs] += count
+    arcs = ("wires", data_ns), ("index", index_ns + buffer_ns(multiplexer.bits, target))
+    arrival = PathDelays(arcs=tuple(arc for arc in arcs if arc[1] != NO_PATH))
+    return Price(size, 0, {arrival: ["out"]}, last_tables=tuple(last_tables.items()))
 
 
-def index_bits(options: int) -> int:
-    return max(options - 1, 0).bit_length()
+def price_split(split: Split, target: Target) -> Price:
+    return Price(0.0, 0, {PathDelays(arcs=(("value", 0.0),)): [name for name, _ in split.fields]})
 
 
-class Shapes:
-    """One target's prices, all for a width of one bit unless they take a width."""
+def buffer_ns(loads: float, target: Target) -> float:
+    """The delay of the tree of buffers that takes a select line or an enable to its loads."""
+    cells = target.technology
+    doubling = (
+        cells.buffered_doubling if isinstance(cells, Cells) else target.delays.fanout_doubling
+    )
+    return doubling * log2(max(loads, 1))
 
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self.multiplexer = cache(self._multiplexer)
-        self.gated_multiplexer = cache(self._gated_multiplexer)
-        self.gate = cache(self._gate)
-        self.comparator = cache(self._comparator)
-        self.counter = cache(self._counter)
-        # An FPGA's flip-flop has an enable. A standard cell needs a multiplexer for it.
-        self.enable = self.multiplexer(2) if isinstance(target.technology, Cells) else NOTHING
-        # The same goes for a synchronous reset, and a gate.
-        self.reset = self.gate(2) if isinstance(target.technology, Cells) else NOTHING
 
-    def fanout_ns(self, loads: float) -> float:
-        technology, doubling = self.target.technology, self.target.delays.fanout_doubling
-        if isinstance(technology, Cells):
-            doubling = technology.buffered_doubling
-        return doubling * log2(max(loads, 1))
+@lru_cache(maxsize=4096)
+def choice(options: int | tuple[int | None, ...], target: Target) -> Slice:
+    """A choice among so many signals, or among constant bits and a signal for each None."""
+    listed = (None,) * options if isinstance(options, int) else options
+    gates = Gates()
+    index, data = gates.sources(index_bits(len(listed))), gates.sources(listed.count(None))
+    waiting = iter(data)
+    end = gates.pick(index, [next(waiting) if bit is None else bit for bit in listed])
+    mapped = Mapped(gates.finish(), [end], target)
+    data_ns, index_ns = mapped.longest_paths([end], data, index)
+    return Slice(mapped.size, data_ns, index_ns, mapped.inputs_of(end))
 
-    def _multiplexer(self, wires: int, constants: tuple[int, ...] = ()) -> Logic:
-        """A choice among `wires` signals and then some constant bits."""
-        if not wires or wires + len(constants) < 2:
-            return NOTHING
-        gates = Gates()
-        index, options = gates.sources(index_bits(wires + len(constants))), gates.sources(wires)
-        return self._price(gates, options, [gates.pick(index, [*options, *constants])])
 
-    def _gated_multiplexer(self, wires: int, zeros: int) -> Logic:
-        """A choice among `wires` signals and then zeros, behind which comes an AND."""
-        gates = Gates()
-        enable, *index = gates.sources(1 + index_bits(wires + zeros))
-        options = gates.sources(wires)
-        return self._price(
-            gates, options, [gates.both(enable, gates.pick(index, [*options, *[LOW] * zeros]))]
+@lru_cache(maxsize=256)
+def conjunction(inputs: int, target: Target) -> Slice:
+    """An AND of so many inputs, and so also a comparison with a constant."""
+    gates = Gates()
+    signals = gates.sources(inputs)
+    end = gates.all_of(signals)
+    mapped = Mapped(gates.finish(), [end], target)
+    return Slice(mapped.size, mapped.longest_paths([end], signals)[0])
+
+
+def clock_enable(target: Target) -> Slice:
+    """An FPGA's flip-flop has an enable. A standard cell needs a multiplexer for it."""
+    return choice(2, target) if isinstance(target.technology, Cells) else Slice()
+
+
+def _columns(multiplexer: Multiplexer) -> Sequence[tuple[tuple[int | None, ...], int]]:
+    """Each different slice's options, and the number of bits that have them."""
+    groups = [(1 << multiplexer.bits) - 1]
+    for value in set(multiplexer.options):
+        if value is not None:
+            groups = [part for mask in groups for part in (mask & value, mask & ~value) if part]
+    return [
+        (
+            tuple(n if n is None else int(n & mask > 0) for n in multiplexer.options),
+            mask.bit_count(),
         )
-
-    def _gate(self, inputs: int) -> Logic:
-        """An AND or an OR, and so also a comparison with a constant."""
-        if inputs < 2:
-            return NOTHING
-        gates = Gates()
-        signals = gates.sources(inputs)
-        return self._price(gates, signals, [gates.all_of(signals)])
-
-    def _comparator(self, bits: int) -> Logic:
-        gates = Gates()
-        a, b = gates.sources(bits), gates.sources(bits)
-        return self._price(gates, a, [gates.all_of(list(map(gates.differ, a, b)))])
-
-    def _counter(self, bits: int) -> Logic:
-        """An incrementer. On an FPGA the carry chain does all but the lowest bit."""
-        if not isinstance(self.target.technology, Cells):
-            return Logic(min(bits, 2), self.target.delays.level)
-        gates = Gates()
-        value = gates.sources(bits)
-        return self._price(gates, value, gates.add(value, [LOW] * bits, HIGH)[:bits])
-
-    def _price(self, gates: Gates, starts: Sequence[Signal], ends: Sequence[Signal]) -> Logic:
-        mapped = Mapped(gates.finish(), ends, self.target)
-        ns = max(0.0, *mapped.longest_paths(ends, starts))
-        return Logic(mapped.size, ns, mapped.inputs_of(ends[0]) if ends else 0)
-
-
-@lru_cache(maxsize=16)
-def shapes_for(target: Target) -> Shapes:
-    return Shapes(target)
+        for mask in groups
+    ]

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import pyrtl
 
 from hwsw_explore.errors import CheckError
 from hwsw_explore.netlist.gates import HIGH, LOW, MUX, Gates, Node, Signal
+from hwsw_explore.netlist.order import read_netlist
 
 
 class FlipFlop(NamedTuple):
-    """`pins` drive its enable, set and reset."""
+    """One bit of a register. `pins` drive its enable, set and reset."""
 
     output: Signal
     data: Signal
@@ -21,55 +23,47 @@ class FlipFlop(NamedTuple):
 
 @dataclass(frozen=True)
 class Circuit:
-    """Only the flip-flops on which an output depends are listed."""
+    """A network of gates with its ports, and the flip-flops on which an output depends."""
 
     nodes: Sequence[Node]
     inputs: Mapping[str, Sequence[Signal]]
-    outputs: Sequence[Signal]
+    output_ports: Mapping[str, Sequence[Signal]]
     flip_flops: Sequence[FlipFlop]
+
+    @property
+    def outputs(self) -> list[Signal]:
+        """The bits of all output ports, in the order of the ports' names."""
+        return [*chain(*self.output_ports.values())]
 
 
 def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
-    """With `control_pins`, flip-flops have an enable and a synchronous set or reset for free."""
-    gates = Gates()
-    ports = sorted(block.wirevector_subset((pyrtl.Input, pyrtl.Register)), key=_name)
-    bits = {wire.name: gates.sources(len(wire)) for wire in ports}
-    for constant in block.wirevector_subset(pyrtl.Const):
-        bits[constant.name] = [constant.val >> place & 1 for place in range(len(constant))]
+    """A block as gates and flip-flops.
 
-    drivers = {net.dests[0].name: net for net in block.logic}
-    registers = [wire.name for wire in ports if isinstance(wire, pyrtl.Register)]
-    outputs = [wire.name for wire in sorted(block.wirevector_subset(pyrtl.Output), key=_name)]
-    following = [drivers[name].args[0].name for name in registers]
-    # Depth first from named wires, since the order of a block's own nets changes from run to run.
-    pending = [*outputs, *following]
-    while pending:
-        name = pending.pop()
-        if name in bits:
-            continue
-        net = drivers[name]
-        if missing := [wire.name for wire in net.args if wire.name not in bits]:
-            pending += [name, *missing]
+    With `control_pins`, flip-flops have an enable and a synchronous set or reset, as on an FPGA.
+    """
+    netlist, gates = read_netlist(block), Gates()
+    bits = {id(wire): gates.sources(len(wire)) for wire in netlist.inputs + netlist.registers}
+    for constant in netlist.constants:
+        bits[id(constant)] = [constant.val >> place & 1 for place in range(len(constant))]
+    flip_flops = []
+    for net in netlist.nets:
+        operands = [bits[id(wire)] for wire in net.args]
+        if net.op == "r":
+            flip_flops += [
+                FlipFlop(output, data, ())
+                for output, data in zip(bits[id(net.dests[0])], operands[0], strict=False)
+                if not _only_takes_a_constant(gates.nodes, output, data)
+            ]
         else:
-            operands = [bits[wire.name] for wire in net.args]
-            bits[name] = _expand_net(gates, net, operands)[: len(net.dests[0])]
+            signals = _expand_net(gates, net, operands)
+            bits[id(net.dests[0])] = signals[: len(net.dests[0])]
 
-    flip_flops = [
-        FlipFlop(output, data, ())
-        for register, data_name in zip(registers, following, strict=True)
-        for output, data in zip(bits[register], bits[data_name], strict=True)
-        if not _only_takes_a_constant(gates.nodes, output, data)
-    ]
-    results = [signal for name in outputs for signal in bits[name]]
-    flip_flops = _observable(gates.nodes, results, flip_flops)
-    if control_pins:
+    inputs = {wire.name: bits[id(wire)] for wire in netlist.inputs}
+    outputs = {wire.name: bits[id(wire)] for wire in netlist.outputs}
+    flip_flops = _observable(gates.nodes, [*chain(*outputs.values())], flip_flops)
+    if control_pins and flip_flops:
         flip_flops = _with_pins(gates, flip_flops)
-    inputs = {wire.name: bits[wire.name] for wire in ports if isinstance(wire, pyrtl.Input)}
-    return Circuit(gates.finish(), inputs, results, flip_flops)
-
-
-def _name(wire: pyrtl.WireVector) -> str:
-    return str(wire.name)
+    return Circuit(gates.finish(), inputs, outputs, flip_flops)
 
 
 def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> list[Signal]:
@@ -112,32 +106,43 @@ def _inverted(signals: Sequence[Signal]) -> list[Signal]:
 
 
 def _only_takes_a_constant(nodes: Sequence[Node], output: Signal, data: Signal) -> bool:
-    """Without a reset, synthesis replaces such a flip-flop by the constant."""
+    """Whether a flip-flop can only keep its value or take a constant. Synthesis removes it."""
     gate, _, *choices = nodes[data >> 1]
-    return data <= HIGH or (gate == MUX and output in choices and min(choices) <= HIGH)
+    return (
+        data <= HIGH
+        or data == output
+        or (gate == MUX and output in choices and min(choices) <= HIGH)
+    )
 
 
 def _observable(
     nodes: Sequence[Node], outputs: Sequence[Signal], flip_flops: Sequence[FlipFlop]
 ) -> list[FlipFlop]:
-    data = {each.output >> 1: each.data for each in flip_flops}
+    """The flip-flops on which an output depends, however many cycles later."""
+    data = {each.output >> 1: each.data >> 1 for each in flip_flops}
     reached = bytearray(len(nodes))
-    pending = list(outputs)
-    while pending:
-        number = pending.pop() >> 1
-        if not reached[number]:
+    pending = [signal >> 1 for signal in outputs]
+    while pending and data:
+        number = pending.pop()
+        while not reached[number]:
             reached[number] = True
-            pending += (data[number],) if number in data else nodes[number][1:]
-    return [each for each in flip_flops if reached[each.output >> 1]]
+            gate, a, b, c = nodes[number]
+            if not gate:
+                number = data.pop(number, 0)
+                continue
+            number = b >> 1
+            pending += (a >> 1, c >> 1) if c else (a >> 1,)
+    return [each for each in flip_flops if each.output >> 1 not in data]
 
 
 def _with_pins(gates: Gates, flip_flops: Sequence[FlipFlop]) -> list[FlipFlop]:
     """Move the multiplexers that hold or clear a flip-flop, and serve nothing else, to its pins."""
-    readers = Counter(each.data >> 1 for each in flip_flops)
-    readers.update(signal >> 1 for node in gates.nodes for signal in node[1:])
+    # The kinds of gate are counted along with the signals, but no multiplexer has so low a number.
+    readers = Counter(chain([each.data for each in flip_flops], *gates.nodes))
 
     def private_multiplexer(signal: Signal) -> bool:
-        return not signal & 1 and gates.nodes[signal >> 1][0] == MUX and readers[signal >> 1] < 2
+        is_multiplexer = not signal & 1 and gates.nodes[signal >> 1][0] == MUX
+        return is_multiplexer and readers[signal] + readers[signal + 1] < 2
 
     def without_feedback(signal: Signal, output: Signal, pins: list[Signal]) -> Signal:
         if not private_multiplexer(signal):

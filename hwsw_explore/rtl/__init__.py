@@ -1,1 +1,1 @@
-"""PyRTL generators for storage, interconnect, controller, bus slave and top level."""
+"""The core as components: storage, interconnect, controllers, sequencer and bus slave."""

@@ -1,6 +1,9 @@
 """The five groups into which a breakdown sorts the core's components."""
 
+from functools import cache
+
 UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS = "units", "storage", "multiplexers", "control", "bus"
+GROUPS = (UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS)
 
 _MEMBERS = {
     STORAGE: ("registers", "RAM"),
@@ -9,6 +12,7 @@ _MEMBERS = {
 }
 
 
+@cache
 def group_of(component: str) -> str:
     """The group of the component that has this name, in a breakdown or as a net's tag.
 

@@ -1,100 +1,100 @@
-"""A bus transfer as the inside of the coprocessor sees it, whatever the protocol."""
+"""How the host's transfers reach registers that are wider than the bus.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+A value crosses the bus in chunks. The slave gives each window a wire of `strobes`, whose bit n is
+high in the cycle in which chunk n is written.
+"""
 
-from pyrtl import Const, Register, WireVector, concat_list, select
+from dataclasses import dataclass
 
-from hwsw_explore.compile.address_map import AddressMap
-from hwsw_explore.rtl.logic import any_of, choose, equals
+from pyrtl import Register, WireVector, concat_list, select
+
+from hwsw_explore.rtl.component import Component, Outputs, Widths
+from hwsw_explore.rtl.logic import choose
 from hwsw_explore.units.wires import resize
 
 
+def chunks(bits: int, bus_width: int) -> int:
+    return -(-bits // bus_width)
+
+
+def spread(data: WireVector, bits: int) -> WireVector:
+    """The bus's data, repeated so that it lies under every chunk."""
+    return resize(concat_list([data] * chunks(bits, len(data))), bits)
+
+
+def update(
+    old: WireVector, new: WireVector, enable: WireVector | None, strobes: WireVector, width: int
+) -> WireVector:
+    """A register's next value: `new` in each chunk that has its strobe, or in all if enabled."""
+    pairs = zip(_pieces(old, width), _pieces(new, width), strict=True)
+    return concat_list(
+        [
+            select(strobes[number] if enable is None else enable | strobes[number], fresh, stale)
+            for number, (stale, fresh) in enumerate(pairs)
+        ]
+    )
+
+
+def shared(
+    old: WireVector, enable: WireVector, new: WireVector, strobes: WireVector, data: WireVector
+) -> WireVector:
+    """The next value of a register that takes `new` when enabled, and that the host also writes.
+
+    The host costs one multiplexer input, and the rest is clock enables.
+    """
+    return update(old, select(enable, new, spread(data, len(old))), enable, strobes, len(data))
+
+
+def read_chunk(value: WireVector, chunk: WireVector, width: int) -> WireVector:
+    return choose(chunk, [resize(piece, width) for piece in _pieces(value, width)])
+
+
+def _pieces(value: WireVector, width: int) -> list[WireVector]:
+    return [value[first : first + width] for first in range(0, len(value), width)]
+
+
 @dataclass(frozen=True)
-class HostAccess:
-    """`write` is high in a write's last cycle. The other wires are steady a cycle before that."""
+class ChunkedComponent(Component):
+    """A component for a value of so many `bits`, which the host reaches chunk by chunk."""
 
-    address_map: AddressMap
-    window: WireVector
-    chunk: WireVector
-    data: WireVector
-    write: WireVector
-    _chunk_decoders: dict[int, WireVector] = field(default_factory=dict)
+    bits: int
+    bus_width: int
 
-    def addresses(self, name: str) -> WireVector:
-        return equals(self.window, self.address_map.number(name))
+    @property
+    def chunks(self) -> int:
+        return chunks(self.bits, self.bus_width)
 
-    def writes(self, name: str) -> WireVector:
-        return self.write & self.addresses(name)
 
-    def completes(self, name: str) -> WireVector:
-        """High when the window's last chunk is written."""
-        return self.writes_chunk(name, self.address_map.chunks(name) - 1)
+@dataclass(frozen=True)
+class HostRegister(ChunkedComponent):
+    """A register that only the host writes."""
 
-    def writes_chunk(self, name: str, number: int) -> WireVector:
-        return self.writes(name) & self._at_chunk(number)
+    def inputs(self) -> Widths:
+        return {"strobes": self.chunks, "data": self.bus_width}
 
-    def within(self, name: str) -> WireVector:
-        """High if the address is that of one of the window's chunks, and not beyond the last."""
-        chunks = self.address_map.chunks(name)
-        inside = Const(1, 1) if chunks >> len(self.chunk) else self.chunk < chunks
-        return self.addresses(name) & inside
+    def build(self, name: str, strobes: WireVector, data: WireVector) -> Outputs:
+        register = Register(self.bits, name)
+        register.next <<= update(register, spread(data, self.bits), None, strobes, self.bus_width)
+        return {"out": register}
 
-    def overflows(self, name: str) -> WireVector:
-        """High if the data, as the window's last chunk, has ones beyond the window's end."""
-        used = self.address_map.window(name).bits % len(self.data)
-        return ~equals(self.data[used:], 0) if used else Const(0, 1)
 
-    def spread(self, bits: int) -> WireVector:
-        """The data, repeated so that it lies under every chunk."""
-        return resize(concat_list([self.data] * -(-bits // len(self.data))), bits)
+@dataclass(frozen=True)
+class Spread(ChunkedComponent):
+    """Wiring that puts the bus's data under every chunk."""
 
-    def patch(self, old: WireVector) -> WireVector:
-        """`old` with the addressed chunk replaced by the data."""
-        return concat_list(
-            [
-                select(self._at_chunk(number), resize(self.data, len(piece)), piece)
-                for number, piece in enumerate(self._pieces(old))
-            ]
-        )
+    def inputs(self) -> Widths:
+        return {"data": self.bus_width}
 
-    def update(
-        self, names: Sequence[str], old: WireVector, enable: WireVector, new: WireVector
-    ) -> WireVector:
-        """The next value behind windows: `new` in the chunk being written, or in all if enabled.
+    def build(self, name: str, data: WireVector) -> Outputs:
+        return {"out": spread(data, self.bits)}
 
-        The caller puts `spread` into `new` for the host's writes, so that the host costs one
-        multiplexer input and the rest is clock enables.
-        """
-        writes = any_of(map(self.writes, names))
-        return concat_list(
-            [
-                select(enable | writes & self._at_chunk(number), fresh, stale)
-                for number, (stale, fresh) in enumerate(
-                    zip(self._pieces(old), self._pieces(new), strict=True)
-                )
-            ]
-        )
 
-    def shared(self, name: str, old: WireVector, enable: WireVector, new: WireVector) -> WireVector:
-        """The next value of a register that takes `new` when enabled and is also a window."""
-        return self.update([name], old, enable, select(enable, new, self.spread(len(old))))
+@dataclass(frozen=True)
+class Patch(ChunkedComponent):
+    """The `old` value with one chunk replaced by the bus's data. `lines` has a bit for each."""
 
-    def register(self, name: str) -> Register:
-        """A new register that only the host writes, through the window of this name."""
-        register = Register(self.address_map.window(name).bits, name)
-        register.next <<= self.update([name], register, Const(0, 1), self.spread(len(register)))
-        return register
+    def inputs(self) -> Widths:
+        return {"old": self.bits, "lines": self.chunks, "data": self.bus_width}
 
-    def read(self, value: WireVector) -> WireVector:
-        """The addressed chunk of `value`."""
-        return choose(self.chunk, [resize(piece, len(self.data)) for piece in self._pieces(value)])
-
-    def _pieces(self, value: WireVector) -> list[WireVector]:
-        width = len(self.data)
-        return [value[first : first + width] for first in range(0, len(value), width)]
-
-    def _at_chunk(self, number: int) -> WireVector:
-        if number not in self._chunk_decoders:
-            self._chunk_decoders[number] = equals(self.chunk, number)
-        return self._chunk_decoders[number]
+    def build(self, name: str, old: WireVector, lines: WireVector, data: WireVector) -> Outputs:
+        return {"out": update(old, spread(data, self.bits), None, lines, self.bus_width)}

@@ -1,101 +1,293 @@
-"""What the host can read: the status, and the elements that are its to see."""
+"""The guards, and what the host can read: the status, and the elements that are its to see."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, concat_list, select
 
-from hwsw_explore.compile.address_map import SCALAR, STATUS
+from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, SCALAR, STATUS, status_bit
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.ir.graph import IDENTITY, INVALID
-from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, component, equals, named
-from hwsw_explore.rtl.sequencer import Sequencer
+from hwsw_explore.ir.graph import INVALID
+from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
+from hwsw_explore.rtl.controller import ControlledUnit
+from hwsw_explore.rtl.host_access import ChunkedComponent, chunks, read_chunk
+from hwsw_explore.rtl.logic import any_of, equals, flag, named
+from hwsw_explore.rtl.sequencer import Issue
 from hwsw_explore.units.wires import delayed, gate
 
 
-class ZeroTest(NamedTuple):
-    """Whether a unit's first operand is zero, and the number of its guard, while it `loads` it."""
+@dataclass(frozen=True)
+class ZeroTest(Component):
+    """Whether a field element is zero."""
 
-    loads: WireVector
-    zero: WireVector
-    guard: WireVector
+    bits: int
 
+    def inputs(self) -> Widths:
+        return {"value": self.bits}
 
-def build_readout(
-    design: Coprocessor,
-    host: HostAccess,
-    sequencer: Sequencer,
-    busy: WireVector,
-    tests: Sequence[ZeroTest],
-    element: WireVector,
-) -> WireVector:
-    """The bus's read data. `element` is what the storage has for the address."""
-    program = design.schedule.program
-    # A core that holds a key clears its guards itself, so that no write can hide one.
-    clear = sequencer.start if design.digits else host.writes(STATUS)
-    fired = dict.fromkeys((IDENTITY, INVALID), Const(0, 1))
-    for number, guard in enumerate(program.guards(), 1):
-        fires = any_of(
-            loads & (~zero if guard == INVALID else zero) & equals(chosen, number)
-            for loads, zero, chosen in tests
-        )
-        flag = fired[guard] = Register(1, f"guard{number}", reset_value=0)
-        flag.next <<= fires | flag & ~clear
-    identity, invalid, *exceptions = fired.values()
-    if not design.digits:
-        status = concat_list([busy, identity, invalid, *exceptions])
-        with component("bus slave"):
-            return select(host.addresses(STATUS), host.read(status), host.read(element))
-
-    # This is `verdict`. It is shown only after the run: when a guard fired would tell of the key.
-    invalid = invalid | sequencer.bad_digits | _badly_written(design, host, sequencer.start)
-    exceptions = [flag & ~invalid & ~sequencer.zero_scalar for flag in exceptions]
-    failed = any_of([invalid, *exceptions])
-    identity = (identity | sequencer.zero_scalar) & ~failed
-    finished = _set_until("finished", sequencer.done, sequencer.start)
-    reported = _set_until("reported", sequencer.done, sequencer.start | host.writes(STATUS))
-    failures = gate(reported, concat_list([invalid, *exceptions]))
-    status = concat_list([busy, finished & identity, failures])
-
-    results = (each.name for each in design.address_map.windows if each.readable)
-    visible = named("result_valid", finished & ~failed & ~identity)
-    visible = visible & any_of(host.within(name) for name in results if name != STATUS)
-    ram = design.machine.timing.ram
-    if ram and ram.access_cycles > 1:
-        # The RAM's read register still holds the element of the last cycle's address.
-        visible = visible & delayed("result_visible", visible, 1)
-    with component("bus slave"):
-        return gate(host.within(STATUS), host.read(status)) | gate(visible, host.read(element))
+    def build(self, name: str, value: WireVector) -> Outputs:
+        return {"out": equals(value, 0)}
 
 
-def _set_until(name: str, sets: WireVector, clears: WireVector) -> Register:
-    flag = Register(1, name, reset_value=0)
-    flag.next <<= sets | flag & ~clears
-    return flag
+@dataclass(frozen=True)
+class GuardFlags(Component):
+    """A sticky flag for each guard. The outputs are named by the guards' numbers, from 1 up.
+
+    Each unit that tests its operand says when it `loads` it, whether it is `zero`, and for which
+    guard. The `invalid` guard fires on an operand that is not zero, and the others on one that is.
+    """
+
+    guards: int
+    invalid: int | None
+    tests: int
+
+    def inputs(self) -> Widths:
+        lines, numbers = [1] * self.tests, [self.guards.bit_length()] * self.tests
+        return {"loads": lines, "zero": lines, "numbers": numbers, "clear": 1}
+
+    def build(
+        self,
+        name: str,
+        loads: list[WireVector],
+        zero: list[WireVector],
+        numbers: list[WireVector],
+        clear: WireVector,
+    ) -> Outputs:
+        flags = {}
+        for guard in range(1, self.guards + 1):
+            fires = any_of(
+                load & (~is_zero if guard == self.invalid else is_zero) & equals(number, guard)
+                for load, is_zero, number in zip(loads, zero, numbers, strict=True)
+            )
+            flags[str(guard)] = flag(f"guard{guard}", fires, clear)
+        return flags
 
 
-def _badly_written(design: Coprocessor, host: HostAccess, start: WireVector) -> WireVector:
-    """Whether this run began with a scalar that is too long, or without a whole new point.
+@dataclass(frozen=True)
+class InputCheck(Component):
+    """Whether a run is `refused`: it began with too long a scalar, or without a whole new point.
 
     A run keeps secrets in the registers of its point, and the next one must not start from those.
-    With validation, a coordinate that is too long does not count as written.
+
+    Attributes:
+        coordinates: The number and the bits of each of the point's windows.
+        validates: Whether a coordinate that is too long does not count as written.
+        scalar_bits: Those of the scalar's window, or 0 if the host writes digits.
     """
-    program, layout = design.schedule.program, design.address_map
-    faults = []
-    for name in program.inputs:
-        strobes = [host.writes_chunk(name, number) for number in range(layout.chunks(name))]
-        written = Register(len(strobes), f"written_{layout.number(name)}", reset_value=0)
-        bits = written | concat_list(strobes)
-        if INVALID in program.guards():
-            last = select(strobes[-1], ~host.overflows(name), written[-1])
-            bits = concat_list([bits[:-1], last] if len(bits) > 1 else [last])
-        written.next <<= gate(~start, bits)
-        faults.append(~equals(written, (1 << len(written)) - 1))
-    if any(window.name == SCALAR for window in layout.windows):
-        too_long = Register(1, "scalar_too_long", reset_value=0)
-        too_long.next <<= ~start & select(host.completes(SCALAR), host.overflows(SCALAR), too_long)
-        faults.append(too_long)
-    refused = Register(1, "input_refused")
-    refused.next <<= select(start, any_of(faults), refused)
-    return refused
+
+    bus_width: int
+    coordinates: tuple[tuple[int, int], ...]
+    validates: bool
+    scalar_bits: int
+
+    def inputs(self) -> Widths:
+        return {
+            "start": 1,
+            "data": self.bus_width,
+            "strobes": [chunks(bits, self.bus_width) for _, bits in self.coordinates],
+            "scalar_written": int(self.scalar_bits > 0),
+        }
+
+    def build(
+        self,
+        name: str,
+        start: WireVector,
+        data: WireVector,
+        strobes: list[WireVector],
+        scalar_written: WireVector | None,
+    ) -> Outputs:
+        def overflows(bits: int) -> WireVector:
+            """High if the data, as a last chunk, has ones beyond the window's end."""
+            used = bits % self.bus_width
+            return ~equals(data[used:], 0) if used else Const(0, 1)
+
+        faults = []
+        for (number, bits), strobe in zip(self.coordinates, strobes, strict=True):
+            written = Register(len(strobe), f"written_{number}", reset_value=0)
+            marks = written | strobe
+            if self.validates:
+                last = select(strobe[-1], ~overflows(bits), written[-1])
+                marks = concat_list([marks[:-1], last] if len(marks) > 1 else [last])
+            written.next <<= gate(~start, marks)
+            faults.append(~equals(written, (1 << len(written)) - 1))
+        if self.scalar_bits:
+            too_long = Register(1, "scalar_too_long", reset_value=0)
+            too_long.next <<= ~start & select(scalar_written, overflows(self.scalar_bits), too_long)
+            faults.append(too_long)
+        refused = Register(1, "input_refused")
+        refused.next <<= select(start, any_of(faults), refused)
+        return {"refused": refused}
+
+
+@dataclass(frozen=True)
+class Verdict(Component):
+    """`address_map.verdict` in hardware: the status's flags, and whether a result is `valid`.
+
+    They are shown only after the run, since the time at which a guard fired would tell of the key.
+    The inputs `flags` and the numbered outputs are the status's bits from bit 1 up.
+    """
+
+    exceptions: int
+
+    def inputs(self) -> Widths:
+        lines = ("start", "done", "acknowledged", "zero_scalar", "bad_digits", "refused")
+        return {"flags": [1] * (2 + self.exceptions), **dict.fromkeys(lines, 1)}
+
+    def build(self, name: str, flags: list[WireVector], **lines: WireVector) -> Outputs:
+        start, done, zero_scalar = lines["start"], lines["done"], lines["zero_scalar"]
+        identity, invalid, *exceptions = flags
+        invalid = invalid | lines["bad_digits"] | lines["refused"]
+        failures = [invalid, *(each & ~invalid & ~zero_scalar for each in exceptions)]
+        failed = any_of(failures)
+        identity = (identity | zero_scalar) & ~failed
+        finished = flag("finished", done, start)
+        reported = flag("reported", done, start | lines["acknowledged"])
+        shown = [finished & identity, *(reported & each for each in failures)]
+        valid = named("result_valid", finished & ~failed & ~identity)
+        return {"valid": valid, **{str(number): bit for number, bit in enumerate(shown)}}
+
+
+@dataclass(frozen=True)
+class ReadData(ChunkedComponent):
+    """The chunk that the host addresses, of the status or of an element of so many `bits`.
+
+    Attributes:
+        results: In a core that holds a key, the number of windows that show the result. They read
+            as zero unless it is `valid`, and so does every other address. None shows everything.
+        registered: Whether the element is that of the last cycle's address, as from a RAM.
+    """
+
+    status_bits: int
+    chunk_bits: int
+    results: int | None
+    registered: bool
+
+    def inputs(self) -> Widths:
+        return {
+            "chunk": self.chunk_bits,
+            "status": [1] * self.status_bits,
+            "at_status": 1,
+            "element": self.bits,
+            "at_results": [1] * (self.results or 0),
+            "valid": int(self.results is not None),
+        }
+
+    def build(
+        self,
+        name: str,
+        chunk: WireVector,
+        status: list[WireVector],
+        at_status: WireVector,
+        element: WireVector,
+        at_results: list[WireVector],
+        valid: WireVector | None,
+    ) -> Outputs:
+        def within(bits: int) -> WireVector:
+            count = chunks(bits, self.bus_width)
+            return Const(1, 1) if count >> self.chunk_bits else chunk < count
+
+        of_status = read_chunk(concat_list(status), chunk, self.bus_width)
+        of_element = read_chunk(element, chunk, self.bus_width)
+        if valid is None:
+            return {"out": select(at_status, of_status, of_element)}
+        visible = valid & any_of(at_results) & within(self.bits)
+        if self.registered:
+            visible = visible & delayed("result_visible", visible, 1)
+        return {
+            "out": gate(at_status & within(self.status_bits), of_status) | gate(visible, of_element)
+        }
+
+
+def add_readout(
+    core: Composition,
+    design: Coprocessor,
+    slave: Instance,
+    issue: Issue,
+    tested: Sequence[tuple[ControlledUnit, Driver]],
+    element: Driver,
+) -> Driver:
+    """Returns the bus's read data. `tested` has each unit with guards, and its first operand."""
+    layout, ram = design.address_map, design.machine.timing.ram
+    flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1) if design.digits else []
+    if design.schedule.program.guards():
+        # A core that holds a key clears its guards itself, so that no write can hide one.
+        clear = issue.timer["start"] if design.digits else slave[f"writes {STATUS}"]
+        flags = _add_guards(core, design, tested, clear)
+    results: list[Driver] = []
+    valid = None
+    if design.digits:
+        verdict = _add_verdict(core, design, slave, issue, flags)
+        flags, valid = [verdict[str(number)] for number in range(len(flags))], verdict["valid"]
+        results = [slave[f"at {w.name}"] for w in layout.windows if w.readable and w.name != STATUS]
+    return core.add(
+        "host access",
+        ReadData(
+            design.machine.field.m,
+            layout.width,
+            status_bits=1 + len(flags),
+            chunk_bits=layout.chunk_bits,
+            results=len(results) if design.digits else None,
+            registered=ram is not None and ram.access_cycles > 1,
+        ),
+        chunk=slave["chunk"],
+        status=[issue.timer["busy"], *flags],
+        at_status=slave[f"at {STATUS}"],
+        element=element,
+        at_results=results,
+        valid=valid,
+    )["out"]
+
+
+def _add_guards(
+    core: Composition,
+    design: Coprocessor,
+    tested: Sequence[tuple[ControlledUnit, Driver]],
+    clear: Driver,
+) -> list[Driver]:
+    """Returns the guards' flags in the order of the status's bits, from bit 1 up."""
+    guards, test = design.schedule.program.guards(), ZeroTest(design.machine.field.m)
+    causes = design.schedule.program.causes()
+    invalid = 1 + guards.index(INVALID) if INVALID in guards else None
+    flags = core.add(
+        "guards",
+        GuardFlags(len(guards), invalid, len(tested)),
+        loads=[unit.controller["load 0"] for unit, _ in tested],
+        zero=[core.add("guards", test, value=operand)["out"] for _, operand in tested],
+        numbers=[unit.guard or 0 for unit, _ in tested],
+        clear=clear,
+    )
+    bits: list[Driver] = [0] * (FIRST_GUARD_BIT + len(causes))
+    for number, guard in enumerate(guards, 1):
+        bits[status_bit(causes, guard)] = flags[str(number)]
+    return bits[1:]
+
+
+def _add_verdict(
+    core: Composition, design: Coprocessor, slave: Instance, issue: Issue, flags: list[Driver]
+) -> Instance:
+    program, layout, timer = design.schedule.program, design.address_map, issue.timer
+    windows = {window.name: (number, window.bits) for number, window in enumerate(layout.windows)}
+    check = core.add(
+        "guards",
+        InputCheck(
+            layout.width,
+            tuple(windows[name] for name in program.inputs),
+            validates=INVALID in program.guards(),
+            scalar_bits=windows[SCALAR][1] if SCALAR in windows else 0,
+        ),
+        start=timer["start"],
+        data=slave["data"],
+        strobes=[slave[f"strobes {name}"] for name in program.inputs],
+        scalar_written=slave[f"completes {SCALAR}"] if SCALAR in windows else None,
+    )
+    return core.add(
+        "guards",
+        Verdict(exceptions=len(flags) - 2),
+        flags=flags,
+        start=timer["start"],
+        done=timer["done"],
+        acknowledged=slave[f"writes {STATUS}"],
+        zero_scalar=issue.zero_scalar,
+        bad_digits=issue.bad_digits,
+        refused=check["refused"],
+    )

@@ -1,89 +1,102 @@
-"""The scalar loop in hardware: the digits, their count, and the address that they lead to."""
+"""The scalar loop in hardware: the scalar or its digits, their count, and when to jump."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
 
 from hwsw_explore.algorithms.methods.regular import Recoder
-from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
-from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, equals, plus
+from hwsw_explore.rtl.component import Component, Outputs, Widths
+from hwsw_explore.rtl.host_access import chunks, shared
+from hwsw_explore.rtl.logic import any_of, equals, plus
 from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
 
 
 @dataclass(frozen=True)
-class Flow:
-    """A run begins at `first`, and goes on at `target` after a word that `jumps`.
+class ScalarLoop(Component):
+    """The registers of the scalar, and the recoder that takes one digit after another from them.
 
-    `stage_predicate` says that an iteration came before this one. After `done`, `zero_scalar`
-    says that the scalar was 0, and `bad_digits` that no scalar has the digits.
+    A run shifts the whole scalar out of its register, and a reset clears it. `overlaps` says
+    whether iterations overlap. The input `strobes` are those of the windows of `form`.
+
+    Outputs:
+        jumps: The word is followed by the entry of a row, or by the one after the loop.
+        digit, last, empty: The next digit, and whether one digit is left, or none.
+        skipping: The word repeats, since the scalar has a further leading zero.
+        select: The current digit's select bit.
+        stage_predicate: An iteration came before this one.
+        zero_scalar, bad_digits: After the run: the scalar was 0, or no scalar has such digits.
     """
 
-    first: WireVector
-    jumps: WireVector
-    target: WireVector
-    select: WireVector
-    stage_predicate: WireVector
-    zero_scalar: WireVector
-    bad_digits: WireVector
+    form: DigitFormat
+    bus_width: int
+    next_bits: int
+    overlaps: bool
 
+    def inputs(self) -> Widths:
+        strobes = [chunks(window.bits, self.bus_width) for window in self.form.windows()]
+        host: Widths = {"strobes": strobes, "data": self.bus_width}
+        return {**host, "next_field": self.next_bits, "start": 1, "advance": 1, "done": 1}
 
-def build_scalar_loop(
-    form: DigitFormat,
-    host: HostAccess,
-    entries: Sequence[WireVector],
-    next_field: WireVector,
-    start: WireVector,
-    advance: WireVector,
-    done: WireVector,
-    overlaps: bool,
-) -> Flow:
-    """A run shifts the whole scalar out of its register, and a reset clears it."""
-    scalars = form.scalars
-    count = Register(scalars.max_digits.bit_length(), "digit_count", reset_value=0)
-    last = equals(count, 1)
-    takes, skipping = WireVector(1), equals(next_field, Next.SKIP_ZEROS)
-    if scalars.recoder:
-        digit, top = _recode(scalars.recoder, host, takes | advance & skipping, last)
-        skipping = skipping & ~top
-    else:
-        digit = _unpack(form, host, takes)
-    current = Register(form.bits, "digit", reset_value=0)
-    current.next <<= gate(~done, select(takes, digit, current))
+    def build(
+        self,
+        name: str,
+        strobes: list[WireVector],
+        data: WireVector,
+        next_field: WireVector,
+        start: WireVector,
+        advance: WireVector,
+        done: WireVector,
+    ) -> Outputs:
+        form, scalars, never = self.form, self.form.scalars, Const(0, 1)
+        count = Register(scalars.max_digits.bit_length(), "digit_count", reset_value=0)
+        last = equals(count, 1)
+        takes, skipping = WireVector(1), equals(next_field, Next.SKIP_ZEROS)
+        if scalars.recoder:
+            shifts = takes | advance & skipping
+            digit, top = _recode(scalars.recoder, shifts, last, strobes[0], data)
+            skipping = skipping & ~top
+        else:
+            digits = Register(form.windows()[0].bits, "digits", reset_value=0)
+            digits.next <<= shared(digits, takes, shift_right(digits, form.bits), strobes[0], data)
+            digit = digits[: form.bits]
+        current = Register(form.bits, "digit", reset_value=0)
+        current.next <<= gate(~done, select(takes, digit, current))
 
-    loops = equals(next_field, Next.LOOP)
-    if form.row_bits:
-        loops = loops | equals(next_field, Next.LOOP_IF_ZERO) & equals(current[: form.row_bits], 0)
-    takes <<= advance & loops
+        loops = equals(next_field, Next.LOOP)
+        if form.row_bits:
+            first_row = equals(current[: form.row_bits], 0)
+            loops = loops | equals(next_field, Next.LOOP_IF_ZERO) & first_row
+        takes <<= advance & loops
 
-    rows, after_loop, first = entries[:-1], entries[-1], Const(0, 1)
-    if not scalars.fixed_length:
-        *rows, after_loop, no_digits = entries
-        first = select(equals(count, 0), no_digits, 0)
-    target = select(last, after_loop, choose(digit, rows))
-    if scalars.skips_zeros:
-        first, target = Const(0, 1), select(skipping, first, target)
-    counts, fewer = takes | advance & skipping, plus(count, -1)
-    if any(window.name == windows.DIGIT_COUNT for window in form.windows()):
-        count.next <<= host.shared(windows.DIGIT_COUNT, count, counts, fewer)
-    else:
-        count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
+        counts, fewer = takes | advance & skipping, plus(count, -1)
+        if len(strobes) > 1:
+            count.next <<= shared(count, counts, fewer, strobes[1], data)
+        else:
+            count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
 
-    shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
-    nonzero, bad_digits = _since("scalar_nonzero", start, shows_one), Const(0, 1)
-    if form.setting_rows:
-        # Without such a row, the result would be what the last run left in the registers.
-        sets = any_of(equals(digit[: form.row_bits], row) for row in form.setting_rows)
-        bad_digits = nonzero & ~_since("state_set", start, takes & ~last & sets)
-    stage_predicate = Const(0, 1)
-    if overlaps:
-        entered = hold("loop_entered", start | takes, takes)
-        stage_predicate = hold("loop_stage_predicate", start | takes, takes & entered)
-    choice = current[form.row_bits] if form.selects else Const(0, 1)
-    return Flow(first, loops | skipping, target, choice, stage_predicate, ~nonzero, bad_digits)
+        shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
+        nonzero, bad_digits = _since("scalar_nonzero", start, shows_one), never
+        if form.setting_rows:
+            # Without such a row, the result would be what the last run left in the registers.
+            sets = any_of(equals(digit[: form.row_bits], row) for row in form.setting_rows)
+            bad_digits = nonzero & ~_since("state_set", start, takes & ~last & sets)
+        stage_predicate = never
+        if self.overlaps:
+            entered = hold("loop_entered", start | takes, takes)
+            stage_predicate = hold("loop_stage_predicate", start | takes, takes & entered)
+        return {
+            "jumps": loops | skipping,
+            "digit": digit,
+            "last": last,
+            "empty": never if scalars.fixed_length else equals(count, 0),
+            "skipping": skipping,
+            "select": current[form.row_bits] if form.selects else never,
+            "stage_predicate": stage_predicate,
+            "zero_scalar": ~nonzero,
+            "bad_digits": bad_digits,
+        }
 
 
 def _since(name: str, start: WireVector, event: WireVector) -> Register:
@@ -93,19 +106,12 @@ def _since(name: str, start: WireVector, event: WireVector) -> Register:
     return occurred
 
 
-def _unpack(form: DigitFormat, host: HostAccess, takes: WireVector) -> WireVector:
-    """The next of the digits that the host wrote."""
-    digits = Register(host.address_map.window(windows.DIGITS).bits, "digits", reset_value=0)
-    digits.next <<= host.shared(windows.DIGITS, digits, takes, shift_right(digits, form.bits))
-    return digits[: form.bits]
-
-
 def _recode(
-    recoder: Recoder, host: HostAccess, shifts: WireVector, last: WireVector
+    recoder: Recoder, shifts: WireVector, last: WireVector, strobes: WireVector, data: WireVector
 ) -> tuple[WireVector, WireVector]:
     """The next digit's select bit, and the top bit of what is left of the scalar."""
     scalar = Register(recoder.bits, "scalar", reset_value=0)
-    scalar.next <<= host.shared(windows.SCALAR, scalar, shifts, shift_left(scalar, 1))
+    scalar.next <<= shared(scalar, shifts, shift_left(scalar, 1), strobes, data)
     top = scalar[-1]
     if recoder.fixed_length and not recoder.differential:
         return top, top

@@ -2,155 +2,241 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
-from pyrtl import Const, MemBlock, Register, WireVector, as_wires, select
+from pyrtl import Const, Register, WireVector, select
 
+from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
-from hwsw_explore.netlist.ram import SizedRam
-from hwsw_explore.rtl.controller import Access
-from hwsw_explore.rtl.host_access import HostAccess
-from hwsw_explore.rtl.logic import any_of, choose, choose_active, component, encode, equals
-from hwsw_explore.rtl.ram import ELEMENTS
-from hwsw_explore.units.wires import resize
+from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
+from hwsw_explore.rtl.controller import ControlledUnit
+from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
+from hwsw_explore.rtl.logic import any_of, equals, index_bits
+from hwsw_explore.rtl.primitives import arbitrate, decode, multiplex
+from hwsw_explore.rtl.ram import ELEMENTS, Ram
+
+
+@dataclass(frozen=True)
+class ElementRegister(ChunkedComponent):
+    """A register that takes `value`: a chunk through one of its `windows`, or all if enabled.
+
+    It has an enable only if a unit has it as a target.
+    """
+
+    windows: int
+    is_target: bool
+
+    def inputs(self) -> Widths:
+        strobes = [self.chunks] * self.windows
+        return {"value": self.bits, "enable": int(self.is_target), "strobes": strobes}
+
+    def build(
+        self, name: str, value: WireVector, enable: WireVector | None, strobes: list[WireVector]
+    ) -> Outputs:
+        register = Register(self.bits, name)
+        if strobes:
+            register.next <<= update(register, value, enable, any_of(strobes), self.bus_width)
+        else:
+            register.next <<= register if enable is None else select(enable, value, register)
+        return {"out": register}
+
+
+@dataclass(frozen=True)
+class AddressMerge(Component):
+    """The address of the one reader that is active, or 0.
+
+    Each is gated, so that an idle unit's address, unknown after power-up, has no effect.
+    """
+
+    bits: int
+    readers: int
+
+    def inputs(self) -> Widths:
+        return {"active": [1] * self.readers, "addresses": [self.bits] * self.readers}
+
+    def build(self, name: str, active: list[WireVector], addresses: list[WireVector]) -> Outputs:
+        return {"out": any_of(select(*pair, 0) for pair in zip(active, addresses, strict=True))}
+
+
+@dataclass(frozen=True)
+class ConstantOverlay(Component):
+    """The word that was read, or one of the constants, which have the addresses from `first` up."""
+
+    bits: int
+    first: int
+    constants: tuple[int, ...]
+
+    def inputs(self) -> Widths:
+        return {"address": index_bits(self.first + len(self.constants)), "word": self.bits}
+
+    def build(self, name: str, address: WireVector, word: WireVector) -> Outputs:
+        for number, constant in enumerate(self.constants, self.first):
+            word = select(equals(address, number), Const(constant, self.bits), word)
+        return {"out": word}
 
 
 class Storage(ABC):
-    """Units connect one by one; `finish` then adds the host and builds the write side."""
+    """Adds a storage to the core in two steps, between which come the units."""
 
-    def __init__(self, design: Coprocessor) -> None:
-        self.design = design
-        self.m = design.machine.field.m
+    def __init__(self, core: Composition, design: Coprocessor, slave: Instance) -> None:
+        self.core, self.design, self.slave = core, design, slave
+        self.m, self.bus_width = design.machine.field.m, design.address_map.width
         self.windows = [each for each in design.address_map.windows if each.register is not None]
 
     @abstractmethod
-    def read(self, wiring: OperandWiring, access: Access) -> WireVector: ...
+    def add_reads(self, units: Sequence[ControlledUnit], idle: Driver) -> list[list[Driver]]:
+        """Returns the operands of each unit."""
 
     @abstractmethod
-    def write(self, wiring: UnitWiring, access: Access, value: WireVector) -> None: ...
-
-    @abstractmethod
-    def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
+    def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
         """Returns the element that the host addresses."""
+
+    def _addressed(self, windows: list[AddressWindow], bits: int, options: list[Driver]) -> Driver:
+        """The option of the window that the host addresses."""
+        lines: list[Driver] = [self.slave[f"at {window.name}"] for window in windows]
+        _, index = arbitrate(self.core, "host access", lines)
+        return multiplex(self.core, "host access", bits, index, options)
 
 
 class RegisterStorage(Storage):
-    def __init__(self, design: Coprocessor) -> None:
-        super().__init__(design)
-        self.registers = [Register(self.m, f"r{n}") for n in range(design.datapath.registers)]
-        self.writers: dict[int, list[tuple[WireVector, WireVector]]] = defaultdict(list)
+    """Registers, with a multiplexer in front of each operand and of each register."""
 
-    def read(self, wiring: OperandWiring, access: Access) -> WireVector:
-        sources = [
-            self.registers[source] if isinstance(source, int) else Const(source.value, self.m)
-            for source in wiring.sources
-        ]
-        return choose(access.place, sources)
-
-    def write(self, wiring: UnitWiring, access: Access, value: WireVector) -> None:
-        for index, register in enumerate(wiring.targets):
-            self.writers[register].append((access.active & equals(access.place, index), value))
-
-    def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
-        with component("host access"):
-            from_host = (Const(0, 1), host.spread(self.m))
-        for number, register in enumerate(self.registers):
-            writers = self.writers[number]
-            with component("write decoders"):
-                enable = any_of(active for active, _ in writers)
-            names = [
-                each.name for each in self.windows if each.writable and each.register == number
-            ]
-            # The host comes first, which is the choice when no unit writes.
-            writers = [from_host, *writers] if names else writers
-            with component("write decoders"):
-                index = encode([active for active, _ in writers]) if writers else None
-            with component("write-back"):
-                value = choose(index, [value for _, value in writers]) if writers else 0
-            with component("registers"):
-                register.next <<= (
-                    host.update(names, register, enable, value)
-                    if names
-                    else select(enable, value, register)
-                )
-        with component("host access"):
-            return choose_active(
-                [
-                    (host.addresses(window.name), self.registers[window.register])
-                    for window in self.windows
-                    if window.readable and window.register is not None
-                ]
+    def add_reads(self, units: Sequence[ControlledUnit], idle: Driver) -> list[list[Driver]]:
+        self.strobes: dict[int | None, list[Driver]] = defaultdict(list)
+        for window in self.windows:
+            if window.writable:
+                self.strobes[window.register].append(self.slave[f"strobes {window.name}"])
+        targets = set().union(*(unit.wiring.targets for unit in units))
+        self.registers = {
+            number: self.core.add(
+                "registers",
+                ElementRegister(
+                    self.m, self.bus_width, len(self.strobes[number]), number in targets
+                ),
+                f"r{number}",
+                strobes=self.strobes[number],
             )
+            for number in range(self.design.datapath.registers)
+        }
+
+        # Units that take the same index to the same sources share one multiplexer.
+        shared: dict[Hashable, Driver] = {}
+        operands = []
+        for unit in units:
+            line, keys = f"{unit.controller.name} operands", []
+            for operand, access in zip(unit.wiring.operands, unit.reads, strict=True):
+                sources = tuple(
+                    [
+                        self.registers[source]["out"] if isinstance(source, int) else source.value
+                        for source in operand.sources
+                    ]
+                )
+                keys.append((access.place, sources))
+                if keys[-1] not in shared:
+                    shared[keys[-1]] = multiplex(self.core, line, self.m, access.place, sources)
+            operands.append([shared[key] for key in keys])
+        return operands
+
+    def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
+        core = self.core
+        spread = core.add("host access", Spread(self.m, self.bus_width), data=self.slave["data"])
+        lines: dict[int, list[Driver]] = {number: [] for number in self.registers}
+        # The host comes first, which is the choice when no unit writes.
+        values: dict[int, list[Driver]] = {
+            number: [spread["out"]] if self.strobes[number] else [] for number in self.registers
+        }
+        for unit, result in zip(units, results, strict=True):
+            targets, (active, place, _) = unit.wiring.targets, unit.write
+            decoded = decode(core, "write decoders", active, place, len(targets))
+            for target, line in zip(targets, decoded, strict=True):
+                lines[target].append(line)
+                values[target].append(result)
+        for number, register in self.registers.items():
+            first = len(values[number]) - len(lines[number])
+            enable, index = arbitrate(core, "write decoders", lines[number], first)
+            value = multiplex(core, "write-back", self.m, index, values[number] or [0])
+            register.connect(enable=enable, value=value)
+
+        shown = {each: each.register for each in self.windows if each.readable}
+        elements: list[Driver] = [self.registers[n]["out"] for n in shown.values() if n is not None]
+        return self._addressed(list(shown), self.m, elements)
 
 
 class RamStorage(Storage):
-    """The host borrows the first ports while the core is idle. It writes by patching."""
+    """A RAM, whose first ports the host borrows while the core is idle.
 
-    def __init__(self, design: Coprocessor) -> None:
-        super().__init__(design)
-        self.data: dict[int, WireVector] = defaultdict(lambda: WireVector(self.m))
-        self.readers: dict[int, list[tuple[WireVector, WireVector]]] = defaultdict(list)
-        self.writers: dict[int, list[tuple[WireVector, WireVector, WireVector]]] = defaultdict(list)
+    The host writes a chunk by patching the element that it reads.
+    """
 
-    def read(self, wiring: OperandWiring, access: Access) -> WireVector:
-        for index, port in enumerate(wiring.ports):
-            with component("read addresses"):
-                self.readers[port].append(
-                    (access.active & equals(access.port, index), access.place)
-                )
-        return choose(access.port, [self.data[port] for port in wiring.ports])
+    def add_reads(self, units: Sequence[ControlledUnit], idle: Driver) -> list[list[Driver]]:
+        core, datapath, timing = self.core, self.design.datapath, self.design.machine.timing
+        assert timing.ram is not None
+        depth, constants = datapath.registers, tuple(each.value for each in datapath.constants)
+        places: list[Driver] = [window.register or 0 for window in self.windows]
+        self.host_address = self._addressed(self.windows, max(1, index_bits(depth)), places)
 
-    def write(self, wiring: UnitWiring, access: Access, value: WireVector) -> None:
-        for index, port in enumerate(wiring.write_ports):
-            active = access.active & equals(access.port, index)
-            self.writers[port].append((active, access.place, value))
+        readers: dict[int, list[tuple[Driver, Driver]]] = defaultdict(list)
+        for unit in units:
+            for operand, (active, place, index) in zip(
+                unit.wiring.operands, unit.reads, strict=True
+            ):
+                lines = decode(core, "read addresses", active, index, len(operand.ports))
+                for port, line in zip(operand.ports, lines, strict=True):
+                    readers[port].append((line, place or 0))
+        addresses: dict[int, Driver] = {}
+        for port in sorted({0, *readers}):
+            sharers = [(idle, self.host_address)] * (port == 0) + readers[port]
+            addresses[port] = core.add(
+                "read addresses",
+                AddressMerge(max(1, index_bits(depth + len(constants))), len(sharers)),
+                active=[active for active, _ in sharers],
+                addresses=[address for _, address in sharers],
+            )["out"]
 
-    def finish(self, host: HostAccess, busy: WireVector) -> WireVector:
-        datapath, ram = self.design.datapath, self.design.machine.timing.ram
-        assert ram is not None
-        memory = SizedRam(self.m, datapath.registers, ELEMENTS)
-        bits = memory.addrwidth
-        with component("host access"):
-            element = choose_active(
-                [
-                    (host.addresses(window.name), Const(window.register, bits))
-                    for window in self.windows
+        writes = len({0, *(port for unit in units for port in unit.wiring.write_ports)})
+        registers = tuple(f"read_data{port}" for port in addresses if timing.ram.access_cycles > 1)
+        ram = Ram(depth, self.m, len(addresses), writes, registers)
+        self.ram = core.add("RAM", ram, ELEMENTS, read_addresses=list(addresses.values()))
+        words: dict[int, Driver] = {}
+        for number, (port, address) in enumerate(addresses.items()):
+            words[port] = self.ram[str(number)]
+            if constants and readers[port]:
+                overlay = ConstantOverlay(self.m, depth, constants)
+                words[port] = core.add("operands", overlay, address=address, word=words[port])[
+                    "out"
                 ]
-            )
+        return [
+            [
+                multiplex(core, "operands", self.m, access.port, [words[n] for n in operand.ports])
+                for operand, access in zip(unit.wiring.operands, unit.reads, strict=True)
+            ]
+            for unit in units
+        ]
 
-        stored = {}
-        for port in sorted({0, *self.readers}):
-            # Gated, so that an idle unit's address, unknown after power-up, has no effect.
-            with component("read addresses"):
-                readers = [(~busy, element)] * (port == 0) + self.readers[port]
-                address = any_of(select(active, place, 0) for active, place in readers)
-            with component("RAM"):
-                stored[port] = as_wires(memory[resize(address, bits)])
-                if ram.access_cycles > 1:
-                    register = Register(self.m, f"read_data{port}")
-                    register.next <<= stored[port]
-                    stored[port] = register
-            if self.readers[port]:
-                with component("operands"):
-                    value = stored[port]
-                    for number, constant in enumerate(datapath.constants, datapath.registers):
-                        value = select(
-                            equals(address, number), Const(constant.value, self.m), value
-                        )
-                    self.data[port] <<= value
+    def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
+        core, slave, element = self.core, self.slave, self.ram["0"]
+        strobes: list[Driver] = [slave[f"writes {w.name}"] for w in self.windows if w.writable]
+        host_writes, _ = arbitrate(core, "host access", strobes)
+        patch = Patch(self.m, self.bus_width)
+        patched = core.add(
+            "host access", patch, old=element, lines=slave["chunk lines"], data=slave["data"]
+        )
+        writers: dict[int, list[tuple[Driver, Driver, Driver]]] = defaultdict(list)
+        writers[0].append((host_writes, self.host_address, patched["out"]))
+        for unit, result in zip(units, results, strict=True):
+            ports, (active, place, index) = unit.wiring.write_ports, unit.write
+            lines = decode(core, "write addresses", active, index, len(ports))
+            for port, line in zip(ports, lines, strict=True):
+                writers[port].append((line, place or 0, result))
 
-        with component("host access"):
-            host_writes = any_of(host.writes(each.name) for each in self.windows if each.writable)
-            self.writers[0].insert(0, (host_writes, element, host.patch(stored[0])))
-        for _, writers in sorted(self.writers.items()):
-            with component("write addresses"):
-                index, enable = (
-                    encode([each[0] for each in writers]),
-                    any_of(each[0] for each in writers),
-                )
-                address = choose(index, [place for _, place, _ in writers])
-            with component("write-back"):
-                value = choose(index, [value for _, _, value in writers])
-            with component("RAM"):
-                memory[address] <<= MemBlock.EnabledWrite(value, enable)
-        return stored[0]
+        bits = max(1, index_bits(self.design.datapath.registers))
+        enables, addresses, data = [], [], []
+        for _, sharers in sorted(writers.items()):
+            lines, places, values = map(list, zip(*sharers, strict=True))
+            enable, index = arbitrate(core, "write addresses", lines)
+            enables.append(enable)
+            addresses.append(multiplex(core, "write addresses", bits, index, places))
+            data.append(multiplex(core, "write-back", self.m, index, values))
+        self.ram.connect(write_enables=enables, write_addresses=addresses, write_data=data)
+        return element

@@ -1,11 +1,13 @@
 """Estimates against Yosys and OpenSTA, on designs that took no part in any fit.
 
-    python -m tests.benchmarks.cost_accuracy
+    python -m tests.benchmarks.cost_accuracy [--estimates-only]
 
 It writes results/cost_accuracy.csv and docs/images/cost_accuracy.png, prints the summary, and
-ends with status 1 if a figure misses its limit.
+ends with status 1 if a figure misses its limit. With --estimates-only it runs no tool, and keeps
+the file's synthesised figures. That is right as long as the generated hardware is the same.
 """
 
+import argparse
 import sys
 from pathlib import Path
 
@@ -38,16 +40,17 @@ PANELS = [
 ]
 
 
-def measure(name, built):
+def measure(name, built, stored):
     knobs = built.resolved.design
     row = {"design": name} | {knob: getattr(knobs, knob) for knob in KNOBS}
     for target_name, figures in FIGURES.items():
         target = load_target(target_name)
         estimated = estimate(built.coprocessor, target)
-        synthesised = synthesize(built.coprocessor, target, LIBERTY)
+        synthesised = None if stored else synthesize(built.coprocessor, target, LIBERTY)
         for figure in figures:
-            row[f"{target_name}_{figure}"] = getattr(synthesised, figure)
-            row[f"{target_name}_{figure}_estimate"] = getattr(estimated, figure)
+            column = f"{target_name}_{figure}"
+            row[column] = stored[name][column] if stored else getattr(synthesised, figure)
+            row[f"{column}_estimate"] = getattr(estimated, figure)
     print(name, knobs.curve, file=sys.stderr)
     return row
 
@@ -99,8 +102,13 @@ def plot(table, path):
 
 
 def main():
-    table = pd.DataFrame([measure(*each) for each in held_out_set()])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--estimates-only", action="store_true")
     results, images = ROOT / "results", ROOT / "docs" / "images"
+    stored = None
+    if parser.parse_args().estimates_only:
+        stored = pd.read_csv(results / "cost_accuracy.csv", index_col="design").to_dict("index")
+    table = pd.DataFrame([measure(*each, stored) for each in held_out_set()])
     for folder in (results, images):
         folder.mkdir(exist_ok=True)
     table.to_csv(results / "cost_accuracy.csv", index=False)

@@ -47,8 +47,8 @@ def fit_factors(designs, target):
 def fit_cell_delays(designs, target):
     """Least squares on the logarithm of the period, by Gauss and Newton."""
     truth = np.array([1000 / synthesize(each, target, LIBERTY).fmax_mhz for each in designs])
-    delays = {"level": 0.08, "fanout_doubling": 0.05}
-    cells = {"xor_levels": 1.8, "mux_levels": 1.4, "buffered_doubling": 0.05}
+    delays = {"level": 0.07, "fanout_doubling": 0.07}
+    cells = {"xor_levels": 2.0, "mux_levels": 2.0, "buffered_doubling": 0.03}
 
     def errors(logarithms):
         values = dict(zip(delays | cells, np.exp(logarithms).tolist(), strict=True))

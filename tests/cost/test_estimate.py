@@ -21,6 +21,7 @@ DESIGNS = {
     "umi": {"multiplier_kind": "umi1", "mac": True, "control": "hardwired", "multipliers": 2},
     "multiplier": {"partition": "multiplier", "host": "arm7tdmi"},
     "field": {"partition": "field", "host": "avr", "storage": "ram"},
+    "bundles": {"partition": "field", "host": "8051", "multipliers": 2, "issue": "blocking"},
     "group": {"partition": "group", "host": "8051"},
 }
 
@@ -64,7 +65,6 @@ def test_every_net_is_tagged_with_its_line_of_the_breakdown(name):
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_flip_flops_follow_the_generator(name):
-    """The control is priced by shape, so this is what notices a new register in the generator."""
     design = coprocessor(m=41, **DESIGNS[name])
     block = generate(design)
     memories = {net.op_param[1] for net in block.logic_subset("@")}
@@ -94,7 +94,7 @@ def test_the_critical_path_names_its_unit():
     design = coprocessor(inverters=1, inverter_digit=12, latch_cycles=2)
     assert "inverter0" in estimate(design, ARTIX).critical_path
     assert estimate(coprocessor(m=41, digit=41), ARTIX).critical_path.endswith(
-        "multiplexer > multiplier0 > write-back"
+        "multiplier0 operands > multiplier0 > write-back > registers"
     )
 
 

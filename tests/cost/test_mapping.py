@@ -4,7 +4,7 @@ import pyrtl
 import pytest
 
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
-from hwsw_explore.cost.shapes import shapes_for
+from hwsw_explore.cost.shapes import choice, conjunction
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.netlist.expand import expand
 from hwsw_explore.netlist.gates import AND, MUX, XOR
@@ -92,7 +92,7 @@ def test_an_unused_input_has_no_path():
 
 
 def test_shapes_fill_their_tables():
-    four, six = (shapes_for(load_target(name)) for name in ("virtex2", "artix7"))
-    assert [four.gate(n).size for n in (1, 4, 16)] == [0, 1, 5]
-    assert [four.multiplexer(n).size for n in (1, 2, 8)] == [0, 1, 6]
-    assert [six.multiplexer(n).size for n in (2, 4, 16)] == [1, 1, 5]
+    four, six = map(load_target, ("virtex2", "artix7"))
+    assert [conjunction(n, four).size for n in (1, 4, 16)] == [0, 1, 5]
+    assert [choice(n, four).size for n in (1, 2, 8)] == [0, 1, 6]
+    assert [choice(n, six).size for n in (2, 4, 16)] == [1, 1, 5]

@@ -1,0 +1,96 @@
+"""Static timing analysis of a composition: the longest path from one flip-flop to another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from math import log2
+
+from hwsw_explore.cost.mapping import NO_PATH
+from hwsw_explore.cost.price import PathDelays, Price
+from hwsw_explore.cost.record import TimingPath
+from hwsw_explore.cost.shapes import buffer_ns
+from hwsw_explore.cost.target import Target
+from hwsw_explore.errors import CheckError
+from hwsw_explore.rtl.component import Driver, Instance
+
+
+def count_readers(instances: Sequence[Instance]) -> Counter[Driver | None]:
+    """The number of input ports that each net drives."""
+    drivers: list[Driver | None] = []
+    for instance in instances:
+        for connection in instance.connections.values():
+            if isinstance(connection, list):
+                drivers += connection
+            else:
+                drivers.append(connection)
+    return Counter(drivers)
+
+
+class _Times(dict[Driver | None, float]):
+    """When each net is steady at its readers, in nanoseconds after the flip-flops' outputs are."""
+
+    def __missing__(self, driver: Driver | None) -> float:
+        if isinstance(driver, tuple):
+            raise CheckError(
+                f"the output {driver[1]!r} leads back to earlier logic without a register"
+            )
+        return NO_PATH
+
+
+def longest_path(
+    instances: Sequence[Instance],
+    prices: Sequence[Price],
+    readers: Counter[Driver | None],
+    target: Target,
+) -> TimingPath:
+    """The clock period, and the lines of the breakdown through which its path leads."""
+    times, doubling = _Times(), buffer_ns(2, target)
+    time_of = times.__getitem__
+
+    def latest(instance: Instance, arrival: PathDelays) -> float:
+        worst, connections = arrival.from_state, instance.connections
+        for port, ns in arrival.arcs:
+            driver = connections[port]
+            ns += max(map(time_of, driver)) if isinstance(driver, list) else times[driver]
+            if ns > worst:
+                worst = ns
+        return worst
+
+    # Outputs that depend on no input come first, since any instance may read them.
+    outputs = [
+        (instance, arrival, ports)
+        for instance, price in zip(instances, prices, strict=True)
+        for arrival, ports in price.outputs.items()
+    ]
+    for instance, arrival, ports in sorted(outputs, key=lambda each: bool(each[1].arcs)):
+        ns = latest(instance, arrival)
+        for port in ports:
+            net = instance.number, port
+            if loads := readers.get(net):
+                times[net] = ns + doubling * log2(loads)
+
+    ends = [latest(each, price.state) for each, price in zip(instances, prices, strict=True)]
+    last = ends.index(max(ends))
+    route = _route(instances, prices, times, last)
+    return TimingPath(target.delays.register + ends[last], " > ".join(route))
+
+
+def _route(
+    instances: Sequence[Instance], prices: Sequence[Price], times: _Times, last: int
+) -> list[str]:
+    """The lines on the longest path to the flip-flops of the `last` instance."""
+    number, arrival = last, prices[last].state
+    backwards = []
+    while True:
+        instance = instances[number]
+        backwards.append(instance.line)
+        worst, source = arrival.from_state, None
+        for port, ns in arrival.arcs:
+            connection = instance.connections[port]
+            for driver in connection if isinstance(connection, list) else [connection]:
+                if times[driver] + ns > worst:
+                    worst, source = times[driver] + ns, driver
+        if not isinstance(source, tuple):
+            return [line for line, _ in groupby(reversed(backwards))]
+        number, port = source
+        arrival = next(each for each, ports in prices[number].outputs.items() if port in ports)

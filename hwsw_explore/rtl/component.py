@@ -1,0 +1,149 @@
+"""Components, and a core as the components that it is composed of.
+
+A composition is the one description of the hardware. `elaborate` turns it into a PyRTL block, and
+`hwsw_explore.cost` finds its area and its longest path without building all of it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyrtl
+from pyrtl import Const, WireVector
+
+from hwsw_explore.netlist.tags import TaggedBlock
+from hwsw_explore.units.wires import resize
+
+#: The width of each input port. An array of ports has a list, and an absent port has 0.
+Widths = Mapping[str, int | list[int]]
+#: The wire of each output port.
+Outputs = Mapping[str, WireVector]
+#: An output port of an instance: the instance's number, and the port's name.
+Net = tuple[int, str]
+#: What drives an input port: a net or a constant. It is cut or padded to the port's width.
+Driver = Net | int
+Connection = Driver | list[Driver] | None
+
+
+@dataclass(frozen=True)
+class Component(ABC):
+    """A piece of hardware with named ports. Equal records build equal hardware.
+
+    Each different record is built and priced once, so one should hold only what shapes its logic.
+    """
+
+    @abstractmethod
+    def inputs(self) -> Widths: ...
+
+    @abstractmethod
+    def build(self, name: str, *wires: Any, **ports: Any) -> Outputs:
+        """Add the hardware to the working block, with registers that are named after `name`.
+
+        Each input port is a keyword argument: a wire, a list of wires, or None if it is absent.
+        """
+
+
+@dataclass(slots=True, eq=False)
+class Instance:
+    """One use of a component. `instance[port]` is the net of an output.
+
+    Attributes:
+        line: The line of the breakdown that it counts towards, and the tag of its nets.
+        share: The part of its bits that synthesis keeps, if the rest are constants or copies.
+    """
+
+    number: int
+    line: str
+    name: str
+    component: Component
+    connections: dict[str, Connection]
+    share: float = 1.0
+
+    def __getitem__(self, port: str) -> Net:
+        return self.number, port
+
+    def connect(self, **connections: Connection) -> None:
+        """Connect inputs that come from instances which were added later."""
+        self.connections |= connections
+
+
+class Composition:
+    """Instances in the order in which signals pass through them.
+
+    A connection may lead back to an earlier instance only straight from a register or into one.
+
+    >>> from hwsw_explore.rtl.primitives import Delay
+    >>> core = Composition()
+    >>> first = core.add("ring", Delay(bits=8, cycles=1), "first")
+    >>> second = core.add("ring", Delay(bits=8, cycles=1), "second", value=first["out"])
+    >>> first.connect(value=second["out"])
+    >>> sorted(wire.name for wire in core.elaborate().wirevector_subset(pyrtl.Register))
+    ['first_1', 'second_1']
+    """
+
+    def __init__(self) -> None:
+        self.instances: list[Instance] = []
+
+    def add(
+        self, line: str, component: Component, name: str = "", **connections: Connection
+    ) -> Instance:
+        instance = Instance(len(self.instances), line, name, component, connections)
+        self.instances.append(instance)
+        return instance
+
+    def elaborate(self) -> TaggedBlock:
+        """The hardware as one PyRTL block, each net tagged with its instance's line."""
+        block = TaggedBlock()
+        built: list[Outputs] = []
+        feedback: list[tuple[str, WireVector, Net]] = []
+
+        def wire(driver: Any, width: int | list[int], line: str) -> Any:
+            if isinstance(width, list):
+                return [wire(*pair, line) for pair in zip(driver, width, strict=True)]
+            if not width:
+                return None
+            if isinstance(driver, int):
+                return Const(driver, width)
+            number, port = driver
+            if number < len(built):
+                return resize(built[number][port], width)
+            feedback.append((line, WireVector(width), driver))
+            return feedback[-1][1]
+
+        with pyrtl.set_working_block(block, no_sanity_check=True):
+            for each in self.instances:
+                with block.component(each.line):
+                    ports = {
+                        port: wire(each.connections.get(port), width, each.line)
+                        for port, width in each.component.inputs().items()
+                    }
+                    built.append(each.component.build(each.name, **ports))
+            for line, waiting, (number, port) in feedback:
+                with block.component(line):
+                    waiting <<= built[number][port]
+        return block
+
+
+def build_alone(component: Component) -> tuple[pyrtl.Block, dict[str, list[str]], dict[str, str]]:
+    """A component as a block of its own, with the names of its ports' `Input`s and `Output`s."""
+    block = pyrtl.Block()
+    inputs: dict[str, list[str]] = {}
+    outputs: dict[str, str] = {}
+
+    def wire(port: str, width: int | list[int]) -> Any:
+        if isinstance(width, list):
+            return [wire(port, each) for each in width]
+        if not width:
+            return None
+        names = inputs.setdefault(port, [])
+        names.append(f"in_{port}_{len(names)}")
+        return pyrtl.Input(width, names[-1])
+
+    with pyrtl.set_working_block(block, no_sanity_check=True):
+        ports = {port: wire(port, width) for port, width in component.inputs().items()}
+        for port, value in component.build("alone", **ports).items():
+            outputs[port] = f"out_{len(outputs)}"
+            output = pyrtl.Output(len(value), outputs[port])
+            output <<= value
+    return block, inputs, outputs

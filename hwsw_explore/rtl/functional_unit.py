@@ -1,0 +1,66 @@
+"""An arithmetic unit as a component of the core."""
+
+from dataclasses import dataclass
+
+from pyrtl import Const, WireVector
+
+from hwsw_explore.compile.word_format import OPERAND_LETTERS
+from hwsw_explore.ir.graph import Operation
+from hwsw_explore.machine.machine import Machine
+from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
+from hwsw_explore.rtl.controller import ControlledUnit
+from hwsw_explore.rtl.logic import named
+from hwsw_explore.units.base import Controls, Latching, Unit
+
+
+@dataclass(frozen=True)
+class FunctionalUnit(Component):
+    """A unit, built for some `kinds` of operation. Its inputs are those of `Controls`."""
+
+    unit: Unit
+    latching: Latching
+    kinds: tuple[Operation, ...]
+
+    def inputs(self) -> Widths:
+        arity = max(kind.arity for kind in self.kinds)
+        return {
+            "operands": [self.unit.field.m] * arity,
+            "loads": [1] * arity,
+            "run": 1,
+            "last": 1,
+            "modes": [1] * len(self.kinds) if len(self.kinds) > 1 else [],
+        }
+
+    def build(
+        self,
+        name: str,
+        operands: list[WireVector],
+        loads: list[WireVector],
+        run: WireVector,
+        last: WireVector,
+        modes: list[WireVector],
+    ) -> Outputs:
+        operands = [
+            named(f"{name}_operand_{letter}", operand)
+            for letter, operand in zip(OPERAND_LETTERS, operands, strict=False)
+        ]
+        by_kind = dict(zip(self.kinds, modes or [Const(1, 1)], strict=True))
+        result = self.unit.build(Controls(operands, loads, run, last, by_kind), self.latching, name)
+        return {"result": named(f"{name}_result", result)}
+
+
+def add_unit(
+    core: Composition, machine: Machine, unit: ControlledUnit, operands: list[Driver]
+) -> Driver:
+    """Returns the unit's result."""
+    pool, kinds, controller = unit.wiring.pool, unit.wiring.kinds, unit.controller
+    return core.add(
+        controller.name,
+        FunctionalUnit(machine.unit(pool), machine.latching(pool), kinds),
+        controller.name,
+        operands=operands,
+        loads=[controller[f"load {position}"] for position in range(len(operands))],
+        run=controller["run"],
+        last=controller["last"],
+        modes=[controller[f"mode {number}"] for number in range(len(kinds)) if len(kinds) > 1],
+    )["result"]
