@@ -18,7 +18,7 @@ from hwsw_explore.rtl.component import Component, Composition, Driver, Instance
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.groups import BUS, CONTROL, GROUPS, MULTIPLEXERS, STORAGE, UNITS, group_of
 from hwsw_explore.rtl.primitives import Multiplexer, Split
-from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom
 from hwsw_explore.rtl.top import compose
 from hwsw_explore.units.base import Latching, Unit
@@ -27,7 +27,7 @@ from hwsw_explore.units.base import Latching, Unit
 SHAPES: Mapping[type[Component], Callable[[Any, Target], Price]] = {
     Multiplexer: price_multiplexer,
     Split: price_split,
-    Ram: price_ram,
+    RamArray: price_ram,
     Rom: price_rom,
 }
 

@@ -50,7 +50,7 @@ class Mapped:
 
         def remaining(times: list[float]) -> float:
             worst = max(times)
-            if min(times) == worst:
+            if min(times) == worst or not doubling:
                 return worst + doubling * log2(len(times))
             return worst + doubling * log2(sum([exp2((ns - worst) / doubling) for ns in times]))
 

@@ -5,11 +5,11 @@ from math import inf
 from hwsw_explore.cost.price import Arcs, Macros, PathDelays, Price
 from hwsw_explore.cost.shapes import buffer_ns, choice, clock_enable, conjunction
 from hwsw_explore.cost.target import Cells, Fabric, Target
-from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom
 
 
-def price_ram(ram: Ram, target: Target) -> Price:
+def price_ram(ram: RamArray, target: Target) -> Price:
     """The price of a RAM with at least the words that it needs.
 
     Yosys takes flip-flops for a RAM that fills a primitive badly, though they are far larger. Where
@@ -21,7 +21,7 @@ def price_ram(ram: Ram, target: Target) -> Price:
     return _as_flip_flops(ram, target)
 
 
-def _as_primitives(ram: Ram, depth: int, target: Target) -> Price | None:
+def _as_primitives(ram: RamArray, depth: int, target: Target) -> Price | None:
     """The lighter of block RAM and LUT RAM, unless flip-flops, which weigh 1 each, are lighter.
 
     Only a RAM with one write port fits a primitive, and only one with read registers a block.
@@ -52,7 +52,7 @@ def _as_primitives(ram: Ram, depth: int, target: Target) -> Price | None:
     )
 
 
-def _as_flip_flops(ram: Ram, target: Target) -> Price:
+def _as_flip_flops(ram: RamArray, target: Target) -> Price:
     read, write, enable = (
         choice(ram.depth, target),
         choice(ram.writes, target),
@@ -79,7 +79,7 @@ def _as_flip_flops(ram: Ram, target: Target) -> Price:
 
 
 def _with_reads(
-    ram: Ram, target: Target, logic: float, macros: Macros, read: PathDelays, writes: Arcs
+    ram: RamArray, target: Target, logic: float, macros: Macros, read: PathDelays, writes: Arcs
 ) -> Price:
     """A RAM's price from that of its array, behind which may come the read registers."""
     ports = [str(port) for port in range(ram.reads)]
@@ -131,7 +131,7 @@ def price_rom(rom: Rom, target: Target) -> Price:
     return Price(logic, len(columns), {PathDelays(0.0): ["out"]}, PathDelays(arcs=arcs), Macros())
 
 
-def _in_blocks(memory: Ram | Rom, outputs: list[str], macros: Macros, fabric: Fabric) -> Price:
+def _in_blocks(memory: RamArray | Rom, outputs: list[str], macros: Macros, fabric: Fabric) -> Price:
     """Block RAM has registers at all its inputs, and takes a while to read."""
     arcs = tuple((port, 0.0) for port, width in memory.inputs().items() if width)
     return Price(

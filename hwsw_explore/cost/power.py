@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.cost.record import UNITS, Cost
+from hwsw_explore.cost.record import Cost
 from hwsw_explore.cost.target import Cells, Target
+from hwsw_explore.rtl.groups import UNITS
 
 
 def power_uw(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from hwsw_explore.cost.target import Cells, Target
 
-UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS = "units", "storage", "multiplexers", "control", "bus"
 ESTIMATED, SYNTHESISED = "estimated", "synthesised"
 
 
@@ -23,7 +22,10 @@ class BreakdownEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Cost:
-    """`luts` includes LUT RAM. A figure that does not apply to the target is None."""
+    """A design's area and clock. A figure that does not apply to the target is None.
+
+    `luts` includes LUT RAM.
+    """
 
     area: int
     luts: int | None
@@ -38,7 +40,7 @@ class Cost:
 
 
 class Item(NamedTuple):
-    """A component before rounding. `logic` is in look-up tables or gate equivalents.
+    """A line of a breakdown before rounding. `logic` is in look-up tables or gate equivalents.
 
     `stored_bits` are those of its flip-flops that stand in for a memory. A RAM has its
     words in `ram_depth`.
@@ -55,13 +57,14 @@ class Item(NamedTuple):
 
 
 class TimingPath(NamedTuple):
-    """From clock edge to clock edge."""
+    """A path from one flip-flop to another: its delay, theirs included, and its route."""
 
     ns: float
     name: str
 
 
 def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str) -> Cost:
+    """Round the lines, and add them up to the totals."""
     technology = target.technology
     breakdown = tuple(each for item in items if (each := _component(item, target)).area or each.ffs)
     area, ffs = sum(each.area for each in breakdown), sum(each.ffs for each in breakdown)

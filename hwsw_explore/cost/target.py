@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Delays:
-    """In nanoseconds. `level` is one look-up table with its wire, or one two-input gate."""
+    """The delays of a path, in nanoseconds.
+
+    Attributes:
+        register: A flip-flop's clock-to-output and setup times together.
+        level: One look-up table with its wire, or one two-input AND gate.
+        fanout_doubling: What each doubling of a signal's loads adds.
+    """
 
     register: float
     level: float
@@ -14,7 +20,15 @@ class Delays:
 
 @dataclass(frozen=True)
 class Factors:
-    """What synthesis makes of each kind of logic, as a multiple of our own mapping."""
+    """The area that synthesis gives each kind of logic, as a multiple of our own mapping's.
+
+    Attributes:
+        units: The arithmetic units.
+        multiplexers: Those around registers, and those within a RAM that is built of flip-flops.
+        ports: The multiplexers around a RAM's ports.
+        control: The controllers, the sequencer, the guards and the bus slave.
+        rom: A program that is built as logic.
+    """
 
     units: float
     multiplexers: float
@@ -25,7 +39,13 @@ class Factors:
 
 @dataclass(frozen=True)
 class LutRam:
-    """A primitive with one write port. Synthesis builds a memory in the way of least `weight`."""
+    """A RAM primitive that is made of look-up tables, with one write port.
+
+    Attributes:
+        depth, width, reads: Its words, the bits of each, and its read ports.
+        luts: The look-up tables that it takes.
+        weight: Synthesis builds a memory in the way of least weight. A flip-flop weighs 1.
+    """
 
     depth: int
     width: int
@@ -36,7 +56,14 @@ class LutRam:
 
 @dataclass(frozen=True)
 class BlockRam:
-    """`luts` is what a block counts for in `area`, and `read_ns` its delay beyond a register's."""
+    """An FPGA's block of RAM.
+
+    Attributes:
+        bits, width: Its capacity, and its widest word.
+        luts: What it counts for in `area`.
+        weight: As for `LutRam`.
+        read_ns: How much later than a flip-flop's its output is steady.
+    """
 
     bits: int
     width: int
@@ -47,7 +74,14 @@ class BlockRam:
 
 @dataclass(frozen=True)
 class Fabric:
-    """An FPGA family. `family` is Yosys's name for it."""
+    """An FPGA family.
+
+    Attributes:
+        family: Yosys's name for it.
+        slices_per_lut, slices_per_flip_flop: `slices` is the sum of these two products, or what
+            the flip-flops alone need at `flip_flops_per_slice`, if that is more.
+        stored_bit_luts: What a flip-flop that stands in for a memory's bit counts for in `area`.
+    """
 
     family: str
     lut_inputs: int
@@ -63,8 +97,8 @@ class Fabric:
 class Cells:
     """A standard-cell library: sizes in gate equivalents, delays as multiples of an AND gate's.
 
-    `buffered_doubling` is the nanoseconds for each doubling of the loads on a select line or an
-    enable. Those get a tree of buffers, which is quicker than fan-out within logic.
+    `buffered_doubling` is the nanoseconds for each doubling of the loads on a select line, or on
+    a net between components. Those get a tree of buffers, which is quicker than fan-out in logic.
     """
 
     and_ge: float
@@ -78,7 +112,13 @@ class Cells:
 
 @dataclass(frozen=True)
 class Energy:
-    """Femtojoules per gate equivalent and cycle, and leakage in nanowatts per gate equivalent."""
+    """The constants of the power estimate, each for one gate equivalent.
+
+    Attributes:
+        switching_fj: Femtojoules in a cycle in which its logic is active.
+        clock_fj: Femtojoules in every cycle, if it is part of a flip-flop.
+        leakage_nw: Nanowatts at all times.
+    """
 
     switching_fj: float
     clock_fj: float
@@ -87,6 +127,8 @@ class Energy:
 
 @dataclass(frozen=True)
 class Target:
+    """A technology for which designs are priced. Only one with `Cells` may have `energy`."""
+
     name: str
     description: str
     technology: Fabric | Cells

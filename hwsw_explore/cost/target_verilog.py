@@ -2,9 +2,9 @@
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.estimate import itemize
-from hwsw_explore.cost.record import STORAGE
 from hwsw_explore.cost.target import Fabric, Target
 from hwsw_explore.netlist.verilog.writer import to_verilog
+from hwsw_explore.rtl.groups import STORAGE
 from hwsw_explore.rtl.ram import ELEMENTS, MICROCODE
 from hwsw_explore.rtl.top import generate
 

@@ -44,7 +44,7 @@ class Decoder(Component):
 
 
 @dataclass(frozen=True)
-class Encoder(Component):
+class OneHotEncoder(Component):
     """Whether `any` line is high, and the `index` of the one that is, counted from `first`."""
 
     lines: int
@@ -128,9 +128,9 @@ def decode(
 def arbitrate(
     core: Composition, line: str, lines: list[Driver], first: int = 0
 ) -> tuple[Driver, Driver]:
-    """The `any` and the `index` of an `Encoder`. A lone line takes no hardware."""
+    """The `any` and the `index` of a `OneHotEncoder`. A lone line takes no hardware."""
     if len(lines) < 2:
         active = lines[0] if lines else 0
         return active, active if first else 0
-    encoder = core.add(line, Encoder(len(lines), first), lines=lines)
+    encoder = core.add(line, OneHotEncoder(len(lines), first), lines=lines)
     return encoder["any"], encoder["index"]

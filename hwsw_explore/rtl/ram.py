@@ -13,7 +13,7 @@ ELEMENTS, MICROCODE = "elements", "microcode"
 
 
 @dataclass(frozen=True)
-class Ram(Component):
+class RamArray(Component):
     """A RAM with any number of ports. The outputs are named by the read ports' numbers.
 
     Attributes:

@@ -13,7 +13,7 @@ from hwsw_explore.rtl.component import Component, Composition, Driver, Instance,
 from hwsw_explore.rtl.host_access import HostRegister, chunks, shared
 from hwsw_explore.rtl.logic import any_of, equals, named, output, plus
 from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, multiplex
-from hwsw_explore.rtl.ram import MICROCODE, Ram
+from hwsw_explore.rtl.ram import MICROCODE, RamArray
 from hwsw_explore.rtl.rom import Rom
 from hwsw_explore.rtl.scalar_loop import ScalarLoop
 
@@ -323,7 +323,7 @@ def _add_program_ram(
     depth, bits = len(design.microcode.words), design.microcode.format.bits
     return core.add(
         "program",
-        Ram(depth, bits, reads=1, writes=1, read_registers=("word",), enabled=True),
+        RamArray(depth, bits, reads=1, writes=1, read_registers=("word",), enabled=True),
         MICROCODE,
         read_addresses=[counter["following"]],
         read_enable=fetches,

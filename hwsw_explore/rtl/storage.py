@@ -14,7 +14,7 @@ from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.primitives import arbitrate, decode, multiplex
-from hwsw_explore.rtl.ram import ELEMENTS, Ram
+from hwsw_explore.rtl.ram import ELEMENTS, RamArray
 
 
 @dataclass(frozen=True)
@@ -196,7 +196,7 @@ class RamStorage(Storage):
 
         writes = len({0, *(port for unit in units for port in unit.wiring.write_ports)})
         registers = tuple(f"read_data{port}" for port in addresses if timing.ram.access_cycles > 1)
-        ram = Ram(depth, self.m, len(addresses), writes, registers)
+        ram = RamArray(depth, self.m, len(addresses), writes, registers)
         self.ram = core.add("RAM", ram, ELEMENTS, read_addresses=list(addresses.values()))
         words: dict[int, Driver] = {}
         for number, (port, address) in enumerate(addresses.items()):

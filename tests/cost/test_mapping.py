@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pyrtl
 import pytest
@@ -89,6 +90,15 @@ def test_an_unused_input_has_no_path():
     circuit, logic = mapped(lambda a, b: a[0] ^ a[1], "virtex2")
     paths = logic.longest_paths(circuit.outputs, circuit.inputs["a"], circuit.inputs["b"])
     assert paths == [load_target("virtex2").delays.level, NO_PATH]
+
+
+def test_a_target_may_have_no_delay_for_fan_out():
+    target = load_target("asic")
+    target = replace(target, delays=replace(target.delays, fanout_doubling=0.0))
+    circuit = expand(block_of(lambda a, b: a & b & a[::-1] & a[0].sign_extended(8) | a, 8), False)
+    logic = Mapped(circuit.nodes, circuit.outputs, target)
+    paths = logic.longest_paths(circuit.outputs, circuit.inputs["a"])
+    assert paths == [pytest.approx(4 * target.delays.level)]
 
 
 def test_shapes_fill_their_tables():

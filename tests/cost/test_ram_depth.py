@@ -10,7 +10,7 @@ from hwsw_explore.cost.memory import _as_primitives
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.netlist.verilog.writer import to_verilog
-from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 from tests.support.tools import require
@@ -56,7 +56,7 @@ def test_spare_words_keep_a_ram_out_of_flip_flops():
     require("yosys")
     design, target = coprocessor(storage="ram"), load_target("virtex-e")
     depth = design.datapath.registers
-    assert _as_primitives(Ram(depth, design.machine.field.m, 2, 1), depth, target) is None
+    assert _as_primitives(RamArray(depth, design.machine.field.m, 2, 1), depth, target) is None
     synthesised, estimated = synthesize(design, target), estimate(design, target)
     assert estimated.ffs == pytest.approx(synthesised.ffs, rel=0.03)
     assert next(part.ffs for part in estimated.breakdown if part.name == "RAM") == 0

@@ -14,7 +14,7 @@ from hwsw_explore.netlist.ram import depth_of
 from hwsw_explore.rtl.component import build_alone
 from hwsw_explore.rtl.logic import choose
 from hwsw_explore.rtl.primitives import Multiplexer, Split
-from hwsw_explore.rtl.ram import Ram
+from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom
 from hwsw_explore.units.wires import hold
 
@@ -36,7 +36,7 @@ def paths(price):
 
 
 def test_every_shape_is_tested_here():
-    assert set(SHAPES) == {Multiplexer, Split, Ram, Rom}
+    assert set(SHAPES) == {Multiplexer, Split, RamArray, Rom}
 
 
 @each_target
@@ -85,7 +85,7 @@ def test_a_rom_is_the_hardwired_one_with_zeros_at_its_end():
 
 
 @dataclass(frozen=True)
-class FlipFlopRam(Ram):
+class FlipFlopRam(RamArray):
     """What synthesis makes of a RAM where there is no primitive for it."""
 
     def build(self, name, read_addresses, read_enable, write_addresses, write_data, write_enables):
@@ -105,7 +105,11 @@ class FlipFlopRam(Ram):
 
 @pytest.mark.parametrize(
     "ram",
-    [Ram(11, 29, 1, 1), Ram(7, 41, 2, 2, ("a", "b")), Ram(20, 33, 1, 1, ("word",), enabled=True)],
+    [
+        RamArray(11, 29, 1, 1),
+        RamArray(7, 41, 2, 2, ("a", "b")),
+        RamArray(20, 33, 1, 1, ("word",), enabled=True),
+    ],
     ids=str,
 )
 def test_ram(ram):

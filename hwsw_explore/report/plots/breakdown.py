@@ -8,7 +8,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from hwsw_explore.cost.record import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.build import method_of
 from hwsw_explore.evaluation.result import Result
@@ -33,6 +32,7 @@ from hwsw_explore.report.plots.gantt import SELF_TIMED
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.report.plots.scales import write_plainly
 from hwsw_explore.results.columns import area_unit, column_name, varying_knobs
+from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
 
 HOST, COPROCESSOR = "host", "coprocessor"
 _COLOURS = {
