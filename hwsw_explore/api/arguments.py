@@ -33,9 +33,10 @@ def as_space(
     caller: Callable[..., object] | None = None,
     own_scalar: bool = False,
 ) -> Space:
-    """`knobs` take the place of the source's own values. One without effect gets a warning.
+    """The space of a source, with `knobs` in place of its own values.
 
-    They are the keywords that `caller` has left over, so a misspelt option of its is among them.
+    A knob without effect gets a warning. `knobs` are the keywords that `caller` has left over, so a
+    misspelt option is among them.
     """
     if caller and (unknown := [key for key in knobs if not match_name(key, KNOBS)]):
         options = getfullargspec(caller).kwonlyargs
@@ -104,7 +105,7 @@ def _asked_for(row: Mapping[Any, Any], curve: object) -> dict[str, Any]:
 
 
 def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:
-    """In lists, so that a comma in a file's name makes no two values of it."""
+    """Each value in a list of its own, so that a comma in a file's name does not split it."""
     return {name: [value] for name, value in knobs.items()}
 
 

@@ -38,7 +38,7 @@ def run_and_write(
     out: str | Path | None,
     progress: Progress | None,
 ) -> Findings:
-    """What would stop the files from being written is refused before the work."""
+    """Explore a space and write its files. What would stop that is refused before the work."""
     if out is not None:
         check_set(Path(out), RESULT_FILES)
         store = plan.store or Path(out, STORE)

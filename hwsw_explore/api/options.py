@@ -16,7 +16,7 @@ _Rest = ParamSpec("_Rest")
 
 
 def _option(default: Any, meaning: str, value: str | None = None, kind: object = None) -> Any:
-    """`value` names the argument on a command line, and `kind` is its type there, if it has one."""
+    """A field that is an option. On a command line, `value` names it and `kind` is its type."""
     return field(default=default, metadata={"meaning": meaning, "value": value, "kind": kind})
 
 

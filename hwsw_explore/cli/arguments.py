@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def read_space(arguments: list[str] | None, own_scalar: bool = False) -> "Space":
-    """Knobs without effect get their notes here, and so no warnings from the library."""
+    """The arguments' space. Knobs without effect get notes here, in place of warnings."""
     from hwsw_explore.design.outline import notes
     from hwsw_explore.design.space import space_from_arguments
 

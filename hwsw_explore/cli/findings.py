@@ -39,7 +39,7 @@ def watching() -> Iterator[Callable[[int, int], None] | None]:
 def print_front(
     table: "pd.DataFrame", front: "pd.DataFrame", sought: Sequence[str], title: str
 ) -> None:
-    """`front` has the best rows of `table`, and `sought` the columns that made them so."""
+    """Print `front`, the best rows of `table`, with the columns `sought` that made them so."""
     from hwsw_explore.design.design import KNOBS
     from hwsw_explore.evaluation.result import MEASURES
 

@@ -9,7 +9,7 @@ from hwsw_explore.files.spelling import spell
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Plain columns that are never cut or wrapped, so that every figure can be read and copied."""
+    """Print plain columns, never cut or wrapped, so that every figure can be read and copied."""
     values = [list(row) for row in rows]
     numeric = [
         all(isinstance(row[column], int | float | None) for row in values)

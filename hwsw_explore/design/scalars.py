@@ -82,7 +82,7 @@ def typical_scalars(bits: int, weight: int) -> Iterator[int]:
 
 
 def _has_long_naf(scalar: int) -> bool:
-    """The non-adjacent form of k is 3k - k, bit by bit, without the lowest place."""
+    """Whether the non-adjacent form, 3k - k bit by bit without the lowest place, is longer."""
     return (3 * scalar).bit_length() == scalar.bit_length() + 2
 
 

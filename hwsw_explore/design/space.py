@@ -33,7 +33,7 @@ Grid = Mapping[str, tuple[Any, ...]]
 
 @dataclass(frozen=True)
 class Space:
-    """Each grid has the values of some knobs, and stands for all their combinations.
+    """A set of designs. Each grid has values of some knobs, and stands for all their combinations.
 
     `given` has the knobs that the user wrote, as opposed to those of an export or of results.
     """
@@ -76,7 +76,7 @@ def make_space(file: str | Path | None = None, knobs: Mapping[str, Any] | None =
 
 
 def space_from_arguments(arguments: Sequence[str]) -> Space:
-    """An optional file, then `key=value` pairs."""
+    """The space of a command line: an optional file, then `key=value` pairs."""
     if any(_PART_OF_A_KEY.fullmatch(each) and not os.path.exists(each) for each in arguments):
         raise DesignError(
             "an argument is not a key=value pair, and looks like a part of a scalar or a point."
@@ -122,7 +122,7 @@ def _file_grids(
 
 
 def _check_names(grid: Grid, unused: Collection[str]) -> None:
-    """A misspelt built-in name is refused here, where its line is known."""
+    """Refuse a misspelt built-in name, here where its line is known."""
     for knob in (knob for knob in FILE_KNOBS if knob in grid and knob not in unused):
         for value in grid[knob]:
             if not FILE_KNOBS[knob].builtin_spelling(value) and not is_path(value):
@@ -135,7 +135,7 @@ def _are_tables(value: object) -> bool:
 
 
 def _grid(knobs: Mapping[str, Any], folder: Path | None = None) -> dict[str, tuple[Any, ...]]:
-    """`folder` holds the file that the knobs come from, if they come from one."""
+    """The checked values of each knob. `folder` holds their file, if they come from one."""
     grid = {}
     for name, given in known_keys("knob", knobs, KNOBS).items():
         with under(name):
@@ -180,7 +180,7 @@ def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterat
 
 
 def _range(name: str, text: str) -> list[int | float]:
-    """In fractions, so that 0.1..0.3:0.1 ends at exactly 0.3."""
+    """The values of LOW..HIGH:STEP, counted in fractions so that 0.1..0.3:0.1 ends at 0.3."""
     match = _RANGE.fullmatch(text)
     low, high, step = map(Fraction, match.groups("1") if match else ("1", "0", "0"))
     if low > high or not step:

@@ -31,7 +31,7 @@ _ELLIPTIC_SHAPE = ("h0", "h1", "f1")
 
 @dataclass(frozen=True)
 class Build:
-    """A design compiled. `constants` has the value of every curve constant, wired in or not.
+    """A compiled design. `constants` has the value of every curve constant, wired in or not.
 
     `asked` has the machine of the knobs. `request` has the one that `system` is built on, which is
     a smaller one if that is faster.

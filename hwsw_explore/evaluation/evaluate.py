@@ -56,7 +56,10 @@ def evaluate_resolved(
     scalar: object = None,
     point: object = None,
 ) -> Result:
-    """Raises `InfeasibleError` and `ExceptionalInputError`. A failed check is an `error` result."""
+    """Build, price and simulate a design. A failed check is an `error` result.
+
+    Raises `InfeasibleError` and `ExceptionalInputError`.
+    """
     return evaluate_build(build(resolved), options, simulate, scalar, point)
 
 

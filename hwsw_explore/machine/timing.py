@@ -68,7 +68,7 @@ class Timing:
         return any(kind in pool.kinds for pool in self.pools)
 
     def instruction_set(self) -> "Timing":
-        """Only which operations there are: equal for all machines that lower a program alike."""
+        """The operations on offer, without their timing: all that lowering a program depends on."""
         offered = tuple((kind, 0) for kind in Kind if self.offers(kind))
         return Timing((Pool("", 1, offered),), chain=self.chain)
 

@@ -108,7 +108,7 @@ def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
-    """`clock_mhz` where it was set. Where it only follows `fmax_mhz`, it is a result."""
+    """The clocks that were asked for. One that only follows `fmax_mhz` is a result, and empty."""
     if "fmax_mhz" not in table.columns:
         return table["clock_mhz"]
     return table["clock_mhz"].mask(table["clock_mhz"] == table["fmax_mhz"])
