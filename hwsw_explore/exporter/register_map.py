@@ -9,10 +9,12 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.listing import LISTING, multiplication_lines, setup_lines
 from hwsw_explore.exporter.markdown import code, paragraph
-from hwsw_explore.exporter.protocols import bus_sections
 from hwsw_explore.exporter.recoding import digit_section
 from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.ir.graph import IDENTITY, INVALID
+from hwsw_explore.rtl.buses.protocol import Pin
+from hwsw_explore.rtl.buses.registry import BUSES
+from hwsw_explore.rtl.top import DONE, IDLE
 
 REGISTER_MAP = "registers.md"
 _MOST_STEPS_SHOWN = 60
@@ -61,7 +63,7 @@ def register_map(built: Build) -> str:
             coefficient of x^i."""
         ),
         f"**{caution(built)}**",
-        *bus_sections(built.coprocessor),
+        *_bus_sections(built.coprocessor),
         *_window_section(built, built.coprocessor),
         *_status_section(built, built.coprocessor),
         *digit_section(built),
@@ -70,9 +72,24 @@ def register_map(built: Build) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _bus_sections(hardware: Coprocessor) -> Iterator[str]:
+    bus = hardware.machine.bus
+    pins = [
+        Pin("clk", "in", 1, "The clock. Everything happens at its rising edge"),
+        Pin("rst", "in", 1, "Synchronous reset, active high, for a cycle or more. It ends any run"),
+        Pin(DONE, "out", 1, "High in the last cycle of a run"),
+        Pin(IDLE, "out", 1, "High when no run is under way"),
+        *BUSES[bus.kind].pins(hardware.address_map),
+    ]
+    rows = [(f"`{name}`", *rest) for name, *rest in pins]
+    yield from ("## Ports", markup_table(("Port", "Direction", "Bits", "Meaning"), rows))
+    yield "## Protocol"
+    yield from (paragraph(text.format(cycles=bus.cycles)) for text in BUSES[bus.kind].description)
+
+
 def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     layout = hardware.address_map
-    address = layout.number if hardware.machine.bus.kind == "ports" else layout.address
+    address = layout.address if BUSES[hardware.machine.bus.kind].addresses_chunks else layout.number
     rows = [
         (
             markdown_text(window.name),

@@ -9,10 +9,10 @@ from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.host_program import Action, Steps
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.example import Example
-from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, MASTERS, WINDOWS
+from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, WINDOWS
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware.text import identifiers
-from hwsw_explore.rtl import bus
+from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import DONE, IDLE
 
 _INDENT = "  "
@@ -51,14 +51,15 @@ class _TestbenchWriter:
         self.blocks = _identifiers("run_", dict(self.host.body))
 
     def parts(self) -> Iterator[str]:
-        master = MASTERS[self.hardware.machine.bus.kind]
-        ports = ", ".join(f".{port}({port})" for port in ("clk", "rst", DONE, IDLE, *master.ports))
+        protocol = BUSES[self.hardware.machine.bus.kind]
+        pins = (pin.name for pin in protocol.pins(self.hardware.address_map))
+        ports = ", ".join(f".{port}({port})" for port in ("clk", "rst", DONE, IDLE, *pins))
         yield "\n".join(self._example())
         yield "\n".join(self._interface())
-        yield f"reg clk = 0, rst = 1;\nwire {DONE}, {IDLE};\n{master.signals}"
+        yield f"reg clk = 0, rst = 1;\nwire {DONE}, {IDLE};\n{protocol.testbench_signals}"
         yield "\n".join(_under("coprocessor core (", wrap(ports, 90), ");"))
-        yield CLOCK.format(ready=master.ready, read_data=master.read_data)
-        yield from (master.transfer, WINDOWS)
+        yield CLOCK.format(ready=protocol.ready or 1, read_data=protocol.read_data)
+        yield from (protocol.testbench_task, WINDOWS)
         if self.built.system.values_in_host:
             yield FIELD_ROUTINES
         yield (
@@ -96,9 +97,8 @@ class _TestbenchWriter:
         widest = max(map(layout.chunks, self.windows)) * slave.width
         yield f"localparam BUS_WIDTH = {slave.width}, BUS_CYCLES = {slave.cycles};"
         yield f"localparam WINDOW_BITS = {layout.window_bits}, CHUNK_BITS = {layout.chunk_bits};"
-        if slave.kind == "ports":
-            bits = ("PORT_BITS", "STROBE_BIT", "WRITE_BIT", "FIRST_CHUNK_BIT")
-            yield f"localparam {', '.join(f'{name} = {getattr(bus, name)}' for name in bits)};"
+        if constants := BUSES[slave.kind].verilog_constants.items():
+            yield f"localparam {', '.join(f'{name} = {value}' for name, value in constants)};"
         yield f"localparam WIDEST = {widest};"
         yield from (f"localparam {name} = {n};" for n, name in enumerate(self.windows.values()))
         yield ""

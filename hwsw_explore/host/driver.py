@@ -9,10 +9,10 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps, actions
 from hwsw_explore.compile.partitions.base import System
-from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import INVALID, Literal
 from hwsw_explore.ir.program import Digit
+from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import DONE
 from hwsw_explore.sim.base import Simulator
 
@@ -90,7 +90,7 @@ class _HostInterpreter:
         self.on_time = True
         self.simulator = simulator
         if system.coprocessor and simulator:
-            master = MASTERS[system.coprocessor.machine.bus.kind]
+            master = BUSES[system.coprocessor.machine.bus.kind].master
             self.master = master(system.coprocessor, simulator, patience(system, job))
 
     def run(self) -> RunOutcome:

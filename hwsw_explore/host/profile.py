@@ -35,7 +35,7 @@ from hwsw_explore.knobs import (
     declare,
 )
 from hwsw_explore.machine.machine import Bus
-from hwsw_explore.rtl.bus import BUSES
+from hwsw_explore.rtl.buses.registry import BUSES
 
 FOLDER = DATA / "profiles"
 
@@ -166,8 +166,8 @@ class Profile:
             return cost.at(sizes(field, self.word_bits))
         assert system.coprocessor is not None
         bus = system.coprocessor.machine.bus
-        # Ports cannot hold the host back, so it pauses for each transfer.
-        overshoot = -bus.cycles % self.delay_step if bus.kind == "ports" else 0
+        # If the slave cannot hold the host back, the host pauses for each transfer.
+        overshoot = 0 if BUSES[bus.kind].ready else -bus.cycles % self.delay_step
         return sum(
             cost.at(sizes(field, self.word_bits, chunks)) + chunks * overshoot
             for chunks in map(system.coprocessor.address_map.chunks, windows)

@@ -10,7 +10,7 @@ from hwsw_explore.files.text import read_text
 from hwsw_explore.files.toml import in_file, parse_toml
 from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.machine.machine import Bus
-from hwsw_explore.rtl.bus import BUSES
+from hwsw_explore.rtl.buses.registry import BUSES
 
 CPU_NAMES = tuple(CPUS)
 #: The ranges of what both a profile and a knob can set.

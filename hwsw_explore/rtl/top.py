@@ -2,7 +2,7 @@
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.netlist.tags import TaggedBlock
-from hwsw_explore.rtl.bus import add_bus_slave
+from hwsw_explore.rtl.bus_slave import add_bus_slave
 from hwsw_explore.rtl.component import Composition
 from hwsw_explore.rtl.controller import add_controllers
 from hwsw_explore.rtl.functional_unit import add_unit

@@ -12,7 +12,7 @@ from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.errors import CheckError
 from hwsw_explore.netlist.expand import expand
 from hwsw_explore.rtl import storage
-from hwsw_explore.rtl.bus import BusSlave
+from hwsw_explore.rtl.bus_slave import BusSlave
 from hwsw_explore.rtl.component import Component, Composition
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.primitives import Delay, Multiplexer

@@ -12,7 +12,7 @@ from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.host.firmware import c_sources
 from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.text import identifiers, template
-from hwsw_explore.host.masters import ApbMaster
+from hwsw_explore.rtl.buses.apb import ApbMaster
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
 from tests.support.tools import require

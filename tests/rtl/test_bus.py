@@ -8,7 +8,7 @@ import hwsw_explore as hx
 from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import drive
-from hwsw_explore.host.masters import ApbMaster
+from hwsw_explore.rtl.buses.apb import ApbMaster
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
 

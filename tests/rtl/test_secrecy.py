@@ -16,9 +16,9 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Command, Send
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import constant_cells
-from hwsw_explore.host.masters import MASTERS
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.netlist.verilog.writer import to_verilog
+from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import generate
 from tests.support.curves import next_field, random_curve
 from tests.support.designs import design_knobs
@@ -65,7 +65,7 @@ class Script:
     def reset(self):
         self.pins = dict.fromkeys(self.inputs, 0)
         self.cycles.append(self.pins | {"rst": 1})
-        self.master = MASTERS[self.bus.kind](self.core, self, 0)
+        self.master = BUSES[self.bus.kind].master(self.core, self, 0)
 
     def set_up(self):
         cells = dict(constant_cells(self.built.system.host, self.built.constants))

@@ -3,8 +3,8 @@
 from hwsw_explore.compile.address_map import STATUS
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.errors import CheckError
-from hwsw_explore.host.masters import ApbMaster
-from hwsw_explore.rtl.bus import STROBE_BIT
+from hwsw_explore.rtl.buses.apb import ApbMaster
+from hwsw_explore.rtl.buses.ports import STROBE_BIT
 from hwsw_explore.rtl.top import IDLE
 from hwsw_explore.sim.base import Simulator
 

@@ -6,11 +6,14 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
 from hwsw_explore.files.names import match_name
 from hwsw_explore.host.cpus.registry import CPUS
-from hwsw_explore.rtl.bus import PORT_BITS
+from hwsw_explore.rtl.buses.registry import BUSES
 
 
 class Platform(NamedTuple):
-    """`name` and `bus` pick the templates. Without `bus_widths`, any bus will do."""
+    """A processor as C sees it. `name` and `bus` pick the templates.
+
+    Without `bus_widths`, any bus will do.
+    """
 
     name: str
     word_bits: int
@@ -30,7 +33,7 @@ class Platform(NamedTuple):
                 f"the firmware for {self.name} cannot drive bus_width={bus.width}."
                 f" Accepted: {', '.join(map(str, self.bus_widths))}"
             )
-        if bus.kind == "ports" and coprocessor.address_map.window_bits > PORT_BITS:
+        if coprocessor.address_map.window_bits > BUSES[bus.kind].firmware_window_bits:
             raise InfeasibleError(
                 f"the coprocessor has more windows than the address port of {self.name} can name."
                 " host=arm7tdmi works"

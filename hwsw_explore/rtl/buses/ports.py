@@ -1,0 +1,138 @@
+"""A microcontroller's I/O ports as a bus."""
+
+from pyrtl import Input, Register, WireVector, select
+
+from hwsw_explore.compile.address_map import AddressMap
+from hwsw_explore.rtl.buses.protocol import BusMaster, BusProtocol, HostAccess, Pin, last_cycle
+from hwsw_explore.rtl.logic import output, plus
+
+# The bits of the instruction port. A transfer is asked for by toggling the strobe.
+STROBE_BIT, WRITE_BIT, FIRST_CHUNK_BIT = 0, 1, 2
+PORT_BITS = 8
+_STROBE, _WRITE, _FIRST_CHUNK = 1 << STROBE_BIT, 1 << WRITE_BIT, 1 << FIRST_CHUNK_BIT
+
+_SIGNALS = """\
+reg [PORT_BITS-1:0] instruction = 0;
+reg [(WINDOW_BITS > PORT_BITS ? WINDOW_BITS : PORT_BITS)-1:0] address = 0;
+reg [BUS_WIDTH-1:0] data_in = 0;
+wire [BUS_WIDTH-1:0] data_out;
+"""
+_TRANSFER = """\
+task transfer(input integer window, input integer chunk, input writing,
+              input [BUS_WIDTH-1:0] data);
+  begin
+    address = window;
+    data_in = data;
+    instruction[WRITE_BIT] = writing;
+    instruction[FIRST_CHUNK_BIT] = chunk == 0;
+    instruction[STROBE_BIT] = !instruction[STROBE_BIT];
+    repeat (BUS_CYCLES) tick(0);
+  end
+endtask
+"""
+
+
+def _slave(
+    address_map: AddressMap, cycles: int, busy: WireVector, read_data: WireVector
+) -> HostAccess:
+    """Four ports with a one-way handshake, as in Batina et al. 2006.
+
+    The address port names a window, whose chunks follow one another. Nothing makes the host wait:
+    if it goes on too early, it reads old data.
+    """
+    instruction = Input(PORT_BITS, "instruction")
+    window = Input(max(PORT_BITS, address_map.window_bits), "address")
+    data = Input(address_map.width, "data_in")
+    strobe = instruction[STROBE_BIT]
+    served = Register(1, "bus_strobe", reset_value=0)
+    ready = last_cycle(address_map, cycles, strobe ^ served, window, busy)
+    served.next <<= select(ready, strobe, served)
+
+    following = Register(address_map.chunk_bits, "bus_chunk", reset_value=0)
+    chunk = select(instruction[FIRST_CHUNK_BIT], 0, following)
+    following.next <<= select(ready, plus(chunk, 1), following)
+    held = Register(address_map.width, "bus_data", reset_value=0)  # it may be part of a secret
+    offered = select(ready, read_data, held)
+    held.next <<= offered
+    output("data_out", offered)
+    return HostAccess(window, chunk, data, ready & instruction[WRITE_BIT])
+
+
+class PortsMaster(BusMaster):
+    """A master on a microcontroller's I/O ports. Each transfer toggles a strobe bit.
+
+    A run can take a million transfers, so the loops drive only the ports that change.
+    """
+
+    _strobe = 0
+
+    def write(self, window: str, value: int) -> None:
+        (number, shifts), mask, cycles = self._windows[window], self._mask, self.bus.cycles
+        drive, step = self.simulator.drive, self.simulator.step
+        drive(address=number)
+        instruction = self._strobe | _WRITE | _FIRST_CHUNK
+        for shift in shifts:
+            instruction ^= _STROBE
+            drive(instruction=instruction, data_in=value >> shift & mask)
+            step(cycles)
+            instruction &= ~_FIRST_CHUNK
+        self._strobe = instruction & _STROBE
+
+    def read(self, window: str) -> int:
+        (number, shifts), cycles = self._windows[window], self.bus.cycles
+        drive, step, read = self.simulator.drive, self.simulator.step, self.simulator.read
+        drive(address=number)
+        value, instruction = 0, self._strobe | _FIRST_CHUNK
+        for shift in shifts:
+            instruction ^= _STROBE
+            drive(instruction=instruction)
+            step(cycles)
+            value |= read("data_out") << shift
+            instruction &= _STROBE
+        self._strobe = instruction
+        return value
+
+
+def _pins(layout: AddressMap) -> list[Pin]:
+    bits = f"Bit {STROBE_BIT}: strobe. Bit {WRITE_BIT}: write. Bit {FIRST_CHUNK_BIT}: first chunk"
+    return [
+        Pin("instruction", "in", PORT_BITS, bits),
+        Pin("address", "in", max(PORT_BITS, layout.window_bits), "The window's address"),
+        Pin("data_in", "in", layout.width, "The data to write"),
+        Pin("data_out", "out", layout.width, "The data read, held until the next transfer ends"),
+    ]
+
+
+PORTS = BusProtocol(
+    _slave,
+    PortsMaster,
+    _pins,
+    read_data="data_out",
+    ready=None,
+    addresses_chunks=False,
+    testbench_signals=_SIGNALS,
+    testbench_task=_TRANSFER,
+    description=(
+        """Four ports with a one-way handshake. Hold the strobe at 0 during reset. For each
+        chunk, set `address` and `data_in`, then write `instruction` with the strobe toggled.
+        Set its write bit to write, and its first-chunk bit for a window's chunk 0; without that
+        bit, the transfer goes to the next chunk. Keep the inputs steady for {cycles}
+        cycles. `data_out` is valid from the last of them.""",
+        """**Nothing makes the host wait.** During a run only `status` is served, and a host
+        that goes on too early loses writes and reads old data.""",
+    ),
+    c_addressing="The address port takes the WINDOW_ number,"
+    " and toggling the strobe asks for a chunk.",
+    verilog_constants={
+        "PORT_BITS": PORT_BITS,
+        "STROBE_BIT": STROBE_BIT,
+        "WRITE_BIT": WRITE_BIT,
+        "FIRST_CHUNK_BIT": FIRST_CHUNK_BIT,
+    },
+    c_constants={
+        "INSTRUCTION_STROBE": _STROBE,
+        "INSTRUCTION_WRITE": _WRITE,
+        "INSTRUCTION_FIRST_CHUNK": _FIRST_CHUNK,
+    },
+    firmware_window_bits=PORT_BITS,
+)

@@ -1,0 +1,6 @@
+"""The bus protocols, by the names that the knob `bus` gives them."""
+
+from hwsw_explore.rtl.buses.apb import APB
+from hwsw_explore.rtl.buses.ports import PORTS
+
+BUSES = {"apb": APB, "ports": PORTS}
