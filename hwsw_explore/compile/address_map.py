@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from hwsw_explore.algorithms.methods.regular import Recoder
@@ -70,7 +71,11 @@ class AddressMap:
     windows: tuple[AddressWindow, ...]
 
     def number(self, name: str) -> int:
-        return [window.name for window in self.windows].index(name)
+        return self._names.index(name)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [window.name for window in self.windows]
 
     def window(self, name: str) -> AddressWindow:
         return self.windows[self.number(name)]

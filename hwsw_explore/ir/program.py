@@ -105,11 +105,8 @@ class Program:
         """How often `digits` run each block, by its name, in the order of the first runs."""
         if not digits:
             return Counter()
-        return (
-            Counter([self.prologue.name])
-            + loop_runs(self.table, digits)
-            + Counter([self.epilogue.name])
-        )
+        looped = loop_runs(self.table, digits)
+        return Counter({self.prologue.name: 1, **looped, self.epilogue.name: 1})
 
     def setting_rows(self) -> tuple[int, ...]:
         """The rows that initialise state which the prologue leaves unset. One of them must run."""

@@ -15,7 +15,7 @@ from operator import itemgetter
 
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits.incumbent import Incumbent
-from hwsw_explore.ir.graph import Block, Operation
+from hwsw_explore.ir.graph import Block
 from hwsw_explore.machine.machine import MAC, Machine
 from hwsw_explore.machine.timing import READ_PORT, Timing
 from hwsw_explore.schedule.bounds import block_bound, loop_bound, window_bound, work_bound
@@ -98,9 +98,7 @@ class _BoxEvaluator:
         incumbent, runs = self.incumbent, self.incumbent.runs
         blocks = [block for block in job.program.blocks if block.ops]
         cycles = {
-            block.name: max(
-                self.proven[block.name], work_bound(_operation_counts(block), job.timing)
-            )
+            block.name: max(self.proven[block.name], _work_bound(block, job.timing))
             for block in blocks
         }
 
@@ -130,9 +128,9 @@ class _BoxEvaluator:
         return total()
 
 
-@lru_cache(maxsize=64)
-def _operation_counts(block: Block) -> Counter[Operation]:
-    return block.counts()
+@lru_cache(maxsize=256)
+def _work_bound(block: Block, timing: Timing) -> int:
+    return work_bound(block.counts(), timing)
 
 
 @lru_cache(maxsize=1024)
