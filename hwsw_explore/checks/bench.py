@@ -14,10 +14,16 @@ RESULT = "result"
 
 
 class Arrival(NamedTuple):
-    """The cycle of each operand's load, and the first compute cycle. The first load is cycle 0."""
+    """The cycle of each operand's load, and the first compute cycle. The first load is cycle 0.
+
+    A latched result must stay until cycle `store`. In the `overlap` cycles that end there, the
+    unit may be at its next operation.
+    """
 
     loads: tuple[int, ...]
     start: int
+    store: int = 0
+    overlap: int = 0
 
 
 class Stimulus(NamedTuple):
@@ -96,6 +102,12 @@ class UnitBench:
         inputs += [self._idle() for _ in due[len(inputs) :]]
         return [cycle._replace(due=number) for cycle, number in zip(inputs, due, strict=True)]
 
+    def until_stored(self, kind: Operation, arrival: Arrival) -> list[BenchCycle]:
+        """The cycles of one operation, in which nothing is fixed once the next may begin."""
+        cycles = self.waveform([Stimulus(kind, arrival)])
+        cycles += [self._idle() for _ in range(arrival.store + 1 - len(cycles))]
+        return cycles[: len(cycles) - arrival.overlap] + [BenchCycle({}, {})] * arrival.overlap
+
     @property
     def _mode_inputs(self) -> Sequence[str]:
         """A unit that is built for one operation has none: its mode is a constant."""
@@ -105,7 +117,7 @@ class UnitBench:
         return BenchCycle({"run": 0, "last": 0} | {f"load{n}": 0 for n in self.positions}, {})
 
     def _operation(self, number: int, stimulus: Stimulus) -> list[BenchCycle]:
-        kind, (loads, start), _ = stimulus
+        kind, (loads, start, *_), _ = stimulus
         computing = self.unit.compute_cycles(kind.core)
         cycles = [self._idle() for _ in range(max(max(loads) + 1, start + computing))]
         modes = {name: int(self.kinds[n] == kind) for n, name in enumerate(self._mode_inputs)}

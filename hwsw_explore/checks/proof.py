@@ -1,8 +1,9 @@
 """Proving a unit by symbolic simulation: one operation, for all operands at once.
 
 The unit's gates are unrolled over the operation's cycles, with the controls as constants. The
-operands are variables, and so is all garbage: the registers at the start, and each input while it
-is not valid. The result's algebraic normal form must be that of the specification.
+operands are variables, and so is all garbage: the registers at the start, each input while it is
+not valid, and the controls of a next operation that overlaps. In the cycle that stores the result,
+its algebraic normal form must be that of the specification.
 """
 
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ from hwsw_explore.checks.anf import (
     value_at,
     variables,
 )
-from hwsw_explore.checks.bench import RESULT, Arrival, BenchCycle, Stimulus, UnitBench
+from hwsw_explore.checks.bench import RESULT, Arrival, BenchCycle, UnitBench
 from hwsw_explore.checks.report import Counterexample
 from hwsw_explore.checks.specification import SymbolicField, general_operands
 from hwsw_explore.ir.graph import Operation
@@ -43,7 +44,7 @@ class TransitionLogic(NamedTuple):
 
 
 def transition_logic(bench: UnitBench) -> TransitionLogic:
-    """Raises `CheckError` if the unit has logic that cannot be expanded to gates."""
+    """Expand a unit to gates. Logic that has none, such as a ROM, raises `CheckError`."""
     # The registers are cut first, since `expand` would drop those that synthesis makes constant.
     block = bench.block()
     clocked = sorted(block.logic_subset("r"), key=lambda net: net.dests[0].name)
@@ -75,7 +76,7 @@ def prove(
     Raises:
         ProofLimitError: If the proof is too large.
     """
-    field, cycles = bench.unit.field, bench.waveform([Stimulus(kind, arrival)])
+    field, cycles = bench.unit.field, bench.until_stored(kind, arrival)
     if len(logic.circuit.nodes) * len(cycles) > MAX_UNROLLED:
         raise ProofLimitError
     gates = Gates()

@@ -69,4 +69,5 @@ def check_unit(
 
 def _arrival(part: Part) -> Arrival:
     first = min(read.last for read in part.reads)
-    return Arrival(tuple(read.last - first for read in part.reads), part.compute.first - first)
+    loads = tuple(read.last - first for read in part.reads)
+    return Arrival(loads, part.compute.first - first, part.write - first, part.overlap_cycles)

@@ -65,8 +65,9 @@ def rare_fault(controls, result):
     return result ^ resize(trigger, len(result))
 
 
-def verdicts(unit, latching, kinds=None):
+def verdicts(unit, latching, kinds=None, **storing):
     """The checks of a unit whose operands all arrive together."""
     kinds = tuple(kinds or unit.operations)
-    arrivals = {kind: [Arrival((0,) * kind.arity, int(latching.inputs))] for kind in kinds}
+    start = int(latching.inputs)
+    arrivals = {kind: [Arrival((0,) * kind.arity, start, **storing)] for kind in kinds}
     return check_unit("unit", UnitBench(unit, latching, kinds), arrivals)

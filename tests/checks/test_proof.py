@@ -22,7 +22,7 @@ from hwsw_explore.units.msd import MsdMultiplier
 from hwsw_explore.units.squarer import Squarer
 from hwsw_explore.units.umi1 import Umi1
 from hwsw_explore.units.umi2 import Umi2
-from hwsw_explore.units.wires import delayed, resize
+from hwsw_explore.units.wires import delayed, hold, resize
 from tests.checks.faults import RARE_BITS, faulty, one_changed_gate, rare_fault, verdicts
 from tests.support.curves import next_field
 from tests.units.bench import BARE, GF83, GF163, LATCHED, LATCHINGS
@@ -178,6 +178,25 @@ def test_the_proof_finds_a_rare_dependence_on_garbage():
         return result ^ resize(pyrtl.and_all_bits(stale[:-1]) & ~stale[-1], len(result))
 
     (check,) = verdicts(faulty(Squarer(GF83), fault), BARE)
+    assert (check.verdict, check.note) == ("failed", "found by the proof")
+
+
+@pytest.mark.parametrize(
+    ("trigger", "storing"),
+    [
+        (lambda controls: delayed("unit_late", controls.loads[0], 3), {"store": 3}),
+        (lambda controls: controls.loads[0], {"overlap": 1}),
+    ],
+    ids=["while it waits", "under the next operation"],
+)
+def test_the_proof_follows_a_latched_result_until_it_is_stored(trigger, storing):
+    def fault(controls, result):
+        a = hold("unit_operand", controls.loads[0], controls.operands[0])
+        rare = pyrtl.rtl_all(*(a[place] for place in RARE_BITS), ~a[4], a[6])
+        return result ^ resize(trigger(controls) & rare, len(result))
+
+    assert verdicts(Squarer(GF83), LATCHED, **storing)[0].verdict == "proved"
+    (check,) = verdicts(faulty(Squarer(GF83), fault), LATCHED, **storing)
     assert (check.verdict, check.note) == ("failed", "found by the proof")
 
 
