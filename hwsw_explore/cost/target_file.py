@@ -18,7 +18,7 @@ from hwsw_explore.knobs import NameOrFile, Redoes, declare
 FOLDER = DATA / "targets"
 _MOST = 1_000_000
 #: The keys whose range is narrower or wider than 0 to `_MOST`, or 1 to `_MOST` if they are whole.
-_RANGES = {"lut_inputs": (4, 8), "register": (0.001, _MOST), "level": (0.001, _MOST)}
+_RANGES = {"lut_inputs": (4, 8)} | {delay.name: (0.001, _MOST) for delay in fields(Delays)}
 _MOST_ENTRIES = 64
 # The family stands in a Yosys script.
 _FAMILY = re.compile(r"[a-z0-9]{1,20}")
@@ -98,9 +98,9 @@ def _value(key: str, kind: Any, value: Any, usual: Any) -> Any:
     if is_dataclass(kind):
         return _record(kind, key, value, usual)
     if get_origin(kind) is tuple:
-        if isinstance(value, list) and len(value) <= _MOST_ENTRIES:
+        if isinstance(value, list) and 1 <= len(value) <= _MOST_ENTRIES:
             return tuple(_record(get_args(kind)[0], key, each, {}) for each in value)
-        wanted = f"a list of up to {_MOST_ENTRIES} tables"
+        wanted = f"a list of 1 to {_MOST_ENTRIES} tables"
     elif kind is str:
         if isinstance(value, str) and (key != "family" or _FAMILY.fullmatch(value)):
             return value

@@ -82,6 +82,8 @@ def test_rows_keep_their_unit_when_the_file_is_gone(tmp_path):
         (SLOWER.format("nan"), "line 4: register must be a number"),
         (SLOWER.format("true"), "line 4: register must be a number"),
         ('like = "artix7"\n[delays]\nlevl = 1', "line 3: unknown key of delays 'levl'.*level"),
+        ('like = "asic"\n[delays]\nfanout_doubling = 0', "line 3: fanout_doubling must be a numb"),
+        ('like = "artix7"\n[fabric]\nlut_rams = []', "line 3: lut_rams must be a list of 1 to 64"),
         ('like = "artix7"\ndelays = 3', "line 2: delays must be a table, not 3"),
         ('like = "artix7"\n[fabric]\nlut_inputs = 4.5', "lut_inputs must be a whole number from 4"),
         ('like = "artix7"\n[fabric]\nfamily = "xc7; help"', "line 3: family must be Yosys's name"),
