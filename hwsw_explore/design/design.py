@@ -36,7 +36,8 @@ if TYPE_CHECKING:
         def __getattr__(self, name: str) -> Any: ...
 
 else:
-    _KnobFields = create_model("_KnobFields", **dict.fromkeys(KNOBS, (Any, None)))
+    _TYPES = {name: Any if name in FILE_KNOBS else KNOBS[name].values.kind | None for name in KNOBS}
+    _KnobFields = create_model("_KnobFields", **{name: (_TYPES[name], None) for name in KNOBS})
 
 
 class Design(_KnobFields):
