@@ -13,9 +13,7 @@ from hwsw_explore.units.wires import gate
 class Adder(Unit):
     """An adder of m XOR gates. When latched, it accumulates its operands in one register."""
 
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.ADD,)
+    operations = (Kind.ADD,)
 
     def compute_cycles(self, kind: Kind) -> int:
         return 0

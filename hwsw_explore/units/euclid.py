@@ -1,11 +1,12 @@
 """The shared parts of the inverters that use the extended Euclidean algorithm."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pyrtl import Const, WireVector
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.ir.graph import Kind
+from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.knobs import Count, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, in_mode
@@ -42,6 +43,21 @@ class DividingInverter(IterativeUnit):
         if Kind.DIV not in controls.modes:
             return one, 0
         return choose(in_mode(controls, Kind.DIV), controls.operands[1], one), 1
+
+
+@dataclass(frozen=True)
+class UnrolledInverter(IterativeUnit):
+    """An inverter that does `inverter_digit` Euclid steps in each cycle, and ends with H."""
+
+    inverter_digit: int
+
+    result_variable = "h"
+
+    def __post_init__(self) -> None:
+        check_inverter_digit(self.field, self.inverter_digit)
+
+    def cells(self, kinds: Collection[Operation]) -> int:
+        return STEP_CELLS * self.field.m * self.inverter_digit
 
 
 def check_inverter_digit(field: Field, steps_per_cycle: int) -> None:

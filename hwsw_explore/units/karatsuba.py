@@ -45,9 +45,7 @@ class KaratsubaMultiplier(Unit):
 
     stages: int
 
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.MUL, Kind.MAC)
+    operations = (Kind.MUL, Kind.MAC)
 
     @property
     def pipeline_cycles(self) -> int:

@@ -1,20 +1,20 @@
 """The left-shift Euclid inverter and divider."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, select
 
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.ir.graph import Kind, Operation
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import STEP_CELLS, DividingInverter, cell, check_inverter_digit
+from hwsw_explore.units.euclid import DividingInverter, UnrolledInverter, cell
 from hwsw_explore.units.iterative import State, Variable, cycles_for
 from hwsw_explore.units.wires import modulus_tail, over_x, shift_left, times_x, zeros
 
 
 @dataclass(frozen=True)
-class LeftShiftInverter(DividingInverter):
+class LeftShiftInverter(UnrolledInverter, DividingInverter):
     """The left-shift Euclid inverter, which does `inverter_digit` of its 2m steps in each cycle.
 
     It is Algorithm 2 of Fan et al. (2011). The registers hold the paper's S and J before their
@@ -25,18 +25,6 @@ class LeftShiftInverter(DividingInverter):
     that constant would take a dense matrix even for a sparse modulus. Instead, some stages of a
     divider divide both H and J by x, which is as cheap as the multiplication of J that it cancels.
     """
-
-    inverter_digit: int
-
-    def __post_init__(self) -> None:
-        check_inverter_digit(self.field, self.inverter_digit)
-
-    @property
-    def result_variable(self) -> str:
-        return "h"
-
-    def cells(self, kinds: Collection[Operation]) -> int:
-        return STEP_CELLS * self.field.m * self.inverter_digit
 
     def compute_cycles(self, kind: Kind) -> int:
         return cycles_for(2 * self.field.m, self.inverter_digit)

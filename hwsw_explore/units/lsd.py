@@ -19,9 +19,7 @@ class LsdMultiplier(DigitSerialMultiplier):
     sum is reduced only on its way out, which keeps the reduction off the accumulator's loop.
     """
 
-    @property
-    def result_variable(self) -> str:
-        return "sum"
+    result_variable = "sum"
 
     def variables(self, controls: Controls) -> Mapping[str, Variable]:
         a, b = controls.operands[:2]

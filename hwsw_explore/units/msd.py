@@ -23,9 +23,7 @@ class MsdMultiplier(DigitSerialMultiplier):
     a register for the last cycle.
     """
 
-    @property
-    def result_variable(self) -> str:
-        return "sum"
+    result_variable = "sum"
 
     def build(self, controls: Controls, latching: Latching, name: str) -> WireVector:
         if self.digits == 1:  # a single digit has no order

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import ClassVar
 
 from pyrtl import WireVector
 
@@ -29,12 +30,10 @@ class DigitSerialMultiplier(IterativeUnit):
 
     digit: int
 
+    operations: ClassVar[tuple[Kind, ...]] = (Kind.MUL, Kind.MAC)
+
     def __post_init__(self) -> None:
         check_range("digit", self.digit, self.field.m, self.field.m)
-
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.MUL, Kind.MAC)
 
     @property
     def digits(self) -> int:

@@ -1,19 +1,19 @@
 """The right-shift Euclid inverter."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, concat, select
 
-from hwsw_explore.ir.graph import Kind, Operation
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
-from hwsw_explore.units.euclid import STEP_CELLS, cell, check_inverter_digit
-from hwsw_explore.units.iterative import IterativeUnit, State, Variable, cycles_for
+from hwsw_explore.units.euclid import UnrolledInverter, cell
+from hwsw_explore.units.iterative import State, Variable, cycles_for
 from hwsw_explore.units.wires import gate, modulus_tail, shift_left, shift_right, zeros
 
 
 @dataclass(frozen=True)
-class RightShiftInverter(IterativeUnit):
+class RightShiftInverter(UnrolledInverter):
     """The right-shift Euclid inverter, which does `inverter_digit` of its 2m - 1 steps a cycle.
 
     It is Algorithm 4 of Fan et al. (2011). Nothing is reduced and the counter is a ring counter, so
@@ -21,21 +21,7 @@ class RightShiftInverter(IterativeUnit):
     top bit set and its S always has its lowest bit clear: the registers leave those bits out.
     """
 
-    inverter_digit: int
-
-    def __post_init__(self) -> None:
-        check_inverter_digit(self.field, self.inverter_digit)
-
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.INV,)
-
-    @property
-    def result_variable(self) -> str:
-        return "h"
-
-    def cells(self, kinds: Collection[Operation]) -> int:
-        return STEP_CELLS * self.field.m * self.inverter_digit
+    operations = (Kind.INV,)
 
     def compute_cycles(self, kind: Kind) -> int:
         return cycles_for(2 * self.field.m - 1, self.inverter_digit)

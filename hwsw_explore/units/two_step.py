@@ -20,9 +20,7 @@ class TwoStepInverter(DividingInverter):
     delta only ever changes by two, so the counter holds half of it.
     """
 
-    @property
-    def result_variable(self) -> str:
-        return "u"
+    result_variable = "u"
 
     def compute_cycles(self, kind: Kind) -> int:
         return self.field.m

@@ -39,17 +39,12 @@ class Umi1(DigitSerialMultiplier):
 
     inverter_digit: int
 
+    operations = (Kind.MUL, Kind.MAC, Kind.INV)
+    result_variable = "h"
+
     def __post_init__(self) -> None:
         super().__post_init__()
         check_inverter_digit(self.field, self.inverter_digit)
-
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.MUL, Kind.MAC, Kind.INV)
-
-    @property
-    def result_variable(self) -> str:
-        return "h"
 
     @property
     def _inverter(self) -> RightShiftInverter:
@@ -99,7 +94,7 @@ class Umi1(DigitSerialMultiplier):
     def _accumulate(
         self, total: WireVector, multiples: Sequence[WireVector], digit: WireVector
     ) -> WireVector:
-        """`total` plus S times `digit`, given S times the first few powers of x."""
+        """Add S times `digit` to `total`, given S times the first few powers of x."""
         # The other bits take S from its register: their tree then works beside the inverter's
         # stages, not after them.
         unshared = partial_products(multiples[0], digit, start=len(multiples))

@@ -37,9 +37,7 @@ class Umi2(DigitSerialMultiplier):
     the second factor.
     """
 
-    @property
-    def operations(self) -> tuple[Kind, ...]:
-        return (Kind.MUL, Kind.MAC, Kind.INV)
+    operations = (Kind.MUL, Kind.MAC, Kind.INV)
 
     @property
     def result_variable(self) -> str:

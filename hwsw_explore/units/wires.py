@@ -47,12 +47,12 @@ def gate(bit: WireVector, value: WireVector) -> WireVector:
 
 
 def resize(value: WireVector, width: int) -> WireVector:
-    """`value` cut, or padded with zeros, at its upper end."""
+    """Cut `value`, or pad it with zeros, at its upper end."""
     return shift_left(value, 0, width)
 
 
 def shift_left(value: WireVector, places: int, width: int | None = None) -> WireVector:
-    """`value` times x^`places`, in `width` bits: by default as many as before."""
+    """Multiply `value` by x^`places`, in `width` bits: by default as many as before."""
     width = len(value) if width is None else width
     if places >= width:
         return zeros(width)
@@ -66,7 +66,7 @@ def shift_left(value: WireVector, places: int, width: int | None = None) -> Wire
 
 
 def shift_right(value: WireVector, places: int) -> WireVector:
-    """`value` without its lowest `places` bits, in as many bits as before."""
+    """Drop the lowest `places` bits of `value`, and keep its width."""
     return resize(value[places:], len(value)) if places < len(value) else zeros(len(value))
 
 
@@ -102,7 +102,7 @@ def partial_products(value: WireVector, digit: WireVector, start: int = 0) -> li
 
 
 def reduce(field: Field, value: WireVector) -> WireVector:
-    """`value` modulo the field's polynomial, in m bits and at logarithmic depth."""
+    """Reduce `value` modulo the field's polynomial, in m bits and at logarithmic depth."""
     m = field.m
     excess = len(value) - m
     if excess <= 0:
