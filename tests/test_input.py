@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.algebra.catalog import curve_to_toml, load_curve
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.curve_file import curve_to_toml
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.api.arguments import as_options, as_space

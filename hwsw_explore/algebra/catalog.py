@@ -10,14 +10,12 @@ from pathlib import Path
 
 from hwsw_explore.algebra import openssl
 from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.algebra.curve_file import curve_from_table, curve_from_toml, curve_to_toml
+from hwsw_explore.algebra.curve_file import curve_from_table, curve_from_toml
 from hwsw_explore.algebra.standards import ALIASES, why_not_accepted
 from hwsw_explore.errors import DesignError, brief, unknown_name
 from hwsw_explore.files.text import DATA, is_path, read_text
 from hwsw_explore.files.toml import parse_toml
 from hwsw_explore.knobs import NameOrFile, Redoes, declare
-
-__all__ = ["builtin_curves", "builtin_name", "builtin_names", "curve_to_toml", "load_curve"]
 
 #: How the default name of a curve from `hx.curve` starts.
 MADE_IN_PYTHON = "hx-curve-"

@@ -59,21 +59,6 @@ class Curve:
         if not self.contains(self.base):
             raise DesignError(f"{self.name}: base is not on the curve")
 
-    @classmethod
-    def elliptic(
-        cls,
-        name: str,
-        field: Field,
-        a: int,
-        b: int,
-        base: Element = (),
-        order: int | None = None,
-        vetted: bool = False,
-        aliases: tuple[str, ...] = (),
-    ) -> "Curve":
-        """The elliptic curve y^2 + xy = x^3 + a x^2 + b."""
-        return cls(name, field, (0, 1), (b, 0, a, 1), base, order, vetted, aliases)
-
     @property
     def genus(self) -> int:
         return self._jacobian.genus

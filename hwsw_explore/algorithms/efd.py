@@ -177,9 +177,7 @@ def _formula(draft: Draft, role: Role, option: Option) -> Formula:
     builder = Builder()
 
     def apply(each: EfdFormula, *points: Sequence[Value]) -> list[Point]:
-        bound = dict(zip(chain(*each.arguments), chain(*points), strict=True))
-        outputs = builder.inline(each.block, bound)
-        return [tuple(outputs[name] for name in names) for names in each.results]
+        return list(Formula(role, each.block, each.arguments, each.results).apply(builder, *points))
 
     def inputs(names: Sequence[str]) -> list[Value]:
         return [Input(name) for name in names]

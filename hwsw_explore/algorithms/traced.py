@@ -17,7 +17,7 @@ from hwsw_explore.files.names import match_name
 from hwsw_explore.ir import tracer as tracer_module
 from hwsw_explore.ir.graph import Input, Value
 from hwsw_explore.ir.lexer import Cursor, Line
-from hwsw_explore.ir.tracer import Tracer
+from hwsw_explore.ir.tracer import Symbol, Tracer
 
 Function = Callable[..., object]
 
@@ -114,7 +114,7 @@ def _trace(draft: Draft, role: Role, function: Function) -> Formula:
 
     tracer = Tracer()
     symbols = {
-        each: tracer.symbol(constants.get(each.name, Input(each.name))) for each in parameters
+        each: Symbol(tracer, constants.get(each.name, Input(each.name))) for each in parameters
     }
     by_position = [value for each, value in symbols.items() if each.kind == each.POSITIONAL_ONLY]
     by_name = {e.name: value for e, value in symbols.items() if e.kind != e.POSITIONAL_ONLY}

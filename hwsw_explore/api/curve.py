@@ -5,9 +5,9 @@ from hashlib import sha256
 from typing import Any
 
 from hwsw_explore.algebra import notation
-from hwsw_explore.algebra.catalog import MADE_IN_PYTHON, builtin_name, curve_to_toml
+from hwsw_explore.algebra.catalog import MADE_IN_PYTHON, builtin_name
 from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.algebra.curve_file import curve_from_table
+from hwsw_explore.algebra.curve_file import curve_from_table, curve_to_toml
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.from_galois import check_same_field, plain, plain_element, plain_modulus
 from hwsw_explore.errors import DesignError, brief

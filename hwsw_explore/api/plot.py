@@ -59,8 +59,8 @@ def plot(
         >>> axes.get_xlabel()
         'area (LUTs)'
     """
-    file_kind = None if out is None else _file_kind(Path(out))
     if out is not None:
+        file_kind = _file_kind(Path(out))
         check_file(Path(out), f".{file_kind}")
     canvas: Canvas = shown_axes if ax is None else lambda width, height: ax
     options = {"x": x, "y": y, "by": by, "where": where, "published": published, "block": block}
@@ -71,7 +71,7 @@ def plot(
         rows = chosen_rows(source, where)
         kind = _kind(kind or usual_kind(rows, x), "a table", TABLE_KINDS, options)
         axes = plot_table(rows, x, y, by, kind, published, canvas)
-    if out is not None and file_kind:
+    if out is not None:
         write_file(Path(out), figure_bytes(axes, file_kind), f".{file_kind}")
     return axes
 

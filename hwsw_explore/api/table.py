@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hwsw_explore.api.load import Table, chosen_rows
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.files.names import match_name
+from hwsw_explore.errors import DesignError
+from hwsw_explore.files.names import known_name
 from hwsw_explore.files.output import check_file, write_file
 from hwsw_explore.report.tables.text_table import FORMATS, SUFFIXES, default_columns, text_table
 from hwsw_explore.results.columns import column_name
@@ -62,9 +62,7 @@ def table(
 
 def _language(format: str | None, out: Path | None) -> str:
     if format is not None:
-        if (language := match_name(str(format), FORMATS)) is None:
-            raise DesignError(unknown_name("format", format, FORMATS))
-        return language
+        return known_name("format", format, FORMATS)
     if out is not None and out.suffix.lower() not in SUFFIXES:
         raise DesignError(f"cannot tell the format of {out}. Accepted: {', '.join(SUFFIXES)}")
     return "markdown" if out is None else SUFFIXES[out.suffix.lower()]

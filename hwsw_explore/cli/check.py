@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated
 
 import typer
 
@@ -16,7 +15,7 @@ _COLUMNS = ("unit", "operation", "verdict", "vectors", "note")
 
 def check(
     design: options.DesignArguments = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Test each unit of one design against its model, and prove it where possible."""
     from hwsw_explore.api.check import check as check_design

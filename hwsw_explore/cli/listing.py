@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from hwsw_explore.cli.printing import print_table
-from hwsw_explore.errors import DesignError, unknown_name
-from hwsw_explore.files.names import match_name
+from hwsw_explore.files.names import known_name
 from hwsw_explore.files.spelling import spell
 
 
@@ -89,7 +88,4 @@ _LISTS: dict[str, Callable[[], None]] = {
 
 def listing(what: Annotated[str, typer.Argument(metavar="|".join(_LISTS))]) -> None:
     """List what is built in."""
-    name = match_name(what, _LISTS)
-    if name is None:
-        raise DesignError(unknown_name("list", what, _LISTS))
-    _LISTS[name]()
+    _LISTS[known_name("list", what, _LISTS)]()

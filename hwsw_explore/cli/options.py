@@ -22,6 +22,7 @@ SpaceArguments = Annotated[
         metavar=_PAIRS, help="A space file, knobs such as digit=8,16 or digit=4..64:4, or both."
     ),
 ]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")]
 Scalar = Annotated[
     str | None,

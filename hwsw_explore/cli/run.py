@@ -25,7 +25,7 @@ def run(
     scalar: options.Scalar = None,
     point: options.Point = None,
     vcd: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Simulate one design, check its answer, and print its figures."""
     from hwsw_explore.api.evaluate import evaluate

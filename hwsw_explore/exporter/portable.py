@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hwsw_explore.algebra.catalog import builtin_name, curve_to_toml, load_curve
+from hwsw_explore.algebra.catalog import builtin_name, load_curve
+from hwsw_explore.algebra.curve_file import curve_to_toml
 from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text

@@ -74,7 +74,7 @@ def select(if_clear: Value, if_set: Value) -> Value:
 
 
 def substitute(value: Value, known: Mapping[Atom, Value]) -> Value:
-    """`value` with each atom replaced as `known` says."""
+    """Replace each atom of `value` as `known` says."""
     if isinstance(value, Select):
         return select(substitute(value.if_clear, known), substitute(value.if_set, known))
     if isinstance(value, Temp) and value not in known:

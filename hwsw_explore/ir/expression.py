@@ -123,9 +123,7 @@ def evaluate(field: Field, expression: Expression, values: Mapping[str, int]) ->
         case Root(square):
             return field.sqrt(evaluate(field, square, values))
         case Power(base, exponent):
-            factor, value = evaluate(field, base, values), 1
-            for bit in f"{abs(exponent):b}":
-                value = field.mul(field.sqr(value), factor if bit == "1" else 1)
+            value = field.power(evaluate(field, base, values), abs(exponent))
             return field.inv(value) if exponent < 0 else value
         case InfixRun(first, rest):
             value = evaluate(field, first, values)

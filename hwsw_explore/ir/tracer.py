@@ -22,9 +22,6 @@ class Tracer:
     def __init__(self) -> None:
         self.builder = Builder()
 
-    def symbol(self, value: Value) -> "Symbol":
-        return Symbol(self, value)
-
     def value_of(self, operand: object) -> Value:
         if isinstance(operand, Symbol):
             if operand.tracer is not self:
@@ -41,7 +38,7 @@ class Tracer:
         value = emit(self.builder)
         if len(self.builder.ops) > MAX_OPERATIONS:
             raise FormulaError(TOO_MANY_OPERATIONS)
-        return self.symbol(value)
+        return Symbol(self, value)
 
     def binary(self, operator: str, left: object, right: object) -> "Symbol":
         operands = self.value_of(left), self.value_of(right)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.machine.timing import READ_PORT, WRITE_PORT, Pool, Timing
+from hwsw_explore.machine.timing import ISSUE, READ_PORT, WRITE_PORT, Pool, Timing
 from hwsw_explore.units.base import Latching, Unit
 
 #: The multiply-add as a count: 1 if the multipliers have it, else 0.
@@ -39,11 +39,8 @@ class Machine:
 
     def counts(self) -> dict[str, int]:
         """How many it has of each unit and port, and of `MAC`."""
-        timing = self.timing
-        counts = {pool.name: pool.count for pool in timing.pools}
-        if timing.ram:
-            counts |= {READ_PORT: timing.ram.read_ports, WRITE_PORT: timing.ram.write_ports}
-        return counts | {MAC: int(timing.offers(Kind.MAC))}
+        counts = {name: count for name, count in self.timing.capacities().items() if name != ISSUE}
+        return counts | {MAC: int(self.timing.offers(Kind.MAC))}
 
     def with_counts(self, changed: Mapping[str, int]) -> "Machine":
         """The machine with some of its `counts` changed. A pool of none is left out."""

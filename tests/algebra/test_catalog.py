@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from hwsw_explore.algebra.catalog import builtin_curves, curve_to_toml, load_curve
+from hwsw_explore.algebra.catalog import builtin_curves, load_curve
+from hwsw_explore.algebra.curve_file import curve_to_toml
 from hwsw_explore.errors import DesignError
 from tests.support import vectors
 

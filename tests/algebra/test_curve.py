@@ -58,7 +58,7 @@ def test_group_axioms(family, field, seed):
 
 
 def test_chord_and_tangent_agree_with_cantor_on_every_pair():
-    curve = Curve.elliptic("tiny", Field((4, 1, 0)), a=3, b=9)
+    curve = Curve("tiny", Field((4, 1, 0)), (0, 1), (9, 0, 3, 1))
     cantor = Jacobian(curve.field, curve.h, curve.f)
     for p, q in product([(), *elements_of_weight(curve, 1)], repeat=2):
         assert curve.add(p, q) == cantor.add(p, q)
@@ -85,7 +85,7 @@ def test_random_elements_reach_every_class_of_full_weight():
 def test_a_curve_without_an_element_of_full_weight_is_refused(monkeypatch):
     monkeypatch.setattr(Jacobian, "try_random", lambda self, rng: None)
     with pytest.raises(DesignError, match=r"bare: found no element of weight 1 .* larger field"):
-        Curve.elliptic("bare", GF4, a=0, b=1)
+        Curve("bare", GF4, (0, 1), (1, 0, 0, 1))
 
 
 def test_the_seeded_base_of_a_tiny_curve_has_a_large_order():
@@ -130,7 +130,7 @@ def test_refusals(h, f, message):
 
 
 def test_coefficients_include_zeros():
-    elliptic = Curve.elliptic("e", GF128, a=0, b=5).coefficients
+    elliptic = Curve("e", GF128, (0, 1), (5, 0, 0, 1)).coefficients
     assert elliptic == {"h0": 0, "h1": 1, "f0": 5, "f1": 0, "f2": 0, "a": 0, "b": 5}
     genus_2 = Curve("c", GF128, (0, 1), (7, 0, 1, 9, 0, 1)).coefficients
     assert genus_2 == {"h0": 0, "h1": 1, "h2": 0, "f0": 7, "f1": 0, "f2": 1, "f3": 9, "f4": 0}

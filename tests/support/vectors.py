@@ -91,7 +91,8 @@ def _curve(entry):
     order = entry.get("base_order") or entry["group_order"]
     order = int(order, 16) if order else None
     if entry["genus"] == 1:
-        return Curve.elliptic(name, field, *_numbers([entry["a"], entry["b"]]), base, order)
+        a, b = _numbers([entry["a"], entry["b"]])
+        return Curve(name, field, (0, 1), (b, 0, a, 1), base, order)
     return Curve(name, field, _numbers(entry["h"]), _numbers(entry["f"]), base, order)
 
 

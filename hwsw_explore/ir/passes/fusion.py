@@ -1,7 +1,6 @@
 """Fusion of two operations into one that a unit does at once."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 from hwsw_explore.ir.builder import Builder, rewrite
@@ -10,38 +9,16 @@ from hwsw_explore.ir.graph import Block, Kind, Op, Temp, Value
 
 def fuse_multiply_adds(block: Block, within_lines: bool = False) -> Block:
     """Fuse a * b + c into one MAC. `within_lines` fuses only operations of one source line."""
-    return _fuse(
-        block,
-        within_lines,
-        inner=Kind.MUL,
-        outer=Kind.ADD,
-        combine=lambda product, total, other: replace(
-            total, kind=Kind.MAC, operands=(*product.operands, other), guard=product.guard
-        ),
-    )
+    return _fuse(block, within_lines, inner=Kind.MUL, outer=Kind.ADD, fused=Kind.MAC)
 
 
 def fuse_divisions(block: Block, within_lines: bool = False) -> Block:
     """Fuse b * (1 / a) into one DIV. `within_lines` fuses only operations of one source line."""
-    return _fuse(
-        block,
-        within_lines,
-        inner=Kind.INV,
-        outer=Kind.MUL,
-        combine=lambda inverse, product, other: replace(
-            product, kind=Kind.DIV, operands=(*inverse.operands, other), guard=inverse.guard
-        ),
-    )
+    return _fuse(block, within_lines, inner=Kind.INV, outer=Kind.MUL, fused=Kind.DIV)
 
 
-def _fuse(
-    block: Block,
-    within_lines: bool,
-    inner: Kind,
-    outer: Kind,
-    combine: Callable[[Op, Op, Value], Op],
-) -> Block:
-    """Fold each `inner` operation whose only use is an `outer` one of its step into that one."""
+def _fuse(block: Block, within_lines: bool, inner: Kind, outer: Kind, fused: Kind) -> Block:
+    """Make one `fused` operation of each `inner` one and its only user, an `outer` of its step."""
     uses = Counter(block.uses())
     absorbs: dict[int, int] = {}
     for index, op in enumerate(block.ops):
@@ -66,6 +43,8 @@ def _fuse(
         if index not in absorbs:
             return builder.append(op)
         position = block.ops[index].operands.index(Temp(absorbs[index]))
-        return builder.append(combine(held[absorbs[index]], op, op.operands[1 - position]))
+        first = held[absorbs[index]]
+        operands = (*first.operands, op.operands[1 - position])
+        return builder.append(replace(op, kind=fused, operands=operands, guard=first.guard))
 
     return rewrite(block, fuse)
