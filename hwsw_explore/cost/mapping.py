@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from math import exp2, inf, log2
 
 from hwsw_explore.cost.target import Cells, Target
@@ -146,12 +147,16 @@ def _pack_trees(
 
 
 def _absorb_shared(cover: Cover, roots: set[int], lut_inputs: int) -> None:
-    """Drop each table that all of its users have room to repeat."""
-    users: dict[int, list[set[int]]] = {number: [] for number in cover if number not in roots}
-    for inputs in cover.values():
-        for each in inputs:
-            if each in users:
-                users[each].append(inputs)
+    """Drop each table with an input to spare that all of its users have room to repeat."""
+    users: dict[int, list[set[int]]] = {
+        number: []
+        for number, inputs in cover.items()
+        if len(inputs) < lut_inputs and number not in roots
+    }
+    candidates = set(users)
+    for inputs in filterfalse(candidates.isdisjoint, cover.values()):
+        for each in inputs & candidates:
+            users[each].append(inputs)
     for number, tables in users.items():
         inputs = cover[number]
         for table in tables:

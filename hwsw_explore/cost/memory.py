@@ -6,7 +6,7 @@ from hwsw_explore.cost.price import Arcs, Macros, PathDelays, Price
 from hwsw_explore.cost.shapes import buffer_ns, choice, clock_enable, conjunction
 from hwsw_explore.cost.target import Cells, Fabric, Target
 from hwsw_explore.rtl.ram import RamArray
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.rom import Rom, rom_columns
 
 
 def price_ram(ram: RamArray, target: Target) -> Price:
@@ -99,7 +99,7 @@ def _with_reads(
 def price_rom(rom: Rom, target: Target) -> Price:
     """The price of a ROM and its register. As logic, equal parts of its columns are built once."""
     technology, address_bits = target.technology, rom.address_bits
-    varying = [column for column in rom.columns if column is not None]
+    varying = [column for column in rom_columns(rom) if column is not None]
     if isinstance(technology, Fabric) and not rom.hardwired:
         # As logic, a ROM weighs as many look-up tables as its bits would fill.
         logic_weight = (len(varying) << address_bits) / (1 << technology.lut_inputs)

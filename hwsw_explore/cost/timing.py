@@ -47,9 +47,9 @@ def longest_path(
     times, doubling = _Times(), buffer_ns(2, target)
     time_of = times.__getitem__
 
-    def latest(instance: Instance, arrival: PathDelays) -> float:
-        worst, connections = arrival.from_state, instance.connections
-        for port, ns in arrival.arcs:
+    def latest(instance: Instance, delays: PathDelays) -> float:
+        worst, connections = delays.from_state, instance.connections
+        for port, ns in delays.arcs:
             driver = connections[port]
             ns += max(map(time_of, driver)) if isinstance(driver, list) else times[driver]
             if ns > worst:
@@ -57,17 +57,17 @@ def longest_path(
         return worst
 
     # Outputs that depend on no input come first, since any instance may read them.
-    outputs = [
-        (instance, arrival, ports)
-        for instance, price in zip(instances, prices, strict=True)
-        for arrival, ports in price.outputs.items()
-    ]
-    for instance, arrival, ports in sorted(outputs, key=lambda each: bool(each[1].arcs)):
-        ns = latest(instance, arrival)
+    registered: list[tuple[Instance, PathDelays, Sequence[str]]] = []
+    combinational = registered.copy()
+    for instance, price in zip(instances, prices, strict=True):
+        for delays, ports in price.outputs.items():
+            (combinational if delays.arcs else registered).append((instance, delays, ports))
+    for instance, delays, ports in registered + combinational:
+        ns = latest(instance, delays) if delays.arcs else delays.from_state
         for port in ports:
             net = instance.number, port
-            if loads := readers.get(net):
-                times[net] = ns + doubling * log2(loads)
+            loads = readers.get(net, 1)
+            times[net] = ns if loads == 1 else ns + doubling * log2(loads)
 
     ends = [latest(each, price.state) for each, price in zip(instances, prices, strict=True)]
     last = ends.index(max(ends))
@@ -79,13 +79,13 @@ def _route(
     instances: Sequence[Instance], prices: Sequence[Price], times: _Times, last: int
 ) -> list[str]:
     """The lines on the longest path to the flip-flops of the `last` instance."""
-    number, arrival = last, prices[last].state
+    number, delays = last, prices[last].state
     backwards = []
     while True:
         instance = instances[number]
         backwards.append(instance.line)
-        worst, source = arrival.from_state, None
-        for port, ns in arrival.arcs:
+        worst, source = delays.from_state, None
+        for port, ns in delays.arcs:
             connection = instance.connections[port]
             for driver in connection if isinstance(connection, list) else [connection]:
                 if times[driver] + ns > worst:
@@ -93,4 +93,4 @@ def _route(
         if not isinstance(source, tuple):
             return [line for line, _ in groupby(reversed(backwards))]
         number, port = source
-        arrival = next(each for each, ports in prices[number].outputs.items() if port in ports)
+        delays = next(each for each, ports in prices[number].outputs.items() if port in ports)

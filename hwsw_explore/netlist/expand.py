@@ -84,7 +84,8 @@ def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> 
         case "|":
             return list(map(gates.either, a, b))
         case "^":
-            return list(map(gates.differ, a, b))
+            # Words are often padded with zeros, and those bits need no gate.
+            return [gates.differ(x, y) if x and y else x | y for x, y in zip(a, b, strict=True)]
         case "x":
             return list(map(gates.choose, a * len(b), b, args[1]))
         case "=":

@@ -110,8 +110,10 @@ def multiplex(
     """The option that `index` chooses. A lone option takes no hardware."""
     if len(options) == 1:
         return options[0]
-    constants = tuple([each if isinstance(each, int) else None for each in options])
     wires: list[Driver] = [each for each in options if not isinstance(each, int)]
+    constants: tuple[int | None, ...] = (None,) * len(wires)
+    if len(wires) < len(options):
+        constants = tuple([each if isinstance(each, int) else None for each in options])
     return core.add(line, Multiplexer(bits, constants), index=index, wires=wires)["out"]
 
 
@@ -121,8 +123,8 @@ def decode(
     """The lines of a `Decoder`. A lone line takes no hardware."""
     if count == 1:
         return [enable]
-    decoder = core.add(line, Decoder(count), enable=enable, index=index)
-    return [decoder[str(number)] for number in range(count)]
+    decoder = core.add(line, Decoder(count), enable=enable, index=index).number
+    return [(decoder, str(number)) for number in range(count)]
 
 
 def arbitrate(

@@ -1,7 +1,7 @@
 """The program ROM. It differs in every design, so `cost.memory` prices it by its contents."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 from pyrtl import Const, RomBlock, WireVector
 
@@ -23,18 +23,6 @@ class Rom(Component):
     def address_bits(self) -> int:
         return max(1, index_bits(len(self.words)))
 
-    @cached_property
-    def columns(self) -> list[int | None]:
-        """The truth table of each bit of the word, from bit 0 up, or None if it is a constant."""
-        rows = [f"{word:0{self.bits}b}" for word in self.words]
-        while len(rows) < 1 << self.address_bits:
-            # A ROM ends in zeros. A tree of multiplexers repeats its last branch instead.
-            last_branch = len(rows) & -len(rows)
-            rows += rows[-last_branch:] if self.hardwired else ["0" * self.bits] * last_branch
-        text, ones = "".join(rows)[::-1], (1 << len(rows)) - 1
-        columns = (int(text[place :: self.bits], 2) for place in range(self.bits))
-        return [column if 0 < column < ones else None for column in columns]
-
     def inputs(self) -> Widths:
         return {"address": self.address_bits, "enable": 1}
 
@@ -51,3 +39,20 @@ class Rom(Component):
                 pad_with_zeros=True,
             )[address]
         return {"out": hold(name, enable, word)}
+
+
+@lru_cache(maxsize=64)
+def rom_columns(rom: Rom) -> tuple[int | None, ...]:
+    """The truth table of each bit of the word, from bit 0 up, or None if it is a constant.
+
+    >>> rom_columns(Rom((0b001, 0b011, 0b001), bits=3, hardwired=True))
+    (None, 2, None)
+    """
+    rows = [bin(word)[2:].zfill(rom.bits) for word in rom.words]
+    while len(rows) < 1 << rom.address_bits:
+        # A ROM ends in zeros. A tree of multiplexers repeats its last branch instead.
+        last_branch = len(rows) & -len(rows)
+        rows += rows[-last_branch:] if rom.hardwired else ["0" * rom.bits] * last_branch
+    text, ones = "".join(rows)[::-1], (1 << len(rows)) - 1
+    columns = [int(text[place :: rom.bits], 2) for place in range(rom.bits)]
+    return tuple(column if 0 < column < ones else None for column in columns)

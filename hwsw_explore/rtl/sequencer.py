@@ -14,7 +14,7 @@ from hwsw_explore.rtl.host_access import HostRegister, chunks, shared
 from hwsw_explore.rtl.logic import any_of, equals, named, output, plus
 from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, multiplex
 from hwsw_explore.rtl.ram import MICROCODE, RamArray
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.rom import Rom, rom_columns
 from hwsw_explore.rtl.scalar_loop import ScalarLoop
 
 DONE, IDLE = "done", "idle"
@@ -177,7 +177,7 @@ def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Is
     rom = None
     if microcode.words and control != "ram":
         rom = Rom(microcode.words, layout.bits, hardwired=control == "hardwired")
-    columns = rom.columns if rom else range(layout.bits)
+    columns = rom_columns(rom) if rom else range(layout.bits)
     names = [(str(key), width) for key, width in layout.fields]
     word = core.add("program" if microcode.words else "instruction", Split(tuple(names)), "word")
     fields = {

@@ -122,15 +122,12 @@ class RegisterStorage(Storage):
 
         # Units that take the same index to the same sources share one multiplexer.
         shared: dict[Hashable, Driver] = {}
-        operands = []
+        outputs, operands = [register["out"] for register in self.registers.values()], []
         for unit in units:
             line, keys = f"{unit.controller.name} operands", []
             for operand, access in zip(unit.wiring.operands, unit.reads, strict=True):
                 sources = tuple(
-                    [
-                        self.registers[source]["out"] if isinstance(source, int) else source.value
-                        for source in operand.sources
-                    ]
+                    [outputs[n] if isinstance(n, int) else n.value for n in operand.sources]
                 )
                 keys.append((access.place, sources))
                 if keys[-1] not in shared:
