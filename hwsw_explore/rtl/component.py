@@ -5,13 +5,15 @@ A composition is the one description of the hardware. `elaborate` turns it into 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any
 
 import pyrtl
 from pyrtl import Const, WireVector
 
+from hwsw_explore.netlist.stencil import Stencil
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.units.wires import resize
 
@@ -118,11 +120,47 @@ class Composition:
                         port: wire(each.connections.get(port), width, each.line)
                         for port, width in each.component.inputs().items()
                     }
-                    built.append(each.component.build(each.name, **ports))
+                    built.append(_build(block, each, ports))
             for line, waiting, (number, port) in feedback:
                 with block.component(line):
                     waiting <<= built[number][port]
         return block
+
+
+def _build(block: TaggedBlock, instance: Instance, ports: Mapping[str, Any]) -> Outputs:
+    """Add an instance to the block. Neighbouring designs share most components, so it is a copy."""
+    wires = [wire for port in ports.values() for wire in _listed(port)]
+    constants = tuple(wire.val if isinstance(wire, Const) else None for wire in wires)
+    if stencil := _stencil(instance.component, instance.name, constants):
+        return stencil.copy_into(block, instance.line, wires)
+    return instance.component.build(instance.name, **ports)
+
+
+@lru_cache(maxsize=384)
+def _stencil(component: Component, name: str, constants: Sequence[int | None]) -> Stencil | None:
+    """A component with some inputs tied to `constants`, or None if it has a memory."""
+    block, values, wires = TaggedBlock(), iter(constants), list[WireVector]()
+
+    def wire(width: int) -> WireVector:
+        value = next(values)
+        wires.append(WireVector(width) if value is None else Const(value, width))
+        return wires[-1]
+
+    with pyrtl.set_working_block(block, no_sanity_check=True), block.component(name):
+        ports = {port: _shaped(width, wire) for port, width in component.inputs().items()}
+        outputs = component.build(name, **ports)
+    return None if block.logic_subset("m@") else Stencil(block, wires, outputs)
+
+
+def _shaped(width: int | list[int], wire: Callable[[int], WireVector]) -> Any:
+    """A port's argument: a wire, a list of them, or None."""
+    if isinstance(width, list):
+        return [_shaped(each, wire) for each in width]
+    return wire(width) if width else None
+
+
+def _listed(port: Any) -> list[WireVector]:
+    return [wire for wire in (port if isinstance(port, list) else [port]) if wire is not None]
 
 
 def build_alone(component: Component) -> tuple[pyrtl.Block, dict[str, list[str]], dict[str, str]]:
@@ -131,17 +169,15 @@ def build_alone(component: Component) -> tuple[pyrtl.Block, dict[str, list[str]]
     inputs: dict[str, list[str]] = {}
     outputs: dict[str, str] = {}
 
-    def wire(port: str, width: int | list[int]) -> Any:
-        if isinstance(width, list):
-            return [wire(port, each) for each in width]
-        if not width:
-            return None
+    def wire(port: str, width: int) -> WireVector:
         names = inputs.setdefault(port, [])
         names.append(f"in_{port}_{len(names)}")
         return pyrtl.Input(width, names[-1])
 
     with pyrtl.set_working_block(block, no_sanity_check=True):
-        ports = {port: wire(port, width) for port, width in component.inputs().items()}
+        ports = {
+            port: _shaped(width, partial(wire, port)) for port, width in component.inputs().items()
+        }
         for port, value in component.build("alone", **ports).items():
             outputs[port] = f"out_{len(outputs)}"
             output = pyrtl.Output(len(value), outputs[port])
