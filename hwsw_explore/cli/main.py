@@ -4,6 +4,7 @@ Each command imports its machinery when it runs, so that `--help` is quick.
 """
 
 import errno
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -65,6 +66,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(50_000)  # imports and netlists make many objects, and little garbage
     # A user's name that the terminal's encoding lacks must not end a command that has succeeded.
     if isinstance(sys.stdout, TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from clevercsv import Detector
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import match_name
@@ -127,6 +126,8 @@ def _delimiter(lines: Sequence[str]) -> str:
 
     CleverCSV is shown only our own headings: titles, remarks and decimal commas would mislead it.
     """
+    from clevercsv import Detector  # slow to import, and a sweep only writes
+
     top = lines[:_SAMPLED_LINES]
     candidates = (top[index:] for index, line in enumerate(top) if _HEADING.search(line))
     header = max(candidates, key=_header_score, default=[""])[0]  # the earliest on a tie
