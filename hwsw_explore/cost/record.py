@@ -68,7 +68,8 @@ def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str)
     technology = target.technology
     breakdown = tuple(each for item in items if (each := _component(item, target)).area or each.ffs)
     area, ffs = sum(each.area for each in breakdown), sum(each.ffs for each in breakdown)
-    fmax_mhz = max(0.1, round(1000 / path.ns, 1))
+    fmax_mhz = 1000 / path.ns
+    fmax_mhz = round(fmax_mhz, 1) if fmax_mhz >= 10 else float(f"{fmax_mhz:.3g}")
     if isinstance(technology, Cells):
         return Cost(area, None, ffs, None, None, area, fmax_mhz, path.name, source, breakdown)
     luts = sum(each.luts or 0 for each in breakdown)

@@ -98,9 +98,9 @@ def _value(key: str, kind: Any, value: Any, usual: Any) -> Any:
     if is_dataclass(kind):
         return _record(kind, key, value, usual)
     if get_origin(kind) is tuple:
-        if isinstance(value, list) and 1 <= len(value) <= _MOST_ENTRIES:
+        if isinstance(value, list) and len(value) <= _MOST_ENTRIES:
             return tuple(_record(get_args(kind)[0], key, each, {}) for each in value)
-        wanted = f"a list of 1 to {_MOST_ENTRIES} tables"
+        wanted = f"a list of up to {_MOST_ENTRIES} tables"
     elif kind is str:
         if isinstance(value, str) and (key != "family" or _FAMILY.fullmatch(value)):
             return value

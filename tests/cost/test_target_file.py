@@ -36,6 +36,16 @@ def test_a_slower_register_lengthens_the_period_by_as_much(tmp_path):
     assert periods[1] - periods[0] == pytest.approx(2, abs=0.02)
 
 
+def test_a_very_slow_clock_keeps_three_digits(tmp_path):
+    assert hx.evaluate(curve=TINY, target=write(tmp_path, SLOWER.format(50_000))).fmax_mhz == 0.02
+
+
+def test_an_fpga_may_have_no_lut_ram(tmp_path):
+    target = write(tmp_path, 'like = "artix7"\n[fabric]\nlut_rams = []')
+    usual, own = (hx.evaluate(curve=TINY, storage="ram", target=t) for t in ("artix7", target))
+    assert own.ffs >= usual.ffs + own.registers * TINY.field.m
+
+
 def test_the_store_sees_a_change_to_the_file_but_not_to_its_comments(tmp_path):
     def sweep(text):
         run = hwsw("sweep", f"curve={curve}", f"target={write(tmp_path, text)}", "--jobs", "1")
@@ -83,7 +93,7 @@ def test_rows_keep_their_unit_when_the_file_is_gone(tmp_path):
         (SLOWER.format("true"), "line 4: register must be a number"),
         ('like = "artix7"\n[delays]\nlevl = 1', "line 3: unknown key of delays 'levl'.*level"),
         ('like = "asic"\n[delays]\nfanout_doubling = 0', "line 3: fanout_doubling must be a numb"),
-        ('like = "artix7"\n[fabric]\nlut_rams = []', "line 3: lut_rams must be a list of 1 to 64"),
+        ('like = "artix7"\n[fabric]\nlut_rams = 1', "line 3: lut_rams must be a list of up to 64"),
         ('like = "artix7"\ndelays = 3', "line 2: delays must be a table, not 3"),
         ('like = "artix7"\n[fabric]\nlut_inputs = 4.5', "lut_inputs must be a whole number from 4"),
         ('like = "artix7"\n[fabric]\nfamily = "xc7; help"', "line 3: family must be Yosys's name"),
