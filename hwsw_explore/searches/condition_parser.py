@@ -4,12 +4,10 @@ import operator
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
-from lark.visitors import Interpreter
+from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
 from hwsw_explore.design.design import FILE_KNOBS
 from hwsw_explore.errors import DesignError
@@ -17,27 +15,26 @@ from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
 from hwsw_explore.results.table import COLUMN_TYPES, column_words, usual_spelling
 from hwsw_explore.searches import terms
-from hwsw_explore.searches.terms import Operator, RowTerm
+from hwsw_explore.searches.terms import RowTerm
 
 MAX_NESTING = 30
 
-_NAME = r"(?!(?:and|or|not)\b)[^\W\d]\w*"
 # A text column is compared with a word, never with a column: `storage == registers`. The parser
 # shifts where it could also reduce to `atom`, and the lexer tries only the terminals that fit.
-_GRAMMAR = rf"""
+_GRAMMAR = r"""
 ?disjunction: conjunction (_OR conjunction)*
 ?conjunction: literal (_AND literal)*
 ?literal:     comparison | _NOT literal -> negation
 ?comparison:  _chain
 _chain:       (sum | text_column RELATION word) (RELATION _chain)?
-?sum:         product ((PLUS | MINUS) product)*
-?product:     atom ((TIMES | OVER) atom)*
+?!sum:        product (("+" | "-") product)*
+?!product:    atom (("*" | "/") atom)*
 ?atom:        text_column
             | COLUMN              -> column
             | NUMBER              -> number
             | QUOTED              -> quoted
             | TRUTH               -> truth
-            | MINUS atom          -> minus
+            | "-" atom            -> minus
             | "(" disjunction ")" -> group
 text_column:  TEXT_COLUMN         -> column
             | "(" text_column ")" -> group
@@ -48,11 +45,7 @@ _AND:     /and\b/i
 _NOT:     /not\b/i
 TRUTH.2:  /(true|false)\b/i
 RELATION: /[<>=!]=|[<>=]/
-PLUS:     "+"
-MINUS:    "-"
-TIMES:    "*"
-OVER:     "/"
-COLUMN:   /{_NAME}/i
+COLUMN:   /(?!(and|or|not)\b)[^\W\d]\w*/i
 NUMBER:   /([0-9]+(_[0-9]+)*\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?(?![\w.])/i
 QUOTED:   /"[^"]*"|'[^']*'/
 WORD:     /[^\s()<>=!"']+/
@@ -60,7 +53,7 @@ WORD:     /[^\s()<>=!"']+/
 %ignore /\s+/
 """
 _LARK = Lark(_GRAMMAR, start="disjunction", parser="lalr", propagate_positions=True)
-_HYPHENATED = re.compile(rf"(?<![\w.])(?!(?i:not)\b)(?=({_NAME}(?:-\w+){{1,8}}))")
+_HYPHENATED = re.compile(r"(?<![\w.])(?=([^\W\d]\w*(?:-\w+){1,8}))")
 
 _ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _RELATIONS = _ORDERINGS | {"==": operator.eq, "!=": operator.ne, "=": operator.eq}
@@ -71,18 +64,16 @@ _KINDS = {bool: "true or false", float: "a number", str: "text"}
 _Node = Tree[Any]
 
 
-class ConditionParser(Interpreter[Token, RowTerm]):
-    """Parses one condition and checks its types. Each rule of the grammar has a method."""
+class ConditionParser:
+    """Parses one condition and checks its types."""
 
     def __init__(self, text: str, table: pd.DataFrame | None) -> None:
         self._text, self._table = text.translate(_SIGNS).strip(), table
         own = {} if table is None else {str(name): _kind(cells) for name, cells in table.items()}
         self._kinds = own | COLUMN_TYPES
-        self._columns: list[str] = []
-        self._depth = 0
 
     def parse(self) -> RowTerm:
-        return self._typed(bool, self._tree())
+        return self._term(self._tree(), bool, depth=0)
 
     def _tree(self) -> _Node:
         parser = _LARK.parse_interactive(_join_hyphenated(self._text, self._kinds))
@@ -108,68 +99,68 @@ class ConditionParser(Interpreter[Token, RowTerm]):
             raise self._error(f"expected {expected}", position) from None
         return tree
 
-    def disjunction(self, node: _Node) -> RowTerm:
-        return terms.junction([self._typed(bool, each) for each in node.children], decisive=True)
+    def _term(self, node: _Node, kind: type | None, depth: int) -> RowTerm:
+        """The node's term, with its text and columns. It must be of type `kind`, if given."""
+        depth += node.data in ("negation", "minus", "group")
+        if depth > MAX_NESTING:
+            raise self._error(f"more than {MAX_NESTING} levels of nesting", node.meta.start_pos)
+        term = self._translate(node, depth)
+        self._check(kind or term.kind, term, node)
+        names = node.scan_values(lambda token: token.type in ("COLUMN", "TEXT_COLUMN"))
+        columns = tuple(dict.fromkeys(token.value for token in names))
+        text = self._text[node.meta.start_pos : node.meta.end_pos]
+        return replace(term, text=text, columns=columns)
 
-    def conjunction(self, node: _Node) -> RowTerm:
-        conjuncts = tuple(self._typed(bool, each) for each in node.children)
-        return replace(terms.junction(conjuncts, decisive=False), conjuncts=conjuncts)
+    def _translate(self, node: _Node, depth: int) -> RowTerm:
+        children: list[Any] = node.children
+        first = children[0]
+        match node.data:
+            case "disjunction":
+                disjuncts = [self._term(each, bool, depth) for each in children]
+                return terms.junction(disjuncts, decisive=True)
+            case "conjunction":
+                conjuncts = tuple(self._term(each, bool, depth) for each in children)
+                return replace(terms.junction(conjuncts, decisive=False), conjuncts=conjuncts)
+            case "negation":
+                return terms.negation(self._term(first, bool, depth))
+            case "comparison":
+                return self._chain(children[::2], children[1::2], depth)
+            case "sum" | "product":
+                operands = [self._term(each, float, depth) for each in children[::2]]
+                return terms.arithmetic(operands, [_ARITHMETIC[sign] for sign in children[1::2]])
+            case "minus":
+                operands = [terms.constant(0.0), self._term(first, float, depth)]
+                return terms.arithmetic(operands, [operator.sub])
+            case "group":
+                return self._term(first, None, depth)
+            case "column":
+                kind = self._kinds[first.value]
+                return terms.cell(first.value, float if kind is int else kind)
+            case "number":
+                return terms.constant(float(first.value))
+            case "truth":
+                return terms.constant(first.lower() == "true")
+            case _:
+                return terms.constant(_unquoted(node))
 
-    def negation(self, node: _Node) -> RowTerm:
-        return terms.negation(self._nested(bool, node))
-
-    def comparison(self, node: _Node) -> RowTerm:
-        """A chain such as `4 <= digit < 32` is the conjunction of its links."""
-        operands, signs = node.children[::2], map(str, node.children[1::2])
-        left, links = self.visit(operands[0]), []
+    def _chain(self, operands: list[_Node], signs: list[str], depth: int) -> RowTerm:
+        """The conjunction of the links in a chain such as `4 <= digit < 32`."""
+        left, links = self._term(operands[0], None, depth), []
         for before, sign, after in zip(operands, signs, operands[1:], strict=False):
             if sign in _ORDERINGS:
                 self._check(float, left, before)
             if after.data == "word":
-                right = self._word(str(left.column), after)
+                right = terms.constant(self._known_value(str(left.column), _unquoted(after)))
             else:
-                right = self._typed(left.kind, after)
-            compare: Operator = _RELATIONS[sign]
-            if left.kind is str:
-                compare = partial(_compare_names, compare)
-            links.append(terms.comparison(left, compare, right))
+                right = self._term(after, left.kind, depth)
+            links.append(terms.comparison(left, _RELATIONS[sign], right))
             left = right
         return terms.junction(links, decisive=False)
 
-    def sum(self, node: _Node) -> RowTerm:
-        first, *rest = (self._typed(float, each) for each in node.children[::2])
-        operators = (_ARITHMETIC[str(sign)] for sign in node.children[1::2])
-        return terms.arithmetic(first, list(zip(operators, rest, strict=True)))
-
-    product = sum
-
-    def minus(self, node: _Node) -> RowTerm:
-        return terms.arithmetic(terms.constant(0.0), [(operator.sub, self._nested(float, node))])
-
-    def group(self, node: _Node) -> RowTerm:
-        return self._nested(None, node)
-
-    def column(self, node: _Node) -> RowTerm:
-        name = _token(node).value
-        self._columns.append(name)
-        return terms.cell(name, float if self._kinds[name] is int else self._kinds[name])
-
-    def number(self, node: _Node) -> RowTerm:
-        return terms.constant(float(_token(node).value))
-
-    def quoted(self, node: _Node) -> RowTerm:
-        return terms.constant(_token(node).value[1:-1])
-
-    def truth(self, node: _Node) -> RowTerm:
-        return terms.constant(_token(node).lower() == "true")
-
-    def _word(self, column: str, node: _Node) -> RowTerm:
-        token = _token(node)
-        word = token.value[1:-1] if token.type == "QUOTED" else token.value
-        return terms.constant(usual_spelling(column, word) or self._known_value(column, word))
-
     def _known_value(self, column: str, word: str) -> str:
         """The column's value of this name. A misspelt one is refused: it would match no row."""
+        if usual := usual_spelling(column, word):
+            return usual
         if column not in FILE_KNOBS:
             choices = column_words(column)
             return known_name(column, word, choices) if choices else word
@@ -182,23 +173,6 @@ class ConditionParser(Interpreter[Token, RowTerm]):
         if column == "formulas" or is_path(word):
             return word
         return known_name(column, word, FILE_KNOBS[column].builtin_names())
-
-    def _nested(self, kind: type | None, node: _Node) -> RowTerm:
-        """The operand of a prefix operator or of parentheses, one level deeper."""
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            raise self._error(f"more than {MAX_NESTING} levels of nesting", node.meta.start_pos)
-        term = self._typed(kind, node.children[-1])
-        self._depth -= 1
-        return term
-
-    def _typed(self, kind: type | None, node: _Node) -> RowTerm:
-        """The node's term, with its text and columns. It must be of type `kind`, if given."""
-        earlier = len(self._columns)
-        term = self.visit(node)
-        self._check(kind or term.kind, term, node)
-        text = self._text[node.meta.start_pos : node.meta.end_pos]
-        return replace(term, text=text, columns=tuple(dict.fromkeys(self._columns[earlier:])))
 
     def _check(self, kind: type, term: RowTerm, node: _Node) -> None:
         if term.kind is not kind:
@@ -231,15 +205,12 @@ def _join_hyphenated(text: str, columns: Iterable[str]) -> str:
     return text
 
 
-def _token(leaf: _Node) -> Token:
-    return cast(Token, leaf.children[0])
+def _unquoted(leaf: _Node) -> str:
+    token: Any = leaf.children[0]
+    return str(token.value[1:-1] if token.type == "QUOTED" else token.value)
 
 
 def _kind(cells: "pd.Series[Any]") -> type:
     if pd.api.types.is_bool_dtype(cells):
         return bool
     return float if pd.api.types.is_numeric_dtype(cells) else str
-
-
-def _compare_names(compare: Operator, left: str, right: str) -> bool:
-    return bool(compare(match_name(left, [right]), right))

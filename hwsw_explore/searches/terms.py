@@ -13,6 +13,8 @@ from typing import Any
 
 import pandas as pd
 
+from hwsw_explore.files.names import bare
+
 #: In a row, a figure that will be there once the design is evaluated.
 UNKNOWN: Any = object()
 
@@ -63,17 +65,19 @@ def cell(column: str, kind: type) -> RowTerm:
     return RowTerm(kind, value, column)
 
 
-def arithmetic(first: RowTerm, rest: Sequence[tuple[Operator, RowTerm]]) -> RowTerm:
+def arithmetic(operands: Sequence[RowTerm], operators: Sequence[Operator]) -> RowTerm:
     """Operators applied from left to right. A division by zero is empty."""
-    return RowTerm(float, partial(_fold, first, rest))
+    return RowTerm(float, partial(_fold, operands, operators))
 
 
-def comparison(left: RowTerm, compare: Operator, right: RowTerm) -> RowTerm:
-    return RowTerm(bool, partial(_fold, left, [(compare, right)]), gap=partial(_gap, left, right))
+def comparison(left: RowTerm, relation: Operator, right: RowTerm) -> RowTerm:
+    """A relation between two terms. In text, case and separators make no difference."""
+    compare = (lambda a, b: relation(bare(a), bare(b))) if left.kind is str else relation
+    return RowTerm(bool, partial(_fold, [left, right], [compare]), gap=partial(_gap, left, right))
 
 
 def negation(term: RowTerm) -> RowTerm:
-    value = partial(_fold, constant(True), [(operator.ne, term)])
+    value = partial(_fold, [constant(True), term], [operator.ne])
     return RowTerm(bool, value, can=lambda row, truth: term.may_be(row, not truth))
 
 
@@ -96,10 +100,9 @@ def junction(terms: Sequence[RowTerm], decisive: bool) -> RowTerm:
     return RowTerm(bool, value, gap=gap, can=can)
 
 
-def _fold(first: RowTerm, rest: Sequence[tuple[Operator, RowTerm]], row: Row) -> Any:
-    value = first.value(row)
-    for apply, term in rest:
-        operand = term.value(row)
+def _fold(operands: Sequence[RowTerm], operators: Sequence[Operator], row: Row) -> Any:
+    value, *rest = (term.value(row) for term in operands)
+    for apply, operand in zip(operators, rest, strict=True):
         if value is None or operand is None or (apply is operator.truediv and operand == 0):
             return None
         value = UNKNOWN if UNKNOWN in (value, operand) else apply(value, operand)

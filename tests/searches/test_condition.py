@@ -117,9 +117,10 @@ def test_a_tables_own_columns_and_names():
         parse_condition("formulas == mien", table)
 
 
-def test_a_hyphenated_name_may_begin_like_a_keyword():
-    table = pd.DataFrame({"AND gates": [1, 2]})
-    assert parse_condition("AND-gates < 2", table).mask(table).tolist() == [True, False]
+@pytest.mark.parametrize("text", ["AND-gates < 2", "2 > NOT-gates", "not-gates < 2", "not-area<-3"])
+def test_a_hyphenated_name_may_begin_like_a_keyword(text):
+    table = pd.DataFrame({"AND gates": [1, 2], "NOT gates": [1, 2], "area": [3, 4]})
+    assert parse_condition(text, table).mask(table).tolist() == [True, False]
 
 
 def test_the_parts_keep_the_users_words():
