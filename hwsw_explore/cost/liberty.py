@@ -17,6 +17,7 @@ NAME: /[\w\[\]]+/
 %ignore /[\s\\]+/
 """
 _OPERATORS = {"any": or_, "all": and_, "parity": xor}
+_INVERTED_PIN = re.compile(r"[\s(]*(![\s(]*\w+|\w+[\s)]*')[\s)]*")
 
 
 class LibraryCell(NamedTuple):
@@ -24,7 +25,7 @@ class LibraryCell(NamedTuple):
 
     Attributes:
         functions: The value of each output pin, in Liberty's notation.
-        state: What a flip-flop's functions call its stored bit and the inverse of that.
+        state: What a flip-flop's functions call the last value of its data pin, and the inverse.
     """
 
     functions: Mapping[str, str]
@@ -43,6 +44,8 @@ def read_cells(liberty: str) -> dict[str, LibraryCell]:
         pins = _groups("pin", text).items()
         functions = {pin: found for pin, body in pins if (found := _attribute("function", body))}
         state = re.findall(r"\w+", next(iter(_groups("ff", text)), ""))
+        if _INVERTED_PIN.fullmatch(_attribute("next_state", text) or ""):
+            state.reverse()
         cells[name] = LibraryCell(functions, float(_attribute("area", text) or 0), tuple(state))
     return cells
 

@@ -129,6 +129,20 @@ def test_large_components_have_the_area_that_they_have_alone(tmp_path):
         assert part.area == pytest.approx(area_alone(tmp_path, alone(block, part.name)), rel=0.15)
 
 
+def test_flip_flops_that_invert_move_no_logic_to_another_component(tmp_path):
+    """Each of them needs an inverter, which is small beside the components' own logic."""
+    require_asic_flow()
+    inverting = tmp_path / "inverting.lib"
+    inverting.write_text(LIBERTY.read_text().replace('next_state : "D"', 'next_state : "!D"'))
+    usual, other = (
+        {part.name: part.area for part in synthesize(coprocessor(), ASIC, cells).breakdown}
+        for cells in (LIBERTY, inverting)
+    )
+    large = {name: area for name, area in usual.items() if area > 0.04 * sum(usual.values())}
+    assert len(large) > 5
+    assert {name: other.get(name) for name in large} == pytest.approx(large, rel=0.2)
+
+
 def test_flip_flops_are_where_the_generator_built_them():
     design = coprocessor()
     block = generate(design)

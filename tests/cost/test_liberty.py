@@ -22,6 +22,15 @@ def test_operators_bind_as_liberty_says(function, table):
     assert evaluate_function(function, {"A": A, "B": B, "C": C}) == table
 
 
+@pytest.mark.parametrize(
+    ("next_state", "follows_d"),
+    [("D", "IQ"), ("!D", "IQN"), ("(D')", "IQN"), ("!(D)", "IQN"), ("!E IQ + E D", "IQ")],
+)
+def test_the_state_that_follows_the_data_pin_comes_first(next_state, follows_d):
+    cells = read_cells(f'cell (dff) {{ ff (IQ, IQN) {{ next_state : "{next_state}"; }} }}')
+    assert cells["dff"].state[0] == follows_d
+
+
 def test_cells_are_read_with_quotes_or_without():
     cells = read_cells(
         """library (demo) { wire_load (small) { area : 9; }
