@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from html import escape
 
@@ -9,6 +8,7 @@ from markdown_it import MarkdownIt
 import hwsw_explore as hx
 from hwsw_explore.report.tables.csv_file import results_csv
 from tests.support.cli import hwsw
+from tests.support.tools import require
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 12}
 ALONE = "curve == B-163 and host == none and status == ok"
@@ -91,8 +91,8 @@ def test_a_latex_table_without_rows_declares_its_columns(results):
     assert table.startswith(r"\begin{tabular}{ll}")
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_sets_every_character_without_a_package(tmp_path):
+    require("pdflatex")
     rows = pd.DataFrame({"text": [chr(code) * 2 for code in range(0x2300)]})
     tables = (hx.table(rows[first : first + 256], format="latex") for first in rows.index[::256])
     page = r"\documentclass{article}\begin{document}" + "\n".join(tables) + r"\end{document}"
