@@ -11,22 +11,20 @@ import hwsw_explore as hx
 from hwsw_explore.cli.main import app
 from hwsw_explore.design.design import KNOBS
 from hwsw_explore.evaluation.result import MEASURES, PARETO
+from hwsw_explore.files.markup import markup_table
 
 DOCS = Path(__file__).parent
 FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"
 FUNCTIONS = "evaluate sweep search curve formulas check export reproduce load table plot"
 
 
-def row(*cells):
-    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"
-
-
-def table(heading, rows):
-    return "\n".join([row(*heading), "|---" * len(heading) + "|", *(row(*each) for each in rows)])
+def table(headings, rows):
+    cells = ([" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows)
+    return markup_table(headings, cells)
 
 
 def knob_row(knob):
-    return row(f"`{knob.name}`", knob.meaning, str(knob.values), knob.usual)
+    return f"`{knob.name}`", knob.meaning, str(knob.values), knob.usual
 
 
 def command_section(name, command):
@@ -86,20 +84,21 @@ def function_section(name):
 
 def error_row(error):
     bases = ", ".join(f"`{base.__name__}`" for base in error.__bases__)
-    return row(f"`{error.__name__}`", bases, inspect.getdoc(error))
+    return f"`{error.__name__}`", bases, inspect.getdoc(error)
 
 
 def pages():
     commands = get_command(app).commands
     columns = MEASURES | {PARETO: FRONT}
     errors = [getattr(hx, name) for name in hx.__all__ if name.endswith(("Error", "Warning"))]
+    errors.sort(key=lambda error: len(error.__mro__))
     parts = {
-        "knobs": "\n".join(map(knob_row, KNOBS.values())),
-        "columns": "\n".join(row(f"`{name}`", text) for name, text in columns.items()),
+        "knobs": table(("Knob", "Meaning", "Accepted", "Default"), map(knob_row, KNOBS.values())),
+        "columns": table(("Column", "Meaning"), ((f"`{name}`", columns[name]) for name in columns)),
         "commands": "\n\n".join(map(command_section, commands, commands.values())),
         "classes": f"{class_section(hx.Design, 'knobs')}\n\n{class_section(hx.Result, 'row')}",
         "functions": "\n\n".join(map(function_section, FUNCTIONS.split())),
-        "errors": "\n".join(map(error_row, sorted(errors, key=lambda each: len(each.__mro__)))),
+        "errors": table(("Class", "Derives from", "Meaning"), map(error_row, errors)),
     }
     return {
         DOCS / template.name: template.read_text(encoding="utf-8").format(**parts)
