@@ -9,7 +9,7 @@ without such evidence goes with the nearest attributed cell that it feeds.
 import re
 from typing import NamedTuple
 
-from hwsw_explore.cost.yosys_netlist import CellInstance, Net, Signature, YosysNetlist
+from hwsw_explore.cost.yosys_netlist import CellInstance, Signature, YosysNetlist
 from hwsw_explore.netlist.verilog.graph import post_order
 from hwsw_explore.netlist.verilog.origins import BitOrigin, Origins
 
@@ -44,8 +44,7 @@ def attribute(gates: YosysNetlist, mapped: YosysNetlist, origins: Origins) -> li
 def _memory_cells(gates: YosysNetlist, origins: Origins) -> dict[CellInstance, BitOrigin]:
     """The RAM primitives and flip-flops that hold memories."""
     named = [(cell.name, cell) for cell in gates.cells]
-    for name, nets in gates.wires.items():
-        named += [(name, gates.drivers[net]) for net in nets if net in gates.drivers]
+    named += [(name, cell) for name, nets in gates.wires.items() for cell in gates.driving(nets)]
     return {
         cell: origins.memories[found[1]]
         for name, cell in named
@@ -66,14 +65,11 @@ def _by_name(
                 named.setdefault(gates.drivers[net], origin)
     components = {cell: origin.component for cell, origin in named.items() if origin.component}
 
-    def drivers(nets: list[Net]) -> list[CellInstance]:
-        return [gates.drivers[net] for net in nets if net in gates.drivers]
-
     # A read port is a tree of unnamed multiplexers that choose among the memory's own bits.
     read_out = set(memories)
     for cell in gates.in_order():
         if cell.type == "$_MUX_" and cell not in components:
-            choices = drivers(cell.inputs["A"] + cell.inputs["B"])
+            choices = gates.driving(cell.inputs["A"] + cell.inputs["B"])
             if len(choices) == 2 and read_out.issuperset(choices):
                 read_out.add(cell)
                 components[cell] = components[choices[0]]
@@ -82,7 +78,7 @@ def _by_name(
         for pin, nets in cell.inputs.items():
             for pattern, component in ((_DATA_PIN, origin.data), (_ENABLE_PIN, origin.enable)):
                 if component and pattern.fullmatch(pin):
-                    for driver in drivers(nets):
+                    for driver in gates.driving(nets):
                         components.setdefault(driver, component)
     return _completed(gates, components)
 

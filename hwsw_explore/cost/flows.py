@@ -84,7 +84,7 @@ create_clock -name clk -period 0 [get_ports clk]
 report_checks -path_delay max -digits 3
 """
 
-# The look-up tables in each LUT RAM primitive, for four and for six inputs.
+# The look-up tables in each of the LUT RAM primitives whose names do not give their shape.
 _WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4}
 _NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
 _FLIP_FLOP = r".*DFF.*|FD.*"
@@ -131,7 +131,7 @@ def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> dict[str, F
             components = _cells_by_component(folder, origins, {})
         return {name: _fpga_counts(cells, fabric.lut_inputs) for name, cells in components.items()}
 
-    key = [*files.values(), json.dumps(origins).encode(), YOSYS.version().encode()]
+    key = [*files.values(), json.dumps([origins, YOSYS.version()]).encode()]
     return {name: FpgaCounts(*counts) for name, counts in cached(key, compute).items()}
 
 
@@ -151,10 +151,8 @@ def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
         library = read_cells(files["cells.lib"].decode("latin-1"))
         with _folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "probe.ys")
-            nand, inverter = (
-                YosysNetlist((folder / name).read_bytes(), library).cells
-                for name in ("nand.json", "inverter.json")
-            )
+            nand = YosysNetlist(folder / "nand.json", library).cells
+            inverter = YosysNetlist(folder / "inverter.json", library).cells
             drive = f"set_driving_cell {min(cell.type for cell in inverter)}\nset_load 10\n"
             (folder / "drive.txt").write_bytes(drive.encode())
             YOSYS.run(folder, "-q", "-s", "synthesis.ys")
@@ -173,10 +171,8 @@ def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
         }
         return AsicReport(counts, *_worst_path(timing))._asdict()
 
-    versions = (tool.version().encode() for tool in (YOSYS, OPENSTA))
-    report = AsicReport(
-        **cached([*files.values(), json.dumps(origins).encode(), *versions], compute)
-    )
+    key = [*files.values(), json.dumps([origins, YOSYS.version(), OPENSTA.version()]).encode()]
+    report = AsicReport(**cached(key, compute))
     components = {name: CellCounts(*counts) for name, counts in report.components.items()}
     return report._replace(components=components)
 
@@ -205,10 +201,8 @@ def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
 def _cells_by_component(
     folder: Path, origins: Origins, library: Mapping[str, LibraryCell]
 ) -> dict[str, list[AttributedCell]]:
-    gates, mapped = (
-        YosysNetlist((folder / name).read_bytes(), library)
-        for name in ("gates.json", "mapped.json")
-    )
+    gates = YosysNetlist(folder / "gates.json", library)
+    mapped = YosysNetlist(folder / "mapped.json", library)
     components = defaultdict(list)
     for cell in sorted(attribute(gates, mapped, origins)):
         components[cell.component].append(cell)

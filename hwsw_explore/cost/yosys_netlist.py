@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import shake_128
+from pathlib import Path
 from typing import NamedTuple
 
 from hwsw_explore.cost.liberty import LibraryCell, evaluate_function
@@ -69,8 +70,8 @@ class Signature(NamedTuple):
 class YosysNetlist:
     """The one module in a JSON file. `library` describes the standard cells that it may use."""
 
-    def __init__(self, text: bytes, library: Mapping[str, LibraryCell]) -> None:
-        (module,) = json.loads(text)["modules"].values()
+    def __init__(self, file: Path, library: Mapping[str, LibraryCell]) -> None:
+        (module,) = json.loads(file.read_bytes())["modules"].values()
         self.types = {**library, **{name: LibraryCell({"Y": f}) for name, f in _GATES.items()}}
         self.wires: dict[str, list[Net]] = {
             name: wire["bits"] for name, wire in module["netnames"].items()
@@ -94,8 +95,11 @@ class YosysNetlist:
         """Whether a cell is a LUT or a gate, as the technology mapper takes and makes them."""
         return bool(cell.table) or (cell.type in self.types and not self.types[cell.type].state)
 
+    def driving(self, nets: Sequence[Net]) -> list[CellInstance]:
+        return [self.drivers[net] for net in nets if net in self.drivers]
+
     def sources(self, cell: CellInstance) -> list[CellInstance]:
-        return [self.drivers[net] for net in cell.reads() if net in self.drivers]
+        return self.driving(cell.reads())
 
     def in_order(self) -> list[CellInstance]:
         """The cells, with each LUT and gate after those that drive it."""

@@ -10,13 +10,7 @@ from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.inputs import choose_scalar, default_base
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
-from hwsw_explore.exporter.portable import (
-    COPIES,
-    DESIGN,
-    PortableDesign,
-    design_toml,
-    make_portable,
-)
+from hwsw_explore.exporter.portable import COPIES, DESIGN, design_toml, make_portable
 from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
 from hwsw_explore.exporter.testbench import testbench
 from hwsw_explore.files.mark import marked
@@ -32,28 +26,17 @@ def write_export(folder: Path, resolved: Resolved, scalar: object, point: object
     built, portable = build(resolved), make_portable(resolved)
     hardware = _HARDWARE if built.coprocessor else ()
     check_set(folder, [*hardware, *_c_texts(built), DESIGN, *portable.copies])
-    texts = _checked_texts(built, portable, scalar, point)
-    contents = {name: marked(text, Path(name).suffix) for name, text in texts.items()}
-    # The last design's Verilog beside this design's firmware would pass for a pair.
-    write_set(folder, contents, obsolete={*_HARDWARE, *C_FILES, *COPIES} - texts.keys())
-    return [folder / name for name in texts]
-
-
-def _checked_texts(
-    built: Build, portable: PortableDesign, scalar: object, point: object
-) -> dict[str, str]:
     example = verified_example(built, scalar, point)
     if portable.copies:
         built = build(portable.resolved)
         if verified_example(built, example.scalar, example.point) != example:
             raise CheckError("the copies of the design's files do not give the same design")
-
-    return {
-        **_hardware_texts(built, example),
-        **_c_texts(built),
-        DESIGN: design_toml(built.resolved, _options(built, example)),
-        **portable.copies,
-    }
+    texts = _hardware_texts(built, example) | _c_texts(built)
+    texts |= {DESIGN: design_toml(built.resolved, _options(built, example)), **portable.copies}
+    contents = {name: marked(text, Path(name).suffix) for name, text in texts.items()}
+    # The last design's Verilog beside this design's firmware would pass for a pair.
+    write_set(folder, contents, obsolete={*_HARDWARE, *C_FILES, *COPIES} - texts.keys())
+    return [folder / name for name in texts]
 
 
 def _hardware_texts(built: Build, example: Example) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """Making a design independent of the user's files, and writing its design file."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from hwsw_explore.algebra.catalog import builtin_name, load_curve
 from hwsw_explore.algebra.curve_file import curve_to_toml
@@ -20,19 +21,15 @@ TARGET = "target.toml"
 COPIES = (CURVE, FORMULAS, PROFILE, TARGET)
 
 
-@dataclass(frozen=True)
-class PortableDesign:
-    """A design with copies of the files that it needs.
-
-    `resolved` names the `copies` where the user's design named files or Python objects.
-    """
+class PortableDesign(NamedTuple):
+    """A design that names its `copies` where the user's named files or Python objects."""
 
     resolved: Resolved
     copies: dict[str, str]
 
 
 def make_portable(resolved: Resolved) -> PortableDesign:
-    """Copy the curve, formulae and profile that are not built in, and point the design at them.
+    """Copy the design's files that are not built in, and point the design at the copies.
 
     Names and line numbers reach the exported text, so they must be those of the copies.
     """

@@ -130,24 +130,17 @@ def _obstacle(path: Path, suffix: str, checksum_files: Iterable[Path] = ()) -> s
             csv = path.read_bytes()
             known = any(mark.has_checksum_of(_both_ends(each), csv) for each in checksum_files)
             return None if known else _FOREIGN
-        return (
-            _fault_of_mark(path.read_bytes(), suffix)
-            if mark.has_mark(_both_ends(path))
-            else _FOREIGN
-        )
+        if not mark.has_mark(_both_ends(path)):
+            return _FOREIGN
+        content = path.read_bytes()
+        if mark.is_intact(content, suffix):
+            return None
+        other_kind = any(mark.is_intact(content, other) for other in mark.SUFFIXES)
+        return "holds another kind of hwsw's output" if other_kind else _FOREIGN
     except FileNotFoundError:
         return None
     except (OSError, ValueError) as error:
         return f"cannot be used ({_reason(error)})"
-
-
-def _fault_of_mark(content: bytes, suffix: str) -> str | None:
-    """Why a marked file may not be replaced, if it may not."""
-    if mark.is_intact(content, suffix):
-        return None
-    if any(mark.is_intact(content, other) for other in mark.SUFFIXES):
-        return "holds another kind of hwsw's output"
-    return _FOREIGN
 
 
 def _is_ours(path: Path) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.files.names import bare
 from hwsw_explore.files.text import read_text
 from hwsw_explore.files.toml_lines import explain, line_of
 
@@ -48,5 +47,5 @@ def in_file(name: str | Path, text: str) -> Iterator[None]:
     try:
         yield
     except DesignError as error:
-        line = line_of(error.keys, text, lambda found, wanted: bare(found) == bare(wanted))
+        line = line_of(error.keys, text)
         raise DesignError(f"{name}{f', line {line}' if line else ''}: {error}") from None

@@ -3,7 +3,9 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+
+from hwsw_explore.files.names import bare
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _PAIR = re.compile(r"\s*([\w.-]{1,40})\s*([=:])([^#]*)")
@@ -28,13 +30,13 @@ def explain(error: tomllib.TOMLDecodeError, text: str) -> tuple[int, str]:
     return number, cause[0].lower() + cause[1:]
 
 
-def line_of(keys: Sequence[str | int], text: str, same: Callable[[str, str], bool]) -> int | None:
+def line_of(keys: Sequence[str | int], text: str) -> int | None:
     """The line of a nested key. `("designs", 2, "digit")` is the digit of the third such table."""
     found, wanted, number = _keys(text), "", None
     for key in keys:
-        wanted, times = (key, 1) if isinstance(key, str) else (wanted, key)
+        wanted, times = (bare(key), 1) if isinstance(key, str) else (wanted, key)
         for _ in range(times):
-            if (number := next((n for n, name in found if same(name, wanted)), None)) is None:
+            if (number := next((n for n, name in found if bare(name) == wanted), None)) is None:
                 return None
     return number
 

@@ -13,7 +13,7 @@ from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
 from hwsw_explore.evaluation.result import OK, Result
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.machine.template import Span, lone, make_template
+from hwsw_explore.machine.template import lone, make_template
 from hwsw_explore.papers.figure import Basis, Figure, Fit
 
 #: The column of a result for each metric that the cost model gives as it is.
@@ -89,7 +89,7 @@ class Bench:
         self.result(design, **knobs)  # so that hardware with this timing has been simulated
         timing = self.built(design, **knobs).request.machine.timing
         template = make_template(timing, lone(kind))
-        compute: Span = template.parts[0].compute
+        compute = template.parts[0].compute
         return compute.end - compute.first, template.length - timing.issue_cycles
 
     def unit_cost(self, design: str, pool: str, kinds: tuple[Kind, ...], **knobs: Any) -> Cost:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import correlation, median
 from typing import NamedTuple
 
+import pandas as pd
+
 from hwsw_explore.papers.compare import Reproduction, Row
 from hwsw_explore.papers.figure import Basis
 from hwsw_explore.papers.paper import Order, Tolerance
@@ -81,11 +83,7 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float:
     >>> rank_correlation([1, 2, 3], [10, 30, 20])
     0.5
     """
-
-    def ranks(values: Sequence[float]) -> list[float]:
-        return [sorted(values).index(each) + (values.count(each) - 1) / 2 for each in values]
-
-    return round(correlation(ranks(first), ranks(second)), 9)
+    return round(correlation(list(pd.Series(first).rank()), list(pd.Series(second).rank())), 9)
 
 
 def _median_error(rows: Sequence[Row]) -> float:

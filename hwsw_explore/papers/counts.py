@@ -4,7 +4,7 @@ from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_set import Role
 from hwsw_explore.ir.graph import Kind, Parameter
 
-OPERATION_NAMES = {"add": "Addition", "dbl": "Doubling", "convert": "Conversion"}
+_OPERATION_NAMES = {"add": "Addition", "dbl": "Doubling", "convert": "Conversion"}
 
 
 def count(formulas: str, metric: str, addition: Role, by_constants: bool = True) -> int:
@@ -18,4 +18,4 @@ def count(formulas: str, metric: str, addition: Role, by_constants: bool = True)
 
 
 def operation_name(metric: str) -> str:
-    return OPERATION_NAMES[metric.partition("_")[0]]
+    return _OPERATION_NAMES[metric.partition("_")[0]]

@@ -21,16 +21,12 @@ _MARKS: Mapping[str, str] = {Basis.CALIBRATED: "†", Basis.INPUT: "‡"}
 def page(reproduction: Reproduction, plots: Mapping[str, str]) -> str:
     """The text of the page. `plots` has the caption for each picture's file."""
     paper, bench = reproduction.paper, reproduction.bench
-    parts = [f"# {paper.title}", "## Tolerances"]
-    parts.append(
-        markup_table(
-            ("Figures", "Wanted", "Found", "Verdict", "Calibrated rows"),
-            (
-                (*check[:3], "met" if check.met else "**missed**", check.calibrated)
-                for check in checks(reproduction)
-            ),
-        )
+    verdicts = (
+        (*check[:3], "met" if check.met else "**missed**", check.calibrated)
+        for check in checks(reproduction)
     )
+    headings = ("Figures", "Wanted", "Found", "Verdict", "Calibrated rows")
+    parts = [f"# {paper.title}", "## Tolerances", markup_table(headings, verdicts)]
     if findings := list(paper.findings(bench)):
         lines = (
             (each.claim, "holds" if each.holds else "**does not hold**", each.evidence)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from hwsw_explore.papers.batina import describe
 from hwsw_explore.papers.compare import Reproduction
@@ -15,7 +15,6 @@ from hwsw_explore.papers.figure import Rows
 from hwsw_explore.report.plots.figure import COLOURS
 
 _MARKERS = "os^Dv"
-_SIZE = (10, 4.4)
 
 
 class Plot(NamedTuple):
@@ -25,20 +24,12 @@ class Plot(NamedTuple):
 
 
 def _panels(count: int) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=_SIZE if count > 1 else (7, _SIZE[1]), layout="constrained")
+    figure = Figure(figsize=(10 if count > 1 else 7, 4.4), layout="constrained")
     panels = [figure.add_subplot(1, count, number + 1) for number in range(count)]
     for axes in panels:
         axes.grid(alpha=0.25)
         axes.set_axisbelow(True)
     return figure, panels
-
-
-def _log_scale(axes: Axes, which: str) -> None:
-    axes.set(**{f"{which}scale": "log"})
-    axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    axis.set_minor_formatter(NullFormatter())
 
 
 def _legend(axes: Axes, groups: Mapping[str, str]) -> None:
@@ -82,7 +73,10 @@ def _pontow(done: Reproduction) -> Figure:
             "Type III, 2 multipliers": f"{curve}-type3-2mul-*",
         }
         _time_against_area(axes, done, groups, "slices", 1000)
-        _log_scale(axes, "y")
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:,.10g}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
         axes.set_title(f"{curve.upper()}, D = 4, 8, 16, 32 from left to right")
     _legend(panels[-1], groups)
     return figure

@@ -106,8 +106,8 @@ class ConditionParser:
             raise self._error(f"more than {MAX_NESTING} levels of nesting", node.meta.start_pos)
         term = self._translate(node, depth)
         self._check(kind or term.kind, term, node)
-        names = node.scan_values(lambda token: token.type in ("COLUMN", "TEXT_COLUMN"))
-        columns = tuple(dict.fromkeys(token.value for token in names))
+        tokens = node.scan_values(lambda _: True)
+        columns = tuple(dict.fromkeys(each.value for each in tokens if "COLUMN" in each.type))
         text = self._text[node.meta.start_pos : node.meta.end_pos]
         return replace(term, text=text, columns=columns)
 
@@ -141,7 +141,7 @@ class ConditionParser:
             case "truth":
                 return terms.constant(first.lower() == "true")
             case _:
-                return terms.constant(_unquoted(node))
+                return terms.constant(_leaf_text(node))
 
     def _chain(self, operands: list[_Node], signs: list[str], depth: int) -> RowTerm:
         """The conjunction of the links in a chain such as `4 <= digit < 32`."""
@@ -150,7 +150,7 @@ class ConditionParser:
             if sign in _ORDERINGS:
                 self._check(float, left, before)
             if after.data == "word":
-                right = terms.constant(self._known_value(str(left.column), _unquoted(after)))
+                right = terms.constant(self._known_value(str(left.column), _leaf_text(after)))
             else:
                 right = self._term(after, left.kind, depth)
             links.append(terms.comparison(left, _RELATIONS[sign], right))
@@ -205,7 +205,8 @@ def _join_hyphenated(text: str, columns: Iterable[str]) -> str:
     return text
 
 
-def _unquoted(leaf: _Node) -> str:
+def _leaf_text(leaf: _Node) -> str:
+    """The text of a leaf's token, without any quotes."""
     token: Any = leaf.children[0]
     return str(token.value[1:-1] if token.type == "QUOTED" else token.value)
 

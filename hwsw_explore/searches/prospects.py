@@ -35,7 +35,7 @@ _OF_HARDWARE = (
 def check_prospects(
     space: Space, minimize: Sequence[str], where: Condition | None, firmware: bool
 ) -> None:
-    """Raises `DesignError` if no design can have the objectives and meet the condition."""
+    """Check that some design may have the objectives and meet the condition, or say why not."""
     parts = where.parts() if where else ()
     columns = list(dict.fromkeys([*minimize, *(where.columns if where else ())]))
     # What has stood in the way of every design so far.

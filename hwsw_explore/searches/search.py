@@ -52,7 +52,7 @@ class Goal:
                 raise DesignError(f"where cannot use {name}, which is known only after the search")
 
     def winners(self, table: pd.DataFrame) -> "pd.Series[bool]":
-        """For each curve and target: the front, or with one objective the one best row."""
+        """The front of each curve and target, or with one objective its one best row."""
         passing = table[self.where.mask(table)] if self.where else table
         front = passing[on_front(passing, self.minimize)]
         if len(self.minimize) == 1:

@@ -84,10 +84,9 @@ def _bad_count(scalars: ScalarFormat) -> str:
 
 
 def _recoding(recoder: Recoder) -> list[str]:
-    """`Recoder.digits` as C statements."""
-    lines = ["while (left && !bit_at(scalar, left - 1))", "    left--;"] * (
-        not recoder.fixed_length
-    )
+    """The C statements that do what `Recoder.digits` does."""
+    skip_leading_zeros = ["while (left && !bit_at(scalar, left - 1))", "    left--;"]
+    lines = [] if recoder.fixed_length else skip_leading_zeros
     if not recoder.differential:
         return [*lines, "while (left)", "    digits[count++] = bit_at(scalar, --left);"]
     if recoder.fixed_length:

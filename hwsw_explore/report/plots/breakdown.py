@@ -50,14 +50,14 @@ _BUS_NOTE = "Bus includes the host's instructions that move the words."
 _NOT_SPLIT = "firmware is measured as a whole, and its time has no parts"
 
 
-class _StackedBar(NamedTuple):
+class _Share(NamedTuple):
     name: str
     group: str
     size: int
 
 
 def draw_area(canvas: Canvas, result: Result, subject: str) -> Axes:
-    bars = [_StackedBar(each.name, each.group, each.area) for each in result.breakdown if each.area]
+    bars = [_Share(each.name, each.group, each.area) for each in result.breakdown if each.area]
     bars.sort(key=lambda bar: -bar.size)
     if not bars:
         raise DesignError("kind=area needs hardware, and this design has none")
@@ -73,9 +73,9 @@ def draw_time(canvas: Canvas, result: Result, subject: str) -> Axes:
         raise DesignError(f"kind=time needs a host's profile: {_NOT_SPLIT}")
     waiting = result.cycles - result.host_cycles - result.bus_cycles_total
     bars = [
-        _StackedBar(HOST, HOST, result.host_cycles),
-        _StackedBar(BUS, BUS, result.bus_cycles_total),
-        *(_block_bars(result, waiting) or [_StackedBar(COPROCESSOR, COPROCESSOR, waiting)]),
+        _Share(HOST, HOST, result.host_cycles),
+        _Share(BUS, BUS, result.bus_cycles_total),
+        *(_block_bars(result, waiting) or [_Share(COPROCESSOR, COPROCESSOR, waiting)]),
     ]
     axes = _draw_bars(canvas, [bar for bar in bars if bar.size], len(bars))
     set_title(axes, f"{subject}: {result.cycles:,} cycles")
@@ -84,14 +84,14 @@ def draw_time(canvas: Canvas, result: Result, subject: str) -> Axes:
     return axes
 
 
-def _block_bars(result: Result, total: int) -> list[_StackedBar]:
+def _block_bars(result: Result, total: int) -> list[_Share]:
     """The coprocessor's time by block, where the schedule alone accounts for all of it."""
     if result.schedule is None or result.scalar is None or result.partition not in SELF_TIMED:
         return []
     digits = method_of(result).recode(result.scalar)
     runs = Counter(block.name for block, _ in result.schedule.program.trace(digits))
     bars = [
-        _StackedBar(
+        _Share(
             f"{name} \N{MULTIPLICATION SIGN} {times}" if times > 1 else name, COPROCESSOR, cycles
         )
         for name, times in runs.items()
@@ -101,17 +101,14 @@ def _block_bars(result: Result, total: int) -> list[_StackedBar]:
     return bars if sum(bar.size for bar in bars) == total else []
 
 
-def _draw_bars(canvas: Canvas, bars: Sequence[_StackedBar], most: int) -> Axes:
+def _draw_bars(canvas: Canvas, bars: Sequence[_Share], most: int) -> Axes:
     """Draw at most `most` bars, the last of which sums the rest. The legend's shares count all."""
     total, sums = sum(bar.size for bar in bars), Counter[str]()
     for bar in bars:
         sums[bar.group] += bar.size
     if len(bars) > most:
-        rest = bars[most - 1 :]
-        bars = [
-            *bars[: most - 1],
-            _StackedBar(f"{len(rest)} others", "", sum(bar.size for bar in rest)),
-        ]
+        shown, rest = bars[: most - 1], bars[most - 1 :]
+        bars = [*shown, _Share(f"{len(rest)} others", "", sum(bar.size for bar in rest))]
     axes = canvas(SIZE[0], 1.3 + 0.22 * max(len(bars), 4))
     colours = [_COLOURS.get(bar.group, GREY) for bar in bars]
     drawn = axes.barh(range(len(bars)), [bar.size for bar in bars], color=colours, height=0.75)
@@ -121,13 +118,11 @@ def _draw_bars(canvas: Canvas, bars: Sequence[_StackedBar], most: int) -> Axes:
     axes.margins(x=0.12)
     axes.locator_params("x", nbins=6, integer=True)
     write_plainly(axes.xaxis)
-    add_legend(
-        axes,
-        [
-            (Patch(color=_COLOURS.get(group, GREY)), f"{group}, {size / total:.1%}")
-            for group, size in sums.most_common()
-        ],
-    )
+    legend = [
+        (Patch(color=_COLOURS.get(group, GREY)), f"{group}, {size / total:.1%}")
+        for group, size in sums.most_common()
+    ]
+    add_legend(axes, legend)
     return axes
 
 
@@ -162,8 +157,8 @@ def draw_time_shares(canvas: Canvas, table: pd.DataFrame) -> Axes:
     axes.spines["bottom"].set_bounds(0, 100)
     axes.set_xlabel("share of cycles (%), and their number")
     add_legend(axes, [(Patch(color=_COLOURS[name]), name) for name in parts])
-    unsplit = [f"{len(table) - len(rows)} rows are left out: {_NOT_SPLIT}."] * (
-        len(rows) < len(table)
-    )
-    add_note(axes, [f"Rows: {', '.join(knobs)}.", _BUS_NOTE, *unsplit])
+    notes = [f"Rows: {', '.join(knobs)}.", _BUS_NOTE]
+    if left_out := len(table) - len(rows):
+        notes.append(f"{left_out} rows are left out: {_NOT_SPLIT}.")
+    add_note(axes, notes)
     return axes

@@ -40,7 +40,7 @@ _SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+"}
 class _Node(NamedTuple):
     """A box in the picture. `texts` are its possible labels, the longest first."""
 
-    texts: tuple[str, ...]
+    texts: list[str]
     colour: str = "white"
 
 
@@ -59,12 +59,9 @@ class _Graph:
             sign = _SIGNS.get(str(op.kind), str(op.kind))
             if len(run) > 1:
                 sign += f" \N{MULTIPLICATION SIGN}{len(run)}"
-            texts: tuple[str, ...] = (
-                f"{value_name(block, op)}: {sign}".removeprefix(": "),
-                sign,
-            )
+            texts = [f"{value_name(block, op)}: {sign}".removeprefix(": "), sign]
             if isinstance(op.kind, ChainedProduct):
-                texts += ("chain",)
+                texts.append("chain")
             node = _Node(texts, OPERATION_COLOURS[op.kind.core])
             self._numbers[Temp(run[-1])] = self._add(node, block.ops[run[0]].operands)
         for name, value in block.outputs:
@@ -90,7 +87,7 @@ class _Graph:
 
 
 def _named(name: str) -> _Node:
-    return _Node((plot_text(name, 16), plot_text(name, 7)))
+    return _Node([plot_text(name, 16), plot_text(name, 7)])
 
 
 def draw_dataflow(canvas: Canvas, result: Result, subject: str, name: str | None) -> Axes:

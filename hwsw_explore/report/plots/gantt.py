@@ -120,18 +120,17 @@ def _port_bars(run: Execution) -> Iterator[_LaneBar]:
 
 def _joined(bars: list[_LaneBar]) -> Iterator[_LaneBar]:
     """The bars, with each gapless run on a lane merged into one that gives their number."""
-    start = 0
-    for index, bar in enumerate(bars, 1):
-        after = bars[index] if index < len(bars) else None
-        if after is None or after.lane != bar.lane or after.first > bar.end:
-            head, times = bars[start], f"\N{MULTIPLICATION SIGN}{index - start}"
-            if index - start > 1:
-                texts = (f"{bar.kind} {times}", times) if bar.texts else ()
-                bar = _LaneBar(
-                    bar.lane, bar.kind, head.first, bar.end, (head.first, bar.end), texts
-                )
-            yield bar
-            start = index
+    runs: list[list[_LaneBar]] = []
+    for bar in bars:
+        if runs and bar.lane == runs[-1][-1].lane and bar.first <= runs[-1][-1].end:
+            runs[-1].append(bar)
+        else:
+            runs.append([bar])
+    for run in runs:
+        last, times = run[-1], f"\N{MULTIPLICATION SIGN}{len(run)}"
+        span = (run[0].first, last.end)
+        texts = (f"{last.kind} {times}", times) if last.texts else ()
+        yield _LaneBar(last.lane, last.kind, *span, span, texts) if len(run) > 1 else last
 
 
 def _draw_bars(

@@ -76,9 +76,8 @@ class PointLabels(_Arranger):
         paths = (axes.transData.transform_path(line.get_path()) for line in self._lines)
         lines = np.vstack([np.empty((0, 2)), *(_along(path.vertices, pixels) for path in paths)])
         boxes, leaders = np.empty((0, 4)), np.empty((0, 2))
-        anchors = (
-            axes.transData.transform(np.reshape([t.xy for t in self._texts], (-1, 2))) / pixels
-        )
+        labelled = np.reshape([text.xy for text in self._texts], (-1, 2))
+        anchors = axes.transData.transform(labelled) / pixels
         for text, leader, anchor in zip(self._texts, self._leaders, anchors, strict=True):
             text.set_visible(False)
             leader.set_visible(False)
@@ -87,9 +86,8 @@ class PointLabels(_Arranger):
             text.set_visible(True)
             half = _size(text, renderer) / pixels / 2
             options, ends, costs = _positions(anchor, half + _GAP)
-            costs += _COST_OF_HIDING_A_MARKER * _covered(options, markers, _MARKER_RADIUS).clip(
-                0, 3
-            )
+            hidden = _covered(options, markers, _MARKER_RADIUS)
+            costs += _COST_OF_HIDING_A_MARKER * hidden.clip(0, 3)
             costs += _COST_OF_CROSSING_A_LINE * (_covered(options, lines) > 0)
             free = (options[:, :2] >= frame[0]).all(1) & (options[:, 2:] <= frame[1]).all(1)
             free &= ~_overlap(options, boxes) & (_covered(options, leaders) == 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle, zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,8 +28,6 @@ _MAX_DIGIT_LINES = 12
 _CROWD = 400
 _DASHES = ("-", "--", ":", "-.")
 
-Entry = tuple[Artist, str]
-
 
 def draw_pareto(
     axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str | None, published: bool
@@ -51,8 +50,10 @@ def draw_pareto(
     scale_axis(axes, "y", points[:, 1])
     axes.margins(0.14, 0.1)
 
-    if _is_continuous(rows, keys):
-        entries, colours = _draw_shaded(axes, rows, best, x, y, keys[0]), {}
+    numeric = len(keys) == 1 and pd.api.types.is_numeric_dtype(rows[keys[0]])
+    if numeric and rows[keys[0]].nunique() > len(COLOURS):
+        _draw_shaded(axes, rows, best, x, y, keys[0])
+        entries, colours = [], {}
     else:
         parts = groups.split(rows, keys)
         entries = [_draw_group(axes, part, best, x, y, len(rows) > _CROWD) for part in parts]
@@ -90,32 +91,20 @@ def _on_front(rows: pd.DataFrame, x: str, y: str) -> "pd.Series[bool]":
     )
 
 
-def _is_continuous(rows: pd.DataFrame, keys: Sequence[str]) -> bool:
-    return (
-        len(keys) == 1
-        and pd.api.types.is_numeric_dtype(rows[keys[0]])
-        and rows[keys[0]].nunique() > len(COLOURS)
-    )
-
-
 def _draw_group(
     axes: Axes, group: groups.Group, best: pd.DataFrame, x: str, y: str, crowded: bool
-) -> Entry:
+) -> tuple[Artist, str]:
     on_top = group.rows.index.isin(best.index)
     rest, front = (group.rows[[x, y]][mask].to_numpy(dtype=float).T for mask in (~on_top, on_top))
-    colour, marker = group.colour, group.marker
-    axes.scatter(
-        rest[0], rest[1], 7 if crowded else 20, color=colour, marker=marker, alpha=0.55, lw=0
-    )
-    axes.scatter(
-        front[0], front[1], 32, color=colour, marker=marker, edgecolors=BLACK, lw=0.6, zorder=3
-    )
-    return Line2D([], [], color=colour, marker=marker, markersize=5, linestyle=""), group.name
+    style: dict[str, Any] = {"color": group.colour, "marker": group.marker}
+    axes.scatter(rest[0], rest[1], 7 if crowded else 20, alpha=0.55, lw=0, **style)
+    axes.scatter(front[0], front[1], 32, edgecolors=BLACK, lw=0.6, zorder=3, **style)
+    return Line2D([], [], markersize=5, linestyle="", **style), group.name
 
 
 def _draw_shaded(
     axes: Axes, rows: pd.DataFrame, best: pd.DataFrame, x: str, y: str, by: str
-) -> list[Entry]:
+) -> None:
     norm = shade_scale(rows[by].dropna().to_numpy(dtype=float))
     for part, size, edge in ((rows, 7 if len(rows) > _CROWD else 20, 0), (best, 32, 0.6)):
         across, up, shade = part[[x, y, by]].astype(float).to_numpy().T
@@ -124,7 +113,6 @@ def _draw_shaded(
         )
         dots.set(edgecolor=BLACK, linewidth=edge)
     add_colour_bar(axes, dots, plot_text(title(by, rows)))
-    return []
 
 
 def _join_digits(axes: Axes, parts: Sequence[groups.Group], x: str, y: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import floor, isfinite, log10
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -19,14 +19,6 @@ SUFFIXES = {".md": "markdown", ".tex": "latex"}
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
 _ORIGINS = (*ORIGINS, "version")
 _SIGNIFICANT_DIGITS = 4
-
-
-class TextColumn(NamedTuple):
-    """A column whose cells are formatted, but not yet escaped."""
-
-    heading: str
-    cells: list[str]
-    numeric: bool
 
 
 def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
@@ -56,24 +48,24 @@ def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
 def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
     """The table's text. `headings` has the columns, each with the user's own heading or None."""
     style, escape = FORMATS[language]
-    columns = [_column(rows, *each) for each in headings.items()]
-    cells = zip(*(map(escape, column.cells) for column in columns), strict=True)
-    alignments = ["right" if column.numeric else "left" for column in columns]
-    titles = [escape(column.heading) for column in columns]
+    titles = [
+        escape(heading or (title(name, rows) if name == "area" else name))
+        for name, heading in headings.items()
+    ]
+    cells = zip(*(map(escape, _cells(rows, name)) for name in headings), strict=True)
+    alignments = ["right" if rows[name].dtype.kind in "iuf" else "left" for name in headings]
     text = markup_table(titles, cells, style, alignments) + "\n"
     # Without rows, tabulate declares no columns, which LaTeX refuses.
-    return text.replace("{tabular}{}", f"{{tabular}}{{{'l' * len(columns)}}}")
+    return text.replace("{tabular}{}", f"{{tabular}}{{{'l' * len(titles)}}}")
 
 
-def _column(rows: pd.DataFrame, name: str, heading: str | None) -> TextColumn:
+def _cells(rows: pd.DataFrame, name: str) -> list[str]:
     values = rows[name]
-    numeric = pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
-    if numeric and name in MEASURES and "status" in rows.columns:
+    if values.dtype.kind in "iuf" and name in MEASURES and "status" in rows.columns:
         # A design that failed its check has figures, and they must not reach a paper.
         values = values.where(rows["status"] == OK)
-    is_float = pd.api.types.is_float_dtype(values)
-    cells = _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
-    return TextColumn(heading or (title(name, rows) if name == "area" else name), cells, numeric)
+    is_float = values.dtype.kind == "f"
+    return _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
 
 
 def _aligned_decimals(values: Sequence[Any]) -> list[str]:
