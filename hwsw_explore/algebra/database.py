@@ -40,7 +40,7 @@ class _Element(BaseModel):
         return sum(1 << power for power in set(powers))
 
 
-class _Field(BaseModel):
+class _FieldEntry(BaseModel):
     poly: list[_PolynomialTerm]
     basis: str
 
@@ -50,16 +50,16 @@ class _Coefficients(BaseModel):
     b: _Element
 
 
-class _Point(BaseModel):
+class _PointEntry(BaseModel):
     x: _Element
     y: _Element
 
 
 class _Entry(BaseModel):
-    field: _Field
+    field: _FieldEntry
     form: str
     params: _Coefficients
-    generator: _Point | None = None
+    generator: _PointEntry | None = None
     order: _Number = None
     cofactor: _Number = None
 

@@ -13,11 +13,10 @@ from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.errors import DesignError
 from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.origins import find_origins
-from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS, group_of
+from hwsw_explore.rtl.groups import GROUPS, group_of
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.tools import OPENSTA, YOSYS
 
-_GROUPS = (UNITS, STORAGE, MULTIPLEXERS, CONTROL, BUS)
 _REGISTER_FILE = "registers"
 
 
@@ -42,7 +41,7 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
         report = run_asic_flow(verilog, origins, liberty)
         items = _asic_items(report.components, technology)
         path = TimingPath(report.period_ns, report.path)
-    items.sort(key=lambda item: (_GROUPS.index(item.group), natural_order(item.name)))
+    items.sort(key=lambda item: (GROUPS.index(item.group), natural_order(item.name)))
     return add_up(items, path, target, SYNTHESISED)
 
 

@@ -13,7 +13,7 @@ from hwsw_explore.algorithms.point_validation import with_validation
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.partitions import PARTITIONS
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import Resolved, resolve
 from hwsw_explore.design.scalars import average_weight, default_scalar
@@ -41,8 +41,8 @@ class Build:
     method: Method
     recipe: Recipe
     constants: dict[str, int]
-    asked: Request
-    request: Request
+    asked: CompileRequest
+    request: CompileRequest
     system: System
 
     @property
@@ -80,7 +80,9 @@ def build(design: Design | Resolved) -> Build:
 
     builds, failures = [], []
     for recipe in recipes:
-        request = Request(recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars)
+        request = CompileRequest(
+            recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars
+        )
         try:
             chosen, system = fastest_within(request, partition, profile, typical)
         except TooFewRegistersError as failure:

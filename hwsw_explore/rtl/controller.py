@@ -230,7 +230,10 @@ class _FieldRegisters:
         self.held_columns: set[Hashable] = {None}
 
     def read(self, position: int, swaps: dict[Hashable, Driver]) -> Access:
-        """`swaps` has the choices between a source and its alternative, which units can share."""
+        """Add the control of one operand's read.
+
+        `swaps` has the choices between a source and its alternative, which units can share.
+        """
         operand, letter = self.wiring.operands[position], fields.OPERAND_LETTERS[position]
         source = self._index(fields.SOURCE, operand.sources, position)
         other = (

@@ -121,7 +121,7 @@ class InputCheck(Component):
 
 @dataclass(frozen=True)
 class Verdict(Component):
-    """`address_map.verdict` in hardware: the status's flags, and whether a result is `valid`.
+    """The status's flags, and whether a result is `valid`, as `address_map.verdict` has them.
 
     They are shown only after the run, since the time at which a guard fired would tell of the key.
     The inputs `flags` and the numbered outputs are the status's bits from bit 1 up.

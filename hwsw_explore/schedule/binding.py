@@ -175,7 +175,10 @@ class _BlockBinding:
         self.connections = self._connections(range(len(self.columns)))
 
     def _exchange_pair(self, ops: Sequence[int], toggle: int, others: int) -> None:
-        """`ops` are all that two units run, and XOR with `toggle` gives the other's column."""
+        """Move operations between two units where that saves multiplexer inputs.
+
+        `ops` are all that the two run, and XOR with `toggle` gives the other unit's column.
+        """
         columns, swapped, wiring = self.columns, self.swapped, self.wiring
 
         def improve(stretch: list[int], current: int, rest: int) -> int:

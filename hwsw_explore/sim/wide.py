@@ -72,7 +72,7 @@ def join(code: WordCode, fields: Iterable[BitField]) -> Wide:
 
 
 def repeated(code: WordCode, value: Wide, position: int, count: int) -> BitField:
-    """`count` copies of one bit of `value`."""
+    """A word of `count` copies of one bit of `value`."""
     if count == 1:
         return value, position, 1
     index, low = divmod(position, WORD_BITS)

@@ -70,7 +70,7 @@ class WordCode:
         return self._value(f"getelementptr i64, ptr {pointer}, i64 {index}", (pointer, index))
 
     def load(self, array: str, index: int, mask: int) -> Word:
-        """`array[index]`, which has no bit outside `mask`. Equal loads are merged."""
+        """The word `array[index]`, which has no bit outside `mask`. Equal loads are merged."""
         pointer = self.advance(array, constant(index))
         return self._word(f"load i64, ptr {pointer}", (pointer,), mask)
 

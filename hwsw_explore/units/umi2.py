@@ -16,7 +16,7 @@ from hwsw_explore.units.multiplier import DigitSerialMultiplier
 from hwsw_explore.units.wires import choose, gate, modulus_tail, shift_left, zeros
 
 
-class _Command(NamedTuple):
+class _RowOperation(NamedTuple):
     """The control signals of one cell."""
 
     add: WireVector
@@ -97,7 +97,7 @@ class Umi2(DigitSerialMultiplier):
 
         queue = concat(state["s_top"], state["s"]) if "s_top" in state else state["s"]
         commands = [
-            _Command(select(inverting, add, queue[-1 - i]), inverting & swap)
+            _RowOperation(select(inverting, add, queue[-1 - i]), inverting & swap)
             for i, (add, swap) in enumerate([*behind_j, *behind_s])
         ]
         factor, result = self._factor_variable, self.result_variable
@@ -124,7 +124,7 @@ class Umi2(DigitSerialMultiplier):
 
     def _plan_inversion(
         self, state: State
-    ) -> tuple[list[_Command], list[_Command], dict[str, WireVector]]:
+    ) -> tuple[list[_RowOperation], list[_RowOperation], dict[str, WireVector]]:
         """The commands for the chains behind S and behind J, and the controller's next state."""
         short = self.digit // 2
         if not self._alternates:
@@ -139,9 +139,9 @@ class Umi2(DigitSerialMultiplier):
             for home, away in (("s", "j"), ("r", "h"))
         )
         commands, counts = _look_ahead(s, r, state["count"])
-        delayed = [_Command(state["owed_add"], state["owed_swap"]), *commands[:-1]]
+        delayed = [_RowOperation(state["owed_add"], state["owed_swap"]), *commands[:-1]]
         long_chain = [
-            _Command(select(crossed, late.add, now.add), select(crossed, late.swap, now.swap))
+            _RowOperation(select(crossed, late.add, now.add), select(crossed, late.swap, now.swap))
             for late, now in zip(delayed, commands, strict=True)
         ]
         controller = {
@@ -156,7 +156,7 @@ class Umi2(DigitSerialMultiplier):
         self,
         moving: WireVector,
         resting: WireVector,
-        commands: Sequence[_Command],
+        commands: Sequence[_RowOperation],
         reduces: WireVector,
     ) -> tuple[WireVector, WireVector]:
         """A row of cells, each after a shift of `moving` that is reduced if `reduces` is high."""
@@ -177,7 +177,7 @@ class Umi2(DigitSerialMultiplier):
 
 def _look_ahead(
     s: WireVector, r: WireVector, count: WireVector
-) -> tuple[list[_Command], list[WireVector]]:
+) -> tuple[list[_RowOperation], list[WireVector]]:
     """The commands of the next steps, and the counter's value before and after each.
 
     There is one step for each of the top bits of S and R that are given. Reading the commands off
@@ -187,7 +187,7 @@ def _look_ahead(
     while True:
         add = s[-1]
         swap, count = count_step(count, add)
-        commands.append(_Command(add, swap))
+        commands.append(_RowOperation(add, swap))
         counts.append(count)
         if len(s) == 1:
             return commands, counts

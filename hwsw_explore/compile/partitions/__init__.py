@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.field import partition_field
 from hwsw_explore.compile.partitions.full import partition_full
 from hwsw_explore.compile.partitions.group import partition_group
@@ -11,7 +11,7 @@ from hwsw_explore.compile.partitions.multiplier import partition_multiplier
 from hwsw_explore.compile.partitions.software import partition_software
 from hwsw_explore.knobs import Hardware, OneOf, declare, declared
 
-PARTITIONS: dict[str, Callable[[Request], System]] = {
+PARTITIONS: dict[str, Callable[[CompileRequest], System]] = {
     "software": partition_software,
     "multiplier": partition_multiplier,
     "field": partition_field,

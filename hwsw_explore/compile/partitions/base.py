@@ -19,7 +19,7 @@ from hwsw_explore.schedule.records import Schedule
 
 
 @dataclass(frozen=True)
-class Request:
+class CompileRequest:
     """What is to be compiled: a program, the machine for it, and how to schedule it."""
 
     program: Program

@@ -17,13 +17,13 @@ from hwsw_explore.compile.host_program import (
     with_repeats,
 )
 from hwsw_explore.compile.microcode import Microcode
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.remote_values import exchanging_program, value_windows
 from hwsw_explore.compile.word_format import WAIT, Word, WordFormat, word_format
 from hwsw_explore.schedule.records import BlockSchedule
 
 
-def partition_field(request: Request) -> System:
+def partition_field(request: CompileRequest) -> System:
     machine, schedule = request.machine, request.schedule()
     datapath = wire_datapath(schedule, crossbar=True, selects=False)
     encoder = Encoder(schedule, datapath)

@@ -8,7 +8,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import Datapath, wire_datapath
 from hwsw_explore.compile.host_program import Command, SendScalar, Wait
 from hwsw_explore.compile.microcode import Microcode, assemble_loop
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.remote_values import (
     exchanging_program,
     upload_steps,
@@ -18,7 +18,7 @@ from hwsw_explore.compile.partitions.remote_values import (
 from hwsw_explore.schedule.records import Schedule
 
 
-def partition_full(request: Request) -> System:
+def partition_full(request: CompileRequest) -> System:
     machine, schedule = request.machine, request.schedule(overlap=True)
     datapath, microcode = _wire_and_assemble(
         schedule, machine.control == "ram", request.scalars.skips_zeros

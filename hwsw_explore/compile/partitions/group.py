@@ -6,7 +6,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.host_program import Command, Steps, Wait, for_both_selects
 from hwsw_explore.compile.microcode import assemble_routines
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.remote_values import (
     exchanging_program,
     upload_steps,
@@ -17,7 +17,7 @@ from hwsw_explore.ir.graph import Block
 from hwsw_explore.schedule.records import BlockSchedule
 
 
-def partition_group(request: Request) -> System:
+def partition_group(request: CompileRequest) -> System:
     machine, schedule = request.machine, request.schedule()
     datapath = wire_datapath(schedule, crossbar=machine.control == "ram")
     routines = [scheduled for scheduled in schedule.blocks if scheduled.instructions]

@@ -18,7 +18,7 @@ from hwsw_explore.compile.host_program import (
     for_both_selects,
 )
 from hwsw_explore.compile.microcode import assemble_routines
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.software import HostMemory, host_timing
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Block, Input, Kind, Temp, Value
@@ -38,7 +38,7 @@ class _Call:
     routine: Block
 
 
-def partition_multiplier(request: Request) -> System:
+def partition_multiplier(request: CompileRequest) -> System:
     machine = request.machine
     schedule = request.schedule(host_timing(machine.timing.pools))
     keeps_results = machine.timing.offers(Kind.MAC)

@@ -15,7 +15,7 @@ from hwsw_explore.compile.host_program import (
     for_both_selects,
     with_repeats,
 )
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Value, atoms
 from hwsw_explore.machine.timing import Pool, Ram, Timing
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
@@ -23,7 +23,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Schedule
 _ROUTINES = {Kind.ADD: steps.ADD, Kind.SQR: steps.SQR, Kind.MUL: steps.MUL}
 
 
-def partition_software(request: Request) -> System:
+def partition_software(request: CompileRequest) -> System:
     pools = tuple(Pool(routine, 1, ((kind, 1),)) for kind, routine in _ROUTINES.items())
     # Software does one thing at a time, whatever time steps the formulae have.
     serial = replace(request, program=request.program.transform(Block.without_steps))

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits.blocking import try_blocking_machines
 from hwsw_explore.evaluation.limits.incumbent import Incumbent
@@ -26,11 +26,11 @@ from hwsw_explore.schedule.program import TooFewRegistersError
 
 
 def fastest_within(
-    request: Request,
-    partition: Callable[[Request], System],
+    request: CompileRequest,
+    partition: Callable[[CompileRequest], System],
     profile: Profile,
     digits: Sequence[Digit],
-) -> tuple[Request, System]:
+) -> tuple[CompileRequest, System]:
     """The request for the machine to build, and its system, judged by a run of `digits`."""
     whole = request.machine
     request, asked = _first_that_fits(request, partition)
@@ -43,8 +43,8 @@ def fastest_within(
 
 
 def _first_that_fits(
-    request: Request, partition: Callable[[Request], System]
-) -> tuple[Request, System]:
+    request: CompileRequest, partition: Callable[[CompileRequest], System]
+) -> tuple[CompileRequest, System]:
     """The whole machine compiled, or else the first `_instruction_sets` that fits the registers."""
     try:
         return request, partition(request)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Action, Command, Repeat, Wait, actions
-from hwsw_explore.compile.partitions.base import Request, System
+from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.host.timeline import action_timeline, timeline
@@ -31,9 +31,9 @@ class Incumbent:
 
     def __init__(
         self,
-        request: Request,
+        request: CompileRequest,
         asked: System,
-        partition: Callable[[Request], System],
+        partition: Callable[[CompileRequest], System],
         profile: Profile,
         digits: Sequence[Digit],
     ) -> None:
