@@ -11,7 +11,8 @@ from hwsw_explore.netlist.tags import TaggedBlock
 class Stencil:
     """The nets of a block without memories, ready to be copied into others.
 
-    In a copy, other wires of the same widths take the place of the `inputs`.
+    In a copy, other wires of the same widths take the place of the `inputs`. PyRTL has checked each
+    wire and net when it was built, so the copies pass by its constructors.
     """
 
     def __init__(
@@ -23,31 +24,31 @@ class Stencil:
             return [numbers.setdefault(wire, len(numbers)) for wire in wires]
 
         nets = block.component_of
-        self._nets = [(op, fixed, numbered(ins), numbered(outs)) for op, fixed, ins, outs in nets]
+        self._nets = [(op, fixed, numbered(ins), numbered(out)[0]) for op, fixed, ins, out in nets]
         self._outputs = dict(zip(outputs, numbered(list(outputs.values())), strict=True))
         numbered([*block.wirevector_subset(Input)])  # a pin stays, even if nothing reads it
-        self._wires = list(numbers)[len(inputs) :]
+        self._wires = [
+            (type(wire), vars(wire), None if wire.name.startswith("tmp") else wire.name)
+            for wire in list(numbers)[len(inputs) :]
+        ]
 
     def copy_into(
         self, block: TaggedBlock, component: str, inputs: Sequence[WireVector]
     ) -> dict[str, WireVector]:
         """Add a copy that belongs to `component`, and return its outputs."""
-        wires = [*inputs, *(_copy(wire, block) for wire in self._wires)]
-        at = wires.__getitem__
-        for op, fixed, ins, outs in self._nets:  # PyRTL has checked each when it was built
-            net = LogicNet(op, fixed, tuple(map(at, ins)), tuple(map(at, outs)))
-            block.logic.add(net)
-            block.component_of[net] = component
+        wires, named = list(inputs), block.wirevector_by_name
+        for kind, attributes, name in self._wires:
+            if kind is not Const or name not in named:
+                name = name or next_tempvar_name()
+                named[name] = copy = object.__new__(kind)
+                copy.__dict__ = {**attributes, "_block": block, "_name": name}
+                block.wirevector_set.add(copy)
+            wires.append(named[name])
+        at, new = wires.__getitem__, tuple.__new__
+        nets = {
+            new(LogicNet, (op, fixed, tuple(map(at, ins)), (wires[out],))): component
+            for op, fixed, ins, out in self._nets
+        }
+        block.logic.update(nets)
+        block.component_of.update(nets)
         return {port: wires[number] for port, number in self._outputs.items()}
-
-
-def _copy(wire: WireVector, block: TaggedBlock) -> WireVector:
-    name = wire.name
-    if isinstance(wire, Const) and name in block.wirevector_by_name:
-        return block.wirevector_by_name[name]
-    copy = object.__new__(type(wire))
-    vars(copy).update(vars(wire), _block=block)
-    if name.startswith("tmp"):
-        copy._name = next_tempvar_name()
-    block.add_wirevector(copy)
-    return copy

@@ -13,6 +13,7 @@ from typing import Any
 import pyrtl
 from pyrtl import Const, WireVector
 
+from hwsw_explore.netlist.quick import QuickBlock
 from hwsw_explore.netlist.stencil import Stencil
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.units.wires import resize
@@ -165,7 +166,7 @@ def _listed(port: Any) -> list[WireVector]:
 
 def build_alone(component: Component) -> tuple[pyrtl.Block, dict[str, list[str]], dict[str, str]]:
     """A component as a block of its own, with the names of its ports' `Input`s and `Output`s."""
-    block = pyrtl.Block()
+    block = QuickBlock()
     inputs: dict[str, list[str]] = {}
     outputs: dict[str, str] = {}
 
