@@ -14,12 +14,14 @@ import signal
 import sys
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, suppress
-from multiprocessing import Pipe
+from functools import cache
+from multiprocessing import Pipe, resource_tracker
 from threading import Lock
 from typing import Any
 
 import psutil
 from loky import ProcessPoolExecutor
+from loky.backend import resource_tracker as loky_tracker
 
 from hwsw_explore.errors import HwswError
 from hwsw_explore.sweeps.points import Point
@@ -27,11 +29,13 @@ from hwsw_explore.sweeps.provenance import code_version
 from hwsw_explore.sweeps.task import PointResult, RunContext, evaluate_point, transient_error
 from hwsw_explore.sweeps.worker_process import initialize, interrupts_blocked, kill_with_tools
 
+_SAFE_PATH = "PYTHONSAFEPATH"
 _ENVIRONMENT = {
-    "PYTHONSAFEPATH": "1",  # a file in the current folder must not hide a module
+    _SAFE_PATH: "1",  # a file in the current folder must not hide a module
     "OPENBLAS_NUM_THREADS": "1",  # or numpy starts a thread for each core in each worker
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # loky would take the caches for a leak
 }
+_trackers_lock = Lock()
 
 
 class Worker:
@@ -78,6 +82,8 @@ class Worker:
         self._stop()
         path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
         try:
+            with _trackers_lock:
+                _start_trackers()
             with self._lock:
                 if self._closed:
                     raise HwswError("the worker is closed")
@@ -110,6 +116,21 @@ class Worker:
             if self._pid and sys.platform != "win32":
                 kill_with_tools(self._pid)  # loky cannot find the tools of a worker that crashed
             self._executor = self._pid = None
+
+
+@cache
+def _start_trackers() -> None:
+    """Start the processes that clean up after loky, which would import from the current folder.
+
+    They take no environment but ours. Starting them later would also unblock Ctrl-C.
+    """
+    with ExitStack() as stack:
+        if _SAFE_PATH not in os.environ:
+            os.environ[_SAFE_PATH] = "1"
+            stack.callback(os.environ.pop, _SAFE_PATH)
+        loky_tracker.ensure_running()
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()
 
 
 def _finish_start() -> tuple[int, str]:

@@ -9,7 +9,6 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from threading import Thread
 
@@ -24,7 +23,6 @@ def interrupts_blocked() -> Iterator[None]:
     """Block Ctrl-C in this thread, so that a process it starts is safe until `initialize`."""
     with ExitStack() as stack:
         if sys.platform != "win32":
-            resource_tracker.ensure_running()  # its first start would unblock the signal
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield

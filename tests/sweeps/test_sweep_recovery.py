@@ -137,3 +137,20 @@ def test_two_sweeps_share_a_store_at_once(command, undisturbed, spy, tmp_path):
         assert (one.wait(), other.wait()) == (0, 0)
     assert "Computed 0 points, and took 8 from the store" in hwsw(*shared, tmp_path / "c").out
     assert {(tmp_path / out / "results.csv").read_bytes() for out in "abc"} == {undisturbed}
+
+
+def test_no_file_of_the_current_folder_is_imported(command, tmp_path):
+    for module in ("signal", "loky"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('a file of the user was run')")
+    # A script elsewhere, like the command `hwsw`, does not have the current folder on its path.
+    (script := tmp_path / "bin" / "hwsw").parent.mkdir()
+    script.write_text("from hwsw_explore.cli.main import main; main()")
+    run = subprocess.run(
+        [sys.executable, script, *command, "--jobs", "2", "--verify", "none"],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "a file of the user" not in run.stderr
