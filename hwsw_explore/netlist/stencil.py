@@ -12,7 +12,8 @@ class Stencil:
     """The nets of a block without memories, ready to be copied into others.
 
     In a copy, other wires of the same widths take the place of the `inputs`. PyRTL has checked each
-    wire and net when it was built, so the copies pass by its constructors.
+    wire and net when it was built, so the copies pass by its constructors. The original block
+    cannot be used afterwards.
     """
 
     def __init__(
@@ -31,6 +32,12 @@ class Stencil:
             (type(wire), vars(wire), None if wire.name.startswith("tmp") else wire.name)
             for wire in list(numbers)[len(inputs) :]
         ]
+        for wire in block.wirevector_set:
+            wire._block = None  # or the attributes would keep the whole block in memory
+
+    @property
+    def net_count(self) -> int:
+        return len(self._nets)
 
     def copy_into(
         self, block: TaggedBlock, component: str, inputs: Sequence[WireVector]

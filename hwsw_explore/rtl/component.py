@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
+from weakref import WeakSet
 
 import pyrtl
 from pyrtl import Const, WireVector
@@ -27,6 +28,10 @@ Net = tuple[int, str]
 #: What drives an input port: a net or a constant. It is cut or padded to the port's width.
 Driver = Net | int
 Connection = Driver | list[Driver] | None
+
+# One stencil can take 15 MB, so the cache is also emptied when it has this many nets, about 70 MB.
+_MOST_CACHED_NETS = 100_000
+_cached_stencils: WeakSet[Stencil] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,8 @@ class Composition:
 
     def elaborate(self) -> TaggedBlock:
         """The hardware as one PyRTL block, each net tagged with its instance's line."""
+        if sum(stencil.net_count for stencil in _cached_stencils) > _MOST_CACHED_NETS:
+            _stencil.cache_clear()
         block = TaggedBlock()
         built: list[Outputs] = []
         feedback: list[tuple[str, WireVector, Net]] = []
@@ -150,7 +157,10 @@ def _stencil(component: Component, name: str, constants: Sequence[int | None]) -
     with pyrtl.set_working_block(block, no_sanity_check=True), block.component(name):
         ports = {port: _shaped(width, wire) for port, width in component.inputs().items()}
         outputs = component.build(name, **ports)
-    return None if block.logic_subset("m@") else Stencil(block, wires, outputs)
+    if block.logic_subset("m@"):
+        return None
+    _cached_stencils.add(stencil := Stencil(block, wires, outputs))
+    return stencil
 
 
 def _shaped(width: int | list[int], wire: Callable[[int], WireVector]) -> Any:
