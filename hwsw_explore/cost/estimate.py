@@ -13,6 +13,7 @@ from hwsw_explore.cost.record import ESTIMATED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.shapes import price_multiplexer, price_split
 from hwsw_explore.cost.target import Target
 from hwsw_explore.cost.timing import count_readers, longest_path
+from hwsw_explore.errors import CheckError
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
@@ -107,6 +108,8 @@ def _add_lines(
     for instance, price in zip(instances, prices, strict=True):
         flip_flops[instance.line] += price.flip_flops * instance.share
         if price.macros:
+            if instance.line in memories:
+                raise CheckError(f"the line {instance.line!r} has two memories; give each its own")
             memories[instance.line] = price.logic, price.macros
         else:
             logic[instance.line] += price.logic * instance.share

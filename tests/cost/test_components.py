@@ -16,6 +16,7 @@ from hwsw_explore.rtl.bus_slave import BusSlave
 from hwsw_explore.rtl.component import Component, Composition
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.primitives import Delay, Multiplexer
+from hwsw_explore.rtl.rom import Rom
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 
@@ -146,4 +147,12 @@ def test_a_loop_without_a_register_is_refused():
     first = core.add("first", Parity(2))
     first.connect(value=core.add("second", Parity(2), value=first["out"])["out"])
     with pytest.raises(CheckError, match="'out' leads back to earlier logic without a register"):
+        itemize_core(core, load_target("asic"))
+
+
+def test_a_second_memory_on_one_line_is_not_free():
+    core = Composition()
+    for name in ("first", "second"):
+        core.add("program", Rom((1, 2, 3), bits=2, hardwired=False), name, address=0, enable=1)
+    with pytest.raises(CheckError, match="'program' has two memories"):
         itemize_core(core, load_target("asic"))
