@@ -35,6 +35,12 @@ class Result:
         not_built: What the knobs allow and the design does without, such as "mac".
         critical_path: The path that sets `fmax_mhz`.
         schedule: When and where each operation runs. It prints as a listing.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> result = hx.evaluate(curve="sect113r1")
+        >>> result.digit, sum(line.area for line in result.breakdown) == result.area
+        (16, True)
     """
 
     _resolved: Design

@@ -208,7 +208,9 @@ def add_readout(
 ) -> Driver:
     """Returns the bus's read data. `tested` has each unit with guards, and its first operand."""
     layout, ram = design.address_map, design.machine.timing.ram
-    flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1) if design.digits else []
+    # On a narrow bus the unused flags are chunks of their own, which must not repeat the first.
+    has_flags = design.digits or layout.width < FIRST_GUARD_BIT
+    flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1) if has_flags else []
     if design.schedule.program.guards():
         # A core that holds a key clears its guards itself, so that no write can hide one.
         clear = issue.timer["start"] if design.digits else slave[f"writes {STATUS}"]

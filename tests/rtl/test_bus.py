@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.compile.address_map import BUSY_BIT, STATUS
 from hwsw_explore.compile.host_program import Wait
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import drive
 from hwsw_explore.rtl.buses.apb import ApbMaster
+from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
 
@@ -100,3 +102,13 @@ def test_the_status_can_be_polled_while_the_core_is_busy():
     master.write("start", 1)
     assert master.read("status") & 1
     assert set(checker.lengths) == {2}
+
+
+@pytest.mark.parametrize("bus", BUSES)
+@pytest.mark.parametrize("width", [1, 2, 3, 8])
+def test_a_busy_core_without_guards_shows_no_other_status_bit(bus, width):
+    knobs = {"partition": "multiplier", "host": "avr", "bus": bus, "bus_width": width}
+    core = build(hx.Design(curve="sect113r1", digit=1, **knobs)).coprocessor
+    master = BUSES[bus].master(core, InterpretedSimulator(generate(core)), patience=10)
+    master.write(next(each.name for each in core.address_map.windows if each.starts), 1)
+    assert master.read(STATUS) == 1 << BUSY_BIT
