@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.space import make_space
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.sweeps.store import Store
@@ -79,3 +80,10 @@ def test_the_files_of_0_2_0():
         d.model_dump(include=knobs) for d in make_space(SECOND / "space.toml")
     ]
     assert table["constant_time"].sum() == 2
+
+
+def test_a_target_of_0_2_0():
+    target = load_target(str(SECOND / "target.toml"))
+    assert (target.technology.lut_inputs, len(target.technology.lut_rams)) == (6, 4)
+    assert (target.delays.register, target.delays.level) == (0.8, 0.55)
+    assert hx.evaluate(SECOND / "design.toml", target=SECOND / "target.toml").verified
