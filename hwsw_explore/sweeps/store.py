@@ -32,7 +32,9 @@ class Store:
         prepare_folder(path.parent)
         with self._translate_errors():
             self._check_paths()
-            self._database = sqlite3.connect(path.absolute(), _BUSY_SECONDS, isolation_level=None)
+            self._database = sqlite3.connect(
+                path.absolute(), timeout=_BUSY_SECONDS, isolation_level=None
+            )
             try:
                 self._prepare()
             except BaseException:
