@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 _NAMES_LISTED = 100
 _BRIEF = reprlib.Repr()
@@ -60,3 +61,11 @@ def unknown_name(what: str, name: object, accepted: Iterable[str]) -> str:
     hint = f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
     listed = ", ".join(names[:_NAMES_LISTED]) + (", ..." if names[_NAMES_LISTED:] else "")
     return f"unknown {what} {brief(name)}.{hint} Accepted: {listed}"
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> None:
+    """Raise `DesignError` unless the value is an integer from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise DesignError(
+            f"{name}={value} is not accepted. Accepted: a whole number from {low} to {high:,}"
+        )

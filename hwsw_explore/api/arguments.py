@@ -12,8 +12,8 @@ from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.outline import notes
 from hwsw_explore.design.resolve import chosen_knobs, loaded
 from hwsw_explore.design.space import Space, make_space
-from hwsw_explore.errors import DesignError, HwswWarning, unknown_name
-from hwsw_explore.evaluation.evaluate import Options
+from hwsw_explore.errors import DesignError, HwswWarning, check_whole, unknown_name
+from hwsw_explore.evaluation.evaluate import MAX_ROUTE_SEEDS, Options
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.files.names import known_keys, known_name, match_name
 from hwsw_explore.host.profile import NO_HOST, load_profile
@@ -112,4 +112,7 @@ def _alone(knobs: Mapping[str, Any]) -> dict[str, Any]:
 def as_options(given: MeasureOptions) -> Options:
     simulator = known_name("simulator", given.simulator, SIMULATORS)
     liberty = None if given.liberty is None else Path(given.liberty)
-    return Options(simulator, given.firmware, given.synthesize, liberty)
+    check_whole("route_seeds", given.route_seeds, 1, MAX_ROUTE_SEEDS)
+    synthesize = given.synthesize or given.route
+    seeds = int(given.route_seeds)
+    return Options(simulator, given.firmware, synthesize, liberty, given.route, seeds)

@@ -34,6 +34,14 @@ class MeasureOptions:
     liberty: str | Path | None = _option(
         None, "The cell library for synthesis on asic.", "FILE", Path | None
     )
+    route: bool = _option(
+        False,
+        "Synthesise, place and route on target=ecp5, and take the clock from that.",
+        kind=bool,
+    )
+    route_seeds: int = _option(
+        1, "Route with the seeds 1 to N, and take the median clock.", "N", int
+    )
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,8 @@ class ExploreOptions(MeasureOptions):
     time_limit: float | None = _option(
         None,
         "The seconds after which a point becomes an error row."
-        " Default: 600, or 3600 with synthesis, firmware or the simulator pyrtl.",
+        " Default: 600, or 3600 with synthesis, firmware or the simulator pyrtl,"
+        " and that for each seed of a route.",
         "SECONDS",
         float | None,
     )

@@ -1,8 +1,6 @@
 """What `hwsw sweep` and `hwsw search` print."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,24 +14,6 @@ if TYPE_CHECKING:
     from hwsw_explore.sweeps.sweep import Findings
 
 _REASONS_SHOWN = 5
-
-
-@contextmanager
-def watching() -> Iterator[Callable[[int, int], None] | None]:
-    """Progress for a log: a line at every tenth. A terminal gets the usual bar."""
-    tenths = 0
-
-    def log(done: int, total: int) -> None:
-        nonlocal tenths
-        before, tenths = tenths, 10 * done // max(total, 1)
-        if tenths > before:
-            typer.echo(f"Evaluated {done}/{total}", err=True)
-
-    try:
-        yield None if sys.stderr.isatty() else log
-    except KeyboardInterrupt:
-        typer.echo("hwsw: interrupted. The same command goes on from here", err=True)
-        raise
 
 
 def print_front(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 from hwsw_explore.cli.printing import print_table
+from hwsw_explore.cli.progress import showing_steps
 from hwsw_explore.files.spelling import spell
 
 if TYPE_CHECKING:
@@ -31,7 +33,8 @@ def run(
     from hwsw_explore.api.evaluate import evaluate
 
     space = read_space(design, scalar is not None)
-    result = evaluate(space, scalar=scalar, point=point, vcd=vcd, **vars(given))
+    with showing_steps() if given.route else nullcontext():
+        result = evaluate(space, scalar=scalar, point=point, vcd=vcd, **vars(given))
     if as_json:
         answer = {
             "scalar": f"{result.scalar:x}",

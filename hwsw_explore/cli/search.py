@@ -8,7 +8,8 @@ import typer
 from hwsw_explore.api.options import ExploreOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
-from hwsw_explore.cli.findings import print_front, print_summary, watching
+from hwsw_explore.cli.findings import print_front, print_summary
+from hwsw_explore.cli.progress import watching
 
 
 @options.shared(ExploreOptions)
@@ -44,7 +45,7 @@ def search(
     plan = as_plan(given, usual_verify(verify, given.firmware))
     goal = as_goal(minimize, where, budget, seed, objectives)
     designs = read_space(space)
-    with watching() as progress:
+    with watching(given.route) as progress:
         findings = search_space(designs, plan, goal, out, progress)
 
     exhaustive, best = designs.size <= budget, winners(findings, goal)

@@ -8,7 +8,8 @@ import typer
 from hwsw_explore.api.options import ExploreOptions
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
-from hwsw_explore.cli.findings import print_front, print_summary, watching
+from hwsw_explore.cli.findings import print_front, print_summary
+from hwsw_explore.cli.progress import watching
 
 
 @options.shared(ExploreOptions)
@@ -30,7 +31,7 @@ def sweep(
     from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
 
     plan = as_plan(given, verify)
-    with watching() as progress:
+    with watching(given.route) as progress:
         findings = sweep_space(read_space(space), plan, objectives, out, progress)
     names = parse_objectives(objectives)
     table = findings.table

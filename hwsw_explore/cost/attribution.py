@@ -19,15 +19,16 @@ UNATTRIBUTED = "unattributed"
 _Components = dict[CellInstance, str]
 # Yosys calls a memory's RAM primitives like `name.0.1`, and its words in flip-flops like `name[3]`.
 _PART_OF_MEMORY = re.compile(r"(\w+)[.\[]\d.*")
-_DATA_PIN, _ENABLE_PIN = re.compile(r"D\d*|DI\w*"), re.compile("E")
+_DATA_PIN, _ENABLE_PIN = re.compile(r"D\d*|DI\w*"), re.compile("C?E")
 
 
 class AttributedCell(NamedTuple):
-    """A mapped cell's component and type, and whether it holds part of a memory."""
+    """A mapped cell's component, type and name, and whether it holds part of a memory."""
 
     component: str
     type: str
     in_memory: bool
+    name: str
 
 
 def attribute(gates: YosysNetlist, mapped: YosysNetlist, origins: Origins) -> list[AttributedCell]:
@@ -36,7 +37,9 @@ def attribute(gates: YosysNetlist, mapped: YosysNetlist, origins: Origins) -> li
     components = _by_function(gates, _by_name(gates, origins, memories), mapped)
     in_memory = {cell.name for cell in memories}
     return [
-        AttributedCell(components.get(cell, UNATTRIBUTED), cell.type, cell.name in in_memory)
+        AttributedCell(
+            components.get(cell, UNATTRIBUTED), cell.type, cell.name in in_memory, cell.name
+        )
         for cell in mapped.cells
     ]
 

@@ -1,4 +1,4 @@
-"""The answers of Yosys and OpenSTA, kept on disk."""
+"""The answers of Yosys, OpenSTA and nextpnr, kept on disk."""
 
 import json
 import os

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hwsw_explore.cost.target import Cells, Target
 
-ESTIMATED, SYNTHESISED = "estimated", "synthesised"
+ESTIMATED, SYNTHESISED, ROUTED = "estimated", "synthesised", "routed"
 
 
 class BreakdownEntry(NamedTuple):
@@ -24,7 +24,7 @@ class BreakdownEntry(NamedTuple):
 class Cost:
     """A design's area and clock. A figure that does not apply to the target is None.
 
-    `luts` includes LUT RAM.
+    `luts` includes LUT RAM. `source` says where the area is from, and `clock_source` the clock.
     """
 
     area: int
@@ -37,6 +37,7 @@ class Cost:
     critical_path: str
     source: str
     breakdown: tuple[BreakdownEntry, ...]
+    clock_source: str = ESTIMATED
 
 
 class Item(NamedTuple):

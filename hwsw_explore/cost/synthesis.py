@@ -1,13 +1,17 @@
-"""The cost of a coprocessor as Yosys and OpenSTA find it."""
+"""The cost of a coprocessor as Yosys, OpenSTA and nextpnr find it."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
 from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.cost.asic_flow import CellCounts, run_asic_flow
 from hwsw_explore.cost.estimate import itemize
-from hwsw_explore.cost.flows import CellCounts, FpgaCounts, run_asic_flow, run_fpga_flow
-from hwsw_explore.cost.record import SYNTHESISED, Cost, Item, TimingPath, add_up
+from hwsw_explore.cost.fpga_flow import FpgaCounts, FpgaReport, run_fpga_flow
+from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED, Cost, Item, TimingPath, add_up
+from hwsw_explore.cost.router import Route, place_and_route
 from hwsw_explore.cost.target import Cells, Fabric, Target
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.errors import DesignError
@@ -15,9 +19,11 @@ from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.origins import find_origins
 from hwsw_explore.rtl.groups import GROUPS, group_of
 from hwsw_explore.rtl.top import generate
-from hwsw_explore.tools import OPENSTA, YOSYS
+from hwsw_explore.tools import NEXTPNR, OPENSTA, YOSYS
 
 _REGISTER_FILE = "registers"
+
+_log = logging.getLogger(__name__)
 
 
 def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None) -> Cost:
@@ -30,19 +36,54 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
         CheckError: If a tool fails.
     """
     check_tools(target, liberty)
-    verilog, origins = verilog_for(design, target), find_origins(generate(design))
     technology = target.technology
     if isinstance(technology, Fabric):
-        counts = run_fpga_flow(verilog, origins, technology)
-        items = [_fpga_item(name, each) for name, each in counts.items()]
         _, path = itemize(design, target)
-    else:
-        assert liberty is not None
-        report = run_asic_flow(verilog, origins, liberty)
-        items = _asic_items(report.components, technology)
-        path = TimingPath(report.period_ns, report.path)
-    items.sort(key=lambda item: (GROUPS.index(item.group), natural_order(item.name)))
-    return add_up(items, path, target, SYNTHESISED)
+        return _total(_fpga_items(_map_to_fpga(design, target)), path, target, ESTIMATED)
+    assert liberty is not None
+    report = run_asic_flow(verilog_for(design, target), find_origins(generate(design)), liberty)
+    path = TimingPath(report.period_ns, report.path)
+    return _total(_asic_items(report.components, technology), path, target, SYNTHESISED)
+
+
+def route(design: Coprocessor, target: Target, seed: int = 1) -> Route:
+    """Synthesise, place and route with one seed, and return nextpnr's figures and critical path.
+
+    Raises:
+        DesignError: If a tool is missing, or the target has no router.
+        InfeasibleError: If the design does not fit the device.
+        CheckError: If a tool fails.
+    """
+    check_router([target])
+    NEXTPNR.require()
+    return place_and_route(_map_to_fpga(design, target), seed)
+
+
+def routed_cost(design: Coprocessor, target: Target, seeds: int = 1) -> Cost:
+    """The synthesised area, and the median clock of the routes with the seeds 1 to `seeds`.
+
+    Of two middle routes it takes the slower, so the clock and its path are always one real
+    route's. It raises what `route` raises.
+    """
+    check_router([target])
+    NEXTPNR.require()
+    report = _map_to_fpga(design, target)
+    routes = []
+    for seed in range(1, seeds + 1):
+        routes.append(place_and_route(report, seed))
+        _log.info("Seed %d: %.1f MHz", seed, routes[-1].fmax_mhz)
+    median = sorted(routes, key=lambda each: each.fmax_mhz)[(seeds - 1) // 2]
+    path = TimingPath(1000 / median.fmax_mhz, " > ".join(median.components))
+    return _total(_fpga_items(report), path, target, ROUTED)
+
+
+def check_router(targets: Iterable[Target]) -> None:
+    """Raise `DesignError` unless one of the targets can be routed."""
+    routable = {target.name: target.has_router for target in targets}
+    if not any(routable.values()):
+        raise DesignError(
+            f"route needs target=ecp5: there is no router for {' or '.join(sorted(routable))}"
+        )
 
 
 def check_tools(target: Target, liberty: Path | None) -> None:
@@ -55,6 +96,22 @@ def check_tools(target: Target, liberty: Path | None) -> None:
                 " Debian's package qflow-tech-osu018 has one"
             )
         OPENSTA.require()
+
+
+def _map_to_fpga(design: Coprocessor, target: Target) -> FpgaReport:
+    assert isinstance(target.technology, Fabric)
+    _log.info("Synthesising")
+    verilog, origins = verilog_for(design, target), find_origins(generate(design))
+    return run_fpga_flow(verilog, origins, target.technology)
+
+
+def _total(items: list[Item], path: TimingPath, target: Target, clock_source: str) -> Cost:
+    items = sorted(items, key=lambda item: (GROUPS.index(item.group), natural_order(item.name)))
+    return replace(add_up(items, path, target, SYNTHESISED), clock_source=clock_source)
+
+
+def _fpga_items(report: FpgaReport) -> list[Item]:
+    return [_fpga_item(name, counts) for name, counts in report.components.items()]
 
 
 def _fpga_item(name: str, counts: FpgaCounts) -> Item:

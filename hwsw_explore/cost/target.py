@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+#: The one FPGA family that has a router. Every other is a family of `synth_xilinx`.
+ECP5 = "ecp5"
+
 
 @dataclass(frozen=True)
 class Delays:
@@ -135,3 +138,7 @@ class Target:
     delays: Delays
     factors: Factors
     energy: Energy | None
+
+    @property
+    def has_router(self) -> bool:
+        return isinstance(self.technology, Fabric) and self.technology.family == ECP5

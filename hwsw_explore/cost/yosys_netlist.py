@@ -28,8 +28,8 @@ _GATES = {
     "$_XNOR_": "!A ^ B",
     "$_MUX_": "A !S + B S",
 }
-# The outputs of Yosys's own cells, and of Xilinx's carry and RAM primitives.
-_OUTPUT_PIN = re.compile(r"Y|Q|C?O|LO|[SD]PO|DO\w*")
+# The outputs of Yosys's own cells, and of the FPGAs' logic, carry and RAM primitives.
+_OUTPUT_PIN = re.compile(r"Y|Q|C?O|LO|[SD]PO|DO\w*|Z|S[01]|COUT")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class YosysNetlist:
             is_output = known.functions.get if known else _OUTPUT_PIN.fullmatch
             outputs = {pin: nets for pin, nets in pins.items() if is_output(pin)}
             inputs = {pin: nets for pin, nets in pins.items() if pin not in outputs}
-            table = cell["parameters"].get("LUT", "")
+            table = cell["parameters"].get("INIT" if cell["type"] == "LUT4" else "LUT", "")
             self.cells.append(CellInstance(name, cell["type"], inputs, outputs, table))
         self.drivers = {net: cell for cell in self.cells for net in cell.drives()}
 

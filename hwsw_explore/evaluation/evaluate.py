@@ -1,14 +1,14 @@
 """One design through the whole pipeline."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.power import power_uw
-from hwsw_explore.cost.record import Cost
-from hwsw_explore.cost.synthesis import synthesize
+from hwsw_explore.cost.record import ROUTED, Cost
+from hwsw_explore.cost.synthesis import check_router, routed_cost, synthesize
 from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import DesignError, InfeasibleError
@@ -24,29 +24,40 @@ from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
 
+MAX_ROUTE_SEEDS = 99
 _COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "area_ge", "fmax_mhz")
 _SIGNIFICANT_DIGITS = 6
 
 
 @dataclass(frozen=True)
 class Options:
-    """How designs are measured, as opposed to what they are."""
+    """How designs are measured, as opposed to what they are. `route` comes with `synthesize`."""
 
     simulator: str = "auto"
     firmware: bool = False
     synthesize: bool = False
     liberty: Path | None = None
+    route: bool = False
+    route_seeds: int = 1
 
     def __post_init__(self) -> None:
         if self.liberty is not None and not self.synthesize:
             raise DesignError("liberty is only used with synthesize")
+        if self.route_seeds != 1 and not self.route:
+            raise DesignError("route_seeds is only used with route")
 
-    def check_use(self, profiles: Iterable[Profile], targets: Iterable[Target]) -> None:
+    def routes(self, target: Target) -> bool:
+        """Whether designs are routed on this target. In a space, others are only synthesised."""
+        return self.route and target.has_router
+
+    def check_use(self, profiles: Iterable[Profile], targets: Collection[Target]) -> None:
         """Refuse an option that none of the designs, with these hosts and targets, would use."""
         if self.firmware and all(profile == NO_HOST for profile in profiles):
             raise DesignError("firmware needs a host, such as host=arm7tdmi")
         if self.liberty and not any(isinstance(each.technology, Cells) for each in targets):
             raise DesignError("liberty needs target=asic")
+        if self.route:
+            check_router(targets)
 
 
 def evaluate_resolved(
@@ -88,6 +99,8 @@ def evaluate_build(
             found |= verify(built, k, base, spent, simulator, firmware)
     if built.resolved.profile != NO_HOST:
         found["host_source"] = "firmware" if firmware else "profile"
+    if cost and cost.clock_source == ROUTED:
+        found["route_seeds"] = options.route_seeds
     if built.coprocessor:
         found["registers"] = built.coprocessor.schedule.registers
         if built.coprocessor.digits:
@@ -122,6 +135,8 @@ def _cost(built: Build, options: Options) -> Cost | None:
     if built.coprocessor is None:
         return None
     target = built.resolved.target
+    if options.routes(target):
+        return routed_cost(built.coprocessor, target, options.route_seeds)
     if options.synthesize:
         return synthesize(built.coprocessor, target, options.liberty)
     return estimate(built.coprocessor, target)
@@ -143,7 +158,7 @@ def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
         on_asic = isinstance(built.resolved.target.technology, Cells)
         parts = ("area_ge",) if on_asic else ("luts", "slices", "brams")
         return dict.fromkeys(("area", "ffs", *parts), 0)
-    names = (*_COST_COLUMNS, "breakdown", "critical_path")
+    names = (*_COST_COLUMNS, "breakdown", "critical_path", "clock_source")
     return {name: getattr(cost, name) for name in names} | {"area_source": cost.source}
 
 

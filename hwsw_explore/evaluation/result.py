@@ -80,6 +80,8 @@ class Result:
     )
     simulator: str | None = _column("pyrtl or jit")
     area_source: str | None = _column("estimated or synthesised")
+    clock_source: str | None = _column("Where fmax_mhz is from: estimated, synthesised or routed")
+    route_seeds: int | None = _column("The number of routes of which fmax_mhz is the median")
     host_source: str | None = _column("profile or firmware")
     version: str = _column("The package's version", __version__)
 

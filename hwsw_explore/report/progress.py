@@ -25,7 +25,9 @@ def _terminal_bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
-    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    # The running time shows life while one point, such as a route, takes minutes.
+    usual = progress.Progress.get_default_columns()
+    columns = (*usual, progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Evaluating", total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

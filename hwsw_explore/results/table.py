@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 import numpy as np
 import pandas as pd
 
-from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
+from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
@@ -18,7 +18,7 @@ OBJECTIVES = ("area", "time_us")
 FRONT_KEYS = ["curve", "target"]
 
 #: What says how a row's figures were got.
-ORIGINS = ("area_source", "host_source")
+ORIGINS = ("area_source", "clock_source", "route_seeds", "host_source")
 #: In all other columns, lower is better.
 HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
 
@@ -26,6 +26,7 @@ _WORDS = {
     "status": (OK, INFEASIBLE, ERROR),
     "simulator": ("pyrtl", "jit"),
     "area_source": (ESTIMATED, SYNTHESISED),
+    "clock_source": (ESTIMATED, SYNTHESISED, ROUTED),
     "host_source": ("profile", "firmware"),
 }
 _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}

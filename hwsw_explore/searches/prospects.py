@@ -5,13 +5,14 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from hwsw_explore.cost.target import Cells
+from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS, shown
 from hwsw_explore.design.effect import without_effect
 from hwsw_explore.design.outline import outlines
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.evaluation.result import OK
 from hwsw_explore.host.profile import NO_HOST
 from hwsw_explore.searches.condition import Condition
@@ -27,13 +28,13 @@ _PREDICTED = (
     *("host_cycles", "bus_cycles_total", "constant_time"),
 )
 _OF_HARDWARE = (
-    *("fmax_mhz", "utilisation", "registers"),
-    *("area_source", "simulator", "power_uw", "energy_uj"),
+    *("fmax_mhz", "utilisation", "registers", "route_seeds"),
+    *("area_source", "clock_source", "simulator", "power_uw", "energy_uj"),
 )
 
 
 def check_prospects(
-    space: Space, minimize: Sequence[str], where: Condition | None, firmware: bool
+    space: Space, minimize: Sequence[str], where: Condition | None, options: Options
 ) -> None:
     """Check that some design may have the objectives and meet the condition, or say why not."""
     parts = where.parts() if where else ()
@@ -41,7 +42,7 @@ def check_prospects(
     # What has stood in the way of every design so far.
     lacking: dict[str, str] | None = None
     failing = list(parts)
-    rows = _rows(space, columns, firmware)
+    rows = _rows(space, columns, options)
     for row, empty in islice(rows, _MOST_OUTLINES):
         unmet = [part for part in parts if not part.may_hold(row)]
         if not unmet and not any(name in empty for name in minimize):
@@ -63,7 +64,7 @@ def check_prospects(
 
 
 def _rows(
-    space: Space, columns: Sequence[str], firmware: bool
+    space: Space, columns: Sequence[str], options: Options
 ) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
     """What is known of each kind of design's `columns`, and what the empty ones need."""
     exact = [*_DECIDING, *(name for name in columns if name in KNOBS)]
@@ -71,8 +72,9 @@ def _rows(
     for grid in space.grids:
         for outline in outlines(grid, exact):
             known = {name: _spelt(name, value) for name, value in outline.items()} | {"status": OK}
-            on_asic = isinstance(target(outline["target"]).technology, Cells)
-            empty = without_effect(outline) | _empty_figures(known, on_asic, firmware)
+            empty = without_effect(outline) | _empty_figures(
+                known, target(outline["target"]), options
+            )
             empty |= {name: f"a value for {name}" for name in _OPTIONAL if name not in outline}
             row = {name: None if name in empty else known.get(name, UNKNOWN) for name in columns}
             yield row, {name: empty[name] for name in columns if name in empty}
@@ -85,8 +87,9 @@ def _spelt(knob: str, value: Any) -> Any:
     return shown(value)
 
 
-def _empty_figures(knobs: Mapping[str, Any], on_asic: bool, firmware: bool) -> dict[str, str]:
+def _empty_figures(knobs: Mapping[str, Any], target: Target, options: Options) -> dict[str, str]:
     """The figures that `evaluate_build` leaves empty, with what they need."""
+    on_asic, firmware = isinstance(target.technology, Cells), options.firmware
     has_host = knobs.get("host", NO_HOST.name) != NO_HOST.name
     partition = knobs["partition"]
     rules = [
@@ -94,6 +97,7 @@ def _empty_figures(knobs: Mapping[str, Any], on_asic: bool, firmware: bool) -> d
         (("area_ge", "power_uw", "energy_uj"), on_asic, "target=asic"),
         (("luts", "slices", "brams"), not on_asic, "an FPGA as target, such as target=artix7"),
         (_OF_HARDWARE, partition != "software", "hardware, and partition=software has none"),
+        (("route_seeds",), options.routes(target), "--route with target=ecp5"),
         (("core_cycles",), partition == "full", "partition=full"),
         (("optimality",), knobs["scheduler"] == "exact", "scheduler=exact"),
         (("code_bytes", "ram_bytes"), firmware, "--firmware"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from hwsw_explore.design.space import Space
-from hwsw_explore.errors import DesignError
+from hwsw_explore.errors import DesignError, check_whole
 from hwsw_explore.evaluation.result import OK, PARETO
 from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front
 from hwsw_explore.searches.condition import Condition
@@ -16,7 +16,6 @@ from hwsw_explore.sweeps.evaluator import (
     Evaluator,
     Plan,
     Progress,
-    check_whole,
     open_evaluator,
 )
 from hwsw_explore.sweeps.points import Place, Point, Points, in_sharing_order
@@ -75,7 +74,7 @@ class Goal:
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
     """Search the space, or enumerate it if it fits the budget. Every evaluated design is a row."""
     points = Points(space)
-    check_prospects(space, goal.minimize, goal.where, plan.options.firmware)
+    check_prospects(space, goal.minimize, goal.where, plan.options)
     with open_evaluator(points, plan, progress) as evaluator:
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)

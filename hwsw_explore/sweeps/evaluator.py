@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from threading import TIMEOUT_MAX
 
-from hwsw_explore.errors import DesignError, unknown_name
+from hwsw_explore.errors import DesignError, check_whole, unknown_name
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, PARETO
 from hwsw_explore.evaluation.size import TOO_LONG
@@ -49,14 +49,6 @@ class Plan:
         limit: object = self.time_limit_s
         if limit is not None and not (isinstance(limit, Real) and float(limit) > 0):
             raise DesignError(f"time_limit={limit} is not accepted. Accepted: seconds above 0")
-
-
-def check_whole(name: str, value: object, low: int, high: int) -> None:
-    """Raise `DesignError` unless the value is an integer from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise DesignError(
-            f"{name}={value} is not accepted. Accepted: a whole number from {low} to {high:,}"
-        )
 
 
 @dataclass(slots=True)
@@ -189,7 +181,9 @@ def open_evaluator(points: Points, plan: Plan, progress: Progress | None) -> Ite
 def _context(points: Points, plan: Plan) -> RunContext:
     options = plan.options
     slow = options.synthesize or options.firmware or options.simulator == "pyrtl"
-    time_limit_s = plan.time_limit_s or (SLOW_TIME_LIMIT_S if slow else TIME_LIMIT_S)
+    time_limit_s = plan.time_limit_s or (
+        SLOW_TIME_LIMIT_S * options.route_seeds if slow else TIME_LIMIT_S
+    )
     liberty = read_whole(options.liberty) if options.liberty else None
     options.check_use(points.profiles, points.targets)
     return RunContext(

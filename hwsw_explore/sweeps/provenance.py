@@ -13,7 +13,7 @@ from hwsw_explore.cost import synthesis
 from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.evaluation.evaluate import Options
-from hwsw_explore.tools import LLVMLITE, OPENSTA, ORTOOLS, PYRTL, YOSYS, Tool
+from hwsw_explore.tools import LLVMLITE, NEXTPNR, OPENSTA, ORTOOLS, PYRTL, YOSYS, Tool
 from hwsw_explore.version import __version__
 
 _PACKAGE = Path(__file__).parent.parent
@@ -72,6 +72,8 @@ def tools_used(needs: Needs, options: Options, simulate: bool) -> dict[str, Tool
     if needs.target and options.synthesize:
         on_asic = isinstance(needs.target.technology, Cells)
         tools += [YOSYS, OPENSTA] if on_asic else [YOSYS]
+    if needs.target and options.routes(needs.target):
+        tools.append(NEXTPNR)
     if needs.cpu and simulate and options.firmware:
         from hwsw_explore.host.cpus.registry import CPUS  # slow, and seldom needed
 

@@ -17,7 +17,7 @@ from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
 from hwsw_explore.evaluation.result import ERROR, INFEASIBLE, Result
 from hwsw_explore.sweeps.points import Point
 from hwsw_explore.sweeps.provenance import Needs, digest_of, tool_versions, tools_used
-from hwsw_explore.tools import OPENSTA
+from hwsw_explore.tools import NEXTPNR, OPENSTA
 
 Row = dict[str, Any]
 #: Pairs of a tool's name and its version, sorted by name.
@@ -56,7 +56,8 @@ class RunContext:
         versions = [(name, version) for name, version in self.tools if name in used]
         liberty = self._liberty_digest if OPENSTA in used.values() else None
         synthesize = self.options.synthesize
-        return digest_of([point.key, self.code, versions, synthesize, liberty, simulation])
+        seeds = [self.options.route_seeds] if NEXTPNR in used.values() else []
+        return digest_of([point.key, self.code, versions, synthesize, liberty, simulation, *seeds])
 
     @cached_property
     def _liberty_digest(self) -> str:

@@ -10,7 +10,7 @@ import pytest
 from pyrtl import Input, Output, Register, WireVector, select
 
 from hwsw_explore import tools
-from hwsw_explore.cost import cache, flows, synthesis
+from hwsw_explore.cost import cache, fpga_flow, synthesis
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
@@ -65,9 +65,11 @@ def test_a_circuit_whose_mapping_is_known(monkeypatch, program):
     """Each parity fills one LUT of four inputs, each choice takes one, and so does 16 x 1 RAM."""
     if not (found := tools.Tool(program, "", "").find()):
         pytest.skip(f"{program} is not installed")
-    monkeypatch.setattr(flows, "YOSYS", tools.YOSYS._replace(finder=lambda _: found))
+    monkeypatch.setattr(fpga_flow, "YOSYS", tools.YOSYS._replace(finder=lambda _: found))
     block = three_components()
-    counts = flows.run_fpga_flow(to_verilog(block), find_origins(block), VIRTEX.technology)
+    counts = fpga_flow.run_fpga_flow(
+        to_verilog(block), find_origins(block), VIRTEX.technology
+    ).components
     assert {name: (c.logic_luts, c.ram_luts, c.flip_flops) for name, c in counts.items()} == {
         "memory": (0, 5, 0),
         "parity": (5, 0, 0),

@@ -27,7 +27,7 @@ DESIGNS = {
 
 
 def test_targets_load_by_any_spelling():
-    assert target_names() == ("artix7", "asic", "virtex-e", "virtex2", "virtex4")
+    assert target_names() == ("artix7", "asic", "ecp5", "virtex-e", "virtex2", "virtex4")
     assert load_target("Virtex_E").name == "virtex-e"
     with pytest.raises(DesignError, match=r"unknown target 'artix8'\. Did you mean 'artix7'"):
         load_target("artix8")

@@ -5,7 +5,7 @@ import pytest
 from hwsw_explore import tools
 from hwsw_explore.cost import cache
 from hwsw_explore.cost.estimate import estimate
-from hwsw_explore.cost.flows import run_fpga_flow
+from hwsw_explore.cost.fpga_flow import run_fpga_flow
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.errors import CheckError, DesignError

@@ -6,7 +6,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.cost import synthesis
-from hwsw_explore.cost.flows import AsicReport
+from hwsw_explore.cost.asic_flow import AsicReport
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.evaluation.build import build
 from tests.exporter.exports import GENUS_2, export_small, icarus, run, small

@@ -1,5 +1,7 @@
 """Rows that were measured in other ways never pass for each other."""
 
+import pandas as pd
+
 import hwsw_explore as hx
 from tests.support.samples import DOUBLING
 
@@ -36,3 +38,18 @@ def test_two_versions_of_a_formula_file_both_stay(tmp_path):
     cycles = [table["cycles"][0] for table in tables]
     assert cycles[0] < cycles[1]
     assert list(hx.load(*tables, tables[0])["cycles"]) == cycles
+
+
+def test_rows_from_before_clock_source_get_the_one_that_they_had():
+    knobs = [
+        {},
+        {},
+        {"target": "asic"},
+        {"target": "asic"},
+        {"partition": "software", "host": "avr"},
+    ]
+    rows = [hx.evaluate(curve="sect113r1", scalar_bits=8, **each).row() for each in knobs]
+    old = pd.DataFrame(rows).drop(columns=["clock_source", "route_seeds"])
+    old.loc[[1, 3], "area_source"] = "synthesised"
+    sources = hx.load(old)["clock_source"].fillna("")
+    assert list(sources) == ["estimated", "estimated", "estimated", "synthesised", ""]

@@ -6,6 +6,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.design.space import space_from_arguments
+from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.evaluation.result import MEASURES
 from hwsw_explore.searches.condition import parse_condition
 from hwsw_explore.searches.prospects import check_prospects
@@ -16,7 +17,9 @@ from tests.support.sweeps import TINY, curve_file
 def refusal(knobs, minimize="area", where=None, firmware=False):
     space = space_from_arguments(["curve=B-163", *knobs.split()])
     try:
-        check_prospects(space, minimize.split(","), where and parse_condition(where), firmware)
+        check_prospects(
+            space, minimize.split(","), where and parse_condition(where), Options(firmware=firmware)
+        )
     except hx.DesignError as error:
         return str(error).removeprefix("the search cannot succeed: no design of this space ")
     return None

@@ -42,7 +42,9 @@ def draw_pareto(
     knobs, notes = _label_knobs(rows, best, told_by_colour=keys)
     for origin in rows.filter(ORIGINS):
         if len(sources := sorted(rows[origin].dropna().unique())) > 1:
-            notes.append(f"The rows differ in {origin}: {plot_text(' and '.join(sources))}.")
+            notes.append(
+                f"The rows differ in {origin}: {plot_text(' and '.join(map(str, sources)))}."
+            )
     comparison = comparable(rows, x, y) if published else None
     others = comparison.designs if comparison and len(comparison.designs) else rows[:0]
     points = np.vstack([each[[x, y]].to_numpy(dtype=float) for each in (rows, others)])

@@ -1,41 +1,19 @@
-"""Synthesis of a Verilog module, for an FPGA family or for a cell library."""
+"""Synthesis of a Verilog module for a cell library, and its static timing."""
 
 import json
-import os
 import re
-import tempfile
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from math import fsum, isclose
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hwsw_explore.cost.attribution import AttributedCell, attribute
 from hwsw_explore.cost.cache import cached
-from hwsw_explore.cost.liberty import LibraryCell, read_cells
-from hwsw_explore.cost.target import Fabric
+from hwsw_explore.cost.liberty import read_cells
+from hwsw_explore.cost.workspace import cells_by_component, folder_with
 from hwsw_explore.cost.yosys_netlist import YosysNetlist
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.files.text import read_whole
 from hwsw_explore.netlist.verilog.origins import Origins
 from hwsw_explore.tools import OPENSTA, YOSYS
-
-# With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.
-# The gates are saved and written last, so that writing them cannot change the mapping.
-# The stock script spends most of its time in ABC, for about the same count of look-up tables.
-_FPGA_SCRIPT = """
-read_verilog design.v
-hierarchy -check -auto-top
-synth_xilinx -family {family} -noiopad -noclkbuf -nowidelut -nosrl -nodsp -run prepare:map_luts
-opt_expr -mux_undef -noclkinv
-design -save gates
-abc -nocleanup -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
-opt_clean
-json -o mapped.json A:top
-design -load gates
-json -o gates.json A:top
-"""
 
 # Two lone gates go through the mapper first. The NAND's area is the library's gate equivalent.
 # The inverter stands for a flip-flop's drive: without it ABC puts no buffers behind registers.
@@ -84,26 +62,6 @@ create_clock -name clk -period 0 [get_ports clk]
 report_checks -path_delay max -digits 3
 """
 
-# The look-up tables in each of the LUT RAM primitives whose names do not give their shape.
-_WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4}
-_NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
-_FLIP_FLOP = r".*DFF.*|FD.*"
-
-
-class FpgaCounts(NamedTuple):
-    """The resources that a component takes on an FPGA.
-
-    Attributes:
-        memory_flip_flops: Those of the flip-flops that hold the words of a memory.
-        block_rams: In 18-kilobit blocks, so a 36-kilobit block counts as two.
-    """
-
-    logic_luts: int
-    ram_luts: int
-    flip_flops: int
-    memory_flip_flops: int
-    block_rams: int
-
 
 class CellCounts(NamedTuple):
     """The area of a component's standard cells, and how many of them are flip-flops."""
@@ -120,21 +78,6 @@ class AsicReport(NamedTuple):
     path: str
 
 
-def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> dict[str, FpgaCounts]:
-    """Map a module to an FPGA's look-up tables, and count what each component takes."""
-    script = _FPGA_SCRIPT.format(family=fabric.family, lut_inputs=fabric.lut_inputs)
-    files = {"design.v": verilog.encode(), "synthesis.ys": script.encode()}
-
-    def compute() -> dict[str, Any]:
-        with _folder_with(files) as folder:
-            YOSYS.run(folder, "-q", "-s", "synthesis.ys")
-            components = _cells_by_component(folder, origins, {})
-        return {name: _fpga_counts(cells, fabric.lut_inputs) for name, cells in components.items()}
-
-    key = [*files.values(), json.dumps([origins, YOSYS.version()]).encode()]
-    return {name: FpgaCounts(*counts) for name, counts in cached(key, compute).items()}
-
-
 def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
     """Map a module to a library's cells, add up those of each component, and time it."""
     files = {
@@ -149,7 +92,7 @@ def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
 
     def compute() -> dict[str, Any]:
         library = read_cells(files["cells.lib"].decode("latin-1"))
-        with _folder_with(files) as folder:
+        with folder_with(files) as folder:
             YOSYS.run(folder, "-q", "-s", "probe.ys")
             nand = YosysNetlist(folder / "nand.json", library).cells
             inverter = YosysNetlist(folder / "inverter.json", library).cells
@@ -158,7 +101,7 @@ def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
             YOSYS.run(folder, "-q", "-s", "synthesis.ys")
             total = _chip_area(folder / "area.txt", liberty)
             timing = OPENSTA.run(folder, "-no_init", "-no_splash", "-exit", "timing.tcl")
-            components = _cells_by_component(folder, origins, library)
+            components = cells_by_component(folder, origins, library)
 
         types = {name: [library[cell.type] for cell in cells] for name, cells in components.items()}
         areas = {name: fsum(cell.area for cell in cells) for name, cells in types.items()}
@@ -182,52 +125,6 @@ def _read_liberty(path: Path) -> bytes:
     if not re.search(rb"\blibrary\s*\(", text):
         raise DesignError(f"{path} is not a Liberty file: it has no library(...) group")
     return text
-
-
-@contextmanager
-def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
-    """A temporary folder with these files.
-
-    It is in /tmp if the usual place has spaces or quotes in its path, on which ABC fails.
-    """
-    usual = os.path.realpath(tempfile.gettempdir())
-    awkward = re.search(r"[^\w./+-]", usual, re.ASCII) and os.access("/tmp", os.W_OK)
-    with tempfile.TemporaryDirectory(prefix="hwsw-", dir="/tmp" if awkward else usual) as folder:
-        for name, content in files.items():
-            Path(folder, name).write_bytes(content)
-        yield Path(folder)
-
-
-def _cells_by_component(
-    folder: Path, origins: Origins, library: Mapping[str, LibraryCell]
-) -> dict[str, list[AttributedCell]]:
-    gates = YosysNetlist(folder / "gates.json", library)
-    mapped = YosysNetlist(folder / "mapped.json", library)
-    components = defaultdict(list)
-    for cell in sorted(attribute(gates, mapped, origins)):
-        components[cell.component].append(cell)
-    return components
-
-
-def _fpga_counts(cells: list[AttributedCell], lut_inputs: int) -> FpgaCounts:
-    return FpgaCounts(
-        logic_luts=_count(cells, r"\$lut|LUT\d|INV"),
-        ram_luts=sum(_ram_luts(cell.type, lut_inputs) for cell in cells),
-        flip_flops=_count(cells, _FLIP_FLOP),
-        memory_flip_flops=_count((cell for cell in cells if cell.in_memory), _FLIP_FLOP),
-        block_rams=_count(cells, "RAMB.*") + _count(cells, "RAMB36.*"),
-    )
-
-
-def _count(cells: Iterable[AttributedCell], types: str) -> int:
-    return sum(bool(re.fullmatch(types, cell.type)) for cell in cells)
-
-
-def _ram_luts(cell: str, lut_inputs: int) -> int:
-    if narrow := _NARROW_RAM.match(cell):
-        copies = int(narrow[2]) * (2 if narrow[3] == "D" else 1)
-        return copies * max(1, int(narrow[1]) >> lut_inputs)
-    return _WIDE_RAM_LUTS.get(cell, 0)
 
 
 def _chip_area(report: Path, liberty: Path) -> float:

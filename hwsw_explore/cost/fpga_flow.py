@@ -1,0 +1,147 @@
+"""Synthesis of a Verilog module for an FPGA family."""
+
+import json
+import re
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hwsw_explore.cost.attribution import AttributedCell
+from hwsw_explore.cost.cache import cached
+from hwsw_explore.cost.target import ECP5, Fabric
+from hwsw_explore.cost.workspace import cells_by_component, folder_with
+from hwsw_explore.netlist.verilog.origins import Origins
+from hwsw_explore.tools import YOSYS
+
+# With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.
+# The gates are saved and written last, so that writing them cannot change the mapping.
+# The stock script spends most of its time in ABC, for about the same count of look-up tables.
+_XILINX_SCRIPT = """
+read_verilog core.v
+hierarchy -check -auto-top
+synth_xilinx -family {family} -noiopad -noclkbuf -nowidelut -nosrl -nodsp -run prepare:map_luts
+opt_expr -mux_undef -noclkinv
+design -save gates
+abc -nocleanup -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
+opt_clean
+json -o mapped.json A:top
+design -load gates
+json -o gates.json A:top
+"""
+
+# The stock script up to its mapping, and then one mapping for depth into LUT4s alone.
+_ECP5_SCRIPT = """
+read_verilog core.v
+synth_ecp5 -nowidelut -run :map_luts
+design -save gates
+{map_latches}
+abc -nocleanup -dress -lut 4 -script +strash;&get,-n;&b;&if,-K,4;&put
+clean
+synth_ecp5 -run map_cells:check
+hierarchy -check
+blackbox =A:whitebox
+write_json core.json
+json -o mapped.json A:top
+design -load gates
+json -o gates.json A:top
+"""
+_MAP_LATCHES = "techmap -map +/ecp5/latches_map.v"
+
+# The look-up tables in each of the LUT RAM primitives whose names do not give their shape.
+# The ECP5's has four that store, and its write port takes the place of two more.
+_WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4, "TRELLIS_DPR16X4": 6}
+_NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
+_FLIP_FLOP = r".*DFF.*|FD.*|TRELLIS_FF"
+
+
+class FpgaCounts(NamedTuple):
+    """The resources that a component takes on an FPGA.
+
+    Attributes:
+        memory_flip_flops: Those of the flip-flops that hold the words of a memory.
+        block_rams: In 18-kilobit blocks, so a 36-kilobit block counts as two.
+    """
+
+    logic_luts: int
+    ram_luts: int
+    flip_flops: int
+    memory_flip_flops: int
+    block_rams: int
+
+
+class FpgaReport(NamedTuple):
+    """The resources of each component, and what a router needs.
+
+    Attributes:
+        netlist: Yosys's JSON, or nothing for a family without a router.
+        owners: The component of each cell of that netlist, by the cell's name.
+    """
+
+    components: dict[str, FpgaCounts]
+    netlist: bytes
+    owners: dict[str, str]
+
+
+def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> FpgaReport:
+    """Map a module to an FPGA's look-up tables, and count what each component takes."""
+
+    def compute() -> dict[str, Any]:
+        files = {"core.v": verilog.encode(), "synthesis.ys": _script(fabric).encode()}
+        with folder_with(files) as folder:
+            YOSYS.run(folder, "-q", "-s", "synthesis.ys")
+            found = cells_by_component(folder, origins, {})
+            netlist = (folder / "core.json").read_bytes() if fabric.family == ECP5 else b""
+        owners = {cell.name: name for name, cells in found.items() for cell in cells if netlist}
+        return {
+            "counts": {name: _counts(cells, fabric.lut_inputs) for name, cells in found.items()},
+            "netlist": _compress(netlist),
+            "owners": _compress(json.dumps(owners).encode()),
+        }
+
+    settings = [_XILINX_SCRIPT, _ECP5_SCRIPT, fabric.family, fabric.lut_inputs, YOSYS.version()]
+    answer = cached([verilog.encode(), json.dumps([origins, settings]).encode()], compute)
+    return FpgaReport(
+        {name: FpgaCounts(*counts) for name, counts in answer["counts"].items()},
+        _decompress(answer["netlist"]),
+        json.loads(_decompress(answer["owners"])),
+    )
+
+
+def _script(fabric: Fabric) -> str:
+    if fabric.family != ECP5:
+        return _XILINX_SCRIPT.format(family=fabric.family, lut_inputs=fabric.lut_inputs)
+    # A core has no latches, but this step shifts the numbers in the cells' names, and a placement
+    # depends on their order. Newer releases of Yosys lack the file.
+    has_file = _MAP_LATCHES in YOSYS.run(Path(), "-h", "synth_ecp5")
+    return _ECP5_SCRIPT.format(map_latches=_MAP_LATCHES if has_file else "")
+
+
+def _compress(content: bytes) -> str:
+    return b64encode(zlib.compress(content)).decode()
+
+
+def _decompress(text: str) -> bytes:
+    return zlib.decompress(b64decode(text))
+
+
+def _counts(cells: list[AttributedCell], lut_inputs: int) -> FpgaCounts:
+    return FpgaCounts(
+        logic_luts=_count(cells, r"\$lut|LUT\d|INV") + 2 * _count(cells, "CCU2C"),
+        ram_luts=sum(_ram_luts(cell.type, lut_inputs) for cell in cells),
+        flip_flops=_count(cells, _FLIP_FLOP),
+        memory_flip_flops=_count((cell for cell in cells if cell.in_memory), _FLIP_FLOP),
+        block_rams=_count(cells, "RAMB.*|DP16KD|PDPW16KD") + _count(cells, "RAMB36.*"),
+    )
+
+
+def _count(cells: Iterable[AttributedCell], types: str) -> int:
+    return sum(bool(re.fullmatch(types, cell.type)) for cell in cells)
+
+
+def _ram_luts(cell: str, lut_inputs: int) -> int:
+    if narrow := _NARROW_RAM.match(cell):
+        copies = int(narrow[2]) * (2 if narrow[3] == "D" else 1)
+        return copies * max(1, int(narrow[1]) >> lut_inputs)
+    return _WIDE_RAM_LUTS.get(cell, 0)
