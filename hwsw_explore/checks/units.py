@@ -68,6 +68,7 @@ def check_unit(
 
 
 def _arrival(part: Part) -> Arrival:
+    part = part.without_stages()
     first = min(read.last for read in part.reads)
     loads = tuple(read.last - first for read in part.reads)
     return Arrival(loads, part.compute.first - first, part.write - first, part.overlap_cycles)

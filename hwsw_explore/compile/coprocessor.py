@@ -23,3 +23,8 @@ class Coprocessor:
     microcode: Microcode
     digits: DigitFormat | None
     address_map: AddressMap
+
+    @property
+    def run_latency(self) -> int:
+        """The cycles that each run takes beyond its schedule."""
+        return self.machine.timing.run_latency(fetches=bool(self.microcode.words))

@@ -4,6 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from hwsw_explore.compile.bypasses import (
+    NO_BYPASSES,
+    Bypasses,
+    RegisterPort,
+    UnitKey,
+    find_bypasses,
+)
 from hwsw_explore.ir.graph import ZERO, Kind, Literal, Operation, Select, atoms
 from hwsw_explore.machine.template import Part, lone, make_template
 from hwsw_explore.machine.timing import Timing
@@ -33,6 +40,10 @@ class UnitWiring:
     guarded: bool
 
     @property
+    def key(self) -> UnitKey:
+        return self.pool, self.member
+
+    @property
     def name(self) -> str:
         return f"{self.pool}{self.member}"
 
@@ -51,10 +62,15 @@ class Datapath:
     registers: int
     constants: tuple[Literal, ...]
     units: tuple[UnitWiring, ...]
+    bypasses: Bypasses = NO_BYPASSES
 
     def operations(self, slot: int) -> list[tuple[UnitWiring, Part]]:
         """What the slot's operation field means, from 1 up. 0 is no operation."""
         return [(unit, part) for unit in self.units if unit.slot == slot for part in unit.parts]
+
+    def stored_by(self, unit: UnitWiring) -> set[int]:
+        """The targets that a unit is wired to. Its results for the others are only forwarded."""
+        return {n for n in unit.targets if RegisterPort(n, unit.key) not in self.bypasses.needless}
 
     @property
     def slots(self) -> range:
@@ -99,7 +115,7 @@ def wire_datapath(schedule: Schedule, crossbar: bool, selects: bool = True) -> D
                 unit = replace(unit, operands=tuple(operands), targets=registers)
             units.append(unit)
     literals = tuple(each for each in constants if isinstance(each, Literal))
-    return Datapath(len(registers), literals, tuple(units))
+    return Datapath(len(registers), literals, tuple(units), find_bypasses(schedule, crossbar))
 
 
 def _used_wiring(

@@ -17,6 +17,8 @@ class Encoder:
     """Encodes the blocks of a schedule for a datapath."""
 
     def __init__(self, schedule: Schedule, datapath: Datapath) -> None:
+        # A sequencer that prefetches fires at once, so there a word begins in its fire cycle.
+        self._offset = schedule.timing.fire_cycle if schedule.timing.pipeline else 0
         self._units = {
             (unit.pool, unit.member): _UnitEncoder(schedule, datapath, unit)
             for unit in datapath.units
@@ -43,7 +45,8 @@ class Encoder:
     def _words(self, scheduled: BlockSchedule, runs: Iterable[Execution], length: int) -> Words:
         issues: dict[int, dict[FieldKey, int]] = defaultdict(dict, {0: {}})
         for run in runs:
-            issues[run.start % scheduled.interval] |= self._units[run.unit].fields(scheduled, run)
+            cycle = run.start % scheduled.interval + self._offset
+            issues[cycle] |= self._units[run.unit].fields(scheduled, run)
         words: Words = []
         previous = None
         for start, end in pairwise([*sorted(issues), length]):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hwsw_explore.compile.datapath import Datapath
 from hwsw_explore.compile.encode import Encoder, Words
-from hwsw_explore.compile.word_format import NEXT, Next, Word, WordFormat, word_format
+from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, Next, Word, WordFormat, word_format
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 
@@ -52,8 +52,15 @@ class _Listing:
         address = len(self.words)
         if words:
             self.labels.append((address, label))
-            self.words += [*words[:-1], words[-1] | {NEXT: then}]
+            ending = 1 if then is Next.STEP else self.schedule.timing.shortest_block
+            words = _at_least(ending, words)
+            words[-ending] = words[-ending] | {NEXT: then}
+            self.words += words
         return address
+
+    def put_pause(self, label: str, then: Next) -> int:
+        """Add the shortest block, which does nothing."""
+        return self.put(label, [{}] * self.schedule.timing.shortest_block, then)
 
     def put_block(self, name: str, then: Next) -> int:
         return self.put(name, self.encoder.block_words(self.schedule.block(name)), then)
@@ -64,6 +71,17 @@ class _Listing:
         return Microcode(
             layout, tuple(map(layout.encode, self.words)), addresses, tuple(self.labels)
         )
+
+
+def _at_least(count: int, words: Words) -> Words:
+    """The same cycles in at least so many words, so that a jump can have its delay slots."""
+    words = list(words)
+    while len(words) < count:
+        place, word = next((n, each) for n, each in enumerate(words) if each[REPEAT] or each[WAIT])
+        key = REPEAT if word[REPEAT] else WAIT
+        rest = word | {REPEAT: 0} if word[REPEAT] else {WAIT: 0, REPEAT: 0}
+        words[place : place + 1] = word | {key: word[key] - 1}, rest
+    return words
 
 
 def assemble_routines(
@@ -82,7 +100,7 @@ def assemble_loop(schedule: Schedule, datapath: Datapath, skips_zeros: bool) -> 
     """
     program, listing = schedule.program, _Listing(schedule, datapath)
     if skips_zeros:
-        listing.put("leading zeros", [{}], Next.SKIP_ZEROS)
+        listing.put_pause("leading zeros", Next.SKIP_ZEROS)
     listing.put_block(program.prologue.name, Next.LOOP)
     entries: dict[tuple[str, ...], int] = {}
     for row in sorted(program.table, key=len, reverse=True):
@@ -101,5 +119,5 @@ def assemble_loop(schedule: Schedule, datapath: Datapath, skips_zeros: bool) -> 
         drain = listing.encoder.drain_words(scheduled)
         listing.put(f"last {scheduled.block.name}", drain, Next.STEP)
     listing.put_block(program.epilogue.name, Next.END)
-    no_digits = [] if program.fixed_length else [listing.put("identity", [{}], Next.END)]
+    no_digits = [] if program.fixed_length else [listing.put_pause("identity", Next.END)]
     return listing.finish([*(entries[row] for row in program.table), after_loop, *no_digits])

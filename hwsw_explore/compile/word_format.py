@@ -12,13 +12,13 @@ OPERAND_LETTERS = "abcde"
 
 
 class Next(IntEnum):
-    """Where the sequencer goes when a word's wait and repeats are over."""
+    """Where the sequencer goes when a word is over. With a pipeline, two more words come first."""
 
     STEP = 0
     END = 1
     LOOP = 2  # take the next digit and go to its entry
     LOOP_IF_ZERO = 3  # the same if this digit is row 0, else step
-    SKIP_ZEROS = 4  # stay for one cycle for each leading zero of the scalar, then step
+    SKIP_ZEROS = 4  # run again for each leading zero of the scalar, then step
 
 
 class FieldKey(NamedTuple):

@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import add
 from typing import Any
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.memory import price_ram, price_rom
-from hwsw_explore.cost.price import Price, price_netlist
+from hwsw_explore.cost.price import Macros, Price, price_netlist
 from hwsw_explore.cost.record import ESTIMATED, Cost, Item, TimingPath, add_up
-from hwsw_explore.cost.shapes import price_multiplexer, price_split
+from hwsw_explore.cost.shapes import price_multiplexer, price_one_hot, price_split
 from hwsw_explore.cost.target import Target
 from hwsw_explore.cost.timing import count_readers, longest_path
-from hwsw_explore.errors import CheckError
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.groups import BUS, CONTROL, GROUPS, MULTIPLEXERS, STORAGE, UNITS, group_of
+from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from hwsw_explore.rtl.primitives import Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom
@@ -27,6 +28,7 @@ from hwsw_explore.units.base import Latching, Unit
 #: The components that are priced by shape. Any other, even a subclass, is priced by its netlist.
 SHAPES: Mapping[type[Component], Callable[[Any, Target], Price]] = {
     Multiplexer: price_multiplexer,
+    OneHotMultiplexer: price_one_hot,
     Split: price_split,
     RamArray: price_ram,
     Rom: price_rom,
@@ -104,13 +106,12 @@ def _add_lines(
 ) -> list[Item]:
     """The sum of each line's instances, with the logic scaled by its group's factor."""
     logic = dict.fromkeys([instance.line for instance in instances], 0.0)
-    flip_flops, memories = logic.copy(), {}
+    flip_flops, memories = logic.copy(), dict[str, tuple[float, Macros]]()
     for instance, price in zip(instances, prices, strict=True):
         flip_flops[instance.line] += price.flip_flops * instance.share
         if price.macros:
-            if instance.line in memories:
-                raise CheckError(f"the line {instance.line!r} has two memories; give each its own")
-            memories[instance.line] = price.logic, price.macros
+            size, macros = memories.get(instance.line, (0.0, Macros()))
+            memories[instance.line] = size + price.logic, Macros(*map(add, macros, price.macros))
         else:
             logic[instance.line] += price.logic * instance.share
     for number, tables in merged.items():

@@ -26,7 +26,8 @@ def power_uw(
     busy = {name: min(1.0, active / max(cycles, 1)) for name, active in active_cycles.items()}
     # Storage, multiplexers and control change once in an operation, however long that takes.
     starts = sum(
-        busy.get(unit.name, 0.0) / min(part.write + 1 - part.reads[0].first for part in unit.parts)
+        busy.get(unit.name, 0.0)
+        / min(part.without_stages().write + 1 - part.reads[0].first for part in unit.parts)
         for unit in design.datapath.units
     )
     switching_ge = sum(

@@ -15,6 +15,7 @@ from hwsw_explore.cost.price import PathDelays, Price
 from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.netlist.gates import Gates
 from hwsw_explore.rtl.logic import index_bits
+from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from hwsw_explore.rtl.primitives import Multiplexer, Split
 
 
@@ -43,6 +44,24 @@ def price_multiplexer(multiplexer: Multiplexer, target: Target) -> Price:
     return Price(size, 0, {arrival: ["out"]}, last_tables=tuple(last_tables.items()))
 
 
+def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
+    size, data_ns, line_ns = 0.0, NO_PATH, NO_PATH
+    last_tables: Counter[int] = Counter()
+    for options, count in _columns(multiplexer):
+        each = one_hot_choice(options, target)
+        size += count * each.size
+        data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
+        last_tables[each.last_inputs] += count
+    lanes = multiplexer.lanes
+    arcs = (("wires", data_ns),) if data_ns != NO_PATH else ()
+    arrival = PathDelays(line_ns + buffer_ns(multiplexer.bits / lanes, target), arcs)
+    copies = PathDelays(arcs=(("lines", buffer_ns(lanes, target)),))
+    flip_flops = lanes * len(multiplexer.options)
+    return Price(
+        size, flip_flops, {arrival: ["out"]}, copies, last_tables=tuple(last_tables.items())
+    )
+
+
 def price_split(split: Split, target: Target) -> Price:
     return Price(0.0, 0, {PathDelays(arcs=(("value", 0.0),)): [name for name, _ in split.fields]})
 
@@ -69,6 +88,19 @@ def choice(options: int | tuple[int | None, ...], target: Target) -> Slice:
     return Slice(mapped.size, data_ns, index_ns, mapped.inputs_of(end))
 
 
+@lru_cache(maxsize=4096)
+def one_hot_choice(options: tuple[int | None, ...], target: Target) -> Slice:
+    """The OR of each option's AND with its own line."""
+    gates = Gates()
+    lines, data = gates.sources(len(options)), gates.sources(options.count(None))
+    waiting = iter(data)
+    values = [next(waiting) if bit is None else bit for bit in options]
+    end = gates.all_of([gates.both(*pair) ^ 1 for pair in zip(lines, values, strict=True)]) ^ 1
+    mapped = Mapped(gates.finish(), [end], target)
+    data_ns, line_ns = mapped.longest_paths([end], data, lines)
+    return Slice(mapped.size, data_ns, line_ns, mapped.inputs_of(end))
+
+
 @lru_cache(maxsize=256)
 def conjunction(inputs: int, target: Target) -> Slice:
     """An AND of so many inputs, and so also a comparison with a constant."""
@@ -84,7 +116,9 @@ def clock_enable(target: Target) -> Slice:
     return choice(2, target) if isinstance(target.technology, Cells) else Slice()
 
 
-def _columns(multiplexer: Multiplexer) -> Sequence[tuple[tuple[int | None, ...], int]]:
+def _columns(
+    multiplexer: Multiplexer | OneHotMultiplexer,
+) -> Sequence[tuple[tuple[int | None, ...], int]]:
     """Each different slice's options, and the number of bits that have them."""
     groups = [(1 << multiplexer.bits) - 1]
     for value in set(multiplexer.options):

@@ -102,7 +102,8 @@ def evaluate_build(
     if cost and cost.clock_source == ROUTED:
         found["route_seeds"] = options.route_seeds
     if built.coprocessor:
-        found["registers"] = built.coprocessor.schedule.registers
+        unbuilt = built.coprocessor.datapath.bypasses.unbuilt
+        found["registers"] = built.coprocessor.schedule.registers - len(unbuilt)
         if built.coprocessor.digits:
             found["core_cycles"] = spent.datapath
     if "cycles" in found:

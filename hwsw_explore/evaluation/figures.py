@@ -16,6 +16,9 @@ from hwsw_explore.schedule.bounds import Bound, machine_bound
 from hwsw_explore.schedule.program import may_overlap
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
+#: The bottleneck of a design that spends most of its cycles on filling and emptying its pipeline.
+PIPELINE = "pipeline"
+
 
 class Activity(NamedTuple):
     """The cycles in which some unit computes, and those for which each unit is occupied."""
@@ -77,9 +80,13 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
         if unrestricted != built.request:
             schedules.append(unrestricted.schedule(overlap=overlap))
         bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
-        for name, times in system.schedule.program.runs(digits).items():
+        runs = system.schedule.program.runs(digits)
+        for name, times in runs.items():
             least = min(each[name] for each in bounds)
             parts[least.cause] += times * least.cycles
+        assert system.coprocessor is not None
+        starts = 1 if overlap else sum(n for name, n in runs.items() if bounds[0][name].cycles)
+        parts[PIPELINE] = starts * system.coprocessor.run_latency
     else:
         parts["multiplier"] = spent.datapath
     return Bound(parts.total(), parts.most_common(1)[0][0])
@@ -144,7 +151,7 @@ def _block_activity(scheduled: BlockSchedule, pools: frozenset[str]) -> Activity
             first, end = part.compute
             # Plain logic behind a RAM has no cycle of its own, and counts for that of its write.
             computing |= (1 << max(end - first, 1)) - 1 << start + first
-            by_unit[unit] += part.write + 1 - min(part.reads).first
+            by_unit[unit] += part.without_stages().write + 1 - min(part.reads).first
     occupied = Counter({f"{pool}{member}": cycles for (pool, member), cycles in by_unit.items()})
     one_iteration = (computing | computing >> scheduled.interval) & (1 << scheduled.interval) - 1
     return Activity(one_iteration.bit_count(), occupied)

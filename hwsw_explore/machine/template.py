@@ -35,7 +35,8 @@ class Part:
     """The timing of one operation on its unit, in cycles from the instruction's start.
 
     An operand is taken in the last cycle of its read. The result is stored at the clock edge that
-    ends cycle `write`. In the last `overlap_cycles`, the unit is free for its next operation.
+    ends cycle `write`, and can be read in that cycle if it is `forwarded`. The unit is free for
+    the next operation's read in the last `overlap_cycles`, which include the pipeline's stages.
     """
 
     kind: Operation
@@ -43,6 +44,22 @@ class Part:
     compute: Span
     write: int
     overlap_cycles: int
+    operand_stages: int = 0
+    result_stages: int = 0
+    forwarded: bool = False
+
+    @property
+    def visible(self) -> int:
+        """The first cycle in which a read finds the result, and no longer what it replaces."""
+        return self.write + 1 - self.forwarded
+
+    def without_stages(self) -> "Part":
+        """The timing at the unit's own ports, as if no registers stood around it."""
+        stages = self.operand_stages + self.result_stages
+        compute = Span(*(cycle - self.operand_stages for cycle in self.compute))
+        return Part(
+            self.kind, self.reads, compute, self.write - stages, self.overlap_cycles - stages
+        )
 
 
 class PartClaims(NamedTuple):
@@ -88,23 +105,25 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     read_count = 1 + max(number for _, numbers in shape for number in numbers)
     latch_cycles = 0 if pool.combinational else timing.latch_cycles
     unload = latch_cycles // 2
+    load = timing.operand_stages + latch_cycles - unload
 
     if ram:
         reads = _accesses(begin, read_count, ram.read_ports, ram.access_cycles)
-        first_compute = reads[-1].end + latch_cycles - unload
+        first_compute = reads[-1].end + load
     else:
         reads = [Span(begin, begin + 1)] * read_count
-        first_compute = begin + latch_cycles - unload
+        first_compute = begin + load
     # Between flip-flops even plain logic takes a cycle; with RAM it fits into the write.
     cycles = max(dict(pool.cycles)[shape[0][0].core], 0 if ram else 1)
     compute = Span(first_compute, first_compute + cycles)
-    unloaded = compute.end + pool.pipeline + unload
+    unloaded = compute.end + pool.pipeline + unload + timing.result_stages
     if ram:
         writes = _accesses(unloaded, len(shape), ram.write_ports, ram.access_cycles)
     else:
         writes = [Span(unloaded - 1, unloaded)] * len(shape)
 
-    overlap_cycles = pool.pipeline + (timing.latch_overlap and unload > 0)
+    stages = timing.operand_stages, timing.result_stages
+    overlap_cycles = pool.pipeline + (timing.latch_overlap and unload > 0) + sum(stages)
     length = writes[-1].end
     claims = []
     if not timing.issues_together:
@@ -119,7 +138,8 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     parts, part_claims = [], []
     for index, (kind, numbers) in enumerate(shape):
         spans = tuple(reads[number] for number in numbers)
-        parts.append(Part(kind, spans, compute, writes[index].last, overlap_cycles))
+        write = writes[index].last
+        parts.append(Part(kind, spans, compute, write, overlap_cycles, *stages, timing.forwarding))
         read_ports = tuple(first_read + number for number in numbers) if ram else ()
         write_port = first_read + read_count + index if ram else None
         part_claims.append(PartClaims(first_unit + index, read_ports, write_port))

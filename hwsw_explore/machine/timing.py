@@ -6,6 +6,7 @@ from functools import partial
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.knobs import (
     Count,
+    Derived,
     Hardware,
     Knobs,
     OneOf,
@@ -15,8 +16,17 @@ from hwsw_explore.knobs import (
     declare,
     only_with,
 )
+from hwsw_explore.units.iterative import cycles_for
+from hwsw_explore.units.registry import takes
 
 ISSUE, READ_PORT, WRITE_PORT = "issue", "read port", "write port"
+
+#: With a pipeline: the registers between a word and the datapath, and those in a zero test.
+DECODE_STAGES, GUARD_STAGES = 3, 2
+#: With a pipeline: the words that are already being fetched when the sequencer sees a jump.
+DELAY_SLOTS = 2
+# A latch gains about a quarter in the clock, so it pays only if it adds far less to a product.
+_LONG_PRODUCT = 8
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ class Timing:
     """A machine as a scheduler sees it: its units, its storage, and how it issues operations.
 
     Without `ram`, values are in flip-flops, which any number of units use at no cost in time.
+    With `forwarding`, a read finds a result in the very cycle in which it is written.
     """
 
     pools: tuple[Pool, ...]
@@ -63,6 +74,38 @@ class Timing:
     latch_cycles: int = 0
     latch_overlap: bool = False
     chain: bool = False
+    pipeline: int = 0
+    forwarding: bool = False
+
+    @property
+    def operand_stages(self) -> int:
+        """The registers between the storage and a unit."""
+        return int(self.pipeline >= 2)
+
+    @property
+    def result_stages(self) -> int:
+        """The registers between a unit and the storage."""
+        return int(self.pipeline >= 3)
+
+    @property
+    def fire_cycle(self) -> int:
+        """The cycle of an instruction in which its unit's controller takes it."""
+        return max(self.issue_cycles - 1, 0)
+
+    @property
+    def shortest_block(self) -> int:
+        """The fewest cycles of a block of microcode: a jump, and its delay slots."""
+        return 1 + DELAY_SLOTS if self.pipeline else 1
+
+    def run_latency(self, fetches: bool = True) -> int:
+        """The cycles that a run takes beyond its schedule, to fill and to empty the pipeline.
+
+        The start is registered, the first word is fetched unless the host wrote it, its controls
+        are decoded, and at the end the last guard settles.
+        """
+        if not self.pipeline:
+            return 0
+        return 1 + fetches * self.shortest_block + DECODE_STAGES + GUARD_STAGES
 
     def offers(self, kind: Kind) -> bool:
         return any(kind in pool.kinds for pool in self.pools)
@@ -122,10 +165,47 @@ declare(
     part=Hardware.DATAPATH,
 )
 declare(
+    "pipeline",
+    "1: control is decoded ahead; 2: operand registers too; 3: result registers too",
+    Count(0, 3),
+    0,
+    after="issue_cycles",
+    part=Hardware.UNITS,
+)
+declare(
+    "forwarding",
+    "Results go straight to operand registers",
+    Switch(),
+    False,
+    after="pipeline",
+    part=Hardware.CONTROL,
+    requires=Requirement(
+        "issue=overlapped and pipeline of 2 or more",
+        ("issue", "pipeline"),
+        lambda knobs: knobs["issue"] == "overlapped" and knobs["pipeline"] >= 2,
+        threshold=2,
+    ),
+)
+
+
+def _usual_latch_cycles(knobs: Knobs) -> int:
+    """Latches take a multiplier's loading and reduction off its loop. A RAM's units have them."""
+    in_ram = knobs["storage"] == "ram" and knobs["partition"] != "multiplier"
+    serial = takes(knobs["multiplier_kind"], "digit")
+    long = serial and cycles_for(knobs["curve"].field.m, knobs["digit"]) >= _LONG_PRODUCT
+    return max(knobs["pipeline"] - 1, 0) if long and not in_ram else 0
+
+
+declare(
     "latch_cycles",
     "Cycles to load and unload a multiplier or inverter",
     Count(0, 64),
-    0,
+    Derived(
+        f"0, or pipeline - 1 with registers and products of {_LONG_PRODUCT} cycles or more",
+        ("pipeline", "storage", "partition", "multiplier_kind", "digit", "curve"),
+        _usual_latch_cycles,
+        pinned=True,
+    ),
     after="multiplier_kind",
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
@@ -139,9 +219,12 @@ declare(
     part=Hardware.CONTROL,
     requires=Requirement(
         "issue=overlapped and latch_cycles of 2 or more",
-        ("issue", "latch_cycles"),
-        lambda knobs: knobs["issue"] == "overlapped" and knobs["latch_cycles"] >= 2,
-        threshold=2,
+        ("issue", "latch_cycles", "pipeline"),
+        # In an outline the default is not derived yet, and may be as high as this.
+        lambda knobs: (
+            knobs["issue"] == "overlapped" and knobs.get("latch_cycles", knobs["pipeline"] - 1) >= 2
+        ),
+        threshold=3,
     ),
 )
 declare(
@@ -166,4 +249,6 @@ def timing_of(knobs: Knobs, pools: tuple[Pool, ...]) -> Timing:
         latch_cycles=knobs["latch_cycles"],
         latch_overlap=bool(knobs["latch_overlap"]),
         chain=bool(knobs["chain"]),
+        pipeline=knobs["pipeline"],
+        forwarding=bool(knobs["forwarding"]),
     )

@@ -2,7 +2,9 @@
 
 from pyrtl import Block, Const, Input, LogicNet, Output, Register, WireVector, working_block
 
-_READABLE = frozenset((WireVector, Const, Input, Register))
+from hwsw_explore.netlist.kept import KeptRegister
+
+_READABLE = frozenset((WireVector, Const, Input, Register, KeptRegister))
 
 
 class QuickBlock(Block):  # type: ignore[misc]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from pyrtl import WireVector, concat_list
 
-from hwsw_explore.compile.address_map import STATUS, AddressMap, AddressWindow
+from hwsw_explore.compile.address_map import STATUS, AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.component import Component, Composition, Instance, Outputs, Widths
-from hwsw_explore.rtl.logic import equals, named
-from hwsw_explore.units.wires import resize
+from hwsw_explore.rtl.logic import any_of, equals, named
+from hwsw_explore.units.wires import delayed, resize
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,17 @@ class BusSlave(Component):
     The outputs are the write `data` and the `chunk`'s number. A readable window W has `at W`. A
     writable one has `strobes W`, with a bit for each chunk, and `completes W` for the last of them.
     The status has `writes status` instead. A slave that `serves_ram` has `at W` and `writes W` for
-    every element, and the chunk's number decoded to `chunk lines`.
+    every element, with the `ram data` and the chunk's number decoded to `chunk lines`.
+
+    A write comes `stages` cycles late, except to the RAM, which the next transfer may read.
+    Then `starting` tells of a start at once, since that transfer must wait.
     """
 
     protocol: str
     cycles: int
     address_map: AddressMap
     serves_ram: bool
+    stages: int = 0
 
     def inputs(self) -> Widths:
         widest = max(window.bits for window in self.address_map.windows if window.readable)
@@ -38,9 +42,16 @@ class BusSlave(Component):
         write = named("bus_write", access.write)
         most = max(layout.chunks(window.name) for window in layout.windows if window.writable)
         lines = [equals(access.chunk, number) for number in range(most)]
-        outputs = {"data": access.data, "chunk": access.chunk}
+        outputs = {"data": delayed("bus_written", access.data, self.stages), "chunk": access.chunk}
         if self.serves_ram:
-            outputs["chunk lines"] = concat_list(lines)
+            outputs |= {"ram data": access.data, "chunk lines": concat_list(lines)}
+        if self.stages:
+            outputs["starting"] = write & any_of(
+                equals(access.window, number) & lines[layout.chunks(window.name) - 1]
+                for number, window in enumerate(layout.windows)
+                if window.starts
+            )
+        lines = [delayed(f"bus_chunk{n}", line, self.stages) for n, line in enumerate(lines)]
         for number, window in enumerate(layout.windows):
             addressed = equals(access.window, number)
             in_ram = self.serves_ram and window.register is not None
@@ -49,9 +60,12 @@ class BusSlave(Component):
             if not window.writable:
                 continue
             writes = write & addressed
-            if in_ram or window.name == STATUS:
+            if in_ram:
                 outputs[f"writes {window.name}"] = writes
-            if window.name != STATUS:
+            writes = delayed(f"bus_writes{number}", writes, self.stages, reset_value=0)
+            if window.name == STATUS:
+                outputs[f"writes {STATUS}"] = writes
+            else:
                 strobes = [writes & line for line in lines[: layout.chunks(window.name)]]
                 outputs[f"strobes {window.name}"] = concat_list(strobes)
                 outputs[f"completes {window.name}"] = strobes[-1]
@@ -60,12 +74,12 @@ class BusSlave(Component):
 
 def add_bus_slave(core: Composition, design: Coprocessor) -> Instance:
     """The slave, with its inputs yet to be connected."""
-    bus = design.machine.bus
-    # Which register a window leads to makes no difference to the slave.
+    bus, timing = design.machine.bus, design.machine.timing
+    # Which register or routine a window leads to makes no difference to the slave.
     windows = tuple(
-        AddressWindow(name, bits, readable, writable, register and 0)
-        for name, bits, readable, writable, register, _ in design.address_map.windows
+        AddressWindow(name, bits, readable, writable, register and 0, starts and Start())
+        for name, bits, readable, writable, register, starts in design.address_map.windows
     )
-    serves_ram = design.machine.timing.ram is not None
-    slave = BusSlave(bus.kind, bus.cycles, AddressMap(bus.width, windows), serves_ram)
+    serves_ram, stages = timing.ram is not None, min(timing.pipeline, 1)
+    slave = BusSlave(bus.kind, bus.cycles, AddressMap(bus.width, windows), serves_ram, stages)
     return core.add("bus slave", slave)

@@ -1,6 +1,6 @@
 """A unit's controller: the counter that steps through its operation's template."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import UnitWiring
 from hwsw_explore.compile.word_format import FieldKey
 from hwsw_explore.machine.template import Part, Span
+from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES, Timing
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.logic import any_of, encode, equals, index_bits, named, plus
-from hwsw_explore.rtl.primitives import Delay, Hold, multiplex
-from hwsw_explore.rtl.sequencer import Issue, WordField, fire_cycle
+from hwsw_explore.rtl.primitives import Delay, Hold, delay, multiplex
+from hwsw_explore.rtl.sequencer import Issue, WordField, new_share
 from hwsw_explore.units.wires import hold
 
 #: The cycles of an operation in which something happens.
@@ -44,6 +45,11 @@ def _last_computing(part: Part) -> Span:
 def _writing(part: Part) -> Span:
     """The last cycle in which the controller serves the operation."""
     return Span(part.write - part.overlap_cycles, part.write - part.overlap_cycles + 1)
+
+
+def _unit_strobes(operands: int) -> dict[str, When]:
+    loads = {f"load {position}": _loading(position) for position in range(operands)}
+    return {"run": _computing, "last": _last_computing, **loads}
 
 
 @dataclass(frozen=True)
@@ -84,11 +90,9 @@ class UnitController(Component):
             fire = fire & (stage_predicate | ~late)
         starting = [fire & equals(code, self.first_code + n) for n in range(len(self.parts))]
         counter = _CycleCounter(name, self.parts, self.origin, starting)
-        strobes: dict[str, When] = {"run": _computing, "last": _last_computing, "write": _writing}
-        for position in range(self.operands):
-            strobes[f"load {position}"] = _loading(position)
-            if self.reads_ram:
-                strobes[f"read {position}"] = _reading(position)
+        strobes = {**_unit_strobes(self.operands), "write": _writing}
+        if self.reads_ram:
+            strobes |= {f"read {position}": _reading(position) for position in range(self.operands)}
         outputs = {port: counter.during(when) for port, when in strobes.items()}
         modes = {f"mode {number}": mode for number, mode in enumerate(counter.modes())}
         return {"fire": counter.fire, **outputs, **modes}
@@ -175,35 +179,47 @@ class Access(NamedTuple):
     port: Driver | None
 
 
+class GuardTest(NamedTuple):
+    """When the zero test of a unit's first operand counts, and for which guard."""
+
+    tests: Driver = 0
+    number: Driver = 0
+
+
 class ControlledUnit(NamedTuple):
-    """A unit's wiring and its controller's signals. `guard` is valid with the first load."""
+    """A unit's wiring and its controller's signals. `strobes` are the unit's `Controls`.
+
+    With a pipeline, `reads` and `write` have passed the first of the `DECODE_STAGES`, and the
+    storage adds the others. `write` leaves out the result's stage, which is the storage's too.
+    """
 
     wiring: UnitWiring
-    controller: Instance
+    strobes: Mapping[str, Driver]
     reads: list[Access]
     write: Access
-    guard: Driver | None
+    guard: GuardTest
 
 
 def add_controllers(core: Composition, design: Coprocessor, issue: Issue) -> list[ControlledUnit]:
     """Each unit's controller, with the registers that hold the word's fields for it."""
     units, timing = [], design.machine.timing
     used_codes: dict[int, int] = {}
-    swaps: dict[Hashable, Driver] = {}
+    shared: dict[Hashable, Driver] = {}
     for wiring in design.datapath.units:
         code = issue.fields[FieldKey(fields.OPERATION, wiring.slot)]
         late = issue.fields.get(FieldKey(fields.LATE, wiring.slot))
         used = used_codes.get(wiring.slot, 0)
         used_codes[wiring.slot] = used + len(wiring.parts)
+        parts = tuple(part.without_stages() for part in wiring.parts)
         controller = core.add(
             f"{wiring.name} control",
             UnitController(
-                wiring.parts,
+                parts,
                 len(wiring.operands),
                 first_code=used + 1,
                 code_bits=len(code.columns),
                 predicated=late is not None,
-                origin=fire_cycle(timing.issue_cycles),
+                origin=timing.fire_cycle,
                 reads_ram=timing.ram is not None,
             ),
             wiring.name,
@@ -212,28 +228,53 @@ def add_controllers(core: Composition, design: Coprocessor, issue: Issue) -> lis
             late=late and late.net,
             stage_predicate=issue.stage_predicate,
         )
-        held = _FieldRegisters(core, wiring, controller, issue, fire_cycle(timing.issue_cycles))
-        reads = [held.read(position, swaps) for position in range(len(wiring.operands))]
-        units.append(ControlledUnit(wiring, controller, reads, held.write(), held.guard()))
+        held = _ControlRegisters(core, wiring, parts, controller, issue, timing, shared)
+        reads = [held.read(position) for position in range(len(wiring.operands))]
+        strobes = held.strobes()
+        units.append(ControlledUnit(wiring, strobes, reads, held.write(), held.guard(strobes)))
     return units
 
 
-class _FieldRegisters:
-    """The registers in which a unit's fields of the word wait until they are needed."""
+class _ControlRegisters:
+    """The registers in which a unit's strobes and its fields of the word wait for their cycle.
+
+    `shared` has the logic that depends only on the word, which the units of a slot have in common.
+    """
 
     def __init__(
-        self, core: Composition, wiring: UnitWiring, controller: Instance, issue: Issue, origin: int
+        self,
+        core: Composition,
+        wiring: UnitWiring,
+        parts: Sequence[Part],
+        controller: Instance,
+        issue: Issue,
+        timing: Timing,
+        shared: dict[Hashable, Driver],
     ) -> None:
-        self.core, self.wiring, self.controller = core, wiring, controller
-        self.issue, self.origin = issue, origin
+        self.shared = shared
+        self.core, self.wiring, self.parts, self.controller = core, wiring, parts, controller
+        self.issue, self.timing, self.origin = issue, timing, timing.fire_cycle
+        self.first_stage = min(timing.pipeline, 1)
+        self.stages_to_unit = self.first_stage * DECODE_STAGES + timing.operand_stages
         # Synthesis drops a flip-flop that takes a constant, or the same as another.
         self.held_columns: set[Hashable] = {None}
 
-    def read(self, position: int, swaps: dict[Hashable, Driver]) -> Access:
-        """Add the control of one operand's read.
+    def strobes(self) -> dict[str, Driver]:
+        """The unit's controls. Those that are high in the same cycles share their registers."""
+        keys: dict[str, Hashable] = {
+            port: tuple(map(when, self.parts))
+            for port, when in _unit_strobes(len(self.wiring.operands)).items()
+        }
+        if len(self.wiring.kinds) > 1:
+            keys |= {f"mode {number}": number for number in range(len(self.wiring.kinds))}
+        lines: dict[Hashable, Driver] = {}
+        for port, key in keys.items():
+            if key not in lines:
+                lines[key] = self._strobe(port, self.controller[port], self.stages_to_unit)
+        return {port: lines[key] for port, key in keys.items()}
 
-        `swaps` has the choices between a source and its alternative, which units can share.
-        """
+    def read(self, position: int) -> Access:
+        """Add the control of one operand's read."""
         operand, letter = self.wiring.operands[position], fields.OPERAND_LETTERS[position]
         source = self._index(fields.SOURCE, operand.sources, position)
         other = (
@@ -243,50 +284,40 @@ class _FieldRegisters:
         )
         if source and other:
             key = source.net, len(source.columns)
-            if key not in swaps:
+            if key not in self.shared:
                 line, options = self.controller.line, [source.net, other.net]
-                swaps[key] = multiplex(self.core, line, key[1], self.issue.select, options)
+                self.shared[key] = multiplex(self.core, line, key[1], self.issue.select, options)
             pairs = zip(source.columns, other.columns, strict=True)
-            source = WordField(swaps[key], [a if a == b else (a, b) for a, b in pairs])
+            source = WordField(self.shared[key], [a if a == b else (a, b) for a, b in pairs])
         port = self._index(fields.SOURCE_PORT, operand.ports, position)
+        active: Driver = 1
+        if self.timing.ram:
+            reading = self.controller[f"read {position}"]
+            active = self._strobe(f"read_{letter}", reading, self.first_stage)
         return Access(
-            self.controller[f"read {position}"],
-            self._keep(f"source_{letter}", source, _reading(position)),
-            self._keep(f"port_{letter}", port, _reading(position)),
+            active,
+            self._keep(f"source_{letter}", source, _reading(position), self.first_stage),
+            self._keep(f"port_{letter}", port, _reading(position), self.first_stage),
         )
 
     def write(self) -> Access:
+        # The counter may already serve the next operation, so the write waits in registers.
+        cycles = self.parts[0].overlap_cycles + self.first_stage + self.timing.operand_stages
         target = self._index(fields.TARGET, self.wiring.targets)
         port = self._index(fields.TARGET_PORT, self.wiring.write_ports)
-        access = Access(
-            self.controller["write"],
-            self._keep("target", target, _writing),
-            self._keep("write_port", port, _writing),
-        )
-        early = self.wiring.parts[0].overlap_cycles
-        if not early:
-            return access
-        # The counter already serves the next operation by then, so the write waits in registers.
-        seen: set[Hashable] = {None}
-
-        def wait(name: str, field: WordField | None, value: Driver | None) -> Driver | None:
-            if field is None:
-                return None
-            delay = self._add(Delay(len(field.columns), early), name, value=value)
-            delay.share = _new_share(field, seen)
-            return delay["out"]
-
         return Access(
-            self._add(Delay(1, early, reset_value=0), "pending", value=access.active)["out"],
-            wait("pending_target", target, access.place),
-            wait("pending_port", port, access.port),
+            self._strobe("pending", self.controller["write"], cycles),
+            self._keep("target", target, _writing, cycles),
+            self._keep("write_port", port, _writing, cycles),
         )
 
-    def guard(self) -> Driver | None:
+    def guard(self, strobes: Mapping[str, Driver]) -> GuardTest:
         if not self.wiring.guarded:
-            return None
+            return GuardTest()
         field = self.issue.fields[FieldKey(fields.GUARD, self.wiring.slot)]
-        return self._keep("guard", field, _loading(0))
+        testing = self.first_stage * GUARD_STAGES
+        number = self._keep("guard", field, _loading(0), self.stages_to_unit + testing)
+        return GuardTest(self._strobe("tests", strobes["load 0"], testing), number or 0)
 
     def _index(
         self, name: str, options: Sequence[object], operand: int | None = None
@@ -297,27 +328,29 @@ class _FieldRegisters:
         net, columns = self.issue.fields[FieldKey(name, self.wiring.slot, operand)]
         return WordField(net, columns[: index_bits(len(options))])
 
-    def _keep(self, name: str, field: WordField | None, when: When) -> Driver | None:
-        """A field of the word, valid in the cycles that `when` gives."""
+    def _keep(self, name: str, field: WordField | None, when: When, cycles: int) -> Driver | None:
+        """A field of the word, valid so many `cycles` after those that `when` gives."""
         if field is None:
             return None
-        spans = [span for span in map(when, self.wiring.parts) if span.first < span.end]
-        if all(span.last == self.origin for span in spans):
-            return field.net
-        bypass = any(span.first == self.origin for span in spans)
-        register = Hold(len(field.columns), bypass)
-        held = self._add(register, name, enable=self.controller["fire"], value=field.net)
-        if not bypass:
-            held.share = _new_share(field, self.held_columns)
-        return held["out"]
+        value, bits = field.net, len(field.columns)
+        spans = [span for span in map(when, self.parts) if span.first < span.end]
+        if any(span.last != self.origin for span in spans):
+            bypass = any(span.first == self.origin for span in spans)
+            held = self._add(Hold(bits, bypass), name, enable=self.controller["fire"], value=value)
+            if not bypass:
+                held.share = new_share(field.columns, self.held_columns)
+            value = held["out"]
+        if not cycles:
+            return value
+        if (key := (value, bits, cycles)) not in self.shared:
+            waiting = self._add(Delay(bits, cycles), f"pending_{name}", value=value)
+            waiting.share, self.shared[key] = new_share(field.columns, {None}), waiting["out"]
+        return self.shared[key]
+
+    def _strobe(self, name: str, value: Driver, cycles: int) -> Driver:
+        name = f"{self.wiring.name}_{name.replace(' ', '')}"
+        return delay(self.core, self.controller.line, name, value, cycles, reset_value=0)
 
     def _add(self, component: Component, name: str, **connections: Driver | None) -> Instance:
         line, unit = self.controller.line, self.controller.name
         return self.core.add(line, component, f"{unit}_{name}", **connections)
-
-
-def _new_share(field: WordField, seen: set[Hashable]) -> float:
-    """The share of a field's bits that are not among those `seen`, to which they are added."""
-    before = len(seen)
-    seen.update(field.columns)
-    return (len(seen) - before) / len(field.columns)

@@ -53,14 +53,14 @@ def add_unit(
     core: Composition, machine: Machine, unit: ControlledUnit, operands: list[Driver]
 ) -> Driver:
     """Returns the unit's result."""
-    pool, kinds, controller = unit.wiring.pool, unit.wiring.kinds, unit.controller
+    pool, kinds, strobes = unit.wiring.pool, unit.wiring.kinds, unit.strobes
     return core.add(
-        controller.name,
+        unit.wiring.name,
         FunctionalUnit(machine.unit(pool), machine.latching(pool), kinds),
-        controller.name,
+        unit.wiring.name,
         operands=operands,
-        loads=[controller[f"load {position}"] for position in range(len(operands))],
-        run=controller["run"],
-        last=controller["last"],
-        modes=[controller[f"mode {number}"] for number in range(len(kinds)) if len(kinds) > 1],
+        loads=[strobes[f"load {position}"] for position in range(len(operands))],
+        run=strobes["run"],
+        last=strobes["last"],
+        modes=[strobes[f"mode {number}"] for number in range(len(kinds)) if len(kinds) > 1],
     )["result"]

@@ -117,6 +117,21 @@ def multiplex(
     return core.add(line, Multiplexer(bits, constants), index=index, wires=wires)["out"]
 
 
+def delay(
+    core: Composition,
+    line: str,
+    name: str,
+    value: Driver,
+    cycles: int,
+    bits: int = 1,
+    reset_value: int | None = None,
+) -> Driver:
+    """The value behind a `Delay`. No cycles take no hardware, and nor does a constant."""
+    if not cycles or isinstance(value, int):
+        return value
+    return core.add(line, Delay(bits, cycles, reset_value), name, value=value)["out"]
+
+
 def decode(
     core: Composition, line: str, enable: Driver, index: Driver | None, count: int
 ) -> list[Driver]:

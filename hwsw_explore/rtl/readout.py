@@ -8,6 +8,7 @@ from pyrtl import Const, Register, WireVector, concat_list, select
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, SCALAR, STATUS, status_bit
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.ir.graph import INVALID
+from hwsw_explore.machine.timing import GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.host_access import ChunkedComponent, chunks, read_chunk
@@ -15,18 +16,29 @@ from hwsw_explore.rtl.logic import any_of, equals, flag, named
 from hwsw_explore.rtl.sequencer import Issue
 from hwsw_explore.units.wires import delayed, gate
 
+# Two levels of the smallest look-up tables.
+_PIECE_BITS = 16
+
 
 @dataclass(frozen=True)
 class ZeroTest(Component):
-    """Whether a field element is zero."""
+    """Whether a field element is zero. If `staged`, its pieces are tested a cycle before it.
+
+    The answer is then registered too, and so comes `GUARD_STAGES` cycles late.
+    """
 
     bits: int
+    staged: bool = False
 
     def inputs(self) -> Widths:
         return {"value": self.bits}
 
     def build(self, name: str, value: WireVector) -> Outputs:
-        return {"out": equals(value, 0)}
+        if not self.staged:
+            return {"out": equals(value, 0)}
+        pieces = (value[low : low + _PIECE_BITS] for low in range(0, self.bits, _PIECE_BITS))
+        nonzero = delayed(f"{name}_pieces", concat_list([~equals(each, 0) for each in pieces]), 1)
+        return {"out": delayed(name, equals(nonzero, 0), GUARD_STAGES - 1)}
 
 
 @dataclass(frozen=True)
@@ -207,7 +219,7 @@ def add_readout(
     element: Driver,
 ) -> Driver:
     """Returns the bus's read data. `tested` has each unit with guards, and its first operand."""
-    layout, ram = design.address_map, design.machine.timing.ram
+    layout, timing = design.address_map, design.machine.timing
     # On a narrow bus the unused flags are chunks of their own, which must not repeat the first.
     has_flags = design.digits or layout.width < FIRST_GUARD_BIT
     flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1) if has_flags else []
@@ -229,7 +241,7 @@ def add_readout(
             status_bits=1 + len(flags),
             chunk_bits=layout.chunk_bits,
             results=len(results) if design.digits else None,
-            registered=ram is not None and ram.access_cycles > 1,
+            registered=bool(timing.ram and (timing.ram.access_cycles > 1 or timing.operand_stages)),
         ),
         chunk=slave["chunk"],
         status=[issue.timer["busy"], *flags],
@@ -247,15 +259,19 @@ def _add_guards(
     clear: Driver,
 ) -> list[Driver]:
     """Returns the guards' flags in the order of the status's bits, from bit 1 up."""
-    guards, test = design.schedule.program.guards(), ZeroTest(design.machine.field.m)
+    guards = design.schedule.program.guards()
+    test = ZeroTest(design.machine.field.m, staged=design.machine.timing.pipeline > 0)
     causes = design.schedule.program.causes()
     invalid = 1 + guards.index(INVALID) if INVALID in guards else None
     flags = core.add(
         "guards",
         GuardFlags(len(guards), invalid, len(tested)),
-        loads=[unit.controller["load 0"] for unit, _ in tested],
-        zero=[core.add("guards", test, value=operand)["out"] for _, operand in tested],
-        numbers=[unit.guard or 0 for unit, _ in tested],
+        loads=[unit.guard.tests for unit, _ in tested],
+        zero=[
+            core.add("guards", test, f"{unit.wiring.name}_zero", value=operand)["out"]
+            for unit, operand in tested
+        ],
+        numbers=[unit.guard.number for unit, _ in tested],
         clear=clear,
     )
     bits: list[Driver] = [0] * (FIRST_GUARD_BIT + len(causes))

@@ -10,7 +10,7 @@ from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.component import Component, Outputs, Widths
 from hwsw_explore.rtl.host_access import chunks, shared
 from hwsw_explore.rtl.logic import any_of, equals, plus
-from hwsw_explore.units.wires import gate, hold, shift_left, shift_right
+from hwsw_explore.units.wires import delayed, gate, hold, shift_left, shift_right
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,8 @@ class ScalarLoop(Component):
     """The registers of the scalar, and the recoder that takes one digit after another from them.
 
     A run shifts the whole scalar out of its register, and a reset clears it. `overlaps` says
-    whether iterations overlap. The input `strobes` are those of the windows of `form`.
+    whether iterations overlap. The input `strobes` are those of the windows of `form`. The scalar
+    and its count follow a jump `lag` cycles late, which keeps their many enables off its path.
 
     Outputs:
         jumps: The word is followed by the entry of a row, or by the one after the loop.
@@ -33,6 +34,7 @@ class ScalarLoop(Component):
     bus_width: int
     next_bits: int
     overlaps: bool
+    lag: int = 0
 
     def inputs(self) -> Widths:
         strobes = [chunks(window.bits, self.bus_width) for window in self.form.windows()]
@@ -52,14 +54,16 @@ class ScalarLoop(Component):
         form, scalars, never = self.form, self.form.scalars, Const(0, 1)
         count = Register(scalars.max_digits.bit_length(), "digit_count", reset_value=0)
         last = equals(count, 1)
-        takes, skipping = WireVector(1), equals(next_field, Next.SKIP_ZEROS)
+        takes = WireVector(1)
+        skipping = equals(next_field, Next.SKIP_ZEROS) if scalars.skips_zeros else never
+        shifts = takes | advance & skipping if scalars.skips_zeros else takes
+        shifts = delayed("scalar_shifts", shifts, self.lag, reset_value=0)
         if scalars.recoder:
-            shifts = takes | advance & skipping
             digit, top = _recode(scalars.recoder, shifts, last, strobes[0], data)
             skipping = skipping & ~top
         else:
             digits = Register(form.windows()[0].bits, "digits", reset_value=0)
-            digits.next <<= shared(digits, takes, shift_right(digits, form.bits), strobes[0], data)
+            digits.next <<= shared(digits, shifts, shift_right(digits, form.bits), strobes[0], data)
             digit = digits[: form.bits]
         current = Register(form.bits, "digit", reset_value=0)
         current.next <<= gate(~done, select(takes, digit, current))
@@ -71,6 +75,7 @@ class ScalarLoop(Component):
         takes <<= advance & loops
 
         counts, fewer = takes | advance & skipping, plus(count, -1)
+        counts = delayed("digit_counts", counts, self.lag, reset_value=0)
         if len(strobes) > 1:
             count.next <<= shared(count, counts, fewer, strobes[1], data)
         else:

@@ -8,16 +8,21 @@ from pyrtl import Const, Register, WireVector, concat, select
 
 from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, Next
+from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, WordFormat
+from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.host_access import HostRegister, chunks, shared
-from hwsw_explore.rtl.logic import any_of, equals, named, output, plus
-from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, multiplex
+from hwsw_explore.rtl.logic import index_bits, plus
+from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, delay, multiplex
 from hwsw_explore.rtl.ram import MICROCODE, RamArray
 from hwsw_explore.rtl.rom import Rom, rom_columns
 from hwsw_explore.rtl.scalar_loop import ScalarLoop
+from hwsw_explore.rtl.word_timer import PrefetchTimer, WordTimer
 
-DONE, IDLE = "done", "idle"
+#: With a pipeline, a ROM of up to so many words is logic, since block RAM is slow to read.
+_LOGIC_WORDS = 128
+#: Logic is read in banks of at least so many words, and one bank is chosen a stage later.
+_BANK_WORDS, _MOST_BANKS = 32, 4
 
 
 class WordField(NamedTuple):
@@ -34,8 +39,8 @@ class WordField(NamedTuple):
 class Issue:
     """What the sequencer tells the rest of the core.
 
-    Units take their `fields` when the timer's `fire` is high: in the last issue cycle, or without
-    issue cycles in their own first. The other signals are the `ScalarLoop`'s, where there is one.
+    Controllers take their `fields` when the timer's `fire` is high, in their `Timing.fire_cycle`.
+    The other signals are the `ScalarLoop`'s, where there is one.
     """
 
     fields: dict[FieldKey, WordField]
@@ -46,59 +51,11 @@ class Issue:
     bad_digits: Driver = 0
 
 
-def fire_cycle(issue_cycles: int) -> int:
-    """The cycle of a word in which the units take it."""
-    return max(issue_cycles - 1, 0)
-
-
-@dataclass(frozen=True)
-class WordTimer(Component):
-    """The counters of a word's cycles and repeats, and the flag `busy`.
-
-    A run begins with one of the `starts`. `advance` is high in the last cycle of a word's last
-    repeat, and `done` if that word ends the run: without a `next` field, every word does.
-    """
-
-    starts: int
-    wait_bits: int
-    repeat_bits: int
-    next_bits: int
-    fire_cycle: int
-
-    def inputs(self) -> Widths:
-        fields = {"wait": self.wait_bits, "repeat": self.repeat_bits, "next_field": self.next_bits}
-        return {"starts": [1] * self.starts, **fields}
-
-    def build(
-        self,
-        name: str,
-        starts: list[WireVector],
-        wait: WireVector,
-        repeat: WireVector | None,
-        next_field: WireVector | None,
-    ) -> Outputs:
-        busy, elapsed = Register(1, "busy", reset_value=0), Register(self.wait_bits, "elapsed")
-        advance = waited = busy & (elapsed == wait)
-        elapsed.next <<= select(busy & ~waited, plus(elapsed, 1), 0)
-        if repeat is not None:
-            repeated = Register(self.repeat_bits, "repeated")
-            advance = waited & (repeated == repeat)
-            counted = select(waited, plus(repeated, 1), repeated)
-            repeated.next <<= select(busy & ~advance, counted, 0)
-        start, advance, idle = named("start", any_of(starts)), named("advance", advance), ~busy
-        done = advance if next_field is None else advance & equals(next_field, Next.END)
-        busy.next <<= start | busy & ~done
-        output(DONE, done)
-        output(IDLE, idle)
-        return {
-            "busy": busy,
-            "idle": idle,
-            "start": start,
-            "fire": named("fire", busy & equals(elapsed, self.fire_cycle)),
-            "advance": advance,
-            "done": done,
-            "fetches": start | advance & ~done,
-        }
+def new_share(columns: Sequence[Hashable], seen: set[Hashable]) -> float:
+    """The share of a register's bits that are not among those `seen`, to which they are added."""
+    before = len(seen)
+    seen.update(columns)
+    return (len(seen) - before) / len(columns)
 
 
 @dataclass(frozen=True)
@@ -136,7 +93,7 @@ class ProgramCounter(Component):
         following = select(busy, following, first)
         if not self.upload_width:
             address.next <<= select(fetches, following, address)
-            return {"following": following}
+            return {"following": following, "address": address}
         stores = Register(1, "upload_pending", reset_value=0)
         stores.next <<= more["uploaded"]
         new = select(stores, stepped, following)
@@ -172,58 +129,109 @@ class WrittenWord(Component):
 
 
 def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Issue:
-    microcode, control = design.microcode, design.machine.control
-    layout, widths = microcode.format, dict(microcode.format.fields)
-    rom = None
-    if microcode.words and control != "ram":
-        rom = Rom(microcode.words, layout.bits, hardwired=control == "hardwired")
-    columns = rom_columns(rom) if rom else range(layout.bits)
-    names = [(str(key), width) for key, width in layout.fields]
-    word = core.add("program" if microcode.words else "instruction", Split(tuple(names)), "word")
+    """The sequencer, with the program and the scalar loop if the design has them."""
+    microcode, timing = design.microcode, design.machine.timing
+    layout, widths, roms = microcode.format, dict(microcode.format.fields), _roms(design)
+    columns: Sequence[Hashable] = range(layout.bits)
+    if roms:
+        whole = Rom(microcode.words, layout.bits, roms[0].hardwired)
+        columns = rom_columns(whole)
+    word = core.add("program" if microcode.words else "instruction", _split(layout), "word")
     fields = {
-        key: WordField(word[name], columns[low : low + width])
-        for (key, low, width), (name, _) in zip(layout.layout(), names, strict=True)
+        key: WordField(word[str(key)], columns[low : low + width])
+        for key, low, width in layout.layout()
     }
 
     starts: list[Driver] = [
         slave[f"completes {each.name}"] for each in design.address_map.windows if each.starts
     ]
     bits = widths[WAIT], widths.get(REPEAT, 0), widths[NEXT] if microcode.words else 0
+    lag = DECODE_STAGES + GUARD_STAGES if timing.pipeline else 0
+    prefetches = bool(timing.pipeline and microcode.words)
     timer = core.add(
         "sequencer",
-        WordTimer(len(starts), *bits, fire_cycle(design.machine.timing.issue_cycles)),
+        PrefetchTimer(len(starts), *bits, lag)
+        if prefetches
+        else WordTimer(len(starts), *bits, lag, timing.fire_cycle),
         starts=starts,
-        wait=fields[WAIT].net,
-        repeat=fields[REPEAT].net if REPEAT in fields else None,
-        next_field=fields[NEXT].net if microcode.words else None,
+        starting=slave["starting"] if lag else None,
     )
     issue = Issue(fields, timer)
     if not microcode.words:
+        timer.connect(wait=fields[WAIT].net)
         word.connect(value=_add_written_word(core, design, slave, timer["done"]))
         return issue
 
+    counter = _add_program_counter(core, design, slave, issue, starts)
+    address = counter["address" if prefetches else "following"]
+    reads = timer["advance" if prefetches else "fetches"]
+    if roms:
+        fetched = _add_roms(core, roms, address, reads)
+    else:
+        fetched = _add_program_ram(core, design, slave, counter, address, reads)
+    timed = word
+    if prefetches:
+        timed = core.add("program", _split(layout), "fetched", value=fetched)
+        issued = [bit for key in fields if key.slot is not None for bit in fields[key].columns]
+        for name in ("word_ahead", "word_issued"):
+            held = core.add("program", Hold(layout.bits), name, enable=reads, value=fetched)
+            held.share, fetched = len(set(issued) - {None}) / layout.bits, held["out"]
+    timer.connect(wait=timed[str(WAIT)], repeat=timed[str(REPEAT)], next_field=timed[str(NEXT)])
+    word.connect(value=fetched)
+    return issue
+
+
+def _split(layout: WordFormat) -> Split:
+    return Split(tuple((str(key), width) for key, width in layout.fields))
+
+
+def _roms(design: Coprocessor) -> list[Rom]:
+    """The banks of the program. There are none if the host uploads or writes the words."""
+    words, bits, control = (
+        design.microcode.words,
+        design.microcode.format.bits,
+        design.machine.control,
+    )
+    if not words or control == "ram":
+        return []
+    if not design.machine.timing.pipeline or (control == "rom" and len(words) > _LOGIC_WORDS):
+        return [Rom(words, bits, hardwired=control == "hardwired")]
+    size = max(_BANK_WORDS, (1 << design.microcode.address_bits) // _MOST_BANKS)
+    return [Rom(words[n : n + size], bits, hardwired=True) for n in range(0, len(words), size)]
+
+
+def _add_roms(core: Composition, roms: Sequence[Rom], address: Driver, enable: Driver) -> Driver:
+    """Returns the word that was last read."""
+    if len(roms) == 1:
+        return core.add("program", roms[0], "word", address=address, enable=enable)["out"]
+    banks: list[Driver] = [
+        core.add("program", rom, f"bank{number}", address=address, enable=enable)["out"]
+        for number, rom in enumerate(roms)
+    ]
+    bank_bits = index_bits(len(roms))
+    fields = ("word", roms[0].address_bits), ("bank", bank_bits)
+    split = core.add("program", Split(fields), "address", value=address)
+    bank = core.add("program", Hold(bank_bits), "bank", enable=enable, value=split["bank"])
+    return multiplex(core, "program", roms[0].bits, bank["out"], banks)
+
+
+def _add_program_counter(
+    core: Composition, design: Coprocessor, slave: Instance, issue: Issue, starts: list[Driver]
+) -> Instance:
     entries = _add_entries(core, design, slave)
     if design.digits:
         flow = _add_scalar_loop(core, design, slave, issue, entries)
     else:
         flow = {"first": _add_routine_choice(core, design, issue, starts, entries)}
+    upload_width = design.machine.bus.width if design.machine.control == "ram" else 0
     counter = core.add(
         "program address",
-        ProgramCounter(
-            microcode.address_bits, "jumps" in flow, 0 if rom else design.machine.bus.width
-        ),
-        busy=timer["busy"],
-        fetches=timer["fetches"],
+        ProgramCounter(design.microcode.address_bits, "jumps" in flow, upload_width),
+        busy=issue.timer["fetching"],
+        fetches=issue.timer["fetches"],
     )
     counter.connect(**flow)
-    if rom:
-        memory = core.add(
-            "program", rom, "word", address=counter["following"], enable=timer["fetches"]
-        )
-        word.connect(value=memory["out"])
-    else:
-        word.connect(value=_add_program_ram(core, design, slave, counter, timer["fetches"]))
-    return issue
+    return counter
 
 
 def _add_upload(core: Composition, design: Coprocessor, slave: Instance, window: str) -> Driver:
@@ -260,24 +268,36 @@ def _add_scalar_loop(
     core: Composition, design: Coprocessor, slave: Instance, issue: Issue, entries: list[Driver]
 ) -> dict[str, Driver]:
     """Add the loop's signals to `issue`. Returns the program counter's inputs."""
-    form, timer, next_field = design.digits, issue.timer, issue.fields[NEXT]
+    form, timer, timing = design.digits, issue.timer, design.machine.timing
     assert form is not None
+    next_field, lag = issue.fields[NEXT], min(timing.pipeline, 1)
     overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
     loop = core.add(
         "scalar loop",
-        ScalarLoop(form, design.address_map.width, len(next_field.columns), overlaps),
+        ScalarLoop(form, design.address_map.width, len(next_field.columns), overlaps, lag),
         strobes=[slave[f"strobes {window.name}"] for window in form.windows()],
         data=slave["data"],
-        next_field=next_field.net,
+        next_field=timer["next_field"] if lag else next_field.net,
         start=timer["start"],
         advance=timer["advance"],
         done=timer["done"],
     )
-    issue.select, issue.stage_predicate = loop["select"], loop["stage_predicate"]
+
+    def with_the_word(signal: str) -> Driver:
+        """A signal that changes with a jump, held back until the jump's target is issued."""
+        value: Driver = loop[signal]
+        for stage in range(lag * timing.shortest_block):
+            name = f"{signal}_{stage + 1}"
+            value = core.add(loop.line, Hold(1), name, enable=timer["advance"], value=value)["out"]
+        return value
+
+    issue.select = with_the_word("select") if form.selects else loop["select"]
+    issue.stage_predicate = with_the_word("stage_predicate") if overlaps else 0
     issue.zero_scalar, issue.bad_digits = loop["zero_scalar"], loop["bad_digits"]
 
+    bits = design.microcode.address_bits
+
     def by(signal: str, *options: Driver) -> Driver:
-        bits = design.microcode.address_bits
         return multiplex(core, "program address", bits, loop[signal], options)
 
     first: Driver = 0
@@ -286,6 +306,7 @@ def _add_scalar_loop(
         first = by("empty", 0, no_digits)
     *rows, after_loop = entries
     target = by("last", by("digit", *rows), after_loop)
+    target = delay(core, "program address", "jump_target", target, lag, bits)
     if form.scalars.skips_zeros:
         first, target = 0, by("skipping", target, first)
     return {"first": first, "jumps": loop["jumps"], "target": target}
@@ -311,9 +332,14 @@ def _add_routine_choice(
 
 
 def _add_program_ram(
-    core: Composition, design: Coprocessor, slave: Instance, counter: Instance, fetches: Driver
+    core: Composition,
+    design: Coprocessor,
+    slave: Instance,
+    counter: Instance,
+    address: Driver,
+    enable: Driver,
 ) -> Driver:
-    """The RAM to which the host uploads the program. Returns the current word."""
+    """The RAM to which the host uploads the program. Returns the word that was last read."""
     counter.connect(
         uploaded=slave[f"completes {windows.UPLOAD_WORD}"],
         strobes=slave[f"strobes {windows.UPLOAD_ADDRESS}"],
@@ -325,8 +351,8 @@ def _add_program_ram(
         "program",
         RamArray(depth, bits, reads=1, writes=1, read_registers=("word",), enabled=True),
         MICROCODE,
-        read_addresses=[counter["following"]],
-        read_enable=fetches,
+        read_addresses=[address],
+        read_enable=enable,
         write_addresses=[counter["address"]],
         write_data=[uploaded],
         write_enables=[counter["stores"]],

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
@@ -15,6 +15,9 @@ from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.primitives import arbitrate, decode, multiplex
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
+
+#: One who writes to a RAM's port: a line that says when, the address, and the data.
+Writer = tuple[Driver, Driver, Driver]
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class Storage(ABC):
 
     def __init__(self, core: Composition, design: Coprocessor, slave: Instance) -> None:
         self.core, self.design, self.slave = core, design, slave
+        self.timing = design.machine.timing
         self.m, self.bus_width = design.machine.field.m, design.address_map.width
         self.windows = [each for each in design.address_map.windows if each.register is not None]
 
@@ -103,28 +107,12 @@ class RegisterStorage(Storage):
     """Registers, with a multiplexer in front of each operand and of each register."""
 
     def add_reads(self, units: Sequence[ControlledUnit], idle: Driver) -> list[list[Driver]]:
-        self.strobes: dict[int | None, list[Driver]] = defaultdict(list)
-        for window in self.windows:
-            if window.writable:
-                self.strobes[window.register].append(self.slave[f"strobes {window.name}"])
-        targets = set().union(*(unit.wiring.targets for unit in units))
-        self.registers = {
-            number: self.core.add(
-                "registers",
-                ElementRegister(
-                    self.m, self.bus_width, len(self.strobes[number]), number in targets
-                ),
-                f"r{number}",
-                strobes=self.strobes[number],
-            )
-            for number in range(self.design.datapath.registers)
-        }
-
+        self._add_registers()
         # Units that take the same index to the same sources share one multiplexer.
         shared: dict[Hashable, Driver] = {}
         outputs, operands = [register["out"] for register in self.registers.values()], []
         for unit in units:
-            line, keys = f"{unit.controller.name} operands", []
+            line, keys = f"{unit.wiring.name} operands", []
             for operand, access in zip(unit.wiring.operands, unit.reads, strict=True):
                 sources = tuple(
                     [outputs[n] if isinstance(n, int) else n.value for n in operand.sources]
@@ -154,7 +142,29 @@ class RegisterStorage(Storage):
             enable, index = arbitrate(core, "write decoders", lines[number], first)
             value = multiplex(core, "write-back", self.m, index, values[number] or [0])
             register.connect(enable=enable, value=value)
+        return self._shown_element()
 
+    def _add_registers(self) -> None:
+        datapath = self.design.datapath
+        self.strobes: dict[int | None, list[Driver]] = defaultdict(list)
+        for window in self.windows:
+            if window.writable:
+                self.strobes[window.register].append(self.slave[f"strobes {window.name}"])
+        targets = set().union(*map(datapath.stored_by, datapath.units))
+        self.registers = {
+            number: self.core.add(
+                "registers",
+                ElementRegister(
+                    self.m, self.bus_width, len(self.strobes[number]), number in targets
+                ),
+                f"r{number}",
+                strobes=self.strobes[number],
+            )
+            for number in range(datapath.registers)
+            if number not in datapath.bypasses.unbuilt
+        }
+
+    def _shown_element(self) -> Driver:
         shown = {each: each.register for each in self.windows if each.readable}
         elements: list[Driver] = [self.registers[n]["out"] for n in shown.values() if n is not None]
         return self._addressed(list(shown), self.m, elements)
@@ -167,42 +177,16 @@ class RamStorage(Storage):
     """
 
     def add_reads(self, units: Sequence[ControlledUnit], idle: Driver) -> list[list[Driver]]:
-        core, datapath, timing = self.core, self.design.datapath, self.design.machine.timing
-        assert timing.ram is not None
-        depth, constants = datapath.registers, tuple(each.value for each in datapath.constants)
-        places: list[Driver] = [window.register or 0 for window in self.windows]
-        self.host_address = self._addressed(self.windows, max(1, index_bits(depth)), places)
-
-        readers: dict[int, list[tuple[Driver, Driver]]] = defaultdict(list)
-        for unit in units:
-            for operand, (active, place, index) in zip(
-                unit.wiring.operands, unit.reads, strict=True
-            ):
-                lines = decode(core, "read addresses", active, index, len(operand.ports))
-                for port, line in zip(operand.ports, lines, strict=True):
-                    readers[port].append((line, place or 0))
-        addresses: dict[int, Driver] = {}
-        for port in sorted({0, *readers}):
-            sharers = [(idle, self.host_address)] * (port == 0) + readers[port]
-            addresses[port] = core.add(
-                "read addresses",
-                AddressMerge(max(1, index_bits(depth + len(constants))), len(sharers)),
-                active=[active for active, _ in sharers],
-                addresses=[address for _, address in sharers],
-            )["out"]
-
-        writes = len({0, *(port for unit in units for port in unit.wiring.write_ports)})
-        registers = tuple(f"read_data{port}" for port in addresses if timing.ram.access_cycles > 1)
-        ram = RamArray(depth, self.m, len(addresses), writes, registers)
-        self.ram = core.add("RAM", ram, ELEMENTS, read_addresses=list(addresses.values()))
-        words: dict[int, Driver] = {}
-        for number, (port, address) in enumerate(addresses.items()):
-            words[port] = self.ram[str(number)]
-            if constants and readers[port]:
-                overlay = ConstantOverlay(self.m, depth, constants)
-                words[port] = core.add("operands", overlay, address=address, word=words[port])[
-                    "out"
-                ]
+        core, datapath, readers = self.core, self.design.datapath, self._readers(units)
+        self.host_address = self._host_address()
+        sharers = readers | {0: [(idle, self.host_address), *readers.get(0, ())]}
+        addresses = {port: self._merge("read addresses", sharers[port]) for port in sorted(sharers)}
+        words = self._add_ram(units, addresses)
+        if constants := tuple(each.value for each in datapath.constants):
+            overlay = ConstantOverlay(self.m, datapath.registers, constants)
+            for port in readers:
+                shown = core.add("operands", overlay, address=addresses[port], word=words[port])
+                words[port] = shown["out"]
         return [
             [
                 multiplex(core, "operands", self.m, access.port, [words[n] for n in operand.ports])
@@ -212,20 +196,10 @@ class RamStorage(Storage):
         ]
 
     def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
-        core, slave, element = self.core, self.slave, self.ram["0"]
-        strobes: list[Driver] = [slave[f"writes {w.name}"] for w in self.windows if w.writable]
-        host_writes, _ = arbitrate(core, "host access", strobes)
-        patch = Patch(self.m, self.bus_width)
-        patched = core.add(
-            "host access", patch, old=element, lines=slave["chunk lines"], data=slave["data"]
-        )
-        writers: dict[int, list[tuple[Driver, Driver, Driver]]] = defaultdict(list)
-        writers[0].append((host_writes, self.host_address, patched["out"]))
-        for unit, result in zip(units, results, strict=True):
-            ports, (active, place, index) = unit.wiring.write_ports, unit.write
-            lines = decode(core, "write addresses", active, index, len(ports))
-            for port, line in zip(ports, lines, strict=True):
-                writers[port].append((line, place or 0, result))
+        core, element = self.core, self.ram["0"]
+        host_writes, patched = self._add_host_write(element)
+        writers = self._writers(units, results)
+        writers[0] = [(host_writes, self.host_address, patched), *writers.get(0, ())]
 
         bits = max(1, index_bits(self.design.datapath.registers))
         enables, addresses, data = [], [], []
@@ -237,3 +211,67 @@ class RamStorage(Storage):
             data.append(multiplex(core, "write-back", self.m, index, values))
         self.ram.connect(write_enables=enables, write_addresses=addresses, write_data=data)
         return element
+
+    @property
+    def address_bits(self) -> int:
+        datapath = self.design.datapath
+        return max(1, index_bits(datapath.registers + len(datapath.constants)))
+
+    @property
+    def has_read_registers(self) -> bool:
+        assert self.timing.ram is not None
+        return self.timing.ram.access_cycles > 1
+
+    def _host_address(self) -> Driver:
+        places: list[Driver] = [window.register or 0 for window in self.windows]
+        bits = max(1, index_bits(self.design.datapath.registers))
+        return self._addressed(self.windows, bits, places)
+
+    def _readers(self, units: Sequence[ControlledUnit]) -> dict[int, list[tuple[Driver, Driver]]]:
+        """For each read port, the line and the address of each operand that uses it."""
+        readers: dict[int, list[tuple[Driver, Driver]]] = defaultdict(list)
+        for unit in units:
+            for operand, (active, place, index) in zip(
+                unit.wiring.operands, unit.reads, strict=True
+            ):
+                lines = decode(self.core, "read addresses", active, index, len(operand.ports))
+                for port, line in zip(operand.ports, lines, strict=True):
+                    readers[port].append((line, place or 0))
+        return dict(sorted(readers.items()))
+
+    def _writers(
+        self, units: Sequence[ControlledUnit], results: Sequence[Driver]
+    ) -> dict[int, list[Writer]]:
+        writers: dict[int, list[Writer]] = defaultdict(list)
+        for unit, result in zip(units, results, strict=True):
+            ports, (active, place, index) = unit.wiring.write_ports, unit.write
+            lines = decode(self.core, "write addresses", active, index, len(ports))
+            for port, line in zip(ports, lines, strict=True):
+                writers[port].append((line, place or 0, result))
+        return dict(writers)
+
+    def _merge(self, line: str, sharers: Sequence[tuple[Driver, Driver]]) -> Driver:
+        active, addresses = map(list, zip(*sharers, strict=True))
+        merge = AddressMerge(self.address_bits, len(sharers))
+        return self.core.add(line, merge, active=active, addresses=addresses)["out"]
+
+    def _add_ram(
+        self, units: Sequence[ControlledUnit], addresses: Mapping[int, Driver]
+    ) -> dict[int, Driver]:
+        """Returns the word of each read port."""
+        writes = len({0, *(port for unit in units for port in unit.wiring.write_ports)})
+        registers = tuple(f"read_data{port}" for port in addresses if self.has_read_registers)
+        ram = RamArray(self.design.datapath.registers, self.m, len(addresses), writes, registers)
+        self.ram = self.core.add("RAM", ram, ELEMENTS, read_addresses=list(addresses.values()))
+        return {port: self.ram[str(number)] for number, port in enumerate(addresses)}
+
+    def _add_host_write(self, element: Driver) -> tuple[Driver, Driver]:
+        """Whether the host writes, and the element with its chunk."""
+        core, slave = self.core, self.slave
+        strobes: list[Driver] = [slave[f"writes {w.name}"] for w in self.windows if w.writable]
+        writes, _ = arbitrate(core, "host access", strobes)
+        patch = Patch(self.m, self.bus_width)
+        patched = core.add(
+            "host access", patch, old=element, lines=slave["chunk lines"], data=slave["ram data"]
+        )
+        return writes, patched["out"]

@@ -6,11 +6,20 @@ from hwsw_explore.rtl.bus_slave import add_bus_slave
 from hwsw_explore.rtl.component import Composition
 from hwsw_explore.rtl.controller import add_controllers
 from hwsw_explore.rtl.functional_unit import add_unit
+from hwsw_explore.rtl.pipelined_storage import PipelinedRam, PipelinedRegisters
 from hwsw_explore.rtl.readout import add_readout
-from hwsw_explore.rtl.sequencer import DONE as DONE
-from hwsw_explore.rtl.sequencer import IDLE as IDLE
 from hwsw_explore.rtl.sequencer import add_sequencer
-from hwsw_explore.rtl.storage import RamStorage, RegisterStorage
+from hwsw_explore.rtl.storage import RamStorage, RegisterStorage, Storage
+from hwsw_explore.rtl.word_timer import DONE as DONE
+from hwsw_explore.rtl.word_timer import IDLE as IDLE
+
+#: By whether it is a RAM, and whether the core has a pipeline.
+_STORAGES: dict[tuple[bool, bool], type[Storage]] = {
+    (False, False): RegisterStorage,
+    (True, False): RamStorage,
+    (False, True): PipelinedRegisters,
+    (True, True): PipelinedRam,
+}
 
 
 def compose(design: Coprocessor) -> Composition:
@@ -19,7 +28,8 @@ def compose(design: Coprocessor) -> Composition:
     slave = add_bus_slave(core, design)
     issue = add_sequencer(core, design, slave)
     units = add_controllers(core, design, issue)
-    storage = (RamStorage if machine.timing.ram else RegisterStorage)(core, design, slave)
+    kind = _STORAGES[machine.timing.ram is not None, machine.timing.pipeline > 0]
+    storage = kind(core, design, slave)
     operands = list(zip(units, storage.add_reads(units, issue.timer["idle"]), strict=True))
     results = [add_unit(core, machine, unit, values) for unit, values in operands]
     element = storage.add_writes(units, results)

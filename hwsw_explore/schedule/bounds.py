@@ -44,7 +44,8 @@ def block_bound(problem: Problem) -> Bound:
 
 def loop_bound(problem: Problem) -> Bound:
     """The minimum initiation interval: the greater of the recurrence and resource bounds."""
-    bounds = [Bound(_recurrence_bound(problem.graph), CRITICAL_PATH)]
+    recurrence = max(_recurrence_bound(problem.graph), problem.timing.shortest_block)
+    bounds = [Bound(recurrence, CRITICAL_PATH)]
     bounds += [Bound(cycles, resource) for resource, cycles in _busy_cycles(problem).items()]
     return max(bounds, key=lambda bound: bound.cycles)
 

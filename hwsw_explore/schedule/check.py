@@ -16,8 +16,6 @@ from hwsw_explore.machine.template import make_template
 from hwsw_explore.schedule.bundle import shape_of
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
-READ, WRITE = 0, 1  # within a cycle, reads see the old value
-
 
 def check_schedule(schedule: Schedule) -> None:
     """Raise `CheckError` unless the hardware that follows `schedule` computes its program."""
@@ -42,6 +40,8 @@ def _check_instructions(schedule: Schedule, scheduled: BlockSchedule) -> None:
         raise _fail(scheduled, "it writes to a register that does not exist")
     if scheduled.drain and (len(schedule.program.body) > 1 or scheduled.drain > scheduled.interval):
         raise _fail(scheduled, "only two iterations of a loop's one block may overlap")
+    if scheduled.interval < schedule.timing.shortest_block:
+        raise _fail(scheduled, "it is too short for the delay slots of its jump")
     template_of = cache(partial(make_template, schedule.timing))
     for start, ops, template, _ in scheduled.instructions:
         if template != template_of(shape_of(block, ops)):
@@ -82,6 +82,8 @@ def _check_values(schedule: Schedule, scheduled: BlockSchedule, iterations: int)
             return name(new, iteration - 1) if isinstance(new, Temp) else (new, iteration - 1)
         return atom
 
+    # Within a cycle, a read sees the old value, or with forwarding the new one.
+    read, write = (1, 0) if schedule.timing.forwarding else (0, 1)
     events: list[tuple[int, int, int, Hashable, int]] = []
     for iteration in range(iterations):
         for number, op, start, part, _, _, _ in scheduled.executions():
@@ -91,18 +93,18 @@ def _check_values(schedule: Schedule, scheduled: BlockSchedule, iterations: int)
                     register = schedule.location(scheduled, atom)
                     if isinstance(register, int):
                         wanted = name(atom, iteration)
-                        events.append((start + first, READ, register, wanted, number))
+                        events.append((start + first, read, register, wanted, number))
                         if end - 1 > first:
-                            events.append((start + end - 1, READ, register, wanted, number))
+                            events.append((start + end - 1, read, register, wanted, number))
             result, register = iteration * count + number, scheduled.registers[number]
-            events.append((start + part.write, WRITE, register, result, number))
+            events.append((start + part.write, write, register, result, number))
     events.sort(key=itemgetter(0, 1, 2))
 
     holds: dict[int, Hashable] = dict(enumerate(map(Input, schedule.homes)))
     holds |= dict(enumerate(map(Parameter, schedule.parameters), schedule.registers))
     last_write = None
     for cycle, action, register, value, number in events:
-        if action == WRITE:
+        if action == write:
             if last_write == (cycle, register):
                 raise _fail(scheduled, f"r{register} is written twice in cycle {cycle}")
             holds[register], last_write = value, (cycle, register)

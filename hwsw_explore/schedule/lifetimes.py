@@ -63,7 +63,7 @@ def placed_lifetimes(graph: TaskGraph, placement: Placement, state: StateRegiste
 
     def stored(op: int) -> int:
         task, part = parts[op]
-        return starts[task] + part.write + 1
+        return starts[task] + part.visible
 
     def released(read: Read) -> int:
         task, part = parts[read.op]

@@ -79,6 +79,6 @@ def _fits_controller(graph: TaskGraph, placement: Placement) -> bool:
         for read in graph.dataflow.result_reads[index]:
             user, using = graph.parts[read.op]
             last_read = placement.starts[user] + using.reads[read.operand].last
-            if last_read > start + part.write + placement.interval:
+            if last_read >= start + part.visible + placement.interval:
                 return False
     return True

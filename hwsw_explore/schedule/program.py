@@ -24,7 +24,7 @@ from hwsw_explore.schedule.records import BlockSchedule, Instruction, Schedule
 from hwsw_explore.schedule.register_bound import register_bound
 from hwsw_explore.schedule.scheduler import Scheduler
 from hwsw_explore.schedule.state import write_in_place
-from hwsw_explore.schedule.task_graph import TaskGraph, task_graph
+from hwsw_explore.schedule.task_graph import task_graph
 from hwsw_explore.schedule.written import WrittenScheduler
 
 SCHEDULERS: dict[str, Scheduler] = {
@@ -222,9 +222,7 @@ class _BlockJob:
         def coloured(placement: Placement) -> AllocatedBlock:
             lifetimes = placed_lifetimes(problem.graph, placement, state)
             needed, registers = fewest_registers(lifetimes)
-            return AllocatedBlock(
-                _record(problem.graph, placement, registers, proven), needed, lifetimes
-            )
+            return AllocatedBlock(_record(problem, placement, registers, proven), needed, lifetimes)
 
         def limited(most: int, quickly: bool) -> AllocatedBlock | None:
             found = limit_registers(problem.graph, state, plain.starts, most, quickly)
@@ -232,7 +230,7 @@ class _BlockJob:
                 return None
             placement, registers = scheduler.place(replace(problem, graph=found[0])), found[1]
             used = max(len(state.names), 1 + max(registers))
-            return AllocatedBlock(_record(problem.graph, placement, registers, proven), used, None)
+            return AllocatedBlock(_record(problem, placement, registers, proven), used, None)
 
         fitting = [c for c in map(coloured, placements) if not limit or c.register_count <= limit]
         if not fitting:
@@ -256,10 +254,11 @@ def _constrained(block: Block, timing: Timing, scheduler: Scheduler, bundle_size
 
 
 def _record(
-    graph: TaskGraph, placement: Placement, registers: tuple[int, ...], proven: int | None
+    problem: Problem, placement: Placement, registers: tuple[int, ...], proven: int | None
 ) -> BlockSchedule:
+    graph, shortest = problem.graph, problem.timing.shortest_block
     rows = zip(placement.starts, graph.tasks, placement.members, strict=True)
     instructions = sorted(Instruction(start, *task, members) for start, task, members in rows)
-    return BlockSchedule(
-        graph.block, tuple(instructions), registers, placement.length, placement.interval, proven
-    )
+    length, interval = max(placement.length, shortest), max(placement.interval, shortest)
+    proven = proven and max(proven, shortest)
+    return BlockSchedule(graph.block, tuple(instructions), registers, length, interval, proven)

@@ -108,10 +108,10 @@ class Schedule:
         return atom
 
     def cycles(self, digits: Sequence[Digit]) -> int:
-        """The cycles from start to done. Finding that there are no digits takes one."""
+        """The cycles of all blocks. Finding that there are no digits takes a block."""
         runs = self.program.runs(digits)
         spent = (runs[each.block.name] * each.interval + each.drain for each in self.blocks)
-        return sum(spent) if digits else 1
+        return sum(spent) if digits else self.timing.shortest_block
 
     def describe(self, scheduled: BlockSchedule, run: Execution) -> str:
         """An operation as an assignment between registers."""

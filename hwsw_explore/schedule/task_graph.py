@@ -147,11 +147,11 @@ class TaskGraph:
 
     def read_after_write(self, writer: int, read: Read) -> Edge:
         (source, writing), (sink, reading) = self.parts[writer], self.parts[read.op]
-        return Edge(source, sink, writing.write + 1 - reading.reads[read.operand].first)
+        return Edge(source, sink, writing.visible - reading.reads[read.operand].first)
 
     def write_after_read(self, read: Read, writer: int) -> Edge:
         (source, reading), (sink, writing) = self.parts[read.op], self.parts[writer]
-        return Edge(source, sink, reading.reads[read.operand].last - writing.write)
+        return Edge(source, sink, reading.reads[read.operand].end - writing.visible)
 
     def write_after_write(self, first: int, second: int) -> Edge:
         (source, earlier), (sink, later) = self.parts[first], self.parts[second]

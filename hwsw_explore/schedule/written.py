@@ -56,7 +56,7 @@ class WrittenScheduler(Scheduler):
         ]
         attempts = (
             place_overlapped(problem, _file_order(graph), interval)
-            for interval in range(max(ends, default=1), plain.length)
+            for interval in range(max([problem.timing.shortest_block, *ends]), plain.length)
         )
         return list(islice(filter(None, attempts), 1))
 

@@ -16,7 +16,7 @@ from hwsw_explore.rtl.bus_slave import BusSlave
 from hwsw_explore.rtl.component import Component, Composition
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.primitives import Delay, Multiplexer
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.top import generate
 from tests.cost.support import coprocessor
 
@@ -151,8 +151,12 @@ def test_a_loop_without_a_register_is_refused():
 
 
 def test_a_second_memory_on_one_line_is_not_free():
-    core = Composition()
-    for name in ("first", "second"):
-        core.add("program", Rom((1, 2, 3), bits=2, hardwired=False), name, address=0, enable=1)
-    with pytest.raises(CheckError, match="'program' has two memories"):
-        itemize_core(core, load_target("asic"))
+    def line(*names):
+        core = Composition()
+        for name in names:
+            core.add("RAM", RamArray(16, 12, reads=1, writes=1), name)
+            core.instances[-1].connect(**{port: [0] for port in RamArray(16, 12, 1, 1).inputs()})
+        (item,), _ = itemize_core(core, load_target("artix7"))
+        return item
+
+    assert line("first", "second").ram_luts == 2 * line("first").ram_luts > 0

@@ -13,6 +13,7 @@ from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.netlist.ram import depth_of
 from hwsw_explore.rtl.component import build_alone
 from hwsw_explore.rtl.logic import choose
+from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from hwsw_explore.rtl.primitives import Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom
@@ -36,7 +37,7 @@ def paths(price):
 
 
 def test_every_shape_is_tested_here():
-    assert set(SHAPES) == {Multiplexer, Split, RamArray, Rom}
+    assert set(SHAPES) == {Multiplexer, OneHotMultiplexer, Split, RamArray, Rom}
 
 
 @each_target
@@ -54,6 +55,19 @@ def test_multiplexer(wires, constants, target):
         assert delays["wires", "out"] == pytest.approx(expected["wires", "out"])
     if target is not ASIC and len(constants) < 2:
         assert delays["index", "out"] == pytest.approx(expected["index", "out"])
+
+
+@each_target
+@pytest.mark.parametrize("wires", [2, 5, 9])
+@pytest.mark.parametrize("constants", [(), (1, 0x5A5A5A5A5A5A5)], ids=len)
+def test_one_hot_multiplexer(wires, constants, target):
+    multiplexer = OneHotMultiplexer(60, constants + (None,) * wires)
+    shape, netlist = by_shape(multiplexer, target), price_netlist(multiplexer, target)
+    assert shape.flip_flops == netlist.flip_flops > wires + len(constants)
+    assert shape.logic == pytest.approx(netlist.logic, abs=60 * bool(constants) + 1e-9)
+    assert paths(shape).keys() == paths(netlist).keys()
+    if not constants:
+        assert paths(shape)["wires", "out"] == pytest.approx(paths(netlist)["wires", "out"])
 
 
 def test_split():

@@ -81,6 +81,8 @@ def machine_knobs(draw, m):
         "control": one_of("rom", "hardwired", "ram"),
         "issue": one_of("overlapped", "overlapped", "blocking"),
         "issue_cycles": one_of(0, 0, 0, 1, 2, 3),
+        "pipeline": one_of(0, 0, 1, 2, 3),
+        "forwarding": one_of(False, True, True),
         "scheduler": one_of("list", "list", "written"),
         "bus": one_of("apb", "ports"),
         "bus_width": one_of(8, 1, 3, 16, 32, 64),

@@ -60,8 +60,9 @@ class System:
 
     def run_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles from start to done, of a core that runs the whole scalar loop."""
-        skipping = self.scalars.max_digits - len(digits) + 1 if self.scalars.skips_zeros else 0
-        return skipping + self.schedule.cycles(digits)
+        timing = self.schedule.timing
+        skips = self.scalars.max_digits - len(digits) + 1 if self.scalars.skips_zeros else 0
+        return skips * timing.shortest_block + self.schedule.cycles(digits) + timing.run_latency()
 
     @property
     def values_in_host(self) -> bool:

@@ -42,9 +42,11 @@ def partition_field(request: CompileRequest) -> System:
     if layout.bits > lone_bits:
         windows.append(AddressWindow(names.BUNDLED, layout.bits - lone_bits, writable=True))
 
+    issue = partial(_issue, layout, lone_bits, machine.timing.run_latency(fetches=False))
+
     def run(scheduled: BlockSchedule) -> Steps:
         pairs = zip(*words[scheduled.block.name], strict=True)
-        return with_repeats(for_both_selects(partial(_issue, layout, lone_bits, p)) for p in pairs)
+        return with_repeats(for_both_selects(partial(issue, pair)) for pair in pairs)
 
     address_map = AddressMap(machine.bus.width, tuple(windows))
     return System(
@@ -55,7 +57,9 @@ def partition_field(request: CompileRequest) -> System:
     )
 
 
-def _issue(layout: WordFormat, lone_bits: int, words: tuple[Word, ...], select: int) -> list[Step]:
+def _issue(
+    layout: WordFormat, lone_bits: int, latency: int, words: tuple[Word, ...], select: int
+) -> list[Step]:
     bundled, command = divmod(layout.encode(words[select]), 1 << lone_bits)
     first: list[Step] = [Command(names.BUNDLED, bundled)] if bundled else []
-    return [*first, Command(names.COMMAND, command), Wait(words[select][WAIT] + 1)]
+    return [*first, Command(names.COMMAND, command), Wait(words[select][WAIT] + 1 + latency)]

@@ -41,7 +41,7 @@ def partition_group(request: CompileRequest) -> System:
         return for_both_selects(
             lambda select: [
                 Command(_start_window(scheduled.block, select), 1),
-                Wait(scheduled.length),
+                Wait(scheduled.length + machine.timing.run_latency()),
             ]
         )
 

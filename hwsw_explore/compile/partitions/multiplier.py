@@ -53,7 +53,8 @@ def partition_multiplier(request: CompileRequest) -> System:
             if (call := by_ops.get(instruction.ops)) is None:
                 yield memory.compute(scheduled, instruction.ops[0])
             else:
-                wait = Wait(coprocessor.schedule.block(call.routine.name).length)
+                length = coprocessor.schedule.block(call.routine.name).length
+                wait = Wait(length + machine.timing.run_latency())
                 yield for_both_selects(partial(_steps, memory, scheduled, call, wait, fetched))
 
     return System(schedule, memory.program(run), coprocessor, request.scalars)

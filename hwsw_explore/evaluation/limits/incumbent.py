@@ -85,7 +85,10 @@ class Incumbent:
 
     def block_cycles(self, cycles: int) -> int:
         """What a block of so many cycles costs: a host that starts it may wait a little longer."""
-        return self.price(Wait(cycles), self.asked) if cycles and self.asked.host.table else cycles
+        if not cycles or not self.asked.host.table:
+            return cycles
+        assert self.asked.coprocessor is not None
+        return self.price(Wait(cycles + self.asked.coprocessor.run_latency), self.asked)
 
     @cached_property
     def overhead(self) -> int:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import pyrtl
 
+from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.netlist.order import Netlist, read_netlist
 from hwsw_explore.netlist.tags import TaggedBlock
 
@@ -54,6 +55,7 @@ class Signal:
     operands: tuple[Bits, ...] = ()
     updates: list[Update] = field(default_factory=list)
     reset_value: int | None = None
+    kept: bool = False  # a register that synthesis must not merge with its copies
     memory: "Signal | None" = None  # what a read reads
     source: Any = None  # a memory's `MemBlock`
     component: str | None = None  # the tag of the net that computes or writes it, or reads a ROM
@@ -150,6 +152,7 @@ class _Reader:
             self.values[id(wire)] = Signal(INPUT, len(wire), _given_name(wire)).bits
         for wire in netlist.registers:
             register = Signal(REGISTER, len(wire), _given_name(wire), reset_value=wire.reset_value)
+            register.kept = isinstance(wire, KeptRegister)
             self.values[id(wire)] = register.bits
         self.memories = {
             each.id: Signal(MEMORY, each.bitwidth, _given_name(each), source=each)

@@ -38,6 +38,8 @@ _INDENT = "  "
 # An expression with more operators and operands than this gets a wire of its own.
 _LARGEST_INLINED = 7
 _MOST_ROM_ADDRESS_BITS = 24
+# Vendors' tools look for it on the register, and Yosys on the process.
+_KEEP = '(* keep = "true" *) '
 # Tools obey a comment that starts with one of these.
 _DIRECTIVE = re.compile(
     r"\W*(verilator|synopsys|synthesis|pragma|cadence|ambit|altera|xilinx|exemplar)", re.IGNORECASE
@@ -156,7 +158,8 @@ class _ModuleWriter:
     def paragraphs(self) -> Iterator[list[str]]:
         """The state's declarations, then each output and each state after the wires it needs."""
         state = [signal for signal in self.names if signal.is_state]
-        yield [f"reg {self.declared(signal)};" for signal in state if signal not in self.functions]
+        registers = (signal for signal in state if signal not in self.functions)
+        yield [f"{_KEEP * signal.kept}reg {self.declared(signal)};" for signal in registers]
         written = {*state, *self.graph.inputs}
         for root in (*self.graph.outputs, *state):
             starts = root.sources() if root.is_state else [root]
@@ -188,12 +191,13 @@ class _ModuleWriter:
                 "initial", [f"{name}[{n}] = {_number(w, signal.width)};" for n, w in words]
             )
         statements = [self.statement(signal, update) for update in signal.updates]
+        always = f"{_KEEP * signal.kept}always @(posedge {CLOCK})"
         if signal.reset_value is not None:
             reset = f"if ({RESET}) {name} <= {_number(signal.reset_value, signal.width)};"
             single = len(statements) == 1
             otherwise = [f"else {statements[0]}"] if single else _under("else", statements)
-            return [f"always @(posedge {CLOCK})", *(_INDENT + each for each in (reset, *otherwise))]
-        return _under(f"always @(posedge {CLOCK})", statements) if statements else []
+            return [always, *(_INDENT + each for each in (reset, *otherwise))]
+        return _under(always, statements) if statements else []
 
     def rom_function(self, rom: Signal) -> list[str]:
         name, bits = self.names[rom], rom.source.addrwidth

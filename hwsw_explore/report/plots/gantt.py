@@ -97,7 +97,8 @@ def _bars(scheduled: BlockSchedule, with_ports: bool) -> Iterator[_LaneBar]:
 
 
 def _unit_bar(block: Block, run: Execution) -> _LaneBar:
-    first, end = run.start + min(run.part.reads).first, run.start + run.part.write + 1
+    at_unit = run.start + run.part.operand_stages
+    first, end = at_unit + min(run.part.reads).first, at_unit + run.part.without_stages().write + 1
     compute = run.part.compute
     # Plain logic behind a RAM has no cycle of its own.
     busy = (first, end)
