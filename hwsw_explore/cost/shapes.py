@@ -52,11 +52,11 @@ def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
         size += count * each.size
         data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
         last_tables[each.last_inputs] += count
-    lanes = multiplexer.lanes
+    lanes = multiplexer.lanes()
     arcs = (("wires", data_ns),) if data_ns != NO_PATH else ()
-    arrival = PathDelays(line_ns + buffer_ns(multiplexer.bits / lanes, target), arcs)
-    copies = PathDelays(arcs=(("lines", buffer_ns(lanes, target)),))
-    flip_flops = lanes * len(multiplexer.options)
+    arrival = PathDelays(line_ns + buffer_ns(multiplexer.bits / len(lanes), target), arcs)
+    copies = PathDelays(arcs=(("lines", buffer_ns(len(lanes), target)),))
+    flip_flops = sum(len(lane.options) for lane in lanes)
     return Price(
         size, flip_flops, {arrival: ["out"]}, copies, last_tables=tuple(last_tables.items())
     )

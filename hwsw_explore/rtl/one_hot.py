@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from pyrtl import Const, WireVector, concat_list
 
@@ -9,10 +11,18 @@ from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
 from hwsw_explore.rtl.logic import any_of
 from hwsw_explore.rtl.primitives import Decoder
-from hwsw_explore.units.wires import delayed, gate
+from hwsw_explore.units.wires import delayed, gate, zeros
 
 #: The most bits that one copy of a select line serves. A longer line sets the routed clock.
 LANE_BITS = 28
+
+
+class Lane(NamedTuple):
+    """The bits from `low` up to `end`, and the numbers of the options that are not zero there."""
+
+    low: int
+    end: int
+    options: list[int]
 
 
 @dataclass(frozen=True)
@@ -26,21 +36,28 @@ class OneHotMultiplexer(Component):
     bits: int
     options: tuple[int | None, ...]
 
-    @property
-    def lanes(self) -> int:
-        return -(-self.bits // LANE_BITS)
+    def lanes(self) -> list[Lane]:
+        count = -(-self.bits // LANE_BITS)
+        edges = pairwise(self.bits * edge // count for edge in range(count + 1))
+        options = list(enumerate(self.options))
+        return [
+            Lane(low, end, [n for n, each in options if each is None or _bits(each, low, end)])
+            for low, end in edges
+        ]
 
     def inputs(self) -> Widths:
         return {"lines": [1] * len(self.options), "wires": [self.bits] * self.options.count(None)}
 
     def build(self, name: str, lines: list[WireVector], wires: list[WireVector]) -> Outputs:
-        waiting, ahead, pieces = iter(wires), concat_list(lines), []
+        waiting, pieces = iter(wires), []
         words = [next(waiting) if option is None else option for option in self.options]
-        for lane in range(self.lanes):
-            low, end = (self.bits * edge // self.lanes for edge in (lane, lane + 1))
-            copy = KeptRegister(len(lines), f"{name}_lane{lane}")
-            copy.next <<= ahead
-            pieces.append(any_of(gate(copy[n], _cut(w, low, end)) for n, w in enumerate(words)))
+        for number, (low, end, options) in enumerate(self.lanes()):
+            terms = [zeros(end - low)]
+            if options:
+                copy = KeptRegister(len(options), f"{name}_lane{number}")
+                copy.next <<= concat_list([lines[n] for n in options])
+                terms = [gate(copy[at], _cut(words[n], low, end)) for at, n in enumerate(options)]
+            pieces.append(any_of(terms))
         return {"out": concat_list(pieces)}
 
 
@@ -58,10 +75,12 @@ class StagedDecoder(Decoder):
         }
 
 
+def _bits(constant: int, low: int, end: int) -> int:
+    return constant >> low & (1 << end - low) - 1
+
+
 def _cut(word: WireVector | int, low: int, end: int) -> WireVector:
-    if isinstance(word, int):
-        return Const(word >> low & (1 << end - low) - 1, end - low)
-    return word[low:end]
+    return Const(_bits(word, low, end), end - low) if isinstance(word, int) else word[low:end]
 
 
 def select_ahead(
