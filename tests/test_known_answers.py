@@ -130,6 +130,8 @@ def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
         for scalar, expected in zip(range(119), multiples(curve, point), strict=False):
             # The window's last doubling gives n - 1, so 56 and 57 add -P to -P.
             last = {"ladder": 118, "window": 59 - 4}.get(knobs["method"], 59 - 3)
+            if knobs["formulas"] == "common-z-ladder":
+                last = 59 - 2  # a shared Z cannot hold 59P
             subgroups = (of_prime_order, generator) if last == 118 else (of_prime_order,)
             must_be_right = point in subgroups and scalar <= last
             allowed = (expected,) if must_be_right else (expected, FLAGGED)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hwsw_explore as hx
+from hwsw_explore.algebra.elliptic import decompress
 from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
@@ -39,9 +40,14 @@ def check_design(knobs, seed):
             simulator.step(knobs["bus_cycles"])
         return outcome
 
+    def is_valid(point):
+        if built.recipe.program.takes_x_alone:
+            return decompress(curve.field, curve.f[2], curve.f[0], point[0], 0) is not None
+        return curve.contains(tuple(point))
+
     if knobs["validation"]:
         bad = list(curve.random_element(rng))
-        while curve.contains(tuple(bad)):
+        while is_valid(bad):
             bad[rng.randrange(len(bad))] = curve.field.random(rng)
         outcome = run(rng.getrandbits(bits) | 1, bad)
         assert (outcome.causes, outcome.outputs) == ((INVALID,), (0,) * len(outcome.outputs))
@@ -60,7 +66,7 @@ def check_design(knobs, seed):
                 with pytest.raises(hx.ExceptionalInputError):
                     affine_form(built, outcome.outputs, point)
             continue
-        assert interpreted == curve.multiply(scalar, point)
+        assert interpreted == curve.multiply(scalar, point)[: 1 if knobs["output"] == "x" else None]
         assert not outcome.causes
         assert affine_form(built, outcome.outputs, point) == interpreted
         if scalar > 1:

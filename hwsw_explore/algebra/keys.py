@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,8 +42,9 @@ def parse_scalar(curve: Curve, value: object) -> int:
     return _parse(_scalar, curve, value, "scalar")
 
 
-def parse_point(curve: Curve, value: object) -> Element:
-    return _parse(_point, curve, value, "point")
+def parse_point(curve: Curve, value: object, x_alone: bool = False) -> Element:
+    """Read a point. With `x_alone`, an x stands for one of the two points that have it."""
+    return _parse(partial(_point, x_alone=x_alone), curve, value, "point")
 
 
 def _parse(
@@ -113,7 +115,7 @@ def _scalar(curve: Curve, value: object) -> int:
     return notation.parse_number(value, "scalar")
 
 
-def _point(curve: Curve, value: object) -> Element:
+def _point(curve: Curve, value: object, x_alone: bool) -> Element:
     """The point that `value` gives: for a key its public point, for a curve its generator."""
     if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
         printed = notation.under_label(notation.GENERATOR_LABEL, value)
@@ -128,7 +130,7 @@ def _point(curve: Curve, value: object) -> Element:
     moduli: set[int] = set()
     value = plain(value, moduli)
     check_same_field(curve.field.modulus, moduli)
-    return notation.parse_element(curve, value)
+    return notation.parse_element(curve, value, x_alone=x_alone)
 
 
 def _pem_key(text: str, what: str) -> openssl.KeyFile:

@@ -119,24 +119,48 @@ def parse_polynomial(value: object) -> tuple[int, ...]:
     return tuple(sorted(exponents, reverse=True))
 
 
-def parse_element(curve: Curve, value: object, what: str = "point") -> Element:
-    """Read a point or a divisor class on `curve`, other than the identity."""
+def parse_element(
+    curve: Curve, value: object, what: str = "point", x_alone: bool = False
+) -> Element:
+    """Read a point or a divisor class on `curve`, other than the identity.
+
+    With `x_alone`, an x stands for one of the two points that have it.
+    """
     try:
-        return _element_on(curve, value, what)
+        return _element_on(curve, value, what, x_alone)
     except DesignError as error:
         hint = ""
         with suppress(DesignError):
-            fits = ",".join(f"{c:x}" for c in _element_on(curve, as_decimal(value), what))
+            decimal = _element_on(curve, as_decimal(value), what, x_alone)
+            fits = ",".join(f"{c:x}" for c in decimal)
             hint = f". Its digits are read as hex, but it fits as decimal. For that, write {fits}"
         raise DesignError(f"{error}{hint}") from None
 
 
-def _element_on(curve: Curve, value: object, what: str) -> Element:
+def _element_on(curve: Curve, value: object, what: str, x_alone: bool) -> Element:
     check_variable([value])
+    if x_alone and (lone := _lone_coordinate(curve.field, value)) is not None:
+        x = parse_field_element(curve.field, lone, f"x of {what}")
+        if (y := elliptic.decompress(curve.field, curve.f[2], curve.f[0], x, 0)) is None:
+            raise DesignError(f"{what} is not on the curve {curve.name}: this x is on its twist")
+        return x, y
     element = parse_coordinates(curve.field, curve.f, value, what)
     if not curve.contains(element):
         raise DesignError(f"{what} is not on the curve {curve.name}")
     return element
+
+
+def _lone_coordinate(field: Field, value: object) -> object | None:
+    """The one coordinate that `value` is, or None if it has several or is an encoded point."""
+    if isinstance(value, list | tuple):
+        return value[0] if len(value) == 1 else None
+    if not isinstance(value, str):
+        return value if isinstance(value, Integral) else None
+    # An encoded point has a byte more than any x.
+    if digits := _HEX.fullmatch(_squeeze(value)):
+        length = len(digits[1].replace(":", "").lstrip("0"))
+        return value if length <= 2 * ((field.m + 7) // 8) else None
+    return None if re.search("[,:]", value) else value
 
 
 def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str) -> Element:

@@ -55,6 +55,7 @@ class Draft:
         self.requires = dict(parent.requires if parent else ())
         self.constants = dict(parent.constants if parent else ())
         self.definitions = dict(parent.definitions if parent else ())
+        self.shared = parent.shared if parent else ()
         self.formulas: dict[Role, Formula] = {}
 
     @property
@@ -90,6 +91,21 @@ class Draft:
         self.coordinates = names
         definitions = {name: self._with_canonical_names(each) for name, each in definitions.items()}
         self.definitions = _topologically_sorted(definitions, [*affine, *names, *self.parameters()])
+
+    def share(self, names: Sequence[str]) -> None:
+        """Name the coordinates that the two points of a ladder have in common."""
+        affine = affine_names(self.genus)
+        own = {*affine, *self.coordinates} - set(names)
+        for name in names:
+            if name not in self.coordinates:
+                raise FormulaError(unknown_name("coordinate", name, self.coordinates))
+            uses = names_in(self.definitions[name]) if name in self.definitions else ()
+            if name in affine or any(used.text in own for used in uses):
+                raise FormulaError(
+                    f"{name} differs between two points, so they cannot share it."
+                    " Accepted: a denominator, or what is defined from shared ones"
+                )
+        self.shared = tuple(name for name in self.coordinates if name in names)
 
     def require(self, written: str, value: int) -> None:
         """Add the condition that the curve coefficient `written` has this value."""
@@ -143,6 +159,13 @@ class Draft:
         takes, returns = SIGNATURES[role]
         return tuple(names[form] for form in takes), tuple(names[form] for form in returns)
 
+    def repeats(self, role: Role, forms: Sequence[Form]) -> dict[int, int]:
+        """The places in a heading's side that repeat a shared coordinate, each with its first."""
+        if role not in LADDER or list(forms[:2]) != [Form.OWN, Form.OWN]:
+            return {}
+        places = map(self.coordinates.index, self.shared)
+        return {len(self.coordinates) + place: place for place in places}
+
     def check_can_add(self, role: Role) -> None:
         """Raise `FormulaError` if `role` has a formula, or takes none in these coordinates."""
         if role in self.formulas:
@@ -156,7 +179,12 @@ class Draft:
 
     def finish(self, name: str, source: str) -> FormulaSet:
         """The finished set. Raises `FormulaError` if it lacks a formula that it needs."""
-        by_role = dict(self.parent.by_role if self.parent else {}) | self.formulas
+        by_role = dict(self.parent.by_role if self.parent else {})
+        if self.parent and self.parent.shared != self.shared:
+            by_role = {role: each for role, each in by_role.items() if role not in LADDER}
+        by_role |= self.formulas
+        if self.shared and not by_role.keys() & set(LADDER):
+            raise FormulaError(f"a shared coordinate needs the blocks {', '.join(LADDER)}")
         if Role.ADD in self.formulas and Role.MIXED_ADD not in self.formulas:
             # Methods prefer a mixed addition, so an inherited one would hide the new formula.
             by_role.pop(Role.MIXED_ADD, None)
@@ -172,6 +200,7 @@ class Draft:
             tuple(by_role[role] for role in Role if role in by_role),
             tuple(self.constants.items()),
             tuple(self.definitions.items()),
+            self.shared,
         )
 
 

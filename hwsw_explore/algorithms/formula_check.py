@@ -3,13 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.draft import format_points
 from hwsw_explore.algorithms.formula_set import (
+    LADDER,
     SIGNATURES,
     Form,
     Formula,
@@ -189,7 +190,9 @@ class FormulaChecker:
             return False
         takes, returns = SIGNATURES[formula.role]
         try:
-            points = map(self._argument, takes, given)
+            shared = self.formulas.shared if formula.role in LADDER else ()
+            common = {name: self.curve.field.random(self.rng, True) for name in shared}
+            points = map(partial(self._argument, common), takes, given)
             inputs = dict(zip(chain(*formula.arguments), chain(*points), strict=True))
             outputs = run_block(self.curve.field, formula.block, inputs, self.constants)
             expected: dict[str, int] = {}
@@ -202,10 +205,14 @@ class FormulaChecker:
             raise _DisagreementError(self._counterexample(formula, inputs, outputs, expected))
         return True
 
-    def _argument(self, form: Form, element: Element) -> tuple[int, ...]:
+    def _argument(self, common: dict[str, int], form: Form, element: Element) -> tuple[int, ...]:
+        """The element as a formula takes it. Denominators that are not `common` are random."""
         if form == Form.AFFINE:
             return element
-        scale = [self.curve.field.random(self.rng, True) for _ in self.formulas.denominators]
+        scale = [
+            common.get(name) or self.curve.field.random(self.rng, True)
+            for name in self.formulas.denominators
+        ]
         return self.coordinates(element, scale)
 
     def _result(self, form: Form, element: Element, returned: list[int]) -> tuple[int, ...]:

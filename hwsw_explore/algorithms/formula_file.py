@@ -8,7 +8,7 @@ from itertools import chain
 
 from hwsw_explore.algorithms.comments import blank_comments
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
-from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
+from hwsw_explore.algorithms.formula_set import SIGNATURES, Formula, FormulaSet, Role
 from hwsw_explore.errors import DesignError, FormulaError, unknown_name
 from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.ir.expression import Name
@@ -17,7 +17,7 @@ from hwsw_explore.ir.lexer import Cursor, Line
 from hwsw_explore.ir.parser import Scope, parse_assignments, parse_expression
 
 MAX_CHARACTERS = 500_000
-KEYS = ("source", "extends", "genus", "coordinates", "requires", "constants")
+KEYS = ("source", "extends", "genus", "coordinates", "shared", "requires", "constants")
 _REPEATABLE = ("source", "requires", "constants")
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -54,7 +54,8 @@ def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> F
     readers = {
         "requires": read_requires,
         "constants": read_constants,
-        "coordinates": read_coordinates,  # last, since their definitions may name constants
+        "coordinates": read_coordinates,  # their definitions may name constants
+        "shared": read_shared,
     }
     for key, read in readers.items():
         for declaration in declarations:
@@ -163,6 +164,13 @@ def read_coordinates(draft: Draft, cursor: Cursor) -> None:
         draft.set_coordinates(declared)
 
 
+def read_shared(draft: Draft, cursor: Cursor) -> None:
+    names = _read_names(cursor)
+    cursor.expect("end", "',' or the end of the line")
+    with located(cursor.line, names[0].column):
+        draft.share([name.text for name in names])
+
+
 def read_constants(draft: Draft, cursor: Cursor) -> None:
     for target, definition in parse_assignments(cursor, roots=True):
         with located(cursor.line, target.column):
@@ -182,8 +190,13 @@ def read_requires(draft: Draft, cursor: Cursor) -> None:
             cursor.expect("end", "',' or the end of the line")
 
 
-def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name, ...]]:
-    """Read one side of a heading: a list of names in parentheses for each point."""
+def _read_points(
+    cursor: Cursor, verb: str, expected: Points, repeats: dict[int, int]
+) -> list[tuple[Name, ...]]:
+    """Read one side of a heading: a list of names in parentheses for each point.
+
+    `repeats` has the places that must repeat the name at an earlier place.
+    """
     first = cursor.next
     points = []
     while cursor.accept("("):
@@ -194,11 +207,12 @@ def _read_points(cursor: Cursor, verb: str, expected: Points) -> list[tuple[Name
     if sizes != wanted:
         order = " but in this order" if sorted(sizes) == sorted(wanted) else ""
         raise cursor.error(first, f"{verb} {format_points(expected)}, under any names{order}")
-    seen = set()
-    for name in chain(*points):
-        if name in seen:
+    names = list(chain(*points))
+    for place, name in enumerate(names):
+        if place in repeats and name != (shared := names[repeats[place]]):
+            raise cursor.line.error(name.column, f"this coordinate is shared, so write {shared}")
+        if place not in repeats and name in names[:place]:
             raise cursor.line.error(name.column, f"{name} is listed twice")
-        seen.add(name)
     return points
 
 
@@ -209,10 +223,11 @@ def _read_block(draft: Draft, section: _Section) -> Formula:
         role = Role(known_name("block", word.strip(), Role))
         draft.check_can_add(role)
     takes, returns = draft.signature(role)
+    repeats = [draft.repeats(role, forms) for forms in SIGNATURES[role]]
     cursor = Cursor(heading, len(word))
-    arguments = _read_points(cursor, f"{role} takes", takes)
+    arguments = _read_points(cursor, f"{role} takes", takes, repeats[0])
     cursor.expect("->", "'->'")
-    results = _read_points(cursor, f"{role} returns", returns)
+    results = _read_points(cursor, f"{role} returns", returns, repeats[1])
     cursor.accept(":")
     cursor.expect("end", "the end of the line")
 

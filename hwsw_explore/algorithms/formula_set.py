@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.expression import Expression, evaluate
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, evaluate
 from hwsw_explore.ir.graph import Block, Literal, Origin, Value
 
 Point = tuple[Value, ...]
@@ -81,6 +81,7 @@ class FormulaSet:
     has `double` also has `from_affine` and `to_affine`, even where they only rename.
     `constants` defines further curve constants, each from the coefficients and earlier ones.
     `definitions` says what the coordinates mean, as in X = x*Z, in an order that can be evaluated.
+    `shared` names the coordinates that the two points of a ladder have in common.
     """
 
     name: str
@@ -91,6 +92,7 @@ class FormulaSet:
     formulas: tuple[Formula, ...]
     constants: tuple[tuple[str, Expression], ...] = ()
     definitions: tuple[tuple[str, Expression], ...] = ()
+    shared: tuple[str, ...] = ()
 
     @property
     def by_role(self) -> Mapping[Role, Formula]:
@@ -106,6 +108,14 @@ class FormulaSet:
         """The coordinates, such as Z, that may have any value but zero."""
         bound = {*affine_names(self.genus), *dict(self.definitions)}
         return tuple(name for name in self.coordinates if name not in bound)
+
+    @property
+    def x_as_quotient(self) -> tuple[str, str] | None:
+        """The coordinates X and Z for which the set defines X = x*Z, if it has such a pair."""
+        for (name, meaning), z in product(self.definitions, self.denominators):
+            if meaning in [InfixRun(Name(a), (("*", Name(b)),)) for a, b in (("x", z), (z, "x"))]:
+                return name, z
+        return None
 
     @cached_property
     def _hash(self) -> int:

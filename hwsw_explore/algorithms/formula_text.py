@@ -34,6 +34,8 @@ def formulas_to_text(formulas: FormulaSet) -> str:
     lines += [f"constants: {name} = {definition}" for name, definition in formulas.constants]
     if not formulas.is_affine:
         lines.append(f"coordinates: {format_coordinates(formulas)}")
+    if formulas.shared:
+        lines.append(f"shared: {', '.join(formulas.shared)}")
     constants = {*coefficient_names(formulas.genus), *dict(formulas.constants)}
     for formula in formulas.formulas:
         if formulas.is_affine and formula.role in CONVERSIONS:

@@ -22,13 +22,22 @@ def expand_inversions(block: Block, m: int) -> Block:
 
 
 def _invert(builder: Builder, value: Value, m: int) -> Value:
-    """Add the operations of value^(2^m - 2), the inverse, through the powers value^(2^k - 1)."""
-    power, ones = value, 1
-    for bit in f"{m - 1:b}"[1:]:
-        shifted = power
-        for _ in range(ones):
+    """Add the operations of value^(2^m - 2), the inverse."""
+    return builder.emit(Kind.SQR, combine_conjugates(builder, Kind.MUL, value, m - 1))
+
+
+def combine_conjugates(builder: Builder, kind: Kind, value: Value, count: int) -> Value:
+    """Add the operations of the sum or the product of value^(2^i), for all i below `count`.
+
+    It takes `count` - 1 squarings, and holds three values at once. The sum of all m conjugates
+    is the trace.
+    """
+    total, done = value, 1
+    for bit in f"{count:b}"[1:]:
+        shifted = total
+        for _ in range(done):
             shifted = builder.emit(Kind.SQR, shifted)
-        power, ones = builder.emit(Kind.MUL, shifted, power), 2 * ones
+        total, done = builder.emit(kind, shifted, total), 2 * done
         if bit == "1":
-            power, ones = builder.emit(Kind.MUL, builder.emit(Kind.SQR, power), value), ones + 1
-    return builder.emit(Kind.SQR, power)
+            total, done = builder.emit(kind, builder.emit(Kind.SQR, total), value), done + 1
+    return total

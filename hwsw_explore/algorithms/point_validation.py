@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hwsw_explore.algorithms.inversion import combine_conjugates
 from hwsw_explore.algorithms.methods.base import Arithmetic, read
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import INVALID, ONE, Block, Kind, Origin, Parameter, Value
@@ -21,11 +22,27 @@ declare(
 def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
     """The program with a prologue that first tests its input."""
     builder = Builder()
-    builder.inline(arithmetic.simplify(_membership_test(arithmetic)), {})
+    test = _trace_test if program.takes_x_alone else _membership_test
+    builder.inline(arithmetic.simplify(test(arithmetic)), {})
     outputs = builder.inline(program.prologue, {})
     validated = replace(program, prologue=builder.finish("start", outputs).without_steps())
     validated.check()
     return validated
+
+
+def _trace_test(arithmetic: Arithmetic) -> Block:
+    """The block that tests whether x is not zero, and is on the curve rather than on its twist.
+
+    With y = xz the curve is z^2 + z = x + a + b/x^2, which has a root if that sum has trace 0.
+    """
+    builder, (x, _) = Builder(Origin(target="validate")), read(arithmetic.base)
+    inverse = builder.emit(Kind.INV, x)
+    builder.test(builder.emit(Kind.ADD, builder.emit(Kind.MUL, x, inverse), ONE), INVALID)
+    quotient = builder.emit(Kind.MUL, Parameter("b"), builder.emit(Kind.SQR, inverse))
+    right_side = builder.emit(Kind.ADD, builder.emit(Kind.ADD, quotient, x), Parameter("a"))
+    trace = combine_conjugates(builder, Kind.ADD, right_side, arithmetic.curve.field.m)
+    builder.test(trace, INVALID)
+    return builder.finish("validate", {})
 
 
 def _membership_test(arithmetic: Arithmetic) -> Block:

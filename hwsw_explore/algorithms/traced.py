@@ -4,13 +4,18 @@ import inspect
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from hwsw_explore.algorithms.catalog import builtin_names, load_formulas
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
-from hwsw_explore.algorithms.formula_file import read_constants, read_coordinates, read_requires
-from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role
+from hwsw_explore.algorithms.formula_file import (
+    read_constants,
+    read_coordinates,
+    read_requires,
+    read_shared,
+)
+from hwsw_explore.algorithms.formula_set import SIGNATURES, Formula, FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.errors import FormulaError, brief, unknown_name
 from hwsw_explore.files.names import match_name
@@ -29,6 +34,7 @@ def formulas(
     source: str = "",
     genus: int | None = None,
     coordinates: str | Sequence[str] = (),
+    shared: str | Sequence[str] = (),
     requires: Mapping[str, int] | str = "",
     constants: str | Sequence[str] = (),
     **functions: Function,
@@ -43,6 +49,8 @@ def formulas(
         source: Where the formulae come from.
         genus: Needed without `extends`.
         coordinates: As in a formula file: `"X = x*Z, Y = y*Z^2, Z"`. The default is affine.
+        shared: The coordinates that a ladder's two points have in common: `"Z"`. A function takes
+            and returns each of them once, with the first point: `(X1, Z, X2)`.
         requires: The curve coefficients that the formulae take for granted: `{"a": 1}`.
         constants: Further curve constants, as in a formula file: `"c = sqrt(b)"`.
         **functions: `double`, `add`, `mixed_add`, `from_affine`, `to_affine`, `ladder_start`,
@@ -76,6 +84,8 @@ def formulas(
     read_constants(draft, _cursor("constants", constants))
     if coordinates:
         read_coordinates(draft, _cursor("coordinates", coordinates))
+    if shared:
+        read_shared(draft, _cursor("shared", shared))
     for role, function in by_role:
         draft.add(_trace(draft, role, function))
     made = draft.finish("", str(source))
@@ -98,7 +108,9 @@ def _cursor(keyword: str, given: object) -> Cursor:
 
 
 def _trace(draft: Draft, role: Role, function: Function) -> Formula:
-    takes, returns = draft.signature(role)
+    all_taken, all_returned = draft.signature(role)
+    taken_twice, returned_twice = (draft.repeats(role, forms) for forms in SIGNATURES[role])
+    takes, returns = _without(all_taken, taken_twice), _without(all_returned, returned_twice)
     constants = draft.parameters()
     parameters = _parameters(role, function, constants)
     names = [each.name for each in parameters if each.name not in constants]
@@ -133,7 +145,10 @@ def _trace(draft: Draft, role: Role, function: Function) -> Formula:
             f"but the function returns {len(values)}"
         )
     block = tracer.builder.finish(role.value, dict(zip(chain(*results), values, strict=True)))
-    return Formula(role, block, _grouped(names, takes), results)
+    arguments = _grouped(names, all_taken, taken_twice)
+    return Formula(
+        role, block, arguments, _grouped([*chain(*results)], all_returned, returned_twice)
+    )
 
 
 def _parameters(
@@ -156,7 +171,16 @@ def _flat(returned: object) -> Iterator[object]:
         yield returned
 
 
-def _grouped(names: list[str], like: Points) -> Points:
+def _without(points: Points, repeats: Mapping[int, int]) -> Points:
+    """The points without the second mention of each shared coordinate."""
+    places = count()
+    return tuple(tuple(name for name in point if next(places) not in repeats) for point in points)
+
+
+def _grouped(names: list[str], like: Points, repeats: Mapping[int, int]) -> Points:
+    """The names as points, with each shared coordinate in both."""
+    for place, first in sorted(repeats.items()):
+        names = [*names[:place], names[first], *names[place:]]
     remaining = iter(names)
     return tuple(tuple(islice(remaining, len(point))) for point in like)
 

@@ -20,7 +20,7 @@ def evaluate(
     design: Source = None,
     *,
     scalar: int | str | Path | None = None,
-    point: Sequence[int | str] | str | Path | None = None,
+    point: Sequence[int | str] | int | str | Path | None = None,
     vcd: str | Path | None = None,
     **knobs: Any,
 ) -> Result:
@@ -30,8 +30,8 @@ def evaluate(
         design: A `Design`, a design file, a `Result` or a row of results. Keywords add knobs, or
             change them.
         scalar: A number, hex text, or a key file. The default is a seeded scalar of average weight.
-        point: (x, y), or (u0, .., v0, ..) for a divisor, an encoded point, or a key file. The
-            default is the curve's base.
+        point: (x, y), or (u0, .., v0, ..) for a divisor, an encoded point, or a key file. With
+            `output="x"`, also x alone. The default is the curve's base.
         vcd: A file to write the waveform to. It replaces only an earlier, unchanged waveform.
 
     Returns:

@@ -14,7 +14,7 @@ def export(
     out: str | Path = "out",
     *,
     scalar: int | str | Path | None = None,
-    point: Sequence[int | str] | str | Path | None = None,
+    point: Sequence[int | str] | int | str | Path | None = None,
     **knobs: Any,
 ) -> list[Path]:
     """Check one design, and write its Verilog, testbench, register map, C and design file.

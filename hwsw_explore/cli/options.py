@@ -35,7 +35,8 @@ Point = Annotated[
     str | None,
     Option(
         metavar="HEX,HEX,..|FILE",
-        help="x,y or u0,..,v0,.., an encoded point, or a key file. Default: the curve's base.",
+        help="x,y or u0,..,v0,.., an encoded point, a key file, or with output=x an x alone."
+        " Default: the curve's base.",
     ),
 ]
 Files = Annotated[

@@ -7,7 +7,7 @@ from typing import Any
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe
+from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Output, Recipe
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.algorithms.point_validation import with_validation
 from hwsw_explore.compile.address_map import ScalarFormat
@@ -50,8 +50,12 @@ class Build:
         return self.system.coprocessor
 
     def job(self, scalar: int, point: Element) -> Multiplication:
-        field = self.resolved.curve.field
-        return Multiplication(field, scalar, self.method.recode(scalar), point, self.constants)
+        field, digits = self.resolved.curve.field, self.method.recode(scalar)
+        return Multiplication(field, scalar, digits, self.inputs(point), self.constants)
+
+    def inputs(self, point: Element) -> tuple[int, ...]:
+        """The coordinates of the point that the program takes."""
+        return point[:1] if self.recipe.program.takes_x_alone else point
 
 
 def build(design: Design | Resolved) -> Build:
@@ -69,7 +73,7 @@ def build(design: Design | Resolved) -> Build:
 
     method = method_of(resolved.design)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
-    recipes = _recipes(method, arithmetic, knobs.output == "projective", knobs.validation)
+    recipes = _recipes(method, arithmetic, Output(knobs.output), knobs.validation)
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
     scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
@@ -114,13 +118,13 @@ def _scalar_format(method: Method, bits: int, recoding: str) -> ScalarFormat:
 
 @lru_cache(maxsize=64)
 def _recipes(
-    method: Method, arithmetic: Arithmetic, projective: bool, validation: bool
+    method: Method, arithmetic: Arithmetic, output: Output, validation: bool
 ) -> tuple[Recipe, ...]:
     """The recipe as written, and then with its invariants hoisted if it has any.
 
     Hoisting needs registers and lengthens the prologue, so only compiling both shows if it pays.
     """
-    written = method.recipe(arithmetic, projective)
+    written = method.recipe(arithmetic, output)
     recipes = filter(None, (written, method.hoisted(written, arithmetic.curve.field)))
     return tuple(
         replace(each, program=with_validation(each.program, arithmetic)) if validation else each

@@ -12,7 +12,7 @@ from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.design.scalars import MAX_SCALAR_BITS, default_scalar, typical_scalars
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.evaluation.build import Build
-from hwsw_explore.ir.graph import IDENTITY
+from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.ir.interpreter import run_block, run_program
 from hwsw_explore.ir.program import Digit, Program
 
@@ -26,8 +26,8 @@ _SURELY_DECIMAL = 10
 
 def choose_point(built: Build, given: object) -> Element:
     """The point to multiply: the user's, or else the default base."""
-    curve = built.resolved.curve
-    point = default_base(built) if given is None else parse_point(curve, given)
+    curve, x_alone = built.resolved.curve, built.resolved.design.output == "x"
+    point = default_base(built) if given is None else parse_point(curve, given, x_alone)
     if len(point) < 2 * curve.genus:
         raise ExceptionalInputError(
             f"{'the point' if given is not None else f'the base of {curve.name}'} has weight"
@@ -57,12 +57,14 @@ def naming_the_inputs(built: Build, scalar: object, point: object, base: Element
     """
     try:
         yield
-    except ExceptionalInputError as cause:
-        curve = built.resolved.curve
+    except ExceptionalInputError as error:
+        curve, cause = built.resolved.curve, str(error)
+        if cause == INVALID and base[0] == 0:  # the one point that the test of an x turns down
+            cause = "the point has order 2"
         subject = "this point" if point is not None else f"the base of {curve.name}"
         order = curve.small_order(base)
         # The formulae then refuse the point itself, whatever the scalar.
-        by_its_order = f"has order {order}" in str(cause)
+        by_its_order = f"has order {order}" in cause
         if order and not by_its_order:
             subject += f", which has order {order}"
         if by_its_order and (point is not None or not curve.free_base):
@@ -132,6 +134,12 @@ def group_law(curve: Curve, scalar: int, point: Element) -> Element:
     return curve.multiply(scalar, point)
 
 
+def expected_answer(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
+    """The coordinates of the group law's answer that the design returns."""
+    answer = group_law(built.resolved.curve, scalar, point)
+    return answer[:1] if built.resolved.design.output == "x" else answer
+
+
 def interpret(built: Build, scalar: int, point: Element) -> Element:
     """The IR interpreter's answer, from the program as it is before lowering."""
     return affine_form(built, interpreted_outputs(built, scalar, point), point)
@@ -139,7 +147,8 @@ def interpret(built: Build, scalar: int, point: Element) -> Element:
 
 def interpreted_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
     field, digits = built.resolved.curve.field, built.method.recode(scalar)
-    return _run_program(field, built.recipe.program, digits, point, tuple(built.constants.items()))
+    constants = tuple(built.constants.items())
+    return _run_program(field, built.recipe.program, digits, built.inputs(point), constants)
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,12 @@ from typing import Any
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError, ExceptionalInputError
 from hwsw_explore.evaluation.build import Build
-from hwsw_explore.evaluation.inputs import affine_form, group_law, interpret, interpreted_outputs
+from hwsw_explore.evaluation.inputs import (
+    affine_form,
+    expected_answer,
+    interpret,
+    interpreted_outputs,
+)
 from hwsw_explore.host.driver import RunOutcome, drive
 from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
@@ -34,7 +39,7 @@ def verify(
     The answer must equal the group law's and the IR interpreter's, and the cycles the schedule's.
     Raises `ExceptionalInputError` with a guard's text if it fires, and the interpreter agrees.
     """
-    curve, profile = built.resolved.curve, built.resolved.profile
+    profile = built.resolved.profile
     job = built.job(scalar, point)
     found: dict[str, Any] = {"simulator": simulator.name if simulator else None}
     try:
@@ -55,7 +60,7 @@ def verify(
             "result": answer or None,
             "raw": outcome.outputs or None if built.recipe.conversion else None,
         }
-        if answer != group_law(curve, scalar, point):
+        if answer != expected_answer(built, scalar, point):
             raise CheckError("the simulation's answer differs from the group law's")
         if outcome.outputs != _expected_outputs(built, scalar, point):
             raise CheckError("the simulation's outputs differ from the interpreter's")

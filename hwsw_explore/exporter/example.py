@@ -6,7 +6,7 @@ from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
-from hwsw_explore.evaluation.inputs import choose_point, group_law, interpreted_outputs
+from hwsw_explore.evaluation.inputs import choose_point, expected_answer, interpreted_outputs
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
         raise CheckError(f"the design fails its check, so nothing was exported: {result.reason}")
     assert result.scalar is not None
     assert result.cycles is not None
-    curve = built.resolved.curve
     base = choose_point(built, point)
-    outputs = answer = group_law(curve, result.scalar, base)
+    outputs = answer = expected_answer(built, result.scalar, base)
     if built.recipe.conversion:
         outputs = interpreted_outputs(built, result.scalar, base)
     return Example(result.scalar, base, answer, outputs, result.cycles)

@@ -39,6 +39,9 @@ def caution(built: Build) -> str:
         lines.append("A point is checked to be on the curve, but not to be in a subgroup.")
     else:
         lines.append("With validation=false, input that is not valid can give away the key.")
+        if built.recipe.program.takes_x_alone:
+            lines.append("The host must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0.")
+            lines.append("Half of all x fail that test: they are on the curve's twist.")
     if not design.fixed_length:
         lines.append("With fixed_length=false, the time of a run tells of the key.")
     if design.partition != "full":
@@ -140,6 +143,8 @@ def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iter
 def _status_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     guards, causes = hardware.schedule.program.guards(), hardware.schedule.program.causes()
     invalid = ["the point is not on the curve"] * (INVALID in guards)
+    if invalid and hardware.schedule.program.takes_x_alone:
+        invalid = ["x is 0", "no point of the curve has this x"]
     if hardware.digits:
         invalid.append("the point was not written whole since the last start or reset")
         invalid += ["a coordinate is too long"] * (INVALID in guards)

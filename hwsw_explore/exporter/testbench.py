@@ -83,7 +83,8 @@ class _TestbenchWriter:
             yield f"localparam DIGIT_COUNT = {len(self.digits)}, DIGIT_BITS = {self.format.bits};"
             bits = max(len(self.digits), 1) * self.format.bits
             yield _constant("DIGITS", self.format.pack(self.digits), bits)
-        yield from (_constant(f"POINT{n}", value, m) for n, value in enumerate(example.point))
+        inputs = self.built.inputs(example.point)
+        yield from (_constant(f"POINT{n}", value, m) for n, value in enumerate(inputs))
         if example.outputs == example.answer:
             yield "// The result, from the group law. The identity has no coordinates."
         else:

@@ -51,6 +51,11 @@ class Program:
     def blocks(self) -> tuple[Block, ...]:
         return (self.prologue, *self.body, self.epilogue)
 
+    @property
+    def takes_x_alone(self) -> bool:
+        """Whether the input is a point's x without its y."""
+        return len(self.inputs) == 1
+
     def block(self, name: str) -> Block:
         return next(block for block in self.blocks if block.name == name)
 

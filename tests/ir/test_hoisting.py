@@ -10,7 +10,7 @@ from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import constant_values
 from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.algorithms.methods.base import Arithmetic
+from hwsw_explore.algorithms.methods.base import Arithmetic, Output
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.files.text import DATA
 from hwsw_explore.ir.graph import Kind
@@ -86,7 +86,9 @@ def test_results_and_guards_are_those_of_the_written_program(name):
     for method_name, method in METHODS.items():
         if method.missing(formulas):
             continue
-        written = method.recipe(Arithmetic(formulas, curve, (("h0", 0), ("h1", 1))), False).program
+        written = method.recipe(
+            Arithmetic(formulas, curve, (("h0", 0), ("h1", 1))), Output.AFFINE
+        ).program
         hoisted = hoist_invariants(written, field)
         if hoisted is not written:
             hoisted_for.append(method_name)

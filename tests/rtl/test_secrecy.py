@@ -187,12 +187,13 @@ def test_two_keys_give_the_same_reads(knobs, seed):
     """A reset comes at any time, and then the bus tries to get at what the run left behind."""
     built = build(hx.Design(**knobs | {"scalar_bits": 6, "bus_width": max(knobs["bus_width"], 8)}))
     curve, keys = knobs["curve"], random.Random(seed).sample(range(64), 2)
+    base = built.inputs(curve.base)
     longest = built.system.run_cycles(built.method.recode(built.method.slowest_scalar(6)))
     traces = []
     for key in keys:
         script, rng = Script(built), random.Random(seed)
         script.set_up()
-        script.write_point(curve.base)
+        script.write_point(base)
         cycles = script.start(key)
         started = len(script.cycles)
         script.meddle(rng, rng.randrange(3 * longest // 2), writing=False)
@@ -201,11 +202,11 @@ def test_two_keys_give_the_same_reads(knobs, seed):
         script.read_everything("after the reset")
         script.run()
         script.read_everything("with no input")
-        script.write_point(curve.base[:-1])
+        script.write_point(base[:-1])
         script.run(1)
         script.read_everything("with part of a point")
         if knobs["recoding"] == "host":
-            script.write_point(curve.base)
+            script.write_point(base)
             script.run(0, [Digit()] * built.system.scalars.max_digits)
             script.read_everything("with digits that no scalar has")
 

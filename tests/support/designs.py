@@ -38,14 +38,17 @@ def arithmetic_knobs(draw):
     formulas = draw(st.sampled_from(list(sets_for(curve))))
     method = draw(st.sampled_from(methods_for(formulas)))
     regular = isinstance(METHODS[method], RegularMethod)
+    outputs = ["affine"] + ["projective"] * (not formulas.is_affine) + ["x"] * (curve.genus == 1)
     return {
         "curve": curve,
         "formulas": formulas.name,
         "method": method,
-        "fixed_length": regular and draw(st.sampled_from([True, True, False])),
+        "fixed_length": regular
+        and not formulas.shared
+        and draw(st.sampled_from([True, True, False])),
         "recoding": draw(st.sampled_from(["hardware"] * 2 * regular + ["host"])),
         "validation": draw(st.sampled_from([True, True, False])),
-        "output": draw(st.sampled_from(["affine"] + ["projective"] * (not formulas.is_affine))),
+        "output": draw(st.sampled_from(outputs)),
         "constants": draw(st.sampled_from(["fixed", "loadable"])),
         "scalar_bits": draw(st.integers(1, 9)),
     }

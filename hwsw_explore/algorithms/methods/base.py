@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.field import Field
@@ -18,6 +19,14 @@ from hwsw_explore.ir.program import Digit, Program
 from hwsw_explore.knobs import Knobs, OneOf, declare
 
 Names = tuple[str, ...]
+
+
+class Output(StrEnum):
+    """The coordinates of a scalar multiplication's result."""
+
+    AFFINE = "affine"
+    PROJECTIVE = "projective"
+    X = "x"
 
 
 @dataclass(frozen=True)
@@ -100,14 +109,16 @@ class Method(ABC):
         have = formulas.by_role
         return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]
 
-    def recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
-        """The method's simplified program. With `projective` it leaves out the last inversion."""
-        recipe = self._recipe(arithmetic, projective)
-        program = remove_dead_state(recipe.program.transform(arithmetic.simplify))
-        program = replace(program, fixed_length=self.fixed_length)
-        if not projective:
+    def recipe(self, arithmetic: Arithmetic, output: Output) -> Recipe:
+        """The method's simplified program. Projective output leaves out the last inversion."""
+        recipe = self._recipe(arithmetic, output is Output.PROJECTIVE)
+        program = recipe.program.transform(arithmetic.simplify)
+        if output is Output.X:
+            program = _without_unread_y(remove_dead_state(self._x_only(arithmetic, program)))
+        program = replace(remove_dead_state(program), fixed_length=self.fixed_length)
+        if output is not Output.PROJECTIVE:
             affine = (f"Q_{name}" for name in affine_names(arithmetic.formulas.genus))
-            pairs = zip(program.outputs, affine, strict=True)
+            pairs = zip(program.outputs, affine, strict=False)
             program = replace(
                 program, aliases=tuple(p for p in pairs if p[0] not in program.inputs)
             )
@@ -119,6 +130,10 @@ class Method(ABC):
         if program is recipe.program:
             return None
         return replace(recipe, program=program, operations=self._operations(program))
+
+    def _x_only(self, arithmetic: Arithmetic, program: Program) -> Program:
+        """A simplified program with affine output, changed to return x alone."""
+        return replace(program, outputs=program.outputs[:1])
 
     def _operations(self, program: Program) -> tuple[Block, ...]:
         return program.block("double"), program.block("add")
@@ -133,6 +148,14 @@ class Method(ABC):
     def slowest_scalar(self, bits: int) -> int:
         """The scalar of at most `bits` bits with the most digits and the most additions."""
         return (1 << bits) - 1
+
+
+def _without_unread_y(program: Program) -> Program:
+    """The program with x as its only input, if it never reads y."""
+    x, y = program.inputs
+    if any(y in block.reads() for block in program.blocks):
+        return program
+    return replace(program, inputs=(x,))
 
 
 def read(names: Names) -> Point:
@@ -180,12 +203,16 @@ def _check_output(knobs: Knobs) -> None:
             f"output=projective needs projective formulae, and {knobs['formulas'].name!r} are"
             " affine. output=affine works"
         )
+    if knobs["output"] == "x" and (genus := knobs["formulas"].genus) > 1:
+        raise InfeasibleError(
+            f"output=x needs an elliptic curve, and this one has genus {genus}. output=affine works"
+        )
 
 
 declare(
     "output",
-    "The result's coordinates",
-    OneOf(["affine", "projective"]),
+    "The result's coordinates. With x, a ladder also takes the point as its x alone",
+    OneOf([each.value for each in Output]),
     "affine",
     after="formulas",
     check=_check_output,

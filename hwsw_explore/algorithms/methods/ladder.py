@@ -8,10 +8,12 @@ from hwsw_explore.algorithms.methods.base import Arithmetic, Names, Recipe, assi
 from hwsw_explore.algorithms.methods.ladder_identity import identity, is_complete, takes_identity
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.ir.builder import Builder, select
-from hwsw_explore.ir.graph import IDENTITY, ONE, Block, Kind, Origin, Temp, Value
+from hwsw_explore.ir.graph import IDENTITY, ONE, ZERO, Block, Kind, Op, Origin, Select, Temp, Value
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
 from hwsw_explore.ir.passes.dead_code import remove_dead_code
 from hwsw_explore.ir.program import Program
+
+_ORDER_2 = "the point has order 2"
 
 
 class Ladder(RegularMethod):
@@ -39,26 +41,25 @@ class Ladder(RegularMethod):
         return f"the ladder step of {formulas.name!r} cannot take the point at infinity"
 
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
-        q, r, base = arithmetic.point("Q"), arithmetic.point("R"), arithmetic.base
+        (q, r), base = _state(arithmetic), arithmetic.base
+        state = tuple(dict.fromkeys(q + r))
         start = Builder()
         once, other = arithmetic.apply(start, Role.LADDER_START, read(base))
-        smaller, larger = _swapped(q, r)
-        complete = False
+        smaller, larger = self._last_points(arithmetic)
         if self.fixed_length:
-            other, smaller, larger = identity(arithmetic.formulas), larger, smaller
-            complete = is_complete(arithmetic.formulas, arithmetic.curve)
+            other = identity(arithmetic.formulas)
 
         def recovery(smaller: Point, larger: Point) -> Block:
-            if complete:
-                return _complete_recovery(arithmetic, q + r, smaller, larger)
+            if self._is_complete(arithmetic):
+                return _complete_recovery(arithmetic, state, smaller, larger)
             builder = Builder()
             (point,) = arithmetic.apply(builder, Role.LADDER_RECOVER, smaller, larger, read(base))
-            return builder.finish("finish", assign(q + r, point))
+            return builder.finish("finish", assign(state, point))
 
         unswap = Builder().finish("finish", assign(q + r, smaller + larger))
         program = Program(
             inputs=base,
-            outputs=q + r if projective else (q + r)[: len(base)],
+            outputs=state if projective else state[: len(base)],
             prologue=start.finish("start", assign(q + r, once + other)),
             body=(_step(arithmetic, q, r),),
             table=(("step",),),
@@ -66,11 +67,41 @@ class Ladder(RegularMethod):
         )
         return Recipe(program, recovery(read(q), read(r)) if projective else None)
 
+    def _x_only(self, arithmetic: Arithmetic, program: Program) -> Program:
+        """The program that ends with x = X/Z, or in other coordinates with the recovery's x."""
+        formulas, program = arithmetic.formulas, super()._x_only(arithmetic, program)
+        if formulas.x_as_quotient is None:
+            return program
+        smaller = dict(zip(formulas.coordinates, self._last_points(arithmetic)[0], strict=True))
+        builder = Builder(Origin(target="divide"))
+        # A selected operand would hold two registers during the inversion, and a copy holds one.
+        numerator, denominator = (
+            builder.emit(Kind.ADD, value, ZERO) if isinstance(value, Select) else value
+            for value in map(smaller.__getitem__, formulas.x_as_quotient)
+        )
+        if self._is_complete(arithmetic):
+            builder.test(read(arithmetic.base)[0], _ORDER_2)
+            cause = IDENTITY
+        else:
+            cause = f"the ladder of {formulas.name} ends with a zero denominator"
+            cause += ", as it does when it meets the point at infinity"
+        inverse = builder.append(Op(Kind.INV, (denominator,), builder.origin, guard=cause))
+        x = builder.emit(Kind.MUL, numerator, inverse)
+        return replace(program, epilogue=builder.finish("finish", assign(program.outputs, [x])))
+
+    def _last_points(self, arithmetic: Arithmetic) -> tuple[Point, Point]:
+        """The points kP and (k + 1)P after the loop, as the last digit selects them."""
+        first, second = _swapped(*_state(arithmetic))
+        return (second, first) if self.fixed_length else (first, second)
+
+    def _is_complete(self, arithmetic: Arithmetic) -> bool:
+        return self.fixed_length and is_complete(arithmetic.formulas, arithmetic.curve)
+
     def _operations(self, program: Program) -> tuple[Block, ...]:
         (step,) = program.body
         halves = {
-            name: tuple(output for output in step.outputs if output[0].startswith(point))
-            for name, point in (("double", "R_"), ("add", "Q_"))
+            name: tuple(output for output in step.outputs if not output[0].startswith(other))
+            for name, other in (("double", "Q_"), ("add", "R_"))
         }
         # Without guards, which would keep the other half's inversions alive.
         ops = tuple(replace(op, step=0, guard=None) for op in step.ops)
@@ -88,7 +119,7 @@ def _complete_recovery(
     """
     formulas, builder = arithmetic.formulas, Builder(Origin(target="recover"))
     x, y = read(arithmetic.base)
-    builder.test(x, "the point has order 2")
+    builder.test(x, _ORDER_2)
     builder.test(smaller[formulas.coordinates.index(formulas.denominators[0])], IDENTITY)
     formula = formulas.by_role[Role.LADDER_RECOVER]
     formula = replace(formula, block=remove_dead_code(formula.block))
@@ -106,6 +137,18 @@ def _complete_recovery(
     return builder.finish("finish", assign(target, chosen)).without_steps()
 
 
+def _state(arithmetic: Arithmetic) -> tuple[Names, Names]:
+    """The names of the state of the points Q and R. A shared coordinate is in both."""
+    formulas = arithmetic.formulas
+    q, r = (
+        tuple(
+            f"{'QR' if name in formulas.shared else point}_{name}" for name in formulas.coordinates
+        )
+        for point in "QR"
+    )
+    return q, r
+
+
 def _swapped(q: Names, r: Names) -> tuple[Point, Point]:
     return tuple(map(select, read(q), read(r))), tuple(map(select, read(r), read(q)))
 
@@ -114,7 +157,8 @@ def _step(arithmetic: Arithmetic, q: Names, r: Names) -> Block:
     """The ladder step, with the conditional swap before the doubling only, if that is no dearer.
 
     The sum is the same either way round. Without the swap it needs fewer multiplexers, and it can
-    start before the last iteration has finished both points.
+    start before the last iteration has finished both points. A shared coordinate ties the sum to
+    the double, so both then take the swapped points.
     """
     base = read(arithmetic.base)
     restart = arithmetic.formulas.by_role[Role.LADDER_STEP].block.restart_step
@@ -127,6 +171,8 @@ def _step(arithmetic: Arithmetic, q: Names, r: Names) -> Block:
     builder = Builder()
     total, double = arithmetic.apply(builder, Role.LADDER_STEP, *_swapped(q, r), base)
     whole = builder.finish("step", assign(q + r, total + double), restart)
+    if arithmetic.formulas.shared:
+        return whole
     return min(
         (split, whole), key=lambda block: len(share_subexpressions(arithmetic.simplify(block)).ops)
     )

@@ -27,10 +27,11 @@ def identity(formulas: FormulaSet) -> tuple[Literal, ...]:
 def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
     """Whether the step takes the identity on either side, as leading zeros need.
 
-    That is (P, O) to (P, O), and (O, P) to (P, 2P), tried on random points.
+    That is (P, O) to (P, O), and (O, P) to (P, 2P), tried on random points. A shared
+    denominator cannot be zero for the identity alone.
     """
     step = formulas.by_role[Role.LADDER_STEP]
-    if not formulas.denominators or step.block.counts()[Kind.INV]:
+    if not formulas.denominators or formulas.shared or step.block.counts()[Kind.INV]:
         return False
     constants, rng = constant_values(formulas, curve), random.Random(0)
     infinity = tuple(each.value for each in identity(formulas))

@@ -32,6 +32,7 @@ from hwsw_explore.host.firmware.text import (
     template,
 )
 from hwsw_explore.ir.graph import INVALID
+from hwsw_explore.ir.program import Program
 
 #: Every file that a library may have.
 C_FILES = (
@@ -42,6 +43,10 @@ C_FILES = (
 _STATUS_BITS = 32
 _PROJECTIVE = """The outputs are projective, and a zero
  * denominator among them, the identity's or an exceptional case's, sets no status bit."""
+_X_ONLY = "The output is the result's x."
+_UNCHECKED_X = """
+ * The input is not validated, and an x on the curve's twist can give away the key.
+ * The caller must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0."""
 
 
 def c_sources(
@@ -113,7 +118,6 @@ def _routines(host: HostProgram) -> set[str]:
 def _header(system: System, field: Field, platform: Platform) -> str:
     host, program = system.host, system.schedule.program
     words = -(-field.m // platform.word_bits)
-    projective = not program.aliases
     counts = [2 * words + 1]
     if system.coprocessor:
         address_map = system.coprocessor.address_map
@@ -135,10 +139,18 @@ def _header(system: System, field: Field, platform: Platform) -> str:
         cells=host.cells,
         elements="\n".join(elements),
         status="\n".join(status_bits(host.causes)),
-        form=_PROJECTIVE if projective else "The outputs are the affine coordinates, in order.",
+        form=_coordinates_comment(program),
         setter=scalar.setter(system.scalars),
         scalar=scalar.declaration(system.scalars, platform.word_bits),
     )
+
+
+def _coordinates_comment(program: Program) -> str:
+    if not program.aliases:
+        return _PROJECTIVE
+    if len(program.outputs) > 1:
+        return "The outputs are the affine coordinates, in order."
+    return _X_ONLY + _UNCHECKED_X * (program.takes_x_alone and INVALID not in program.guards())
 
 
 def _variables(system: System, platform: Platform) -> str:
