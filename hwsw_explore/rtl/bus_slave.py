@@ -19,10 +19,10 @@ class BusSlave(Component):
     The outputs are the write `data` and the `chunk`'s number. A readable window W has `at W`. A
     writable one has `strobes W`, with a bit for each chunk, and `completes W` for the last of them.
     The status has `writes status` instead. A slave that `serves_ram` has `at W` and `writes W` for
-    every element, with the `ram data` and the chunk's number decoded to `chunk lines`.
+    every element, and the chunk's number decoded to `chunk lines`.
 
     A write comes `stages` cycles late, except to the RAM, which the next transfer may read.
-    Then `starting` tells of a start at once, since that transfer must wait.
+    That transfer must also wait for a run, so `starting` comes at once, as the `pin data` does.
     """
 
     protocol: str
@@ -43,8 +43,9 @@ class BusSlave(Component):
         most = max(layout.chunks(window.name) for window in layout.windows if window.writable)
         lines = [equals(access.chunk, number) for number in range(most)]
         outputs = {"data": delayed("bus_written", access.data, self.stages), "chunk": access.chunk}
+        outputs["pin data"] = access.data
         if self.serves_ram:
-            outputs |= {"ram data": access.data, "chunk lines": concat_list(lines)}
+            outputs["chunk lines"] = concat_list(lines)
         if self.stages:
             outputs["starting"] = write & any_of(
                 equals(access.window, number) & lines[layout.chunks(window.name) - 1]

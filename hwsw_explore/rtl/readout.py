@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from pyrtl import Const, Register, WireVector, concat_list, select
 
@@ -85,12 +86,14 @@ class InputCheck(Component):
         coordinates: The number and the bits of each of the point's windows.
         validates: Whether a coordinate that is too long does not count as written.
         scalar_bits: Those of the scalar's window, or 0 if the host writes digits.
+        stages: The cycles by which the strobes come later than the data.
     """
 
     bus_width: int
     coordinates: tuple[tuple[int, int], ...]
     validates: bool
     scalar_bits: int
+    stages: int = 0
 
     def inputs(self) -> Widths:
         return {
@@ -108,10 +111,12 @@ class InputCheck(Component):
         strobes: list[WireVector],
         scalar_written: WireVector | None,
     ) -> Outputs:
+        @cache
         def overflows(bits: int) -> WireVector:
             """High if the data, as a last chunk, has ones beyond the window's end."""
             used = bits % self.bus_width
-            return ~equals(data[used:], 0) if used else Const(0, 1)
+            beyond = ~equals(data[used:], 0) if used else Const(0, 1)
+            return delayed(f"beyond{bits}", beyond, self.stages if used else 0)
 
         faults = []
         for (number, bits), strobe in zip(self.coordinates, strobes, strict=True):
@@ -292,9 +297,10 @@ def _add_verdict(
             tuple(windows[name] for name in program.inputs),
             validates=INVALID in program.guards(),
             scalar_bits=windows[SCALAR][1] if SCALAR in windows else 0,
+            stages=min(design.machine.timing.pipeline, 1),
         ),
         start=timer["start"],
-        data=slave["data"],
+        data=slave["pin data"],
         strobes=[slave[f"strobes {name}"] for name in program.inputs],
         scalar_written=slave[f"completes {SCALAR}"] if SCALAR in windows else None,
     )

@@ -12,17 +12,12 @@ from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, WordF
 from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.host_access import HostRegister, chunks, shared
-from hwsw_explore.rtl.logic import index_bits, plus
+from hwsw_explore.rtl.logic import plus
 from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, delay, multiplex
-from hwsw_explore.rtl.ram import MICROCODE, RamArray
+from hwsw_explore.rtl.program_memory import add_program_ram, add_roms, add_upload, rom_banks
 from hwsw_explore.rtl.rom import Rom, rom_columns
 from hwsw_explore.rtl.scalar_loop import ScalarLoop
 from hwsw_explore.rtl.word_timer import PrefetchTimer, WordTimer
-
-#: With a pipeline, a ROM of up to so many words is logic, since block RAM is slow to read.
-_LOGIC_WORDS = 128
-#: Logic is read in banks of at least so many words, and one bank is chosen a stage later.
-_BANK_WORDS, _MOST_BANKS = 32, 4
 
 
 class WordField(NamedTuple):
@@ -131,7 +126,7 @@ class WrittenWord(Component):
 def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Issue:
     """The sequencer, with the program and the scalar loop if the design has them."""
     microcode, timing = design.microcode, design.machine.timing
-    layout, widths, roms = microcode.format, dict(microcode.format.fields), _roms(design)
+    layout, widths, roms = microcode.format, dict(microcode.format.fields), rom_banks(design)
     columns: Sequence[Hashable] = range(layout.bits)
     if roms:
         whole = Rom(microcode.words, layout.bits, roms[0].hardwired)
@@ -166,9 +161,9 @@ def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Is
     address = counter["address" if prefetches else "following"]
     reads = timer["advance" if prefetches else "fetches"]
     if roms:
-        fetched = _add_roms(core, roms, address, reads)
+        fetched = add_roms(core, roms, address, reads)
     else:
-        fetched = _add_program_ram(core, design, slave, counter, address, reads)
+        fetched = add_program_ram(core, design, slave, counter, address, reads)
     timed = word
     if prefetches:
         timed = core.add("program", _split(layout), "fetched", value=fetched)
@@ -183,36 +178,6 @@ def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Is
 
 def _split(layout: WordFormat) -> Split:
     return Split(tuple((str(key), width) for key, width in layout.fields))
-
-
-def _roms(design: Coprocessor) -> list[Rom]:
-    """The banks of the program. There are none if the host uploads or writes the words."""
-    words, bits, control = (
-        design.microcode.words,
-        design.microcode.format.bits,
-        design.machine.control,
-    )
-    if not words or control == "ram":
-        return []
-    if not design.machine.timing.pipeline or (control == "rom" and len(words) > _LOGIC_WORDS):
-        return [Rom(words, bits, hardwired=control == "hardwired")]
-    size = max(_BANK_WORDS, (1 << design.microcode.address_bits) // _MOST_BANKS)
-    return [Rom(words[n : n + size], bits, hardwired=True) for n in range(0, len(words), size)]
-
-
-def _add_roms(core: Composition, roms: Sequence[Rom], address: Driver, enable: Driver) -> Driver:
-    """Returns the word that was last read."""
-    if len(roms) == 1:
-        return core.add("program", roms[0], "word", address=address, enable=enable)["out"]
-    banks: list[Driver] = [
-        core.add("program", rom, f"bank{number}", address=address, enable=enable)["out"]
-        for number, rom in enumerate(roms)
-    ]
-    bank_bits = index_bits(len(roms))
-    fields = ("word", roms[0].address_bits), ("bank", bank_bits)
-    split = core.add("program", Split(fields), "address", value=address)
-    bank = core.add("program", Hold(bank_bits), "bank", enable=enable, value=split["bank"])
-    return multiplex(core, "program", roms[0].bits, bank["out"], banks)
 
 
 def _add_program_counter(
@@ -234,13 +199,6 @@ def _add_program_counter(
     return counter
 
 
-def _add_upload(core: Composition, design: Coprocessor, slave: Instance, window: str) -> Driver:
-    """The register behind one of the windows through which the host uploads the program."""
-    register = HostRegister(design.address_map.window(window).bits, design.address_map.width)
-    strobes = slave[f"strobes {window}"]
-    return core.add("program upload", register, window, strobes=strobes, data=slave["data"])["out"]
-
-
 def _add_written_word(
     core: Composition, design: Coprocessor, slave: Instance, done: Driver
 ) -> Driver:
@@ -258,7 +216,7 @@ def _add_entries(core: Composition, design: Coprocessor, slave: Instance) -> lis
     microcode = design.microcode
     if design.machine.control != "ram":
         return list(microcode.entries)
-    table = _add_upload(core, design, slave, windows.ENTRIES)
+    table = add_upload(core, design, slave, windows.ENTRIES)
     fields = tuple((str(n), microcode.address_bits) for n in range(len(microcode.entries)))
     split = core.add("program upload", Split(fields), "entry", value=table)
     return [split[name] for name, _ in fields]
@@ -329,31 +287,3 @@ def _add_routine_choice(
     _, index = arbitrate(core, line, strobes)
     options = [entries[each.entry] for each in starts]
     return multiplex(core, line, design.microcode.address_bits, index, options)
-
-
-def _add_program_ram(
-    core: Composition,
-    design: Coprocessor,
-    slave: Instance,
-    counter: Instance,
-    address: Driver,
-    enable: Driver,
-) -> Driver:
-    """The RAM to which the host uploads the program. Returns the word that was last read."""
-    counter.connect(
-        uploaded=slave[f"completes {windows.UPLOAD_WORD}"],
-        strobes=slave[f"strobes {windows.UPLOAD_ADDRESS}"],
-        data=slave["data"],
-    )
-    uploaded = _add_upload(core, design, slave, windows.UPLOAD_WORD)
-    depth, bits = len(design.microcode.words), design.microcode.format.bits
-    return core.add(
-        "program",
-        RamArray(depth, bits, reads=1, writes=1, read_registers=("word",), enabled=True),
-        MICROCODE,
-        read_addresses=[address],
-        read_enable=enable,
-        write_addresses=[counter["address"]],
-        write_data=[uploaded],
-        write_enables=[counter["stores"]],
-    )["0"]

@@ -272,6 +272,6 @@ class RamStorage(Storage):
         writes, _ = arbitrate(core, "host access", strobes)
         patch = Patch(self.m, self.bus_width)
         patched = core.add(
-            "host access", patch, old=element, lines=slave["chunk lines"], data=slave["ram data"]
+            "host access", patch, old=element, lines=slave["chunk lines"], data=slave["pin data"]
         )
         return writes, patched["out"]
