@@ -14,7 +14,7 @@ from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED, Cost, Item,
 from hwsw_explore.cost.router import Route, place_and_route
 from hwsw_explore.cost.target import Cells, Fabric, Target
 from hwsw_explore.cost.target_verilog import verilog_for
-from hwsw_explore.errors import DesignError
+from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.origins import find_origins
 from hwsw_explore.rtl.groups import GROUPS, group_of
@@ -74,7 +74,16 @@ def routed_cost(design: Coprocessor, target: Target, seeds: int = 1) -> Cost:
         _log.info("Seed %d: %.1f MHz", seed, routes[-1].fmax_mhz)
     median = sorted(routes, key=lambda each: each.fmax_mhz)[(seeds - 1) // 2]
     path = TimingPath(1000 / median.fmax_mhz, " > ".join(median.components))
-    return _total(_fpga_items(report), path, target, ROUTED)
+    cost = _total(_fpga_items(report), path, target, ROUTED)
+    ours, theirs = (
+        (cost.luts, cost.ffs, cost.brams),
+        (median.luts, median.flip_flops, median.block_rams),
+    )
+    if ours != theirs:
+        raise CheckError(
+            f"the breakdown has {ours} LUTs, flip-flops and blocks, and nextpnr {theirs}"
+        )
+    return cost
 
 
 def check_router(targets: Iterable[Target]) -> None:

@@ -177,6 +177,12 @@ def test_ctrl_c_ends_the_router(stand_in, monkeypatch):
     assert not psutil.pid_exists(calls()[0][1])
 
 
+def test_an_area_that_the_router_counts_otherwise_is_an_error(stand_in):
+    stand_in(luts=21)
+    with pytest.raises(CheckError, match=r"has \(20, 7, 0\) LUTs.* nextpnr \(21, 7, 0\)"):
+        hx.evaluate(route=True, **TINY)
+
+
 def test_a_report_without_a_clock_gives_no_figure():
     with pytest.raises(CheckError, match="did not report the timing"):
         router.read_route(1, {"fmax": {}, "critical_paths": []}, {}, {})
