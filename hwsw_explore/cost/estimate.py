@@ -21,7 +21,7 @@ from hwsw_explore.rtl.groups import BUS, CONTROL, GROUPS, MULTIPLEXERS, STORAGE,
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from hwsw_explore.rtl.primitives import Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.rom import Rom, RomBank
 from hwsw_explore.rtl.top import compose
 from hwsw_explore.units.base import Latching, Unit
 
@@ -32,6 +32,7 @@ SHAPES: Mapping[type[Component], Callable[[Any, Target], Price]] = {
     Split: price_split,
     RamArray: price_ram,
     Rom: price_rom,
+    RomBank: price_rom,
 }
 
 

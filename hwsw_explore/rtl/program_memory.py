@@ -13,7 +13,7 @@ from hwsw_explore.rtl.component import Component, Composition, Driver, Instance,
 from hwsw_explore.rtl.host_access import HostRegister
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.ram import MICROCODE, RamArray
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.rom import Rom, RomBank
 from hwsw_explore.units.wires import gate, hold
 
 #: With a pipeline, a program is logic if it fits these banks, since block RAM is slow to read.
@@ -57,7 +57,7 @@ def rom_banks(design: Coprocessor) -> list[Rom]:
     size = max(_BANK_WORDS, (1 << microcode.address_bits) // _BANKS)
     if not design.machine.timing.pipeline or (size > _BANK_WORDS and not hardwired):
         return [Rom(words, bits, hardwired)]
-    return [Rom(words[n : n + size], bits, hardwired=True) for n in range(0, len(words), size)]
+    return [RomBank(words[n : n + size], bits) for n in range(0, len(words), size)]
 
 
 def add_roms(core: Composition, roms: Sequence[Rom], address: Driver, enable: Driver) -> Driver:

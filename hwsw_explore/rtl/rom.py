@@ -6,9 +6,9 @@ from functools import lru_cache
 from pyrtl import Const, RomBlock, WireVector
 
 from hwsw_explore.rtl.component import Component, Outputs, Widths
-from hwsw_explore.rtl.logic import choose, index_bits
+from hwsw_explore.rtl.logic import any_of, choose, equals, index_bits
 from hwsw_explore.rtl.ram import MICROCODE
-from hwsw_explore.units.wires import hold
+from hwsw_explore.units.wires import gate, hold
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,20 @@ class Rom(Component):
                 pad_with_zeros=True,
             )[address]
         return {"out": hold(name, enable, word)}
+
+
+@dataclass(frozen=True)
+class RomBank(Rom):
+    """A few words of a ROM as logic: the OR of each word with its address's line.
+
+    From a tree of multiplexers Yosys makes a synchronous set or reset for each bit, which is slow.
+    """
+
+    hardwired: bool = False
+
+    def build(self, name: str, address: WireVector, enable: WireVector) -> Outputs:
+        terms = (gate(equals(address, n), Const(w, self.bits)) for n, w in enumerate(self.words))
+        return {"out": hold(name, enable, any_of(terms))}
 
 
 @lru_cache(maxsize=64)

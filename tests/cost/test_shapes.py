@@ -16,7 +16,7 @@ from hwsw_explore.rtl.logic import choose
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from hwsw_explore.rtl.primitives import Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
-from hwsw_explore.rtl.rom import Rom
+from hwsw_explore.rtl.rom import Rom, RomBank
 from hwsw_explore.units.wires import hold
 
 UNFITTED = Factors(1, 1, 1, 1, 1)
@@ -37,7 +37,7 @@ def paths(price):
 
 
 def test_every_shape_is_tested_here():
-    assert set(SHAPES) == {Multiplexer, OneHotMultiplexer, Split, RamArray, Rom}
+    assert set(SHAPES) == {Multiplexer, OneHotMultiplexer, Split, RamArray, Rom, RomBank}
 
 
 @each_target
@@ -96,6 +96,15 @@ def test_a_rom_is_the_hardwired_one_with_zeros_at_its_end():
     rom, hardwired = Rom(words, 12, hardwired=False), Rom(words + (0,) * 5, 12, hardwired=True)
     assert by_shape(rom, ASIC) == by_shape(hardwired, ASIC)
     assert sorted(net.op for net in build_alone(rom)[0].logic if net.op != "w") == ["m", "r", "x"]
+
+
+@each_target
+def test_a_bank_has_the_flip_flops_and_paths_of_its_netlist(target):
+    bank = RomBank(tuple(random.Random(7).sample(range(1 << 20), 11)), 24)
+    shape, netlist = by_shape(bank, target), price_netlist(bank, target)
+    assert shape.flip_flops == netlist.flip_flops == 20
+    assert paths(shape).keys() == paths(netlist).keys()
+    assert 20 <= shape.logic <= netlist.logic
 
 
 @dataclass(frozen=True)
