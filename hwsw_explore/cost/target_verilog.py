@@ -8,6 +8,8 @@ from hwsw_explore.rtl.groups import STORAGE
 from hwsw_explore.rtl.ram import ELEMENTS, MICROCODE
 from hwsw_explore.rtl.top import generate
 
+_LINES_BEFORE_CODE = 12
+
 
 def verilog_for(design: Coprocessor, target: Target, header: str = "") -> str:
     """Each RAM has the depth at which it is priced. Only an FPGA loads an `initial` block."""
@@ -16,4 +18,16 @@ def verilog_for(design: Coprocessor, target: Target, header: str = "") -> str:
         if item.ram_depth:
             name = ELEMENTS if item.group == STORAGE else MICROCODE
             block.get_memblock_by_name(name, strict=True).depth = item.ram_depth
-    return to_verilog(block, header=header, initial_blocks=isinstance(target.technology, Fabric))
+    text = to_verilog(block, header=header, initial_blocks=isinstance(target.technology, Fabric))
+    return _at_a_fixed_line(text) if target.has_router else text
+
+
+def _at_a_fixed_line(text: str) -> str:
+    """Pad the header with blank lines, so that an exported core routes exactly as ours does.
+
+    Yosys names cells after their lines, and another order of names acts like another seed.
+    """
+    start = text.index("\n`default_nettype") + 1 if text.startswith("//") else 0
+    # An exported file gets one more line, its checksum.
+    taken = text.count("\n", 0, start) + 1 if start else 0
+    return text[:start] + "\n" * (_LINES_BEFORE_CODE - taken) + text[start:]

@@ -16,6 +16,7 @@ from hwsw_explore.cli.main import main
 from hwsw_explore.cost import cache, router, synthesis
 from hwsw_explore.cost.fpga_flow import FpgaCounts, FpgaReport
 from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.design import Design
 from hwsw_explore.errors import CheckError, InfeasibleError
 from hwsw_explore.evaluation.build import build
@@ -113,6 +114,18 @@ def test_the_figures_are_those_of_the_reference_commands(tmp_path, monkeypatch):
     assert (route.logic_ns, route.wire_ns) == pytest.approx(list(map(float, shares)), abs=0.01)
     synthesised = hx.evaluate(synthesize=True, **knobs)
     assert (synthesised.luts, synthesised.clock_source) == (luts, "estimated")
+
+
+@pytest.mark.parametrize(
+    "knobs", [{}, {"validation": False, "fixed_length": False, "control": "ram"}]
+)
+def test_an_export_has_its_code_on_the_lines_that_synthesis_sees(tmp_path, knobs):
+    def code(text):
+        return [line if not line.startswith("//") else "" for line in text.splitlines()]
+
+    hx.export(out=tmp_path, **TINY, **knobs)
+    synthesised = verilog_for(build(Design(**TINY, **knobs)).coprocessor, load_target("ecp5"))
+    assert code((tmp_path / "coprocessor.v").read_text()) == code(synthesised)
 
 
 def test_several_seeds_give_the_median_route_and_each_runs_once(stand_in, capfd):
