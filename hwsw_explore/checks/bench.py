@@ -125,8 +125,9 @@ class UnitBench:
             cycle.controls.update(modes, run=int(start <= time < start + computing))
         cycles[-1].controls["last"] = int(computing > 0)
         for position in self.positions:
-            cycle = cycles[loads[position] if position < kind.arity else max(loads)]
-            cycle.controls[f"load{position}"] = 1
+            load = loads[position] if position < kind.arity else max(loads)
+            cycles[load].controls[f"load{position}"] = 1
             if position < kind.arity:
-                cycle.operands[f"operand{position}"] = (number, position)
+                for cycle in cycles[load : None if self.unit.reads_in_place else load + 1]:
+                    cycle.operands[f"operand{position}"] = (number, position)
         return cycles

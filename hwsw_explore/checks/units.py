@@ -69,6 +69,6 @@ def check_unit(
 
 def _arrival(part: Part) -> Arrival:
     part = part.without_stages()
-    first = min(read.last for read in part.reads)
-    loads = tuple(read.last - first for read in part.reads)
+    first = min(part.loads)
+    loads = tuple(load - first for load in part.loads)
     return Arrival(loads, part.compute.first - first, part.write - first, part.overlap_cycles)

@@ -52,14 +52,15 @@ NO_BYPASSES = Bypasses()
 class _RegisterRead(NamedTuple):
     """A read of a register, of the result `value` if it is one, and any write in the same cycle.
 
-    That write is `certain` unless it is the last iteration's, which the first one lacks.
+    The read is `only_forwarded` unless that write is the last iteration's, which the first one
+    lacks, or the read goes on in later cycles.
     """
 
     run: Execution
     connection: RegisterPort
     value: int | None
     writer: Execution | None
-    certain: bool
+    only_forwarded: bool
 
 
 def find_bypasses(schedule: Schedule, crossbar: bool) -> Bypasses:
@@ -71,13 +72,13 @@ def find_bypasses(schedule: Schedule, crossbar: bool) -> Bypasses:
     pairs, ports, named, needed = set(), set(), set(), set()
     for scheduled in schedule.blocks:
         stored: set[int | None] = {*dataflow(scheduled.block).writers.values()}
-        for run, read, value, writer, certain in _reads(schedule, scheduled):
+        for run, read, value, writer, only_forwarded in _reads(schedule, scheduled):
             named.add(read)
             if writer:
                 pairs.add((read, RegisterPort(read.register, writer.unit)))
                 if run.read_ports:
                     ports.add((run.read_ports[read.position or 0], writer.write_port))
-            if not certain:
+            if not only_forwarded:
                 needed.add(read)
                 stored.add(value)
         for run in scheduled.executions():
@@ -100,17 +101,17 @@ def _reads(schedule: Schedule, scheduled: BlockSchedule) -> Iterator[_RegisterRe
         for run in scheduled.executions()
     }
     for run in scheduled.executions():
-        for position, (operand, span) in enumerate(
-            zip(run.op.operands, run.part.reads, strict=True)
-        ):
-            cycle = run.start + span.last - early
+        for position, operand in enumerate(run.op.operands):
+            load = run.part.loads[position]
+            cycle, once = run.start + load - early, load == run.part.reads[position].last
             for atom in atoms(operand):
                 if isinstance(register := schedule.location(scheduled, atom), int):
                     writer = writers.get((cycle % period, register))
+                    certain = writer is not None and writer.start + writer.part.write == cycle
                     yield _RegisterRead(
                         run,
                         RegisterPort(register, run.unit, position),
                         atom.index if isinstance(atom, Temp) else None,
                         writer,
-                        certain=writer is not None and writer.start + writer.part.write == cycle,
+                        only_forwarded=once and certain,
                     )

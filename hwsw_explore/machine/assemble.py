@@ -1,6 +1,7 @@
 """The machine that a design's knobs ask for."""
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Switch, declare
 from hwsw_explore.machine.machine import Bus, Machine, assign_pools
 from hwsw_explore.machine.timing import Timing, timing_of
@@ -55,6 +56,11 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus) -> Machine:
         if count
     ]
     multiplier = make_unit(knobs["multiplier_kind"], field, **knobs)
+    if multiplier.reads_in_place and knobs["storage"] == "ram":
+        raise InfeasibleError(
+            f"multiplier_kind={knobs['multiplier_kind']} reads its operands throughout a product,"
+            " which would hold a RAM's ports. storage=registers works"
+        )
     if knobs["chain"]:
         multiplier = ChainedMultiplier(field, multiplier)
     stock += [

@@ -69,5 +69,5 @@ def assign_pools(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Poo
         kinds = [kind for kind in unit.operations if kind not in taken]
         taken.update(kinds)
         cycles = tuple((kind, unit.compute_cycles(kind)) for kind in kinds)
-        pools.append(Pool(name, count, cycles, unit.pipeline_cycles))
+        pools.append(Pool(name, count, cycles, unit.pipeline_cycles, unit.reads_in_place))
     return tuple(pools)

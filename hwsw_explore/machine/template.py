@@ -34,9 +34,10 @@ class Claim(NamedTuple):
 class Part:
     """The timing of one operation on its unit, in cycles from the instruction's start.
 
-    An operand is taken in the last cycle of its read. The result is stored at the clock edge that
-    ends cycle `write`, and can be read in that cycle if it is `forwarded`. The unit is free for
-    the next operation's read in the last `overlap_cycles`, which include the pipeline's stages.
+    An operand is taken in the last cycle of its read, or `in_place` in every one. The result is
+    stored at the clock edge that ends cycle `write`, and can be read in that cycle if it is
+    `forwarded`. The unit is free for the next operation's read in the last `overlap_cycles`, which
+    include the pipeline's stages.
     """
 
     kind: Operation
@@ -47,6 +48,12 @@ class Part:
     operand_stages: int = 0
     result_stages: int = 0
     forwarded: bool = False
+    in_place: bool = False
+
+    @property
+    def loads(self) -> tuple[int, ...]:
+        """For each operand, the first cycle in which the storage delivers it."""
+        return tuple(read.first if self.in_place else read.last for read in self.reads)
 
     @property
     def visible(self) -> int:
@@ -57,9 +64,8 @@ class Part:
         """The timing at the unit's own ports, as if no registers stood around it."""
         stages = self.operand_stages + self.result_stages
         compute = Span(*(cycle - self.operand_stages for cycle in self.compute))
-        return Part(
-            self.kind, self.reads, compute, self.write - stages, self.overlap_cycles - stages
-        )
+        write, overlap_cycles = self.write - stages, self.overlap_cycles - stages
+        return Part(self.kind, self.reads, compute, write, overlap_cycles, in_place=self.in_place)
 
 
 class PartClaims(NamedTuple):
@@ -116,6 +122,9 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     # Between flip-flops even plain logic takes a cycle; with RAM it fits into the write.
     cycles = max(dict(pool.cycles)[shape[0][0].core], 0 if ram else 1)
     compute = Span(first_compute, first_compute + cycles)
+    in_place = pool.in_place and not ram
+    if in_place:
+        reads = [Span(begin, compute.end - timing.operand_stages)] * read_count
     unloaded = compute.end + pool.pipeline + unload + timing.result_stages
     if ram:
         writes = _accesses(unloaded, len(shape), ram.write_ports, ram.access_cycles)
@@ -139,7 +148,9 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     for index, (kind, numbers) in enumerate(shape):
         spans = tuple(reads[number] for number in numbers)
         write = writes[index].last
-        parts.append(Part(kind, spans, compute, write, overlap_cycles, *stages, timing.forwarding))
+        parts.append(
+            Part(kind, spans, compute, write, overlap_cycles, *stages, timing.forwarding, in_place)
+        )
         read_ports = tuple(first_read + number for number in numbers) if ram else ()
         write_port = first_read + read_count + index if ram else None
         part_claims.append(PartClaims(first_unit + index, read_ports, write_port))

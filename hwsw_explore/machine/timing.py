@@ -33,13 +33,15 @@ _LONG_PRODUCT = 8
 class Pool:
     """A set of equal units, and the compute cycles of each operation that they are given.
 
-    Each result comes `pipeline` cycles later still, while the unit is free for the next.
+    Each result comes `pipeline` cycles later still, while the unit is free for the next. Units that
+    read `in_place` need their operands in the registers until their last compute cycle.
     """
 
     name: str
     count: int
     cycles: tuple[tuple[Kind, int], ...]
     pipeline: int = 0
+    in_place: bool = False
 
     @property
     def kinds(self) -> tuple[Kind, ...]:

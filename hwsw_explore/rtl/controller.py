@@ -28,8 +28,8 @@ def _reading(position: int) -> When:
 
 def _loading(position: int) -> When:
     def when(part: Part) -> Span:
-        read = part.reads[position] if position < len(part.reads) else max(part.reads)
-        return Span(read.last, read.end)
+        cycle = part.loads[position] if position < len(part.loads) else max(part.loads)
+        return Span(cycle, cycle + 1)
 
     return when
 
@@ -158,7 +158,7 @@ class _CycleCounter:
         if len(kinds) == 1:
             return []
         current = self.held if self.running else self.starting
-        if self.running and any(min(part.reads).last == self.origin for part in self.parts):
+        if self.running and any(min(part.loads) == self.origin for part in self.parts):
             current = [
                 select(self.fire, *pair) for pair in zip(self.starting, self.held, strict=True)
             ]

@@ -29,10 +29,11 @@ class Latching:
 class Controls:
     """The wires that drive a unit through one operation.
 
-    `operands[i]` is valid only while `loads[i]` is high. Each load is high for one cycle of every
-    operation. They come in any order, except that a unit without compute cycles gets its operands
-    first to last, and a chained product gets all at once. An operand that the operation lacks is
-    loaded with the last one that it has, and its value is arbitrary.
+    `operands[i]` is valid only while `loads[i]` is high, or for a unit that `reads_in_place`, from
+    then to the last compute cycle. Each load is high for one cycle of every operation. They come in
+    any order, except that a unit without compute cycles gets its operands first to last, and a
+    chained product gets all at once. An operand that the operation lacks is loaded with the last
+    one that it has, and its value is arbitrary.
 
     `run` is high in the compute cycles, which are consecutive, and `last` in the final one. `modes`
     has a wire for each operation that the unit is built for; exactly one is high from the first
@@ -64,6 +65,14 @@ class Unit(ABC):
     def pipeline_cycles(self) -> int:
         """The extra latency of each result, during which the unit takes its next operation."""
         return 0
+
+    @property
+    def reads_in_place(self) -> bool:
+        """Whether it keeps no copy of its operands, and so reads them until its last compute cycle.
+
+        They then stay in their registers for that long, and the storage cannot be a RAM.
+        """
+        return False
 
     def cells(self, kinds: Collection[Operation]) -> int:
         """A rough size when built for `kinds`, in the AND-XOR cells of a multiplier's array."""

@@ -29,6 +29,10 @@ class ChainedMultiplier(Unit):
     def pipeline_cycles(self) -> int:
         return self.inner.pipeline_cycles
 
+    @property
+    def reads_in_place(self) -> bool:
+        return self.inner.reads_in_place
+
     def cells(self, kinds: Collection[Operation]) -> int:
         return self.inner.cells(kinds)
 

@@ -14,6 +14,7 @@ from hwsw_explore.units.base import Unit
 MULTIPLIER_KINDS = {
     "lsd": "lsd:LsdMultiplier",
     "msd": "msd:MsdMultiplier",
+    "in-place": "in_place:InPlaceMultiplier",
     "karatsuba": "karatsuba:KaratsubaMultiplier",
     "umi1": "umi1:Umi1",
     "umi2": "umi2:Umi2",
@@ -81,7 +82,7 @@ def _kinds_that_take(parameter: str) -> str:
 
 declare(
     "multiplier_kind",
-    "Low or high digit first, full width, or unified with an inverter (UMI)",
+    "Low or high digit first, without operand registers, full width, or with an inverter (UMI)",
     OneOf(MULTIPLIER_KINDS),
     "lsd",
     after="digit",

@@ -35,6 +35,18 @@ def choose(condition: WireVector, if_set: WireVector, if_clear: WireVector) -> W
     return select(condition, if_set, if_clear)
 
 
+def indexed(index: WireVector, options: Sequence[WireVector]) -> WireVector:
+    """A multiplexer tree. An index beyond the options gives one of them."""
+    level = list(options)
+    for place in range((len(options) - 1).bit_length()):
+        bit = index[place] if len(index) > 1 else index
+        pairs = (level[first : first + 2] for first in range(0, len(level), 2))
+        level = [
+            pair[0] if pair[0] is pair[-1] else select(bit, pair[1], pair[0]) for pair in pairs
+        ]
+    return level[0]
+
+
 def gate(bit: WireVector, value: WireVector) -> WireVector:
     """An AND gate on a word: `value` if `bit` is set, else zero.
 

@@ -61,11 +61,11 @@ def machine_knobs(draw, m):
     def one_of(*values):
         return draw(st.sampled_from(values))
 
-    inverter_kind = one_of(*INVERTER_KINDS)
+    inverter_kind, multiplier_kind = one_of(*INVERTER_KINDS), one_of(*MULTIPLIER_KINDS)
     return {
         "multipliers": one_of(1, 2, 3, 4),
         "digit": draw(st.integers(1, m)),
-        "multiplier_kind": one_of(*MULTIPLIER_KINDS),
+        "multiplier_kind": multiplier_kind,
         "latch_cycles": one_of(0, 0, 1, 2, 2, 3, 4),
         "latch_overlap": one_of(False, True),
         "stages": one_of(1, 2, 3, 5),
@@ -77,7 +77,7 @@ def machine_knobs(draw, m):
         "dividers": one_of(0, 0, 1, 2) if takes(inverter_kind, "divides") else 0,
         "inverter_kind": inverter_kind,
         "inverter_digit": one_of(1, 2, 3, 4, 2 * m - 1 if m < 8 else 7),
-        "storage": one_of("registers", "ram"),
+        "storage": "registers" if multiplier_kind == "in-place" else one_of("registers", "ram"),
         "read_ports": one_of(1, 2, 3, 4),
         "write_ports": one_of(1, 2),
         "access_cycles": one_of(1, 2, 3),

@@ -93,7 +93,7 @@ def test_agrees_with_galois(kind, monkeypatch):
         a, b, c = (aes(value) for value in (*operands, 1, 1)[:3])
         if operation in (Kind.INV, Kind.DIV):
             return int(b / a)
-        return int(a * b + c if operation is Kind.MAC else a * b)
+        return int({Kind.ADD: a + b, Kind.MUL: a * b, Kind.MAC: a * b + c}[operation])
 
     monkeypatch.setattr(Unit, "model", model)
     bench.check(make(kind, Field((8, 4, 3, 1, 0)), 3, 2), bench.LATCHED)
@@ -124,7 +124,7 @@ def test_cycles_are_the_published_ones(kind, field, digit, inverter_digit, cycle
 def test_a_one_cycle_multiplier_has_only_the_registers_that_latching_asks_for(kind):
     unit = make(kind, next_field(9), 9, 2)
     counts = [bench.flip_flops(bench.build(unit, each, [Kind.MUL])) for each in bench.LATCHINGS]
-    assert counts == [0, 9, 18, 27]
+    assert counts == ([0, 9, 0, 9] if unit.reads_in_place else [0, 9, 18, 27])
 
 
 @pytest.mark.parametrize(("umi", "plain"), [("umi1", "lsd"), ("umi2", "msd")])
