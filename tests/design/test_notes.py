@@ -48,7 +48,10 @@ def test_json_stays_clean(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "need"),
     [
-        ("digit=8 multiplier_kind=karatsuba", "multiplier_kind=lsd or msd or umi1 or umi2"),
+        (
+            "digit=8 multiplier_kind=karatsuba",
+            "multiplier_kind=lsd or msd or in-place or umi1 or umi2",
+        ),
         ("chain=true storage=ram", "storage=registers"),
         ("latch_overlap=true latch_cycles=0,1", "issue=overlapped and latch_cycles of 2 or more"),
         ("inverter_kind=two-step", "inverters or dividers above 0"),
