@@ -104,7 +104,10 @@ def test_a_bank_has_the_flip_flops_and_paths_of_its_netlist(target):
     shape, netlist = by_shape(bank, target), price_netlist(bank, target)
     assert shape.flip_flops == netlist.flip_flops == 20
     assert paths(shape).keys() == paths(netlist).keys()
-    assert 20 <= shape.logic <= netlist.logic
+    if target is ASIC:
+        assert shape.logic == pytest.approx(netlist.logic, rel=0.15)
+    else:
+        assert shape.logic == 20  # a function of four address bits is one table
 
 
 @dataclass(frozen=True)

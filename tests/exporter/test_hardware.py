@@ -7,6 +7,9 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.design.design import KNOBS
+from hwsw_explore.netlist.verilog.writer import to_verilog
+from hwsw_explore.rtl.component import build_alone
+from hwsw_explore.rtl.one_hot import OneHotMultiplexer
 from tests.exporter.exports import GENUS_2, export_small, icarus, run, small
 from tests.support.tools import require
 
@@ -58,6 +61,14 @@ DESIGNS = {
     "multiplier": {"partition": "multiplier", "host": "arm7tdmi", "multipliers": 2, "mac": True},
     "multiplier-ports": {"partition": "multiplier", "host": "avr", "method": "naf"},
 }
+PIPELINED = {
+    "decoded-ahead": DESIGNS["uploaded"] | {"pipeline": 1},
+    "forwarded": {"pipeline": 3, "forwarding": True, "digit": 1, "fixed_length": False},
+    "forwarded-ram": {"pipeline": 2, "forwarding": True, "storage": "ram", "access_cycles": 2},
+    "pipelined-field": DESIGNS["field"] | {"pipeline": 3},
+    "pipelined-multiplier": DESIGNS["multiplier-ports"] | {"pipeline": 2},
+}
+DESIGNS |= PIPELINED
 
 
 @pytest.fixture(scope="module")
@@ -170,6 +181,32 @@ def test_a_damaged_design_fails(exports, tmp_path, name, damage):
     line, *_ = icarus(damaged, fails=True).splitlines()
     assert line.startswith("FAIL")
     assert reason in line
+
+
+def test_verilator_counts_the_reported_cycles_of_a_pipelined_core(exports):
+    require("verilator", "g++")
+    folder, result = exports["forwarded"]
+    build = ("verilator", "--binary", "-CFLAGS", "-O0", "--Mdir", "../verilated")
+    run(folder, *build, "testbench.v", "coprocessor.v")
+    assert run(folder, "../verilated/Vtestbench").startswith(f"PASS cycles={result.cycles}\n")
+
+
+@pytest.mark.parametrize("synthesis", ["synth -noabc", "synth_ecp5", "synth_xilinx"])
+def test_the_copies_of_a_select_line_survive_synthesis(tmp_path, synthesis):
+    require("yosys")
+    module = OneHotMultiplexer(bits=100, options=(None, None, None))
+    verilog = to_verilog(build_alone(module)[0])
+
+    def flip_flops(text):
+        (tmp_path / "lanes.v").write_text(text)
+        script = f"read_verilog lanes.v; {synthesis} -top coprocessor; write_json cells.json"
+        run(tmp_path, "yosys", "-q", "-p", script)
+        cells = json.loads((tmp_path / "cells.json").read_text())["modules"]["coprocessor"]["cells"]
+        return sum(bool(re.search("FF|FD", cell["type"])) for cell in cells.values())
+
+    assert flip_flops(verilog) == 3 * len(module.lanes()) > 3
+    if synthesis == "synth -noabc":
+        assert flip_flops(re.sub(r"\(\*.*?\*\)", "", verilog)) == 3
 
 
 def test_the_exit_status_in_verilator(exports, tmp_path):

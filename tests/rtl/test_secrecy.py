@@ -33,6 +33,8 @@ VARIANTS = {
     "ports": {"bus": "ports"},
     "ram": {"storage": "ram", "access_cycles": 2},
     "window": {"formulas": "ec-affine", "recoding": "host", "inverters": 1},
+    "pipelined": {"pipeline": 3, "forwarding": True},
+    "pipelined-ram": {"pipeline": 2, "forwarding": True, "storage": "ram"},
 }
 each_variant = pytest.mark.parametrize("knobs", VARIANTS.values(), ids=VARIANTS)
 

@@ -7,6 +7,8 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.errors import CheckError
 from hwsw_explore.evaluation.build import build
+from hwsw_explore.machine.template import make_template
+from hwsw_explore.schedule.bundle import shape_of
 from hwsw_explore.schedule.check import check_schedule
 
 
@@ -79,3 +81,30 @@ def test_any_result_that_overwrites_the_base_point(preset):
         moved = (*registers[:op], schedule.homes.index("P_y"), *registers[op + 1 :])
         with pytest.raises(CheckError, match="P_y is not in its register"):
             check_schedule(with_step(schedule, registers=moved))
+
+
+def pipelined(**knobs):
+    return build(hx.Design(curve="B-163", multiplier_kind="karatsuba", **knobs)).system.schedule
+
+
+def test_a_read_that_only_forwarding_would_serve():
+    schedule = pipelined(pipeline=2, forwarding=True)
+    check_schedule(schedule)
+    timing = replace(schedule.timing, forwarding=False)
+
+    def retimed(scheduled):
+        instructions = (
+            each._replace(template=make_template(timing, shape_of(scheduled.block, each.ops)))
+            for each in scheduled.instructions
+        )
+        return replace(scheduled, instructions=tuple(instructions))
+
+    blocks = tuple(map(retimed, schedule.blocks))
+    with pytest.raises(CheckError, match="does not find its operand"):
+        check_schedule(replace(schedule, timing=timing, blocks=blocks))
+
+
+def test_a_block_without_room_for_delay_slots():
+    schedule = pipelined(pipeline=1)
+    with pytest.raises(CheckError, match="too short for the delay slots"):
+        check_schedule(with_step(schedule, length=2, interval=2))
