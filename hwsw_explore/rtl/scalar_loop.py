@@ -1,15 +1,18 @@
 """The scalar loop in hardware: the scalar or its digits, their count, and when to jump."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pyrtl import Const, Register, WireVector, select
+from pyrtl import Const, Register, WireVector, concat_list, select
 
 from hwsw_explore.algorithms.methods.regular import Recoder
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.word_format import Next
+from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.rtl.component import Component, Outputs, Widths
 from hwsw_explore.rtl.host_access import chunks, shared
 from hwsw_explore.rtl.logic import any_of, equals, plus
+from hwsw_explore.rtl.one_hot import LANE_BITS
 from hwsw_explore.units.wires import delayed, gate, hold, shift_left, shift_right
 
 
@@ -19,7 +22,7 @@ class ScalarLoop(Component):
 
     A run shifts the whole scalar out of its register, and a reset clears it. `overlaps` says
     whether iterations overlap. The input `strobes` are those of the windows of `form`. The scalar
-    and its count follow a jump `lag` cycles late, which keeps their many enables off its path.
+    and its count follow a jump `lag` cycles late, 0 or 1, which keeps their many enables off its path.
 
     Outputs:
         jumps: The word is followed by the entry of a row, or by the one after the loop.
@@ -57,13 +60,13 @@ class ScalarLoop(Component):
         takes = WireVector(1)
         skipping = equals(next_field, Next.SKIP_ZEROS) if scalars.skips_zeros else never
         shifts = takes | advance & skipping if scalars.skips_zeros else takes
-        shifts = delayed("scalar_shifts", shifts, self.lag, reset_value=0)
+        shifter = _Shifter(shifts, strobes[0], data, self.lag)
         if scalars.recoder:
-            digit, top = _recode(scalars.recoder, shifts, last, strobes[0], data)
+            digit, top = _recode(scalars.recoder, shifter, last)
             skipping = skipping & ~top
         else:
             digits = Register(form.windows()[0].bits, "digits", reset_value=0)
-            digits.next <<= shared(digits, shifts, shift_right(digits, form.bits), strobes[0], data)
+            digits.next <<= shifter.next_value(digits, shift_right(digits, form.bits))
             digit = digits[: form.bits]
         current = Register(form.bits, "digit", reset_value=0)
         current.next <<= gate(~done, select(takes, digit, current))
@@ -111,17 +114,38 @@ def _since(name: str, start: WireVector, event: WireVector) -> Register:
     return occurred
 
 
-def _recode(
-    recoder: Recoder, shifts: WireVector, last: WireVector, strobes: WireVector, data: WireVector
-) -> tuple[WireVector, WireVector]:
+class _Shifter(NamedTuple):
+    """The enables of the scalar's register: it shifts `lag` cycles after `shifts` is high."""
+
+    shifts: WireVector
+    strobes: WireVector
+    data: WireVector
+    lag: int
+
+    def next_value(self, old: WireVector, shifted: WireVector) -> WireVector:
+        if not self.lag:
+            return shared(old, self.shifts, shifted, self.strobes, self.data)
+        width, lanes = len(self.data), []
+        step = chunks(LANE_BITS, width)
+        for first in range(0, len(self.strobes), step):
+            copy = KeptRegister(1, f"scalar_shifts{first}", reset_value=0)
+            copy.next <<= self.shifts
+            bits = slice(first * width, (first + step) * width)
+            strobes = self.strobes[first : first + step]
+            lanes.append(shared(old[bits], copy, shifted[bits], strobes, self.data))
+        return concat_list(lanes)
+
+
+def _recode(recoder: Recoder, shifter: _Shifter, last: WireVector) -> tuple[WireVector, WireVector]:
     """The next digit's select bit, and the top bit of what is left of the scalar."""
     scalar = Register(recoder.bits, "scalar", reset_value=0)
-    scalar.next <<= shared(scalar, shifts, shift_left(scalar, 1), strobes, data)
+    scalar.next <<= shifter.next_value(scalar, shift_left(scalar, 1))
     top = scalar[-1]
     if recoder.fixed_length and not recoder.differential:
         return top, top
     # The search for the leading one shifts that out too, so that it is here.
     previous = Register(1, "scalar_previous", reset_value=0)
+    shifts = delayed("scalar_shifts", shifter.shifts, shifter.lag, reset_value=0)
     previous.next <<= select(shifts, top, previous)
     if not recoder.differential:
         return previous, top
