@@ -102,12 +102,12 @@ class Timing:
     def run_latency(self, fetches: bool = True) -> int:
         """The cycles that a run takes beyond its schedule, to fill and to empty the pipeline.
 
-        The start is registered, the first word is fetched unless the host wrote it, its controls
-        are decoded, and at the end the last guard settles.
+        The start is registered. Unless the host wrote the first word, that is then addressed and
+        fetched. Its controls are decoded, and at the end the last guard settles.
         """
         if not self.pipeline:
             return 0
-        return 1 + fetches * self.shortest_block + DECODE_STAGES + GUARD_STAGES
+        return 1 + fetches * (1 + self.shortest_block) + DECODE_STAGES + GUARD_STAGES
 
     def offers(self, kind: Kind) -> bool:
         return any(kind in pool.kinds for pool in self.pools)

@@ -191,6 +191,7 @@ class ControlledUnit(NamedTuple):
 
     With a pipeline, `reads` and `write` have passed the first of the `DECODE_STAGES`, and the
     storage adds the others. `write` leaves out the result's stage, which is the storage's too.
+    The `strobes` lack the last stage, which is the unit's.
     """
 
     wiring: UnitWiring
@@ -268,9 +269,10 @@ class _ControlRegisters:
         if len(self.wiring.kinds) > 1:
             keys |= {f"mode {number}": number for number in range(len(self.wiring.kinds))}
         lines: dict[Hashable, Driver] = {}
+        stages = self.stages_to_unit - self.first_stage
         for port, key in keys.items():
             if key not in lines:
-                lines[key] = self._strobe(port, self.controller[port], self.stages_to_unit)
+                lines[key] = self._strobe(port, self.controller[port], stages)
         return {port: lines[key] for port, key in keys.items()}
 
     def read(self, position: int) -> Access:
@@ -317,7 +319,8 @@ class _ControlRegisters:
         field = self.issue.fields[FieldKey(fields.GUARD, self.wiring.slot)]
         testing = self.first_stage * GUARD_STAGES
         number = self._keep("guard", field, _loading(0), self.stages_to_unit + testing)
-        return GuardTest(self._strobe("tests", strobes["load 0"], testing), number or 0)
+        tests = self._strobe("tests", strobes["load 0"], self.first_stage + testing)
+        return GuardTest(tests, number or 0)
 
     def _index(
         self, name: str, options: Sequence[object], operand: int | None = None

@@ -7,6 +7,7 @@ from pyrtl import Const, WireVector
 from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.ir.graph import Operation
 from hwsw_explore.machine.machine import Machine
+from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
 from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.logic import named
@@ -15,11 +16,15 @@ from hwsw_explore.units.base import Controls, Latching, Unit
 
 @dataclass(frozen=True)
 class FunctionalUnit(Component):
-    """A unit, built for some `kinds` of operation. Its inputs are those of `Controls`."""
+    """A unit, built for some `kinds` of operation. Its inputs are those of `Controls`.
+
+    If `staged`, the strobes come a cycle early, and each gets a register of its own in the unit.
+    """
 
     unit: Unit
     latching: Latching
     kinds: tuple[Operation, ...]
+    staged: bool = False
 
     def inputs(self) -> Widths:
         arity = max(kind.arity for kind in self.kinds)
@@ -44,9 +49,22 @@ class FunctionalUnit(Component):
             named(f"{name}_operand_{letter}", operand)
             for letter, operand in zip(OPERAND_LETTERS, operands, strict=False)
         ]
+        enables: list[WireVector] = []
+        if self.staged:
+            enables = [_own(f"{name}_enables{n}", load | run) for n, load in enumerate(loads)]
+            loads = [_own(f"{name}_loads{n}", load) for n, load in enumerate(loads)]
+            modes = [_own(f"{name}_modes{n}", mode) for n, mode in enumerate(modes)]
+            run, last = _own(f"{name}_runs", run), _own(f"{name}_finishing", last)
         by_kind = dict(zip(self.kinds, modes or [Const(1, 1)], strict=True))
-        result = self.unit.build(Controls(operands, loads, run, last, by_kind), self.latching, name)
+        controls = Controls(operands, loads, run, last, by_kind, enables)
+        result = self.unit.build(controls, self.latching, name)
         return {"result": named(f"{name}_result", result)}
+
+
+def _own(name: str, strobe: WireVector) -> WireVector:
+    register = KeptRegister(1, name)
+    register.next <<= strobe
+    return register
 
 
 def add_unit(
@@ -56,7 +74,9 @@ def add_unit(
     pool, kinds, strobes = unit.wiring.pool, unit.wiring.kinds, unit.strobes
     return core.add(
         unit.wiring.name,
-        FunctionalUnit(machine.unit(pool), machine.latching(pool), kinds),
+        FunctionalUnit(
+            machine.unit(pool), machine.latching(pool), kinds, machine.timing.pipeline > 0
+        ),
         unit.wiring.name,
         operands=operands,
         loads=[strobes[f"load {position}"] for position in range(len(operands))],

@@ -22,7 +22,7 @@ class ScalarLoop(Component):
 
     A run shifts the whole scalar out of its register, and a reset clears it. `overlaps` says
     whether iterations overlap. The input `strobes` are those of the windows of `form`. The scalar
-    and its count follow a jump `lag` cycles late, 0 or 1, which keeps their many enables off its path.
+    and its count follow a jump `lag` cycles late, 0 or 1, which keeps them off its path.
 
     Outputs:
         jumps: The word is followed by the entry of a row, or by the one after the loop.
@@ -60,13 +60,16 @@ class ScalarLoop(Component):
         takes = WireVector(1)
         skipping = equals(next_field, Next.SKIP_ZEROS) if scalars.skips_zeros else never
         shifts = takes | advance & skipping if scalars.skips_zeros else takes
+        shifts = delayed("scalar_shifts", shifts, self.lag, reset_value=0)
         shifter = _Shifter(shifts, strobes[0], data, self.lag)
         if scalars.recoder:
             digit, top = _recode(scalars.recoder, shifter, last)
             skipping = skipping & ~top
         else:
             digits = Register(form.windows()[0].bits, "digits", reset_value=0)
-            digits.next <<= shifter.next_value(digits, shift_right(digits, form.bits))
+            digits.next <<= shifter.next_value(
+                digits, shift_right(digits, form.bits), range(form.bits)
+            )
             digit = digits[: form.bits]
         current = Register(form.bits, "digit", reset_value=0)
         current.next <<= gate(~done, select(takes, digit, current))
@@ -77,12 +80,11 @@ class ScalarLoop(Component):
             loops = loops | equals(next_field, Next.LOOP_IF_ZERO) & first_row
         takes <<= advance & loops
 
-        counts, fewer = takes | advance & skipping, plus(count, -1)
-        counts = delayed("digit_counts", counts, self.lag, reset_value=0)
+        fewer = plus(count, -1)
         if len(strobes) > 1:
-            count.next <<= shared(count, counts, fewer, strobes[1], data)
+            count.next <<= shared(count, shifts, fewer, strobes[1], data)
         else:
-            count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
+            count.next <<= select(start, scalars.max_digits, select(shifts, fewer, count))
 
         shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
         nonzero, bad_digits = _since("scalar_nonzero", start, shows_one), never
@@ -115,38 +117,43 @@ def _since(name: str, start: WireVector, event: WireVector) -> Register:
 
 
 class _Shifter(NamedTuple):
-    """The enables of the scalar's register: it shifts `lag` cycles after `shifts` is high."""
+    """The enables of the scalar's register, whose `head` holds the next digit.
+
+    The head `shifts` at once. The rest may lie across the chip, and follows `lag` cycles later.
+    """
 
     shifts: WireVector
     strobes: WireVector
     data: WireVector
     lag: int
 
-    def next_value(self, old: WireVector, shifted: WireVector) -> WireVector:
+    def next_value(self, old: WireVector, shifted: WireVector, head: range) -> WireVector:
+        prompt = shared(old, self.shifts, shifted, self.strobes, self.data)
         if not self.lag:
-            return shared(old, self.shifts, shifted, self.strobes, self.data)
+            return prompt
         width, lanes = len(self.data), []
         step = chunks(LANE_BITS, width)
         for first in range(0, len(self.strobes), step):
-            copy = KeptRegister(1, f"scalar_shifts{first}", reset_value=0)
+            copy = KeptRegister(1, f"scalar_lane{first // step}", reset_value=0)
             copy.next <<= self.shifts
             bits = slice(first * width, (first + step) * width)
             strobes = self.strobes[first : first + step]
             lanes.append(shared(old[bits], copy, shifted[bits], strobes, self.data))
-        return concat_list(lanes)
+        rest = concat_list(lanes)
+        pieces = (rest, range(head.start)), (prompt, head), (rest, range(head.stop, len(old)))
+        return concat_list([value[bits.start : bits.stop] for value, bits in pieces if bits])
 
 
 def _recode(recoder: Recoder, shifter: _Shifter, last: WireVector) -> tuple[WireVector, WireVector]:
     """The next digit's select bit, and the top bit of what is left of the scalar."""
     scalar = Register(recoder.bits, "scalar", reset_value=0)
-    scalar.next <<= shifter.next_value(scalar, shift_left(scalar, 1))
+    scalar.next <<= shifter.next_value(scalar, shift_left(scalar, 1), range(recoder.bits)[-1:])
     top = scalar[-1]
     if recoder.fixed_length and not recoder.differential:
         return top, top
     # The search for the leading one shifts that out too, so that it is here.
     previous = Register(1, "scalar_previous", reset_value=0)
-    shifts = delayed("scalar_shifts", shifter.shifts, shifter.lag, reset_value=0)
-    previous.next <<= select(shifts, top, previous)
+    previous.next <<= select(shifter.shifts, top, previous)
     if not recoder.differential:
         return previous, top
     return previous ^ (top if recoder.fixed_length else top | last), top

@@ -236,7 +236,7 @@ def _add_scalar_loop(
         strobes=[slave[f"strobes {window.name}"] for window in form.windows()],
         data=slave["data"],
         next_field=timer["next_field"] if lag else next_field.net,
-        start=timer["start"],
+        start=timer["launch"],
         advance=timer["advance"],
         done=timer["done"],
     )
@@ -286,4 +286,5 @@ def _add_routine_choice(
         issue.select = held["out"]
     _, index = arbitrate(core, line, strobes)
     options = [entries[each.entry] for each in starts]
-    return multiplex(core, line, design.microcode.address_bits, index, options)
+    bits, lag = design.microcode.address_bits, min(design.machine.timing.pipeline, 1)
+    return delay(core, line, "routine", multiplex(core, line, bits, index, options), lag, bits)

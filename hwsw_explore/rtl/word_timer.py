@@ -22,6 +22,7 @@ class RunTimer(Component):
 
     Outputs:
         start, done: The strobe that begins a run, and its last cycle.
+        launch: The strobe with which the program counter takes its first address.
         busy, idle: Whether a run is under way.
         fire: The controllers take the word.
         advance: The last cycle of a word's last repeat.
@@ -86,6 +87,7 @@ class WordTimer(RunTimer):
             "start": start,
             "fire": named("fire", counting & equals(elapsed, self.fire_cycle)),
             "advance": advance,
+            "launch": start,
             "fetching": counting,
             "fetches": start | advance & ~ending,
         }
@@ -118,13 +120,14 @@ class PrefetchTimer(RunTimer):
             register.next <<= select(advance, value, register)
             return register
 
+        launch = delayed("launch", start, 1, reset_value=0)
         fetching = Register(1, "fetching", reset_value=0)
         fetched = staged("fetched_valid", fetching)
         ahead = staged("ahead_valid", fetched)
         issued = staged("issued_valid", ahead)
         # An empty stage is a word of one cycle that does nothing.
         next_field = staged("ahead_next", gate(fetched, next_field))
-        fetching.next <<= start | fetching & ~(advance & equals(next_field, Next.END))
+        fetching.next <<= launch | fetching & ~(advance & equals(next_field, Next.END))
 
         cycles, period = _countdown("cycles_left", staged("ahead_wait", gate(fetched, wait)))
         waited, final = cycles[-1], Const(1, 1)
@@ -143,7 +146,8 @@ class PrefetchTimer(RunTimer):
             "fire": delayed("fire", select(advance, ahead, waited), 1, reset_value=0),
             "advance": advance,
             "fetching": fetching,
-            "fetches": start | advance & fetching,
+            "launch": launch,
+            "fetches": launch | advance & fetching,
             "next_field": next_field,
         }
 

@@ -45,6 +45,12 @@ class Controls:
     run: WireVector
     last: WireVector
     modes: Mapping[Operation, WireVector]
+    #: Each load or `run`, where a pipelined core has that ready in a register.
+    enables: Sequence[WireVector] = ()
+
+    def enable(self, operand: int) -> WireVector:
+        """High while the operand is loaded, and in the compute cycles."""
+        return self.enables[operand] if self.enables else self.loads[operand] | self.run
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class IterativeUnit(Unit):
             if key not in stored:
                 register.next <<= select(load, initial, register)
             elif latching.inputs:
-                register.next <<= _load_or_step(register, load, initial, controls.run, stored[key])
+                register.next <<= _load_or_step(register, variables[key], controls, stored[key])
             else:
                 register.next <<= select(controls.run, stored[key], register)
 
@@ -105,12 +105,13 @@ class IterativeUnit(Unit):
 
 
 def _load_or_step(
-    register: Register, load: WireVector, initial: WireVector, run: WireVector, stepped: WireVector
+    register: Register, variable: Variable, controls: Controls, stepped: WireVector
 ) -> WireVector:
     """A register's next value, in the form that maps to a flip-flop's set, clear and enable."""
+    initial, load = variable.initial, controls.loads[variable.operand]
     if isinstance(initial, Const):
-        return select(load, initial, select(run, stepped, register))
-    return select(load | run, select(load, initial, stepped), register)
+        return select(load, initial, select(controls.run, stepped, register))
+    return select(controls.enable(variable.operand), select(load, initial, stepped), register)
 
 
 def in_mode(controls: Controls, *kinds: Operation) -> WireVector:

@@ -32,9 +32,9 @@ def test_the_deepest_pipeline_costs_a_serial_core_under_a_tenth():
     assert deep.fmax_mhz > 1.5 * plain.fmax_mhz
 
 
-def test_decoding_ahead_costs_nine_cycles_a_run():
+def test_decoding_ahead_costs_ten_cycles_a_run():
     plain, ahead = (scheduled(**FULL_WIDTH, pipeline=depth) for depth in (0, 1))
-    assert ahead.cycles - plain.cycles == ahead.cycles_bound - plain.cycles_bound == 9
+    assert ahead.cycles - plain.cycles == ahead.cycles_bound - plain.cycles_bound == 10
 
 
 def test_forwarding_hides_the_operand_register():
