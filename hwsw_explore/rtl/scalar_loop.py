@@ -80,11 +80,13 @@ class ScalarLoop(Component):
             loops = loops | equals(next_field, Next.LOOP_IF_ZERO) & first_row
         takes <<= advance & loops
 
-        fewer = plus(count, -1)
+        # The leading one is shifted out with the zeros, but is still a digit.
+        counts, fewer = takes | advance & skipping, plus(count, -1)
+        counts = delayed("digit_counts", counts, self.lag, reset_value=0)
         if len(strobes) > 1:
-            count.next <<= shared(count, shifts, fewer, strobes[1], data)
+            count.next <<= shared(count, counts, fewer, strobes[1], data)
         else:
-            count.next <<= select(start, scalars.max_digits, select(shifts, fewer, count))
+            count.next <<= select(start, scalars.max_digits, select(counts, fewer, count))
 
         shows_one = takes & ~equals(digit, 0) if scalars.fixed_length else takes
         nonzero, bad_digits = _since("scalar_nonzero", start, shows_one), never
