@@ -11,7 +11,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.memory import price_ram, price_rom
 from hwsw_explore.cost.price import Macros, Price, price_netlist
 from hwsw_explore.cost.record import ESTIMATED, Cost, Item, TimingPath, add_up
-from hwsw_explore.cost.shapes import price_multiplexer, price_one_hot, price_split
+from hwsw_explore.cost.shapes import price_and_or, price_multiplexer, price_one_hot, price_split
 from hwsw_explore.cost.target import Target
 from hwsw_explore.cost.timing import count_readers, longest_path
 from hwsw_explore.ir.graph import Kind
@@ -19,7 +19,7 @@ from hwsw_explore.rtl.component import Component, Composition, Driver, Instance
 from hwsw_explore.rtl.functional_unit import FunctionalUnit
 from hwsw_explore.rtl.groups import BUS, CONTROL, GROUPS, MULTIPLEXERS, STORAGE, UNITS, group_of
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
-from hwsw_explore.rtl.primitives import Multiplexer, Split
+from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom, RomBank
 from hwsw_explore.rtl.top import compose
@@ -28,6 +28,7 @@ from hwsw_explore.units.base import Latching, Unit
 #: The components that are priced by shape. Any other, even a subclass, is priced by its netlist.
 SHAPES: Mapping[type[Component], Callable[[Any, Target], Price]] = {
     Multiplexer: price_multiplexer,
+    AndOrMultiplexer: price_and_or,
     OneHotMultiplexer: price_one_hot,
     Split: price_split,
     RamArray: price_ram,

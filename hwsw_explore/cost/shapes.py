@@ -16,7 +16,7 @@ from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.netlist.gates import Gates
 from hwsw_explore.rtl.logic import index_bits
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
-from hwsw_explore.rtl.primitives import Multiplexer, Split
+from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, Split
 
 
 class Slice(NamedTuple):
@@ -60,6 +60,25 @@ def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
     return Price(
         size, flip_flops, {arrival: ["out"]}, copies, last_tables=tuple(last_tables.items())
     )
+
+
+def price_and_or(multiplexer: AndOrMultiplexer, target: Target) -> Price:
+    """The price of an AND-OR multiplexer and its decoder.
+
+    In cells, each option takes four transistors of an AND-OR-invert gate, as many as a NAND.
+    """
+    cells, decoder = target.technology, conjunction(index_bits(len(multiplexer.options)), target)
+    size, data_ns, line_ns = len(multiplexer.options) * decoder.size, NO_PATH, NO_PATH
+    last_tables: Counter[int] = Counter()
+    for options, count in _columns(multiplexer):
+        each = one_hot_choice(options, target)
+        gated = len(options) - options.count(0)
+        size += count * (gated * cells.and_ge if isinstance(cells, Cells) else each.size)
+        data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
+        last_tables[each.last_inputs] += count
+    arcs = ("wires", data_ns), ("index", decoder.ns + line_ns + buffer_ns(multiplexer.bits, target))
+    arrival = PathDelays(arcs=tuple(arc for arc in arcs if arc[1] != NO_PATH))
+    return Price(size, 0, {arrival: ["out"]}, last_tables=tuple(last_tables.items()))
 
 
 def price_split(split: Split, target: Target) -> Price:

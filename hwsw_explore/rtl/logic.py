@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from pyrtl import Const, Output, Register, WireVector, concat_list
+from pyrtl import Const, Output, Register, WireVector, concat_list, select
 
-from hwsw_explore.units.wires import indexed, resize
+from hwsw_explore.units.wires import resize
 
 
 def index_bits(options: int) -> int:
@@ -29,8 +29,16 @@ def equals(wire: WireVector | None, value: int) -> WireVector:
 
 
 def choose(index: WireVector | None, options: Sequence[WireVector]) -> WireVector:
-    """A multiplexer tree. None stands for the index of a lone option."""
-    return options[0] if index is None else indexed(index, options)
+    """A multiplexer tree. An index beyond the options gives one of them."""
+    level = list(options)
+    for place in range(index_bits(len(options))):
+        assert index is not None
+        bit = index[place] if len(index) > 1 else index
+        pairs = (level[first : first + 2] for first in range(0, len(level), 2))
+        level = [
+            pair[0] if pair[0] is pair[-1] else select(bit, pair[1], pair[0]) for pair in pairs
+        ]
+    return level[0]
 
 
 def encode(lines: Sequence[WireVector], first: int = 0) -> WireVector | None:

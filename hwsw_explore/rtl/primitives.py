@@ -7,7 +7,7 @@ from pyrtl import Const, WireVector, select
 
 from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
 from hwsw_explore.rtl.logic import any_of, choose, encode, equals, index_bits, named
-from hwsw_explore.units.wires import delayed, hold
+from hwsw_explore.units.wires import decoded_choice, delayed, hold
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,19 @@ class Multiplexer(Component):
         waiting = iter(wires)
         options = [next(waiting) if n is None else Const(n, self.bits) for n in self.options]
         return {"out": choose(index, options)}
+
+
+@dataclass(frozen=True)
+class AndOrMultiplexer(Multiplexer):
+    """A multiplexer that decodes its index once, and ORs the options under their lines.
+
+    In standard cells it is smaller than a tree, but the decoder makes the index slower.
+    """
+
+    def build(self, name: str, index: WireVector, wires: list[WireVector]) -> Outputs:
+        waiting = iter(wires)
+        options = [next(waiting) if n is None else Const(n, self.bits) for n in self.options]
+        return {"out": decoded_choice(index, options)}
 
 
 @dataclass(frozen=True)
@@ -105,7 +118,12 @@ class Split(Component):
 
 
 def multiplex(
-    core: Composition, line: str, bits: int, index: Driver | None, options: Sequence[Driver]
+    core: Composition,
+    line: str,
+    bits: int,
+    index: Driver | None,
+    options: Sequence[Driver],
+    form: type[Multiplexer] = Multiplexer,
 ) -> Driver:
     """The option that `index` chooses. A lone option takes no hardware."""
     if len(options) == 1:
@@ -114,7 +132,7 @@ def multiplex(
     constants: tuple[int | None, ...] = (None,) * len(wires)
     if len(wires) < len(options):
         constants = tuple([each if isinstance(each, int) else None for each in options])
-    return core.add(line, Multiplexer(bits, constants), index=index, wires=wires)["out"]
+    return core.add(line, form(bits, constants), index=index, wires=wires)["out"]
 
 
 def delay(

@@ -13,7 +13,7 @@ from hwsw_explore.rtl.component import Component, Composition, Driver, Instance,
 from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
-from hwsw_explore.rtl.primitives import arbitrate, decode, multiplex
+from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, arbitrate, decode, multiplex
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
 
 #: One who writes to a RAM's port: a line that says when, the address, and the data.
@@ -113,13 +113,18 @@ class RegisterStorage(Storage):
         outputs, operands = [register["out"] for register in self.registers.values()], []
         for unit in units:
             line, keys = f"{unit.wiring.name} operands", []
+            # A unit that reads in place is chosen for its area, most of which is these.
+            in_place = self.design.machine.unit(unit.wiring.pool).reads_in_place
+            form = AndOrMultiplexer if in_place else Multiplexer
             for operand, access in zip(unit.wiring.operands, unit.reads, strict=True):
                 sources = tuple(
                     [outputs[n] if isinstance(n, int) else n.value for n in operand.sources]
                 )
                 keys.append((access.place, sources))
                 if keys[-1] not in shared:
-                    shared[keys[-1]] = multiplex(self.core, line, self.m, access.place, sources)
+                    shared[keys[-1]] = multiplex(
+                        self.core, line, self.m, access.place, sources, form
+                    )
             operands.append([shared[key] for key in keys])
         return operands
 

@@ -11,15 +11,17 @@ from hwsw_explore.units.iterative import check_range, cycles_for, in_mode
 from hwsw_explore.units.wires import (
     Term,
     choose,
+    decoded_choice,
     delayed,
     gate,
-    indexed,
     partial_products,
     reduce,
     resize,
     shift_left,
     sum_terms,
 )
+
+_DECODED_BITS = 4
 
 
 @dataclass(frozen=True)
@@ -73,14 +75,26 @@ class InPlaceMultiplier(Unit):
         """This cycle's digit of `b`, and whether an earlier digit has begun the sum."""
         count = self.compute_cycles(Kind.MUL)
         b = resize(controls.operands[1], count * self.digit)
-        digits = [b[low : low + self.digit] for low in reversed(range(0, len(b), self.digit))]
-
         continues = controls.run if latching.inputs else ~controls.loads[0]
         counter = Register((count - 1).bit_length(), f"{name}_digits_taken")
         taken = gate(continues, counter)
         counter.next <<= resize(taken + 1, len(counter))
         ahead = int(latching.inputs)
         return (
-            delayed(f"{name}_digit", indexed(taken, digits), ahead),
+            delayed(f"{name}_digit", _from_the_top(b, self.digit, taken), ahead),
             delayed(f"{name}_continues", continues, ahead),
         )
+
+
+def _from_the_top(value: WireVector, bits: int, index: WireVector) -> WireVector:
+    """The piece of so many `bits` that has `index` others above it in `value`.
+
+    A long index chooses a group of pieces first, and then one of those, so its decoders stay small.
+    """
+    if len(index) > _DECODED_BITS:
+        low = len(index) // 2
+        group = _from_the_top(value, bits << low, index[low:])
+        return _from_the_top(group, bits, index[:low])
+    padding = -len(value) % bits
+    value = shift_left(value, padding, len(value) + padding)
+    return decoded_choice(index, [value[end - bits : end] for end in range(len(value), 0, -bits)])

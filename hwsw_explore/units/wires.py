@@ -35,15 +35,12 @@ def choose(condition: WireVector, if_set: WireVector, if_clear: WireVector) -> W
     return select(condition, if_set, if_clear)
 
 
-def indexed(index: WireVector, options: Sequence[WireVector]) -> WireVector:
-    """A multiplexer tree. An index beyond the options gives one of them."""
-    level = list(options)
-    for place in range((len(options) - 1).bit_length()):
-        bit = index[place] if len(index) > 1 else index
-        pairs = (level[first : first + 2] for first in range(0, len(level), 2))
-        level = [
-            pair[0] if pair[0] is pair[-1] else select(bit, pair[1], pair[0]) for pair in pairs
-        ]
+def decoded_choice(index: WireVector, options: Sequence[WireVector]) -> WireVector:
+    """An AND-OR multiplexer behind a decoder. An index beyond the options gives zero."""
+    level = [gate(index == number, option) for number, option in enumerate(options)]
+    while len(level) > 1:
+        pairs = [a | b for a, b in zip(level[::2], level[1::2], strict=False)]
+        level = pairs + level[2 * len(pairs) :]
     return level[0]
 
 

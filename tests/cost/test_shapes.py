@@ -14,7 +14,7 @@ from hwsw_explore.netlist.ram import depth_of
 from hwsw_explore.rtl.component import build_alone
 from hwsw_explore.rtl.logic import choose
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
-from hwsw_explore.rtl.primitives import Multiplexer, Split
+from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, Split
 from hwsw_explore.rtl.ram import RamArray
 from hwsw_explore.rtl.rom import Rom, RomBank
 from hwsw_explore.units.wires import hold
@@ -37,7 +37,8 @@ def paths(price):
 
 
 def test_every_shape_is_tested_here():
-    assert set(SHAPES) == {Multiplexer, OneHotMultiplexer, Split, RamArray, Rom, RomBank}
+    multiplexers = {Multiplexer, AndOrMultiplexer, OneHotMultiplexer}
+    assert set(SHAPES) == {*multiplexers, Split, RamArray, Rom, RomBank}
 
 
 @each_target
@@ -68,6 +69,18 @@ def test_one_hot_multiplexer(wires, constants, target):
     assert paths(shape).keys() == paths(netlist).keys()
     if not constants:
         assert paths(shape)["wires", "out"] == pytest.approx(paths(netlist)["wires", "out"])
+
+
+@each_target
+@pytest.mark.parametrize("wires", [3, 6, 9])
+def test_and_or_multiplexer(wires, target):
+    multiplexer = AndOrMultiplexer(163, (None,) * wires + (0,))
+    shape, netlist = by_shape(multiplexer, target), price_netlist(multiplexer, target)
+    # The mapper knows no compound cells: it gives each option an AND, and all but one an OR.
+    saved = 163 * (wires - 1) if target is ASIC else 0
+    assert shape.logic == pytest.approx(netlist.logic - saved, rel=0.05)
+    assert paths(shape).keys() == paths(netlist).keys()
+    assert paths(shape)["wires", "out"] == pytest.approx(paths(netlist)["wires", "out"])
 
 
 def test_split():
