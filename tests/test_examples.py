@@ -1,4 +1,5 @@
 import csv
+import os
 import runpy
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from hwsw_explore.design.presets import presets
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.design.space import make_space
 from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
+from tests.benchmarks.cost_designs import LIBERTY
+from tests.support.openssl import new_key, openssl, openssl_bytes
+from tests.support.tools import require
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +39,29 @@ def test_the_fast_designs(name, multipliers, most_cycles):
     assert result.inverter_digit <= 8
     assert result.core_cycles <= most_cycles
     assert result.verified
+
+
+def test_the_smallest_design_agrees_with_openssl(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    key, peer = new_key("sect163k1"), new_key("sect163k1")
+    Path("key.pem").write_text(key)
+    Path("peer.pem").write_text(openssl("ec -pubout", peer))
+    secret = openssl_bytes("pkeyutl -derive -inkey key.pem -peerkey peer.pem")
+    result = hx.evaluate(EXAMPLES / "smallest.toml", scalar="key.pem", point="peer.pem")
+    assert result.result == (int.from_bytes(secret),)
+    assert (result.partition, result.constant_time) == ("full", True)
+    assert result.cycles <= 310_000
+    assert result.area_ge <= 14_100
+
+
+def test_the_smallest_design_in_synthesis():
+    require("yosys", "sta")
+    if not LIBERTY.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("qflow-tech-osu018 is not installed")
+    estimated = hx.evaluate(EXAMPLES / "smallest.toml")
+    measured = hx.evaluate(EXAMPLES / "smallest.toml", synthesize=True, liberty=LIBERTY)
+    assert measured.area_ge <= 14_100
+    assert estimated.area_ge == pytest.approx(measured.area_ge, rel=0.05)
 
 
 @pytest.mark.parametrize(("name", "rows"), [("own_formula", 4), ("rank_genera", 3)])
