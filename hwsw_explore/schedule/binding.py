@@ -5,7 +5,7 @@ operation uses. A local search makes each change that lowers the number of conne
 
 A set of connections is an integer with a bit for each. The bits form a matrix with a row for each
 location and a column for each port of each unit. So giving an operation another unit, or a value
-another register, shifts its connections.
+another register, shifts its connections. A forwarded value comes from its pool's row instead.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -62,12 +62,13 @@ class _ConnectionMatrix:
         self.units = {column: unit for unit, column in self.columns.items()}
         self.width = len(units) * _PORTS
         self._registers = schedule.registers + len(schedule.parameters)
-        self._literals: dict[Literal, int] = {}
+        self._others: dict[Literal | str, int] = {}
 
-    def row(self, location: Location) -> int:
+    def row(self, location: Location | str) -> int:
+        """The row of a register, a constant or a pool."""
         if isinstance(location, int):
             return location
-        return self._literals.setdefault(location, self._registers + len(self._literals))
+        return self._others.setdefault(location, self._registers + len(self._others))
 
 
 class _BlockBinding:
@@ -107,8 +108,27 @@ class _BlockBinding:
             ]
             for op in ops
         ]
+        #: For each operation, 1 if its result must reach its register, else 0.
+        self.stores = [1] * len(ops)
+        if schedule.timing.forwarding:
+            self._forward()
         self._wire()
         self.connections = self._connections(range(len(ops)))
+
+    def _forward(self) -> None:
+        """Take the reads that meet their value's write off the registers."""
+        runs = {run.number: run for run in self.scheduled.executions()}
+        state = dataflow(self.scheduled.block).writers.values()
+        self.reads = [list(reads) for reads in self.reads]
+        for op, reads in enumerate(self.reads):
+            written = runs[op].start + runs[op].part.write
+            for read in list(reads):
+                reader = runs[read.op]
+                if reader.start + reader.part.reads[read.operand].last == written:
+                    reads.remove(read)
+                    row = self.matrix.row(runs[op].unit[0])
+                    self.outer_sources[read.op].append((read.operand, row))
+            self.stores[op] = int(bool(reads) or op in state)
 
     def swap_operands(self, others: int) -> None:
         """Swap the operands of each commutative operation where that saves a connection."""
@@ -252,7 +272,8 @@ class _BlockBinding:
         """Work out each operation's connections on the first unit, as written and swapped."""
         width = self.matrix.width
         results = [1 << register * width for register in self.registers]
-        straight, crossed = list(results), list(results)
+        straight = [result * stores for result, stores in zip(results, self.stores, strict=True)]
+        crossed = list(straight)
         for result, reads in zip(results, self.reads, strict=True):
             for op, position in reads:
                 straight[op] |= result << 1 + position
@@ -277,7 +298,7 @@ class _BlockBinding:
         """The connections over which these operations' results are written and read."""
         found = 0
         for op in ops:
-            ports = 1 << self.columns[op]
+            ports = self.stores[op] << self.columns[op]
             for reader, position in self.reads[op]:
                 ports |= 1 << self._column(reader, position)
             found |= ports << self.registers[op] * self.matrix.width
