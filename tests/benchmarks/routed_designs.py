@@ -18,7 +18,7 @@ from tests.support.curves import next_field, random_curve
 
 TABLE = Path(__file__).parents[2] / "results" / "routed_clocks.csv"
 FIT, HELD_OUT = "fit", "held-out"
-# A larger core takes the router several minutes.
+# A larger core takes the router several minutes. Only the full-width multipliers may exceed it.
 MOST_LUTS = 9000
 
 # For each set: its digit-serial designs, and their curves of genus 1 and of genus 2.
@@ -27,7 +27,10 @@ SERIAL = {
     HELD_OUT: (20, ["sect131r1", "B-163", "K-163"], ["g2-f1f0-83", "g2-f3f0-83", "g2-f3f0-89"]),
 }
 # For each set: the degree and the depth of each design with a full-width multiplier.
-KARATSUBAS = {FIT: [(41, 0), (67, 1), (53, 2), (67, 3)], HELD_OUT: [(47, 1), (59, 3)]}
+KARATSUBAS = {
+    FIT: [(41, 0), (67, 1), (53, 2), (67, 3), (113, 0), (113, 2)],
+    HELD_OUT: [(47, 1), (59, 3)],
+}
 
 # Repeats make a value more likely.
 CHOICES = {
@@ -89,10 +92,11 @@ def _first_feasible(seed, plan):
         text = " ".join(f"{knob}={value}" for knob, value in knobs.items() if value is not None)
         text = text.replace("True", "true").replace("False", "false")
         try:
-            if estimate(coprocessor_of(text), load_target("ecp5")).luts <= MOST_LUTS:
-                return text
+            luts = estimate(coprocessor_of(text), load_target("ecp5")).luts
         except InfeasibleError:
             continue
+        if luts <= MOST_LUTS or knobs["multiplier_kind"] == "karatsuba":
+            return text
     raise AssertionError(f"no feasible design for {seed}")
 
 
