@@ -58,9 +58,7 @@ class Machine:
         combinational = next(each.combinational for each in timing.pools if each.name == pool)
         latch_cycles = 0 if combinational else timing.latch_cycles
         ram = timing.ram is not None
-        output = ram or latch_cycles >= 2
-        hurried = timing.operand_stages > timing.result_stages and not output
-        return Latching(ram or latch_cycles >= 1, output, hurried)
+        return Latching(inputs=ram or latch_cycles >= 1, output=ram or latch_cycles >= 2)
 
 
 def assign_pools(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Pool, ...]:

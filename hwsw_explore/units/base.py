@@ -19,14 +19,10 @@ class Latching:
     all arrive in that cycle. With `output`, the result is there from the cycle after the last
     compute cycle up to and including the cycle of the next load; without, only in the last
     compute cycle.
-
-    `hurried` is a hint for placing pipeline registers: the operands come straight from registers,
-    while the result has multiplexers to pass.
     """
 
     inputs: bool
     output: bool
-    hurried: bool = False
 
 
 @dataclass(frozen=True)

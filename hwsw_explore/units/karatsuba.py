@@ -77,7 +77,7 @@ class KaratsubaMultiplier(Unit):
                 for a, b in pieces
                 for pair in zip(_split(a, halves[-1]), _split(b, halves[-1]), strict=True)
             ]
-        registers = self._registers_after_layers(len(halves), latching.hurried)
+        registers = self._registers_after_layers(len(halves))
 
         def layer(number: int, values: list[WireVector]) -> list[WireVector]:
             return [
@@ -100,16 +100,14 @@ class KaratsubaMultiplier(Unit):
         arrives = delayed(f"{name}_arrives", controls.last, self.pipeline_cycles)
         return hold(f"{name}_product", arrives, result)
 
-    def _registers_after_layers(self, halvings: int, hurried: bool) -> list[int]:
+    def _registers_after_layers(self, halvings: int) -> list[int]:
         """The number of pipeline registers after each layer.
 
         The first goes after the schoolbook products, the deepest layer, and the second before them.
-        Further ones fill the layers from the last backwards. For a `hurried` result, the first goes
-        a layer later and the second after the last sums.
+        Further ones fill the layers from the last backwards.
         """
         layers = halvings + 2
-        firsts = (min(2, layers - 1), layers - 1, 0) if hurried else (1, 0)
-        order = list(dict.fromkeys([*firsts, *reversed(range(layers))]))
+        order = list(dict.fromkeys([1, 0, *reversed(range(layers))]))
         registers = [0] * layers
         for stage in range(self.pipeline_cycles):
             registers[order[stage] if stage < layers else -1] += 1
