@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
-from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.graph import Block, Kind
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.schedule.bounds import Bound, machine_bound
 from hwsw_explore.schedule.program import may_overlap
@@ -111,10 +111,7 @@ def activity(built: Build, digits: Sequence[Digit]) -> Activity:
     system = built.system
     if system.coprocessor is None:
         return Activity(0, Counter())
-    pools = frozenset(unit.pool for unit in system.coprocessor.datapath.units)
-    if system.values_in_host:
-        pools -= {"adder"}  # the host adds
-    by_block = _block_activities(system.schedule, pools)
+    by_block = _block_activities(system.schedule, host_adds=system.values_in_host)
     computing, occupied = 0, Counter[str]()
     for name, times in system.schedule.program.runs(digits).items():
         computing += times * by_block[name].computing
@@ -140,14 +137,14 @@ def _block_bounds(schedule: Schedule, overlap: bool) -> dict[str, Bound]:
 
 
 @lru_cache(maxsize=32)
-def _block_activities(schedule: Schedule, pools: frozenset[str]) -> dict[str, Activity]:
-    return {each.block.name: _block_activity(each, pools) for each in schedule.blocks}
+def _block_activities(schedule: Schedule, host_adds: bool) -> dict[str, Activity]:
+    return {each.block.name: _block_activity(each, host_adds) for each in schedule.blocks}
 
 
-def _block_activity(scheduled: BlockSchedule, pools: frozenset[str]) -> Activity:
+def _block_activity(scheduled: BlockSchedule, host_adds: bool) -> Activity:
     computing, by_unit = 0, Counter[tuple[str, int]]()
-    for _, _, start, part, unit, _, _ in scheduled.executions():
-        if unit[0] in pools:
+    for _, op, start, part, unit, _, _ in scheduled.executions():
+        if not (host_adds and op.kind is Kind.ADD):
             first, end = part.compute
             # Plain logic behind a RAM has no cycle of its own, and counts for that of its write.
             computing |= (1 << max(end - first, 1)) - 1 << start + first

@@ -2,14 +2,16 @@
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Switch, declare
+from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Requirement, Switch, declare
 from hwsw_explore.machine.machine import Bus, Machine, assign_pools
 from hwsw_explore.machine.timing import Timing, timing_of
 from hwsw_explore.units.adder import Adder
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
-from hwsw_explore.units.registry import make_unit
+from hwsw_explore.units.registry import adds, make_unit
 from hwsw_explore.units.squarer import Squarer
+
+ADDER = "adder"
 
 declare("multipliers", "Multipliers", Count(1, 64), 1, after="scalar_weight", part=Hardware.UNITS)
 declare(
@@ -21,7 +23,19 @@ declare(
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
 )
-declare("adders", "Adders", Count(1, 64), 1, after="chain", part=Hardware.DATAPATH)
+declare(
+    "adders",
+    "Adders",
+    Count(1, 64),
+    1,
+    after="chain",
+    part=Hardware.DATAPATH,
+    requires=Requirement(
+        "a multiplier_kind that does not add",
+        ("multiplier_kind",),
+        lambda knobs: not adds(knobs["multiplier_kind"]),
+    ),
+)
 declare(
     "squarers",
     "Squarers; with 0, multipliers square",
@@ -63,10 +77,9 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus) -> Machine:
         )
     if knobs["chain"]:
         multiplier = ChainedMultiplier(field, multiplier)
-    stock += [
-        ("multiplier", knobs["multipliers"], multiplier),
-        ("adder", knobs["adders"] or 1, Adder(field)),
-    ]
+    stock.append(("multiplier", knobs["multipliers"], multiplier))
+    if not adds(knobs["multiplier_kind"]):
+        stock.append((ADDER, knobs["adders"] or 1, Adder(field)))
     if knobs["squarers"]:
         stock.append(("squarer", knobs["squarers"], Squarer(field)))
 

@@ -3,10 +3,11 @@
 from dataclasses import fields
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.knobs import Hardware, Knobs, OneOf, Redoes, Requirement, declare
 from hwsw_explore.units.base import Unit
 
@@ -58,6 +59,11 @@ def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> U
 @cache
 def takes(kind: str, parameter: str) -> bool:
     return any(each.name == parameter for each in fields(_CLASSES[kind]))
+
+
+def adds(multiplier_kind: str) -> bool:
+    """Whether these multipliers do the additions too, so that a machine has no adder."""
+    return Kind.ADD in cast(tuple[Kind, ...], _CLASSES[multiplier_kind].operations)
 
 
 def _unused_parameters(knobs: Knobs) -> dict[str, str]:

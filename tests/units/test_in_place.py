@@ -8,6 +8,7 @@ import hwsw_explore as hx
 from hwsw_explore.checks.bench import Arrival, UnitBench
 from hwsw_explore.checks.units import check_unit
 from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.template import Span, lone, make_template
 from hwsw_explore.machine.timing import Pool, Timing
@@ -61,6 +62,22 @@ def test_a_core_has_no_adder_and_its_units_are_proved(knobs):
     assert {unit.pool for unit in build(design).coprocessor.datapath.units} == {"multiplier"}
     assert hx.evaluate(design).verified
     assert {check.verdict for check in hx.check(design).checks} == {"proved"}
+
+
+def test_adders_have_no_effect_and_are_not_listed():
+    with pytest.warns(hx.HwswWarning, match="adders has no effect"):
+        result = hx.evaluate(**SMALL, adders=2)
+    assert (result.adders, result.not_built) == (None, ())
+
+
+def test_the_hosts_additions_do_not_count_as_its_work():
+    knobs = SMALL | {"partition": "multiplier", "host": "arm7tdmi", "multipliers": 9}
+    in_place, msd = (
+        evaluate_build(build(hx.Design(**knobs | {"multiplier_kind": kind})), Options(), simulate=False)
+        for kind in ("in-place", "msd")
+    )
+    assert (in_place.cycles, in_place.utilisation) == (msd.cycles, msd.utilisation)
+    assert in_place.not_built == msd.not_built != ()
 
 
 def test_a_ram_is_refused():

@@ -4,6 +4,7 @@ from collections import Counter
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.ir.graph import Kind
+from hwsw_explore.machine.assemble import ADDER
 from hwsw_explore.machine.machine import MAC, Machine
 from hwsw_explore.machine.timing import READ_PORT, WRITE_PORT
 
@@ -19,7 +20,7 @@ def spare_hardware(asked: Machine, system: System) -> list[str]:
     built[MAC] = any(Kind.MAC in unit.kinds for unit in units)
     counts = asked.counts()
     if system.values_in_host:
-        del counts[asked.timing.pool_for(Kind.ADD).name]  # it stands for the host's own routine
+        counts.pop(ADDER, None)  # it stands for the host's own routine
     return [
         name if name == MAC else f"{count - built[name]} of {count} {name}{'s' * (count > 1)}"
         for name, count in counts.items()
