@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
+from hwsw_explore.compile.host_program import Wait, actions
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
@@ -80,12 +81,14 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
         if unrestricted != built.request:
             schedules.append(unrestricted.schedule(overlap=overlap))
         bounds = [_block_bounds(schedule, overlap) for schedule in schedules]
-        runs = system.schedule.program.runs(digits)
-        for name, times in runs.items():
+        for name, times in system.schedule.program.runs(digits).items():
             least = min(each[name] for each in bounds)
             parts[least.cause] += times * least.cycles
         assert system.coprocessor is not None
-        starts = 1 if overlap else sum(n for name, n in runs.items() if bounds[0][name].cycles)
+        starts = sum(
+            times * sum(isinstance(action, Wait) for action in actions(steps, 0))
+            for steps, times in system.host.runs(digits)
+        )
         parts[PIPELINE] = starts * system.coprocessor.run_latency
     else:
         parts["multiplier"] = spent.datapath

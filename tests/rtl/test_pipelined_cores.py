@@ -37,6 +37,13 @@ def test_decoding_ahead_costs_ten_cycles_a_run():
     assert ahead.cycles - plain.cycles == ahead.cycles_bound - plain.cycles_bound == 10
 
 
+@pytest.mark.parametrize("partition", ["group", "field"])
+def test_the_bound_has_the_latency_of_every_start(partition):
+    knobs = {"curve": "sect113r1", "scalar_bits": 6, "partition": partition, "host": "arm7tdmi"}
+    plain, ahead = (scheduled(**knobs, pipeline=depth) for depth in (0, 1))
+    assert ahead.cycles - plain.cycles == ahead.cycles_bound - plain.cycles_bound > 0
+
+
 def test_forwarding_hides_the_operand_register():
     assert interval(**FULL_WIDTH, pipeline=2, forwarding=True) == interval(**FULL_WIDTH) == 6
     assert interval(**FULL_WIDTH, pipeline=2) > 6
