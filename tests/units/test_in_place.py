@@ -73,7 +73,9 @@ def test_adders_have_no_effect_and_are_not_listed():
 def test_the_hosts_additions_do_not_count_as_its_work():
     knobs = SMALL | {"partition": "multiplier", "host": "arm7tdmi", "multipliers": 9}
     in_place, msd = (
-        evaluate_build(build(hx.Design(**knobs | {"multiplier_kind": kind})), Options(), simulate=False)
+        evaluate_build(
+            build(hx.Design(**knobs | {"multiplier_kind": kind})), Options(), simulate=False
+        )
         for kind in ("in-place", "msd")
     )
     assert (in_place.cycles, in_place.utilisation) == (msd.cycles, msd.utilisation)

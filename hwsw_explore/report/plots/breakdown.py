@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.build import method_of
+from hwsw_explore.evaluation.figures import PIPELINE
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.report.plots import groups
 from hwsw_explore.report.plots.figure import (
@@ -90,14 +91,15 @@ def _block_bars(result: Result, total: int) -> list[_Share]:
         return []
     digits = method_of(result).recode(result.scalar)
     runs = Counter(block.name for block, _ in result.schedule.program.trace(digits))
-    bars = [
-        _Share(
-            f"{name} \N{MULTIPLICATION SIGN} {times}" if times > 1 else name, COPROCESSOR, cycles
-        )
-        for name, times in runs.items()
-        if (block := result.schedule.block(name)).instructions or result.core_cycles
-        if (cycles := times * block.interval + block.drain)
-    ]
+    bars, starts = [], 0
+    for name, times in runs.items():
+        block = result.schedule.block(name)
+        if block.instructions or result.core_cycles:
+            label = f"{name} \N{MULTIPLICATION SIGN} {times}" if times > 1 else name
+            bars.append(_Share(label, COPROCESSOR, times * block.interval + block.drain))
+            starts += times
+    latency = result.schedule.timing.run_latency() * (1 if result.core_cycles else starts)
+    bars.append(_Share(PIPELINE, COPROCESSOR, latency))
     return bars if sum(bar.size for bar in bars) == total else []
 
 

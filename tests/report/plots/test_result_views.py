@@ -68,6 +68,15 @@ def test_the_breakdowns_add_up(result):
     assert "step \N{MULTIPLICATION SIGN} 8" in time
 
 
+@pytest.mark.parametrize(("partition", "starts"), [("full", 1), ("group", 6)])
+def test_a_pipeline_has_a_bar_beside_the_blocks(partition, starts):
+    knobs = {"curve": "sect113r1", "scalar_bits": 4, "partition": partition, "host": "arm7tdmi"}
+    result = hx.evaluate(**knobs, pipeline=1)
+    time = bars(hx.plot(result, kind="time"))
+    assert time["pipeline"] == 10 * starts
+    assert sum(time.values()) == result.cycles
+
+
 @pytest.mark.parametrize(
     ("knobs", "lane"),
     [
