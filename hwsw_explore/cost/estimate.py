@@ -9,7 +9,7 @@ from typing import Any
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.memory import price_ram, price_rom
-from hwsw_explore.cost.price import Macros, Price, price_netlist
+from hwsw_explore.cost.price import Macros, Price, price_netlist, with_wire_growth
 from hwsw_explore.cost.record import ESTIMATED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.shapes import price_and_or, price_multiplexer, price_one_hot, price_split
 from hwsw_explore.cost.target import Target
@@ -75,7 +75,8 @@ def price_list(target: Target) -> Callable[[Component], Price]:
 
     @lru_cache(maxsize=8192)
     def price(component: Component) -> Price:
-        return SHAPES.get(type(component), price_netlist)(component, target)
+        pricing = SHAPES.get(type(component), price_netlist)
+        return with_wire_growth(pricing(component, target), target)
 
     return price
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import sqrt
 from typing import NamedTuple
 
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
@@ -18,10 +19,18 @@ Histogram = tuple[tuple[int, int], ...]
 
 
 class PathDelays(NamedTuple):
-    """The delays to a point: from the component's own flip-flops, and from its inputs."""
+    """The delays to a point: from the component's own flip-flops, and from its inputs.
+
+    The wires of the input port `tree` meet in a tree that synthesis balances by their arrival.
+    """
 
     from_state: float = NO_PATH
     arcs: Arcs = ()
+    tree: str = ""
+
+    def scaled(self, factor: float) -> "PathDelays":
+        arcs = tuple((port, ns * factor) for port, ns in self.arcs)
+        return PathDelays(self.from_state * factor, arcs, self.tree)
 
 
 class Macros(NamedTuple):
@@ -53,6 +62,19 @@ class Price:
     macros: Macros | None = None
     last_tables: Histogram = ()
     room: Mapping[str, Sequence[Histogram]] = field(default_factory=dict)
+
+
+def with_wire_growth(price: Price, target: Target) -> Price:
+    """The price with its delays stretched, since wires grow with the side of a component."""
+    fabric = target.technology
+    if not isinstance(fabric, Fabric) or not fabric.wire_growth:
+        return price
+    luts = price.logic + (price.macros.ram_luts if price.macros else 0)
+    factor = 1 + fabric.wire_growth * sqrt(luts)
+    outputs: dict[PathDelays, list[str]] = {}
+    for delays, ports in price.outputs.items():
+        outputs.setdefault(delays.scaled(factor), []).extend(ports)
+    return replace(price, outputs=outputs, state=price.state.scaled(factor))
 
 
 def price_netlist(component: Component, target: Target) -> Price:

@@ -54,7 +54,8 @@ def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
         last_tables[each.last_inputs] += count
     lanes = multiplexer.lanes()
     arcs = (("wires", data_ns),) if data_ns != NO_PATH else ()
-    arrival = PathDelays(line_ns + buffer_ns(multiplexer.bits / len(lanes), target), arcs)
+    line_ns += buffer_ns(multiplexer.bits / len(lanes), target)
+    arrival = PathDelays(line_ns, arcs, tree="wires")
     copies = PathDelays(arcs=(("lines", buffer_ns(len(lanes), target)),))
     flip_flops = sum(len(lane.options) for lane in lanes)
     return Price(
@@ -63,17 +64,13 @@ def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
 
 
 def price_and_or(multiplexer: AndOrMultiplexer, target: Target) -> Price:
-    """The price of an AND-OR multiplexer and its decoder.
-
-    In cells, each option takes four transistors of an AND-OR-invert gate, as many as a NAND.
-    """
-    cells, decoder = target.technology, conjunction(index_bits(len(multiplexer.options)), target)
+    """The price of an AND-OR multiplexer and its decoder."""
+    decoder = conjunction(index_bits(len(multiplexer.options)), target)
     size, data_ns, line_ns = len(multiplexer.options) * decoder.size, NO_PATH, NO_PATH
     last_tables: Counter[int] = Counter()
     for options, count in _columns(multiplexer):
         each = one_hot_choice(options, target)
-        gated = len(options) - options.count(0)
-        size += count * (gated * cells.and_ge if isinstance(cells, Cells) else each.size)
+        size += count * each.size
         data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
         last_tables[each.last_inputs] += count
     arcs = ("wires", data_ns), ("index", decoder.ns + line_ns + buffer_ns(multiplexer.bits, target))
@@ -109,7 +106,10 @@ def choice(options: int | tuple[int | None, ...], target: Target) -> Slice:
 
 @lru_cache(maxsize=4096)
 def one_hot_choice(options: tuple[int | None, ...], target: Target) -> Slice:
-    """The OR of each option's AND with its own line."""
+    """The OR of each option's AND with its own line.
+
+    In cells, each option takes four transistors of an AND-OR-invert gate, as many as a NAND.
+    """
     gates = Gates()
     lines, data = gates.sources(len(options)), gates.sources(options.count(None))
     waiting = iter(data)
@@ -117,7 +117,10 @@ def one_hot_choice(options: tuple[int | None, ...], target: Target) -> Slice:
     end = gates.all_of([gates.both(*pair) ^ 1 for pair in zip(lines, values, strict=True)]) ^ 1
     mapped = Mapped(gates.finish(), [end], target)
     data_ns, line_ns = mapped.longest_paths([end], data, lines)
-    return Slice(mapped.size, data_ns, line_ns, mapped.inputs_of(end))
+    size, cells = mapped.size, target.technology
+    if isinstance(cells, Cells):
+        size = min(size, (len(options) - options.count(0)) * cells.and_ge)
+    return Slice(size, data_ns, line_ns, mapped.inputs_of(end))
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ class Delays:
     """The delays of a path, in nanoseconds.
 
     Attributes:
-        register: A flip-flop's clock-to-output and setup times together.
+        register: A flip-flop's clock-to-output and setup times, and on an FPGA the last wire.
         level: One look-up table with its wire, or one two-input AND gate.
         fanout_doubling: What each doubling of a signal's loads adds.
     """
@@ -84,6 +84,8 @@ class Fabric:
         slices_per_lut, slices_per_flip_flop: `slices` is the sum of these two products, or what
             the flip-flops alone need at `flip_flops_per_slice`, if that is more.
         stored_bit_luts: What a flip-flop that stands in for a memory's bit counts for in `area`.
+        wire_growth: A component of n look-up tables has 1 + wire_growth * sqrt(n) times the
+            `Delays` of a small one, since its wires are longer.
     """
 
     family: str
@@ -94,6 +96,7 @@ class Fabric:
     stored_bit_luts: float
     block_ram: BlockRam
     lut_rams: tuple[LutRam, ...]
+    wire_growth: float = 0.0
 
 
 @dataclass(frozen=True)

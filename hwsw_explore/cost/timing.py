@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from math import log2
+from math import log, log2
 
 from hwsw_explore.cost.mapping import NO_PATH
 from hwsw_explore.cost.price import PathDelays, Price
 from hwsw_explore.cost.record import TimingPath
 from hwsw_explore.cost.shapes import buffer_ns
-from hwsw_explore.cost.target import Target
+from hwsw_explore.cost.target import Fabric, Target
 from hwsw_explore.errors import CheckError
 from hwsw_explore.rtl.component import Driver, Instance
 
@@ -51,7 +51,12 @@ def longest_path(
         worst, connections = delays.from_state, instance.connections
         for port, ns in delays.arcs:
             driver = connections[port]
-            ns += max(map(time_of, driver)) if isinstance(driver, list) else times[driver]
+            if not isinstance(driver, list):
+                ns += times[driver]
+            elif port == delays.tree:
+                ns = through_tree([*map(time_of, driver)], ns, target)
+            else:
+                ns += max(map(time_of, driver))
             if ns > worst:
                 worst = ns
         return worst
@@ -71,12 +76,26 @@ def longest_path(
 
     ends = [latest(each, price.state) for each, price in zip(instances, prices, strict=True)]
     last = ends.index(max(ends))
-    route = _route(instances, prices, times, last)
+    route = _route(instances, prices, times, last, target)
     return TimingPath(target.delays.register + ends[last], " > ".join(route))
 
 
+def through_tree(arrivals: Sequence[float], ns: float, target: Target) -> float:
+    """When the output of a tree is steady, if it takes `ns` from inputs that come together.
+
+    On an FPGA, synthesis moves a late input towards the root. An input that comes a level later
+    weighs as much as a whole table of others (Kraft's inequality), and still passes one table.
+    Cells are mapped for area, and keep their tree.
+    """
+    fabric, level, last = target.technology, target.delays.level, max(arrivals)
+    if not isinstance(fabric, Fabric) or last == NO_PATH:
+        return last + ns
+    weight: float = sum([fabric.lut_inputs ** ((each - last) / level) for each in arrivals])
+    return last + max(min(ns, level), ns + level * log(weight / len(arrivals), fabric.lut_inputs))
+
+
 def _route(
-    instances: Sequence[Instance], prices: Sequence[Price], times: _Times, last: int
+    instances: Sequence[Instance], prices: Sequence[Price], times: _Times, last: int, target: Target
 ) -> list[str]:
     """The lines on the longest path to the flip-flops of the `last` instance."""
     number, delays = last, prices[last].state
@@ -87,9 +106,11 @@ def _route(
         worst, source = delays.from_state, None
         for port, ns in delays.arcs:
             connection = instance.connections[port]
-            for driver in connection if isinstance(connection, list) else [connection]:
-                if times[driver] + ns > worst:
-                    worst, source = times[driver] + ns, driver
+            drivers = connection if isinstance(connection, list) else [connection]
+            arrivals = [times[driver] for driver in drivers]
+            end = through_tree(arrivals, ns, target) if port == delays.tree else max(arrivals) + ns
+            if end > worst:
+                worst, source = end, drivers[arrivals.index(max(arrivals))]
         if not isinstance(source, tuple):
             return [line for line, _ in groupby(reversed(backwards))]
         number, port = source

@@ -65,7 +65,9 @@ def test_one_hot_multiplexer(wires, constants, target):
     multiplexer = OneHotMultiplexer(60, constants + (None,) * wires)
     shape, netlist = by_shape(multiplexer, target), price_netlist(multiplexer, target)
     assert shape.flip_flops == netlist.flip_flops > wires + len(constants)
-    assert shape.logic == pytest.approx(netlist.logic, abs=60 * bool(constants) + 1e-9)
+    # The mapper knows no compound cells: it gives each wire an AND, and all but one an OR.
+    saved = 60 * (wires - 1) if target is ASIC else 0
+    assert shape.logic == pytest.approx(netlist.logic - saved, abs=60 * bool(constants) + 1e-9)
     assert paths(shape).keys() == paths(netlist).keys()
     if not constants:
         assert paths(shape)["wires", "out"] == pytest.approx(paths(netlist)["wires", "out"])
