@@ -3,7 +3,8 @@
     python -m tests.benchmarks.cost_fit
 
 It reads the fit set and published figures, and never the held-out set. The fits under
-"published" build on the files' factors, so run it again after changing those.
+"published" build on the files' factors, so run it again after changing those. The constants of
+ecp5 come from `routed_clocks`, and the delays of artix7, virtex-e and virtex4 build on them.
 """
 
 from dataclasses import asdict, fields, replace
@@ -23,12 +24,15 @@ FACTORS = [each.name for each in fields(Factors)]
 RIDGE = 0.1
 # The ASIC flow is slow on the large designs that follow these.
 ASIC_DESIGNS = 25
+# Nanoseconds from the clock to the output of a flip-flop and of a block RAM, and through the
+# fastest pin of a look-up table: in nextpnr's paths, and in Yosys's xilinx/cells_sim.v.
+ECP5_CELLS = {"flip-flop": 0.395, "block": 4.26, "table": 0.18}
+XC7_CELLS = {"flip-flop": 0.303, "block": 2.454, "table": 0.127}
 
 
-def fit_factors(designs, target):
-    """Least squares on the relative error. The size is linear in the factors."""
+def fit_factors(designs, target, truth, held=()):
+    """Least squares on the relative error. The size is linear in the factors, and `held` stay 1."""
     figure = "area_ge" if target.energy else "luts"
-    truth = np.array([getattr(synthesize(each, target, LIBERTY), figure) for each in designs])
 
     def sizes(values):
         trial = replace(target, factors=Factors(*values))
@@ -37,34 +41,53 @@ def fit_factors(designs, target):
     identity = np.eye(len(FACTORS))
     plain = sizes([1.0] * len(FACTORS))
     slopes = np.array([sizes((1 + row).tolist()) - plain for row in identity]).T
-    if not target.energy:
-        # The mapper alone is close on large multipliers, which the fit set lacks.
-        slopes[:, FACTORS.index("units")] = 0
+    slopes[:, [FACTORS.index(name) for name in held]] = 0
     change = np.linalg.solve(slopes.T @ slopes + RIDGE**2 * identity, slopes.T @ (1 - plain))
     return dict(zip(FACTORS, (1 + change).round(2).tolist(), strict=True))
 
 
-def fit_cell_delays(designs, target):
-    """Least squares on the logarithm of the period, by Gauss and Newton."""
-    truth = np.array([1000 / synthesize(each, target, LIBERTY).fmax_mhz for each in designs])
-    delays = {"level": 0.07, "fanout_doubling": 0.07}
-    cells = {"xor_levels": 2.0, "mux_levels": 2.0, "buffered_doubling": 0.03}
+def least_squares(errors, start, digits=3):
+    """The positive keywords with the least sum of squared `errors`, by Gauss and Newton."""
 
-    def errors(logarithms):
-        values = dict(zip(delays | cells, np.exp(logarithms).tolist(), strict=True))
+    def at(logarithms):
+        return errors(**dict(zip(start, np.exp(logarithms).tolist(), strict=True)))
+
+    best, step = np.log(list(start.values())), 0.05
+    for _ in range(6):
+        here = at(best)
+        slopes = np.array([at(best + row) - here for row in step * np.eye(len(best))]) / step
+        best -= np.linalg.lstsq(slopes.T, here)[0]
+    return dict(zip(start, np.exp(best).round(digits).tolist(), strict=True))
+
+
+def fit_cell_delays(designs, target):
+    """Least squares on the logarithm of the period."""
+    truth = np.array([1000 / synthesize(each, target, LIBERTY).fmax_mhz for each in designs])
+
+    def errors(level, fanout_doubling, **cells):
         trial = replace(
             target,
-            delays=replace(target.delays, **{key: values[key] for key in delays}),
-            technology=replace(target.technology, **{key: values[key] for key in cells}),
+            delays=replace(target.delays, level=level, fanout_doubling=fanout_doubling),
+            technology=replace(target.technology, **cells),
         )
         return np.log([itemize(each, trial)[1].ns for each in designs] / truth)
 
-    best, step = np.log(list((delays | cells).values())), 0.05
-    for _ in range(6):
-        here = errors(best)
-        slopes = np.array([errors(best + row) - here for row in step * np.eye(len(best))]) / step
-        best -= np.linalg.lstsq(slopes.T, here)[0]
-    return dict(zip(delays | cells, np.exp(best).round(3).tolist(), strict=True))
+    cells = {"xor_levels": 2.0, "mux_levels": 2.0, "buffered_doubling": 0.03}
+    return least_squares(errors, {"level": 0.07, "fanout_doubling": 0.07} | cells)
+
+
+def artix7_delays():
+    """Each cell's delay from Yosys's models, with the share of wiring that it has on the ECP5."""
+    ecp5 = load_target("ecp5")
+    scale = {cell: XC7_CELLS[cell] / ns for cell, ns in ECP5_CELLS.items()}
+    block_wire = ecp5.technology.block_ram.read_ns - (ECP5_CELLS["block"] - ECP5_CELLS["flip-flop"])
+    delays = {
+        "register": ecp5.delays.register * scale["flip-flop"],
+        "level": ecp5.delays.level * scale["table"],
+        "fanout_doubling": ecp5.delays.fanout_doubling * scale["table"],
+        "read_ns": XC7_CELLS["block"] - XC7_CELLS["flip-flop"] + block_wire * scale["table"],
+    }
+    return {key: round(ns, 3) for key, ns in delays.items()}
 
 
 def descend(misfit, best):
@@ -92,7 +115,8 @@ def fit_wollinger_delays(target):
 
 
 def fit_fabric_delays(target, rows):
-    """One scale for all delays. Rows are (field, digit, MHz)."""
+    """One scale for the delays of the ECP5. Rows are (field, digit, MHz)."""
+    target = replace(target, delays=load_target("ecp5").delays)
     ratios = [published.lone_multiplier(f, d, target).fmax_mhz / mhz for f, d, mhz in rows]
     return {key: round(ns * geometric_mean(ratios), 3) for key, ns in asdict(target.delays).items()}
 
@@ -124,15 +148,20 @@ def fit_published():
 
     scale = published.FAN_MICROWATTS / published.predicted(published.FAN_TYPE_2).power_uw
     energy = asdict(load_target("asic").energy)
-    print("asic [energy]", {key: round(value * scale, 3) for key, value in energy.items()})
+    print("asic [energy]", {key: float(f"{value * scale:.4g}") for key, value in energy.items()})
 
 
 def main():
     designs = [built.coprocessor for _, built in fit_set()]
     for name in ("virtex2", "artix7"):
-        print(name, "[factors]", fit_factors(designs, load_target(name)))
+        target = load_target(name)
+        luts = [synthesize(each, target).luts for each in designs]
+        # The mapper alone is close on large multipliers, which the fit set lacks.
+        print(name, "[factors]", fit_factors(designs, target, luts, held=["units"]))
+    print("artix7 delays", artix7_delays())
     asic = load_target("asic")
-    print("asic [factors]", fit_factors(designs[:ASIC_DESIGNS], asic))
+    areas = [synthesize(each, asic, LIBERTY).area_ge for each in designs[:ASIC_DESIGNS]]
+    print("asic [factors]", fit_factors(designs[:ASIC_DESIGNS], asic, areas))
     timed = [*designs[:ASIC_DESIGNS], *(built.coprocessor for _, built in clock_fit_set())]
     print("asic delays", fit_cell_delays(timed, asic))
     print("published:")
