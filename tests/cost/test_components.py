@@ -82,8 +82,8 @@ def test_a_register_stage_changes_the_hardware_and_its_price_with_one_edit(targe
     design, multiplex, stages = coprocessor(digit=13), storage.multiplex, []
     before, plain = estimate(design, target), generate(design)
 
-    def registered(core, line, bits, index, options):
-        value = multiplex(core, line, bits, index, options)
+    def registered(core, line, bits, *rest):
+        value = multiplex(core, line, bits, *rest)
         if not line.endswith("operands"):
             return value
         stages.append(bits)
