@@ -21,8 +21,9 @@ class BusSlave(Component):
     The status has `writes status` instead. A slave that `serves_ram` has `at W` and `writes W` for
     every element, and the chunk's number decoded to `chunk lines`.
 
-    A write comes `stages` cycles late, except to the RAM, which the next transfer may read.
-    That transfer must also wait for a run, so `starting` comes at once, as the `pin data` does.
+    A write comes `stages` cycles late, except to the RAM, which the next transfer may read, and to
+    the status, where it would clear the flags of a run that has ended since. The next transfer must
+    also wait for a run, so `starting` comes at once, as the `pin data` does.
     """
 
     protocol: str
@@ -61,12 +62,10 @@ class BusSlave(Component):
             if not window.writable:
                 continue
             writes = write & addressed
-            if in_ram:
+            if in_ram or window.name == STATUS:
                 outputs[f"writes {window.name}"] = writes
-            writes = delayed(f"bus_writes{number}", writes, self.stages, reset_value=0)
-            if window.name == STATUS:
-                outputs[f"writes {STATUS}"] = writes
-            else:
+            if window.name != STATUS:
+                writes = delayed(f"bus_writes{number}", writes, self.stages, reset_value=0)
                 strobes = [writes & line for line in lines[: layout.chunks(window.name)]]
                 outputs[f"strobes {window.name}"] = concat_list(strobes)
                 outputs[f"completes {window.name}"] = strobes[-1]

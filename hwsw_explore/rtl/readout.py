@@ -308,7 +308,8 @@ def _add_verdict(
         "guards",
         Verdict(exceptions=len(flags) - 2),
         flags=flags,
-        start=timer["start"],
+        # The result must go as the core turns busy, when a RAM stops taking the host's address.
+        start=slave["starting"] if design.machine.timing.pipeline else timer["start"],
         done=timer["done"],
         acknowledged=slave[f"writes {STATUS}"],
         zero_scalar=issue.zero_scalar,

@@ -256,6 +256,32 @@ def test_a_result_shows_from_done_until_the_next_start_or_reset(knobs):
     assert script.found(trace, "after the start") == {names.STATUS: 1 << names.INVALID_BIT}
 
 
+@pytest.mark.parametrize("storage", ["registers", "ram"])
+def test_the_cycle_after_a_start_shows_nothing(storage):
+    """With `output=x`, the RAM's first word then holds a value that depends on the key."""
+    script = script_for({"pipeline": 1, "storage": storage, "output": "x"})
+    script.write_point(CURVE.base)
+    script.run(0x5A7)
+    script.start()
+    (result,) = result_windows(script, CURVE.base[:1])
+    script.drive(PSEL=1, PWRITE=0, PADDR=script.layout.address(result))
+    script.step()
+    assert script.trace()[-1]["PRDATA"] == "0"
+
+
+@pytest.mark.parametrize("pipeline", [0, 1])
+def test_a_write_in_the_last_cycle_of_a_run_does_not_hide_its_failure(pipeline):
+    script, (x, y) = script_for({"pipeline": pipeline}), CURVE.base
+    script.write_point((x, y ^ 1))
+    script.step(script.start(0x5A7) - script.bus.cycles)
+    script.master.write(names.STATUS, 0)
+    written = len(script.cycles) - 1
+    script.read_everything("after")
+    trace = script.trace()
+    assert trace[written]["done"] == "1"
+    assert script.found(trace, "after") == {names.STATUS: 1 << names.INVALID_BIT}
+
+
 @each_variant
 def test_the_scalar_is_cleared_at_done_and_at_reset(knobs):
     script = script_for(knobs)
