@@ -206,7 +206,6 @@ declare(
         f"0, or pipeline - 1 with registers and products of {_LONG_PRODUCT} cycles or more",
         ("pipeline", "storage", "partition", "multiplier_kind", "digit", "curve"),
         _usual_latch_cycles,
-        pinned=True,
     ),
     after="multiplier_kind",
     part=Hardware.UNITS,

@@ -4,6 +4,8 @@ import random
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pyrtl import Register
 
 import hwsw_explore as hx
@@ -12,7 +14,9 @@ from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.rtl.top import generate
 from tests.support.curves import next_field, random_curve
+from tests.support.designs import design_knobs
 from tests.support.machines import HARDWARE_PARTITIONS
+from tests.test_pipeline import check_design
 
 FULL_WIDTH = {"curve": "B-163", "multiplier_kind": "karatsuba", "stages": 2, "mac": True}
 
@@ -71,6 +75,23 @@ def test_a_register_that_is_only_forwarded_is_not_built():
     registers = [name for name in names if re.fullmatch(r"r\d+", name)]
     result = evaluate_build(built, Options(), simulate=False)
     assert result.registers == len(registers) < built.system.schedule.registers
+
+
+def test_only_the_loop_is_wired_to_the_adder_of_a_full_width_core():
+    knobs = FULL_WIDTH | {"pipeline": 2, "forwarding": True}
+    (adder,) = (
+        u for u in build(hx.Design(**knobs)).coprocessor.datapath.units if u.pool == "adder"
+    )
+    assert [len(operand.sources) for operand in adder.operands] == [1, 1]
+    assert scheduled(**knobs).cycles <= 1.02 * scheduled(**FULL_WIDTH).cycles
+
+
+@pytest.mark.slow
+@settings(max_examples=settings.default.max_examples // 4)
+@given(design_knobs(("full", "group")), st.integers(2, 3), st.integers(0, 999))
+def test_full_width_cores_with_forwarding(knobs, pipeline, seed):
+    knobs |= {"multiplier_kind": "karatsuba", "mac": True, "storage": "registers"}
+    check_design(knobs | {"issue": "overlapped", "pipeline": pipeline, "forwarding": True}, seed)
 
 
 @pytest.mark.slow

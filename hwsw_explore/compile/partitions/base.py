@@ -8,7 +8,7 @@ from itertools import islice
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
-from hwsw_explore.compile.lower import lower
+from hwsw_explore.compile.lower import add_by_multiplying, lower, spares_adder
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
 from hwsw_explore.ir.program import Digit, Program
@@ -94,7 +94,8 @@ def _schedule(
 
 def _lowerings(program: Program, timing: Timing, m: int, name: str) -> Iterator[Program]:
     as_written = SCHEDULERS[name].as_written
-    lowered = partial(_lowered, program, timing.instruction_set(), m, as_written)
+    spare = spares_adder(timing) and not as_written
+    lowered = partial(_lowered, program, timing.instruction_set(), m, as_written, spare)
     yield (first := lowered(not as_written))
     # A formula may compute a value twice to save a register, and sharing it would undo that.
     if (unshared := lowered(False)) != first:
@@ -102,9 +103,15 @@ def _lowerings(program: Program, timing: Timing, m: int, name: str) -> Iterator[
 
 
 @lru_cache(maxsize=32)
-def _lowered(program: Program, timing: Timing, m: int, as_written: bool, share: bool) -> Program:
+def _lowered(
+    program: Program, timing: Timing, m: int, as_written: bool, spare_adder: bool, share: bool
+) -> Program:
     if not as_written:
         program = program.transform(Block.without_steps)
-    return merge_independent_blocks(program).transform(
+    program = merge_independent_blocks(program).transform(
         partial(lower, timing=timing, m=m, share=share, as_written=as_written)
     )
+    if not spare_adder:
+        return program
+    prologue, epilogue = map(add_by_multiplying, (program.prologue, program.epilogue))
+    return replace(program, prologue=prologue, epilogue=epilogue)
