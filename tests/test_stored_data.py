@@ -57,6 +57,13 @@ def test_old_rows_stay_apart_from_those_of_todays_defaults():
     assert len(hx.load(FIRST / "results.csv", new)) == len(old) + 1
 
 
+def test_old_cores_have_no_pipeline_and_a_new_row_replaces_its_old_one():
+    first = hx.load(FIRST / "results.csv")
+    assert list(first["pipeline"].isin([0])) == list(first["partition"] != "software")
+    old = hx.load(SECOND / "results.csv")
+    assert len(hx.load(old, hx.evaluate(old.iloc[0]))) == len(old)
+
+
 def test_a_space():
     assert make_space(FIRST / "space.toml").size == 2 * 3 * (1 + 2)
 

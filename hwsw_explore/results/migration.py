@@ -6,22 +6,34 @@ from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
 
 #: What every design of 0.1.0 had, before these were knobs.
 _KNOBS_OF_0_1_0 = {"fixed_length": False, "recoding": "host", "validation": False}
+#: A row with a value in one of these is from after pipelines and routing.
+_LATER_COLUMNS = ["pipeline", "clock_source", "route_seeds"]
 
 
 def migrated(table: pd.DataFrame) -> pd.DataFrame:
     """The table with each old row set to the design that it measured, and how it did so."""
-    return _with_clock_source(_with_knobs_of_0_1_0(table))
+    return _with_later_columns(_with_knobs_of_0_1_0(table))
 
 
-def _with_clock_source(table: pd.DataFrame) -> pd.DataFrame:
-    """Fill in `clock_source`. Before it was a column, only ASIC synthesis measured a clock."""
-    if "area_source" not in table.columns:
+def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Fill in `pipeline` and `clock_source` in the rows from before pipelines and routing.
+
+    No core had a pipeline then, and only ASIC synthesis measured a clock. A newer row from which
+    the user has dropped one of these columns is left alone.
+    """
+    needed = ["version", "partition", "target", "area_source", "area_ge", *_LATER_COLUMNS]
+    known = table.reindex(columns=needed).astype(object)
+    newer = known[_LATER_COLUMNS].notna().any(axis=1) | known["target"].isin(["ecp5"])
+    old = known["version"].notna() & ~newer
+    if not old.any():
         return table
-    known = table.reindex(columns=["area_source", "area_ge", "clock_source"]).astype(object)
-    timed = known["area_source"].isin([SYNTHESISED]) & known["area_ge"].notna()
-    missing = known["clock_source"].isna() & known["area_source"].notna()
-    filled = known["clock_source"].mask(missing, ESTIMATED).mask(missing & timed, SYNTHESISED)
-    return table.assign(clock_source=filled)
+    hardware = old & known["partition"].notna() & ~known["partition"].isin(["software"])
+    priced = old & known["area_source"].notna()
+    timed = priced & known["area_source"].isin([SYNTHESISED]) & known["area_ge"].notna()
+    return table.assign(
+        pipeline=known["pipeline"].mask(hardware, 0),
+        clock_source=known["clock_source"].mask(priced, ESTIMATED).mask(timed, SYNTHESISED),
+    )
 
 
 def _with_knobs_of_0_1_0(table: pd.DataFrame) -> pd.DataFrame:

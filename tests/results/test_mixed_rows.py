@@ -49,7 +49,14 @@ def test_rows_from_before_clock_source_get_the_one_that_they_had():
         {"partition": "software", "host": "avr"},
     ]
     rows = [hx.evaluate(curve="sect113r1", scalar_bits=8, **each).row() for each in knobs]
-    old = pd.DataFrame(rows).drop(columns=["clock_source", "route_seeds"])
+    old = pd.DataFrame(rows).drop(columns=["pipeline", "forwarding", "clock_source", "route_seeds"])
     old.loc[[1, 3], "area_source"] = "synthesised"
     sources = hx.load(old)["clock_source"].fillna("")
     assert list(sources) == ["estimated", "estimated", "estimated", "synthesised", ""]
+
+
+def test_a_routed_row_without_its_clock_source_does_not_become_an_estimate():
+    row = hx.evaluate(curve="sect113r1", scalar_bits=8, target="ecp5", pipeline=1).row()
+    routed = pd.DataFrame([row | {"area_source": "synthesised", "route_seeds": 3}])
+    for dropped in (["clock_source"], ["clock_source", "route_seeds", "pipeline"]):
+        assert hx.load(routed.drop(columns=dropped))[dropped].isna().all(axis=None)
