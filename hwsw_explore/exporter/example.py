@@ -1,6 +1,6 @@
 """The one scalar multiplication that an export is checked with, and that its testbench runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError
@@ -28,7 +28,7 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
 
     The expected outputs come from the group law or the IR interpreter, not from the simulation.
     """
-    result = evaluate_build(built, Options(), scalar=scalar, point=point)
+    result = evaluate_build(_at_its_own_clock(built), Options(), scalar=scalar, point=point)
     if not result.verified:
         raise CheckError(f"the design fails its check, so nothing was exported: {result.reason}")
     assert result.scalar is not None
@@ -38,3 +38,14 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
     if built.recipe.conversion:
         outputs = interpreted_outputs(built, result.scalar, base)
     return Example(result.scalar, base, answer, outputs, result.cycles)
+
+
+def _at_its_own_clock(built: Build) -> Build:
+    """The design without its `clock_mhz`, on which no exported hardware or software depends.
+
+    A routed or synthesised core may reach a clock that the estimate would refuse.
+    """
+    if built.coprocessor is None:
+        return built
+    design = built.resolved.design.model_copy(update={"clock_mhz": None})
+    return replace(built, resolved=replace(built.resolved, design=design))

@@ -155,6 +155,15 @@ def test_a_given_clock_is_held_to_the_routed_one(stand_in):
         hx.evaluate(route=True, clock_mhz=111, **TINY)
 
 
+def test_a_design_that_is_routed_faster_than_its_estimate_can_be_exported(stand_in, tmp_path):
+    stand_in()
+    (tmp_path / "slow.toml").write_text('like = "ecp5"\n[delays]\nregister = 20')
+    knobs = TINY | {"target": tmp_path / "slow.toml"}
+    assert hx.evaluate(**knobs).fmax_mhz < 50
+    hx.export(hx.evaluate(route=True, clock_mhz=100, **knobs), tmp_path / "core")
+    assert "clock_mhz = 100" in (tmp_path / "core/design.toml").read_text()
+
+
 def test_the_command_shows_progress_on_standard_error_alone(stand_in, capfd):
     stand_in()
     with pytest.raises(SystemExit):
