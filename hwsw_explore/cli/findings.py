@@ -22,11 +22,13 @@ def print_front(
     """Print `front`, the best rows of `table`, with the columns `sought` that made them so."""
     from hwsw_explore.design.design import KNOBS
     from hwsw_explore.evaluation.result import MEASURES
+    from hwsw_explore.results.table import ORIGINS
 
     ok = table[table["status"] == "ok"]
     varied = [knob for knob in KNOBS if ok[knob].nunique() > 1 and knob != "clock_mhz"]
     figures = ["area", "cycles", "clock_mhz", "time_us", *sought, "bottleneck", "verified"]
-    columns = list(dict.fromkeys([*varied, *figures]))
+    origins = [name for name in ORIGINS if front[name].nunique() > 1]
+    columns = list(dict.fromkeys([*varied, *figures, *origins]))
     if len(front):
         cells = front[columns].astype(object).where(front[columns].notna(), None)
         typer.echo(f"{title}:\n")
