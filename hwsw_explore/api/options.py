@@ -65,8 +65,8 @@ class ExploreOptions(MeasureOptions):
     time_limit: float | None = _option(
         None,
         "The seconds after which a point becomes an error row."
-        " Default: 600, or 3600 with synthesis, firmware or the simulator pyrtl,"
-        " and that for each seed of a route.",
+        " Default: 600, or 3600 with synthesis, firmware or the simulator pyrtl."
+        " A route gets 3600 for each seed.",
         "SECONDS",
         float | None,
     )
