@@ -1,32 +1,24 @@
 """A unit's controller: the counter that steps through its operation's template."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from pyrtl import Const, Register, WireVector, select
 
-from hwsw_explore.compile import word_format as fields
-from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.datapath import UnitWiring
-from hwsw_explore.compile.word_format import FieldKey
 from hwsw_explore.machine.template import Part, Span
-from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES, Timing
-from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
-from hwsw_explore.rtl.logic import any_of, encode, equals, index_bits, named, plus
-from hwsw_explore.rtl.primitives import Delay, Hold, delay, multiplex
-from hwsw_explore.rtl.sequencer import Issue, WordField, new_share
+from hwsw_explore.rtl.component import Component, Outputs, Widths
+from hwsw_explore.rtl.logic import any_of, encode, equals, named, plus
 from hwsw_explore.units.wires import hold
 
 #: The cycles of an operation in which something happens.
 When = Callable[[Part], Span]
 
 
-def _reading(position: int) -> When:
+def reading(position: int) -> When:
     return lambda part: part.reads[position] if position < len(part.reads) else Span(0, 0)
 
 
-def _loading(position: int) -> When:
+def loading(position: int) -> When:
     def when(part: Part) -> Span:
         cycle = part.loads[position] if position < len(part.loads) else max(part.loads)
         return Span(cycle, cycle + 1)
@@ -42,13 +34,13 @@ def _last_computing(part: Part) -> Span:
     return Span(max(part.compute.last, part.compute.first), part.compute.end)
 
 
-def _writing(part: Part) -> Span:
+def writing(part: Part) -> Span:
     """The last cycle in which the controller serves the operation."""
     return Span(part.write - part.overlap_cycles, part.write - part.overlap_cycles + 1)
 
 
-def _unit_strobes(operands: int) -> dict[str, When]:
-    loads = {f"load {position}": _loading(position) for position in range(operands)}
+def unit_strobes(operands: int) -> dict[str, When]:
+    loads = {f"load {position}": loading(position) for position in range(operands)}
     return {"run": _computing, "last": _last_computing, **loads}
 
 
@@ -90,9 +82,9 @@ class UnitController(Component):
             fire = fire & (stage_predicate | ~late)
         starting = [fire & equals(code, self.first_code + n) for n in range(len(self.parts))]
         counter = _CycleCounter(name, self.parts, self.origin, starting)
-        strobes = {**_unit_strobes(self.operands), "write": _writing}
+        strobes = {**unit_strobes(self.operands), "write": writing}
         if self.reads_ram:
-            strobes |= {f"read {position}": _reading(position) for position in range(self.operands)}
+            strobes |= {f"read {position}": reading(position) for position in range(self.operands)}
         outputs = {port: counter.during(when) for port, when in strobes.items()}
         modes = {f"mode {number}": mode for number, mode in enumerate(counter.modes())}
         return {"fire": counter.fire, **outputs, **modes}
@@ -109,7 +101,7 @@ class _CycleCounter:
     ) -> None:
         self.parts, self.origin, self.starting = parts, origin, starting
         self.fire = named(f"{name}_fire", any_of(starting))
-        self.ends = ends = [_writing(part).first - origin for part in parts]
+        self.ends = ends = [writing(part).first - origin for part in parts]
         self.running: list[WireVector] = []
         if not max(ends):
             return
@@ -166,194 +158,3 @@ class _CycleCounter:
             any_of(on for on, part in zip(current, self.parts, strict=True) if part.kind == kind)
             for kind in kinds
         ]
-
-
-class Access(NamedTuple):
-    """A read or write of the storage while `active` is high.
-
-    `place` and `port` are indices into the unit's wiring, or None where there is no choice.
-    """
-
-    active: Driver
-    place: Driver | None
-    port: Driver | None
-
-
-class GuardTest(NamedTuple):
-    """When the zero test of a unit's first operand counts, and for which guard."""
-
-    tests: Driver = 0
-    number: Driver = 0
-
-
-class ControlledUnit(NamedTuple):
-    """A unit's wiring and its controller's signals. `strobes` are the unit's `Controls`.
-
-    With a pipeline, `reads` and `write` have passed the first of the `DECODE_STAGES`, and the
-    storage adds the others. `write` leaves out the result's stage, which is the storage's too.
-    The `strobes` lack the last stage, which is the unit's.
-    """
-
-    wiring: UnitWiring
-    strobes: Mapping[str, Driver]
-    reads: list[Access]
-    write: Access
-    guard: GuardTest
-
-
-def add_controllers(core: Composition, design: Coprocessor, issue: Issue) -> list[ControlledUnit]:
-    """Each unit's controller, with the registers that hold the word's fields for it."""
-    units, timing = [], design.machine.timing
-    used_codes: dict[int, int] = {}
-    shared: dict[Hashable, Driver] = {}
-    for wiring in design.datapath.units:
-        code = issue.fields[FieldKey(fields.OPERATION, wiring.slot)]
-        late = issue.fields.get(FieldKey(fields.LATE, wiring.slot))
-        used = used_codes.get(wiring.slot, 0)
-        used_codes[wiring.slot] = used + len(wiring.parts)
-        parts = tuple(part.without_stages() for part in wiring.parts)
-        controller = core.add(
-            f"{wiring.name} control",
-            UnitController(
-                parts,
-                len(wiring.operands),
-                first_code=used + 1,
-                code_bits=len(code.columns),
-                predicated=late is not None,
-                origin=timing.fire_cycle,
-                reads_ram=timing.ram is not None,
-            ),
-            wiring.name,
-            fire=issue.timer["fire"],
-            code=code.net,
-            late=late and late.net,
-            stage_predicate=issue.stage_predicate,
-        )
-        held = _ControlRegisters(core, wiring, parts, controller, issue, timing, shared)
-        reads = [held.read(position) for position in range(len(wiring.operands))]
-        strobes = held.strobes()
-        units.append(ControlledUnit(wiring, strobes, reads, held.write(), held.guard(strobes)))
-    return units
-
-
-class _ControlRegisters:
-    """The registers in which a unit's strobes and its fields of the word wait for their cycle.
-
-    `shared` has the logic that depends only on the word, which the units of a slot have in common.
-    """
-
-    def __init__(
-        self,
-        core: Composition,
-        wiring: UnitWiring,
-        parts: Sequence[Part],
-        controller: Instance,
-        issue: Issue,
-        timing: Timing,
-        shared: dict[Hashable, Driver],
-    ) -> None:
-        self.shared = shared
-        self.core, self.wiring, self.parts, self.controller = core, wiring, parts, controller
-        self.issue, self.timing, self.origin = issue, timing, timing.fire_cycle
-        self.first_stage = min(timing.pipeline, 1)
-        self.stages_to_unit = self.first_stage * DECODE_STAGES + timing.operand_stages
-        # Synthesis drops a flip-flop that takes a constant, or the same as another.
-        self.held_columns: set[Hashable] = {None}
-
-    def strobes(self) -> dict[str, Driver]:
-        """The unit's controls. Those that are high in the same cycles share their registers."""
-        keys: dict[str, Hashable] = {
-            port: tuple(map(when, self.parts))
-            for port, when in _unit_strobes(len(self.wiring.operands)).items()
-        }
-        if len(self.wiring.kinds) > 1:
-            keys |= {f"mode {number}": number for number in range(len(self.wiring.kinds))}
-        lines: dict[Hashable, Driver] = {}
-        stages = self.stages_to_unit - self.first_stage
-        for port, key in keys.items():
-            if key not in lines:
-                lines[key] = self._strobe(port, self.controller[port], stages)
-        return {port: lines[key] for port, key in keys.items()}
-
-    def read(self, position: int) -> Access:
-        """Add the control of one operand's read."""
-        operand, letter = self.wiring.operands[position], fields.OPERAND_LETTERS[position]
-        source = self._index(fields.SOURCE, operand.sources, position)
-        other = (
-            source
-            and operand.selects
-            and self._index(fields.ALTERNATIVE, operand.sources, position)
-        )
-        if source and other:
-            key = source.net, len(source.columns)
-            if key not in self.shared:
-                line, options = self.controller.line, [source.net, other.net]
-                self.shared[key] = multiplex(self.core, line, key[1], self.issue.select, options)
-            pairs = zip(source.columns, other.columns, strict=True)
-            source = WordField(self.shared[key], [a if a == b else (a, b) for a, b in pairs])
-        port = self._index(fields.SOURCE_PORT, operand.ports, position)
-        active: Driver = 1
-        if self.timing.ram:
-            reading = self.controller[f"read {position}"]
-            active = self._strobe(f"read_{letter}", reading, self.first_stage)
-        return Access(
-            active,
-            self._keep(f"source_{letter}", source, _reading(position), self.first_stage),
-            self._keep(f"port_{letter}", port, _reading(position), self.first_stage),
-        )
-
-    def write(self) -> Access:
-        # The counter may already serve the next operation, so the write waits in registers.
-        cycles = self.parts[0].overlap_cycles + self.first_stage + self.timing.operand_stages
-        target = self._index(fields.TARGET, self.wiring.targets)
-        port = self._index(fields.TARGET_PORT, self.wiring.write_ports)
-        return Access(
-            self._strobe("pending", self.controller["write"], cycles),
-            self._keep("target", target, _writing, cycles),
-            self._keep("write_port", port, _writing, cycles),
-        )
-
-    def guard(self, strobes: Mapping[str, Driver]) -> GuardTest:
-        if not self.wiring.guarded:
-            return GuardTest()
-        field = self.issue.fields[FieldKey(fields.GUARD, self.wiring.slot)]
-        testing = self.first_stage * GUARD_STAGES
-        number = self._keep("guard", field, _loading(0), self.stages_to_unit + testing)
-        tests = self._strobe("tests", strobes["load 0"], self.first_stage + testing)
-        return GuardTest(tests, number or 0)
-
-    def _index(
-        self, name: str, options: Sequence[object], operand: int | None = None
-    ) -> WordField | None:
-        """The low bits of a slot's field that this unit's options need."""
-        if len(options) < 2:
-            return None
-        net, columns = self.issue.fields[FieldKey(name, self.wiring.slot, operand)]
-        return WordField(net, columns[: index_bits(len(options))])
-
-    def _keep(self, name: str, field: WordField | None, when: When, cycles: int) -> Driver | None:
-        """A field of the word, valid so many `cycles` after those that `when` gives."""
-        if field is None:
-            return None
-        value, bits = field.net, len(field.columns)
-        spans = [span for span in map(when, self.parts) if span.first < span.end]
-        if any(span.last != self.origin for span in spans):
-            bypass = any(span.first == self.origin for span in spans)
-            held = self._add(Hold(bits, bypass), name, enable=self.controller["fire"], value=value)
-            if not bypass:
-                held.share = new_share(field.columns, self.held_columns)
-            value = held["out"]
-        if not cycles:
-            return value
-        if (key := (value, bits, cycles)) not in self.shared:
-            waiting = self._add(Delay(bits, cycles), f"pending_{name}", value=value)
-            waiting.share, self.shared[key] = new_share(field.columns, {None}), waiting["out"]
-        return self.shared[key]
-
-    def _strobe(self, name: str, value: Driver, cycles: int) -> Driver:
-        name = f"{self.wiring.name}_{name.replace(' ', '')}"
-        return delay(self.core, self.controller.line, name, value, cycles, reset_value=0)
-
-    def _add(self, component: Component, name: str, **connections: Driver | None) -> Instance:
-        line, unit = self.controller.line, self.controller.name
-        return self.core.add(line, component, f"{unit}_{name}", **connections)

@@ -9,8 +9,8 @@ from hwsw_explore.ir.graph import Operation
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
-from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.logic import named
+from hwsw_explore.rtl.unit_control import ControlledUnit
 from hwsw_explore.units.base import Controls, Latching, Unit
 
 

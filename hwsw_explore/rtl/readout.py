@@ -11,10 +11,10 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.machine.timing import GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
-from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.host_access import ChunkedComponent, chunks, read_chunk
 from hwsw_explore.rtl.logic import any_of, equals, flag, named
 from hwsw_explore.rtl.sequencer import Issue
+from hwsw_explore.rtl.unit_control import ControlledUnit
 from hwsw_explore.units.wires import delayed, gate
 
 # Two levels of the smallest look-up tables.

@@ -10,11 +10,11 @@ from pyrtl import Const, Register, WireVector, select
 from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
-from hwsw_explore.rtl.controller import ControlledUnit
 from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, arbitrate, decode, multiplex
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
+from hwsw_explore.rtl.unit_control import ControlledUnit
 
 #: One who writes to a RAM's port: a line that says when, the address, and the data.
 Writer = tuple[Driver, Driver, Driver]

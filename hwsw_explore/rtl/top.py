@@ -4,12 +4,13 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.rtl.bus_slave import add_bus_slave
 from hwsw_explore.rtl.component import Composition
-from hwsw_explore.rtl.controller import add_controllers
 from hwsw_explore.rtl.functional_unit import add_unit
-from hwsw_explore.rtl.pipelined_storage import PipelinedRam, PipelinedRegisters
+from hwsw_explore.rtl.pipelined_ram import PipelinedRam
+from hwsw_explore.rtl.pipelined_registers import PipelinedRegisters
 from hwsw_explore.rtl.readout import add_readout
 from hwsw_explore.rtl.sequencer import add_sequencer
 from hwsw_explore.rtl.storage import RamStorage, RegisterStorage, Storage
+from hwsw_explore.rtl.unit_control import add_controllers
 from hwsw_explore.rtl.word_timer import DONE as DONE
 from hwsw_explore.rtl.word_timer import IDLE as IDLE
 
