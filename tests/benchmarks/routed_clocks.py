@@ -1,10 +1,11 @@
 """The ECP5 estimate against place and route, in results/routed_clocks.csv.
 
-    python -m tests.benchmarks.routed_clocks [--draw] [--route] [--fit]
+    python -m tests.benchmarks.routed_clocks [--draw | --fit | --route [DESIGN ...]]
 
-It rewrites the table's estimates, prints their errors, and ends with status 1 if the held-out
-clocks miss a limit. --route first routes every design with seed 1, which takes 45 CPU minutes, and
---draw also draws the designs anew. --fit only prints the constants of ecp5.toml, from the fit set.
+It rewrites the estimates of the routed designs, prints their errors, and ends with status 1 if the
+held-out clocks miss a limit. --route first routes the named designs with seed 1, or all of them in
+about 90 CPU minutes. --draw only starts a new table. --fit only prints the constants of ecp5.toml,
+from the routed designs of the fit set.
 """
 
 import argparse
@@ -50,12 +51,19 @@ def routed_columns(found):
     }
 
 
-def with_routes(table):
-    rows = []
-    for row in table.to_dict("records"):
-        print(row["design"], file=sys.stderr)
-        rows.append(row | routed_columns(route(coprocessor_of(row["knobs"]), ECP5, seed=1)))
+def with_routes(table, designs):
+    rows = table.to_dict("records")
+    for row in rows:
+        if row["design"] in designs:
+            print(row["design"], file=sys.stderr)
+            row |= routed_columns(route(coprocessor_of(row["knobs"]), ECP5, seed=1))
     return pd.DataFrame(rows)
+
+
+def routed_rows(table, name):
+    """Those of one set's designs that have been routed."""
+    rows = table[(table.set == name) & table.routed_mhz.notna()]
+    return rows.loc[few(rows.index)]
 
 
 def with_estimates(table):
@@ -101,6 +109,7 @@ def summarise(table):
             )
     judged = accuracy(table[table.set == HELD_OUT], "mhz")
     return [
+        at_least("held-out designs", sum(table.set == HELD_OUT), 20),
         at_most("median error of the held-out clocks, per cent", judged.median, MOST_MEDIAN),
         at_most("worst error", abs(judged.worst), MOST_WORST),
         at_least("rank correlation", judged.rank_correlation, LEAST_RANK_CORRELATION),
@@ -109,21 +118,24 @@ def summarise(table):
 
 def main():
     parser = argparse.ArgumentParser()
-    for option in ("--draw", "--route", "--fit"):
-        parser.add_argument(option, action="store_true")
-    options = parser.parse_args()
-    if options.fit and (options.draw or options.route):
-        parser.error("--fit reads the table, so route first")
-    table = draw() if options.draw else pd.read_csv(TABLE)
-    table = table.loc[[row for _, rows in table.groupby("set") for row in few(rows.index)]]
-    if options.fit:
-        print_fit(table[table.set == FIT])
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--draw", action="store_true")
+    choice.add_argument("--fit", action="store_true")
+    choice.add_argument("--route", nargs="*", metavar="DESIGN")
+    options, table = parser.parse_args(), pd.read_csv(TABLE)
+    if options.draw:
+        draw().reindex(columns=table.columns).to_csv(TABLE, index=False)
         return
-    if options.draw or options.route:
-        table = with_routes(table)
-    table = with_estimates(table)
-    table.to_csv(TABLE, index=False)
-    finish(summarise(table))
+    if options.fit:
+        print_fit(routed_rows(table, FIT))
+        return
+    if options.route is not None:
+        if unknown := set(options.route) - set(table.design):
+            parser.error(f"the table has no design {min(unknown)}")
+        table = with_routes(table, options.route or list(table.design))
+    routed = with_estimates(pd.concat([routed_rows(table, name) for name in (FIT, HELD_OUT)]))
+    routed.combine_first(table)[routed.columns].to_csv(TABLE, index=False, float_format="%g")
+    finish(summarise(routed))
 
 
 if __name__ == "__main__":
