@@ -1,7 +1,7 @@
 """The designs that are routed on an ECP5: a set to fit the estimate on, and one to judge it.
 
-The sets share no field. They are drawn once, and `TABLE` then holds their knobs, so that a later
-change to the estimate or to what is feasible cannot change them.
+Each draw is made once, and `TABLE` then holds its knobs, so that a later change to the estimate or
+to what is feasible cannot change them. A draw whose errors have guided the model joins the fit set.
 """
 
 import random
@@ -21,15 +21,20 @@ FIT, HELD_OUT = "fit", "held-out"
 # A larger core takes the router several minutes. Only the full-width multipliers may exceed it.
 MOST_LUTS = 9000
 
-# For each set: its digit-serial designs, and their curves of genus 1 and of genus 2.
+# The draws, whose names are their seeds, and the set of each.
+SETS = {"fit": FIT, "held-out": FIT, "final": HELD_OUT}
+_JUDGED_CURVES = ["sect131r1", "B-163", "K-163"], ["g2-f1f0-83", "g2-f3f0-83", "g2-f3f0-89"]
+# For each draw: its digit-serial designs, and their curves of genus 1 and of genus 2.
 SERIAL = {
-    FIT: (32, ["sect113r1", "sect113r2", "ec-167"], ["g2-f1f0-81", "g2-f3f0-81"]),
-    HELD_OUT: (20, ["sect131r1", "B-163", "K-163"], ["g2-f1f0-83", "g2-f3f0-83", "g2-f3f0-89"]),
+    "fit": (32, ["sect113r1", "sect113r2", "ec-167"], ["g2-f1f0-81", "g2-f3f0-81"]),
+    "held-out": (20, *_JUDGED_CURVES),
+    "final": (20, *_JUDGED_CURVES),
 }
-# For each set: the degree and the depth of each design with a full-width multiplier.
+# For each draw: the degree and the depth of each design with a full-width multiplier.
 KARATSUBAS = {
-    FIT: [(41, 0), (67, 1), (53, 2), (67, 3), (113, 0), (113, 2)],
-    HELD_OUT: [(47, 1), (59, 3)],
+    "fit": [(41, 0), (67, 1), (53, 2), (67, 3), (113, 0), (113, 2)],
+    "held-out": [(47, 1), (59, 3)],
+    "final": [(43, 2), (61, 3)],
 }
 
 # Repeats make a value more likely.
@@ -56,7 +61,7 @@ def draw():
         plans += [_karatsuba_plan(m, depth) for m, depth in KARATSUBAS[name]]
         for number, plan in enumerate(plans):
             design = f"{name}-{number}"
-            rows.append({"set": name, "design": design, "knobs": _first_feasible(design, plan)})
+            rows.append({"set": SETS[name], "design": design, "knobs": _first_feasible(design, plan)})
     return pd.DataFrame(rows)
 
 
