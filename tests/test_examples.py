@@ -41,6 +41,14 @@ def test_the_fast_designs(name, multipliers, most_cycles):
     assert result.verified
 
 
+def test_the_design_of_least_area_time():
+    """Its routed figure is a benchmark. This holds what that figure is of."""
+    result = hx.evaluate(EXAMPLES / "best-area-time.toml")
+    assert (result.curve, result.output, result.partition) == ("B-163", "affine", "full")
+    assert (result.validation, result.constant_time, result.verified) == (True, True, True)
+    assert result.luts * result.time_us <= 170_000
+
+
 def test_the_smallest_design_agrees_with_openssl(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     key, peer = new_key("sect163k1"), new_key("sect163k1")

@@ -15,9 +15,18 @@ NO_PATH = -inf
 
 
 class Mapped:
-    """The logic that `roots` depend on. `size` is in look-up tables or gate equivalents."""
+    """The logic that `roots` depend on. `size` is in look-up tables or gate equivalents.
 
-    def __init__(self, nodes: Sequence[Node], roots: Sequence[Signal], target: Target) -> None:
+    The `carried` signals leave a carry chain, if the target gives those a delay.
+    """
+
+    def __init__(
+        self,
+        nodes: Sequence[Node],
+        roots: Sequence[Signal],
+        target: Target,
+        carried: Sequence[Signal] = (),
+    ) -> None:
         technology, delays = target.technology, target.delays
         self._roots = {signal >> 1 for signal in roots}
         live, fanouts = _live_gates(nodes, roots)
@@ -33,10 +42,14 @@ class Mapped:
                 self._delays[number] = levels * delays.level
         else:
             self._lut_inputs = technology.lut_inputs
+            chained = {each >> 1 for each in carried if technology.carry_ns and fanouts[each >> 1]}
+            for number in chained:  # no table reaches into a chain
+                fanouts[number] += 1
             self._cover = _pack_trees(nodes, live, fanouts, technology.lut_inputs)
-            _absorb_shared(self._cover, self._roots, technology.lut_inputs)
+            _absorb_shared(self._cover, self._roots | chained, technology.lut_inputs)
             self.size = len(self._cover)
             self._delays = dict.fromkeys(self._cover, delays.level)
+            self._delays |= dict.fromkeys(chained, delays.level + technology.carry_ns)
         self._doubling_ns = delays.fanout_doubling
 
     def longest_paths(self, ends: Iterable[Signal], *starts: Iterable[Signal]) -> list[float]:

@@ -91,7 +91,7 @@ def price_netlist(component: Component, target: Target) -> Price:
     on_fabric = isinstance(target.technology, Fabric)
     circuit = expand(block, control_pins=on_fabric)
     state = [signal for each in circuit.flip_flops for signal in (each.data, *each.pins)]
-    mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target)
+    mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target, circuit.carried)
 
     wires = {port: [circuit.inputs[name] for name in names] for port, names in input_names.items()}
     starts = [[signal for wire in port for signal in wire] for port in wires.values()]

@@ -5,13 +5,13 @@ mapper as a netlist does.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import log2
 from typing import NamedTuple
 
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
-from hwsw_explore.cost.price import PathDelays, Price
+from hwsw_explore.cost.price import Histogram, PathDelays, Price
 from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.netlist.gates import Gates
 from hwsw_explore.rtl.logic import index_bits
@@ -31,51 +31,54 @@ class Slice(NamedTuple):
     last_inputs: int = 0
 
 
-def price_multiplexer(multiplexer: Multiplexer, target: Target) -> Price:
-    size, data_ns, index_ns = 0.0, NO_PATH, NO_PATH
+class _Word(NamedTuple):
+    """The slices of all a multiplexer's bits: their size, worst delays and last tables."""
+
+    size: float
+    data_ns: float
+    select_ns: float
+    last_tables: Histogram
+
+
+def _word(
+    multiplexer: Multiplexer | OneHotMultiplexer, slices: Callable[..., Slice], target: Target
+) -> _Word:
+    size, data_ns, select_ns = 0.0, NO_PATH, NO_PATH
     last_tables: Counter[int] = Counter()
     for options, count in _columns(multiplexer):
-        each = choice(options, target)
+        each = slices(options, target)
         size += count * each.size
-        data_ns, index_ns = max(data_ns, each.ns), max(index_ns, each.index_ns)
+        data_ns, select_ns = max(data_ns, each.ns), max(select_ns, each.index_ns)
         last_tables[each.last_inputs] += count
+    return _Word(size, data_ns, select_ns, tuple(last_tables.items()))
+
+
+def price_multiplexer(multiplexer: Multiplexer, target: Target) -> Price:
+    size, data_ns, index_ns, last_tables = _word(multiplexer, choice, target)
     arcs = ("wires", data_ns), ("index", index_ns + buffer_ns(multiplexer.bits, target))
     arrival = PathDelays(arcs=tuple(arc for arc in arcs if arc[1] != NO_PATH))
-    return Price(size, 0, {arrival: ["out"]}, last_tables=tuple(last_tables.items()))
+    return Price(size, 0, {arrival: ["out"]}, last_tables=last_tables)
 
 
 def price_one_hot(multiplexer: OneHotMultiplexer, target: Target) -> Price:
-    size, data_ns, line_ns = 0.0, NO_PATH, NO_PATH
-    last_tables: Counter[int] = Counter()
-    for options, count in _columns(multiplexer):
-        each = one_hot_choice(options, target)
-        size += count * each.size
-        data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
-        last_tables[each.last_inputs] += count
+    size, data_ns, line_ns, last_tables = _word(multiplexer, one_hot_choice, target)
     lanes = multiplexer.lanes()
     arcs = (("wires", data_ns),) if data_ns != NO_PATH else ()
     line_ns += buffer_ns(multiplexer.bits / len(lanes), target)
     arrival = PathDelays(line_ns, arcs, tree="wires")
     copies = PathDelays(arcs=(("lines", buffer_ns(len(lanes), target)),))
     flip_flops = sum(len(lane.options) for lane in lanes)
-    return Price(
-        size, flip_flops, {arrival: ["out"]}, copies, last_tables=tuple(last_tables.items())
-    )
+    return Price(size, flip_flops, {arrival: ["out"]}, copies, last_tables=last_tables)
 
 
 def price_and_or(multiplexer: AndOrMultiplexer, target: Target) -> Price:
     """The price of an AND-OR multiplexer and its decoder."""
     decoder = conjunction(index_bits(len(multiplexer.options)), target)
-    size, data_ns, line_ns = len(multiplexer.options) * decoder.size, NO_PATH, NO_PATH
-    last_tables: Counter[int] = Counter()
-    for options, count in _columns(multiplexer):
-        each = one_hot_choice(options, target)
-        size += count * each.size
-        data_ns, line_ns = max(data_ns, each.ns), max(line_ns, each.index_ns)
-        last_tables[each.last_inputs] += count
+    size, data_ns, line_ns, last_tables = _word(multiplexer, one_hot_choice, target)
+    size += len(multiplexer.options) * decoder.size
     arcs = ("wires", data_ns), ("index", decoder.ns + line_ns + buffer_ns(multiplexer.bits, target))
     arrival = PathDelays(arcs=tuple(arc for arc in arcs if arc[1] != NO_PATH))
-    return Price(size, 0, {arrival: ["out"]}, last_tables=tuple(last_tables.items()))
+    return Price(size, 0, {arrival: ["out"]}, last_tables=last_tables)
 
 
 def price_split(split: Split, target: Target) -> Price:

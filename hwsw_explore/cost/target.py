@@ -86,6 +86,7 @@ class Fabric:
         stored_bit_luts: What a flip-flop that stands in for a memory's bit counts for in `area`.
         wire_growth: A component of n look-up tables has 1 + wire_growth * sqrt(n) times the
             `Delays` of a small one, since its wires are longer.
+        carry_ns: What a sum or a comparison of integers adds, for its way through a carry chain.
     """
 
     family: str
@@ -97,6 +98,7 @@ class Fabric:
     block_ram: BlockRam
     lut_rams: tuple[LutRam, ...]
     wire_growth: float = 0.0
+    carry_ns: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,16 @@ class FlipFlop(NamedTuple):
 
 @dataclass(frozen=True)
 class Circuit:
-    """A network of gates with its ports, and the flip-flops on which an output depends."""
+    """A network of gates with its ports, and the flip-flops on which an output depends.
+
+    `carried` has the results of integer sums and comparisons, for which an FPGA has carry chains.
+    """
 
     nodes: Sequence[Node]
     inputs: Mapping[str, Sequence[Signal]]
     output_ports: Mapping[str, Sequence[Signal]]
     flip_flops: Sequence[FlipFlop]
+    carried: Sequence[Signal] = ()
 
     @property
     def outputs(self) -> list[Signal]:
@@ -45,7 +49,7 @@ def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
     bits = {id(wire): gates.sources(len(wire)) for wire in netlist.inputs + netlist.registers}
     for constant in netlist.constants:
         bits[id(constant)] = [constant.val >> place & 1 for place in range(len(constant))]
-    flip_flops = []
+    flip_flops, carried = [], []
     for net in netlist.nets:
         operands = [bits[id(wire)] for wire in net.args]
         if net.op == "r":
@@ -57,13 +61,15 @@ def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
         else:
             signals = _expand_net(gates, net, operands)
             bits[id(net.dests[0])] = signals[: len(net.dests[0])]
+            if net.op in "+-<>":
+                carried += signals
 
     inputs = {wire.name: bits[id(wire)] for wire in netlist.inputs}
     outputs = {wire.name: bits[id(wire)] for wire in netlist.outputs}
     flip_flops = _observable(gates.nodes, [*chain(*outputs.values())], flip_flops)
     if control_pins and flip_flops:
         flip_flops = _with_pins(gates, flip_flops)
-    return Circuit(gates.finish(), inputs, outputs, flip_flops)
+    return Circuit(gates.finish(), inputs, outputs, flip_flops, carried)
 
 
 def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> list[Signal]:

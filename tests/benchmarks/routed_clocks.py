@@ -75,6 +75,20 @@ def with_estimates(table):
     )
 
 
+def period_errors(designs, routed_mhz, target):
+    return np.log([itemize(each, target)[1].ns for each in designs] * routed_mhz / 1000)
+
+
+def fit_carry(designs, routed_mhz):
+    """The carry chain's delay, with the other constants held."""
+
+    def errors(carry_ns):
+        trial = replace(ECP5, technology=replace(ECP5.technology, carry_ns=carry_ns))
+        return period_errors(designs, routed_mhz, trial)
+
+    return least_squares(errors, {"carry_ns": 0.3}, digits=2)
+
+
 def fit_delays(designs, routed_mhz):
     """The five constants with the least squared error in the logarithm of the period."""
 
@@ -83,18 +97,24 @@ def fit_delays(designs, routed_mhz):
         trial = replace(
             ECP5,
             delays=Delays(register, level, fanout_doubling),
-            technology=replace(ECP5.technology, wire_growth=wire_growth, block_ram=block_ram),
+            technology=replace(
+                ECP5.technology, wire_growth=wire_growth, block_ram=block_ram, carry_ns=0.0
+            ),
         )
-        return np.log([itemize(each, trial)[1].ns for each in designs] * routed_mhz / 1000)
+        return period_errors(designs, routed_mhz, trial)
 
     delays = {"register": 1.2, "level": 0.5, "fanout_doubling": 0.1}
     return least_squares(errors, delays | {"wire_growth": 0.008, "read_ns": 5.0}, digits=4)
 
 
 def print_fit(table):
+    """The first draw gives most constants. It has few inverters, so both give the carry's."""
+    first = table[table.design.str.startswith("fit-")]
+    designs = [coprocessor_of(knobs) for knobs in first.knobs]
+    print("ecp5 [factors]", fit_factors(designs, ECP5, first.routed_luts.to_numpy()))
+    print("ecp5 delays", fit_delays(designs, first.routed_mhz.to_numpy()))
     designs = [coprocessor_of(knobs) for knobs in table.knobs]
-    print("ecp5 [factors]", fit_factors(designs, ECP5, table.routed_luts.to_numpy()))
-    print("ecp5 delays", fit_delays(designs, table.routed_mhz.to_numpy()))
+    print("ecp5 carry", fit_carry(designs, table.routed_mhz.to_numpy()))
 
 
 def summarise(table):

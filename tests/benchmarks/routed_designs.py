@@ -61,7 +61,9 @@ def draw():
         plans += [_karatsuba_plan(m, depth) for m, depth in KARATSUBAS[name]]
         for number, plan in enumerate(plans):
             design = f"{name}-{number}"
-            rows.append({"set": SETS[name], "design": design, "knobs": _first_feasible(design, plan)})
+            rows.append(
+                {"set": SETS[name], "design": design, "knobs": _first_feasible(design, plan)}
+            )
     return pd.DataFrame(rows)
 
 

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from hwsw_explore.cost.estimate import price_list
+from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.cost.estimate import estimate_unit, price_list
 from hwsw_explore.cost.mapping import NO_PATH
 from hwsw_explore.cost.target import Delays
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.cost.timing import through_tree
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.rtl.primitives import Multiplexer
 from hwsw_explore.rtl.ram import RamArray
+from hwsw_explore.units.base import Latching
+from hwsw_explore.units.registry import make_unit
 
 ECP5 = replace(load_target("ecp5"), delays=Delays(register=1, level=1, fanout_doubling=0.1))
 
@@ -49,3 +53,16 @@ def test_a_block_rams_delay_does_not_grow():
     ram = RamArray(512, 144, reads=1, writes=1, read_registers=("word",))
     (delays,) = with_growth(0.01)(ram).outputs
     assert delays.from_state == ECP5.technology.block_ram.read_ns
+
+
+def test_a_carry_chain_slows_an_inverter_and_not_a_multiplier():
+    field = load_curve("sect113r1").field
+    no_chains = replace(ECP5, technology=replace(ECP5.technology, carry_ns=0.0))
+
+    def clocks(kind, operation, **knobs):
+        unit = make_unit(kind, field, **knobs), Latching(True, True), (operation,)
+        return [estimate_unit(*unit, target).fmax_mhz for target in (ECP5, no_chains)]
+
+    chained, plain = clocks("left-shift", Kind.INV, inverter_digit=1)
+    assert chained < plain
+    assert len(set(clocks("lsd", Kind.MUL, digit=4))) == 1
