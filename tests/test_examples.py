@@ -46,7 +46,10 @@ def test_the_design_of_least_area_time():
     result = hx.evaluate(EXAMPLES / "best-area-time.toml")
     assert (result.curve, result.output, result.partition) == ("B-163", "affine", "full")
     assert (result.validation, result.constant_time, result.verified) == (True, True, True)
-    assert result.luts * result.time_us <= 170_000
+    assert result.cycles <= 1268
+    # The figures of Yosys and nextpnr, as docs/better.md has them.
+    assert result.luts == pytest.approx(15_265, rel=0.03)
+    assert result.fmax_mhz == pytest.approx(119.5, rel=0.2)
 
 
 def test_the_smallest_design_agrees_with_openssl(tmp_path, monkeypatch):

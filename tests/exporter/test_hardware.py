@@ -30,6 +30,7 @@ DESIGNS = {
         "host": "8051",
     },
     "any-length": {"fixed_length": False, "storage": "ram"},
+    "x-only": {"output": "x", "multiplier_kind": "in-place", "squarers": 0},
     "recoded": {"recoding": "host", "method": "window"},
     "affine": {"formulas": "ec-affine", "method": "binary-rl", "dividers": 1, "bus": "ports"},
     "genus-2": {"curve": GENUS_2, "multiplier_kind": "umi1", "squarers": 0, "bus_width": 3},
