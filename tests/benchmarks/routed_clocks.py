@@ -4,7 +4,7 @@
 
 It rewrites the estimates of the routed designs, prints their errors, and ends with status 1 if the
 held-out clocks miss a limit. --route first routes the named designs with seed 1, or all of them in
-about 90 CPU minutes. --draw only starts a new table. --fit only prints the constants of ecp5.toml,
+about two CPU hours. --draw only starts a new table. --fit only prints the constants of ecp5.toml,
 from the routed designs of the fit set.
 """
 

@@ -20,7 +20,7 @@ def test_the_held_out_clocks(held_out):
     assert median <= routed_clocks.MOST_MEDIAN
     # These two miss their goals, as docs/cost.md says. The limits only catch a decline.
     assert abs(worst) <= 30
-    assert rank_correlation >= 0.8
+    assert rank_correlation >= 0.85
 
 
 def test_the_held_out_areas(held_out):
