@@ -80,6 +80,11 @@ class Timing:
     forwarding: bool = False
 
     @property
+    def control_stages(self) -> int:
+        """The registers between one part of the control and the next, such as bus and sequencer."""
+        return int(self.pipeline >= 1)
+
+    @property
     def operand_stages(self) -> int:
         """The registers between the storage and a unit."""
         return int(self.pipeline >= 2)

@@ -80,6 +80,6 @@ def add_bus_slave(core: Composition, design: Coprocessor) -> Instance:
         AddressWindow(name, bits, readable, writable, register and 0, starts and Start())
         for name, bits, readable, writable, register, starts in design.address_map.windows
     )
-    serves_ram, stages = timing.ram is not None, min(timing.pipeline, 1)
+    serves_ram, stages = timing.ram is not None, timing.control_stages
     slave = BusSlave(bus.kind, bus.cycles, AddressMap(bus.width, windows), serves_ram, stages)
     return core.add("bus slave", slave)

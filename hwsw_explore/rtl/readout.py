@@ -297,7 +297,7 @@ def _add_verdict(
             tuple(windows[name] for name in program.inputs),
             validates=INVALID in program.guards(),
             scalar_bits=windows[SCALAR][1] if SCALAR in windows else 0,
-            stages=min(design.machine.timing.pipeline, 1),
+            stages=design.machine.timing.control_stages,
         ),
         start=timer["start"],
         data=slave["pin data"],

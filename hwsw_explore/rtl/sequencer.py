@@ -228,7 +228,7 @@ def _add_scalar_loop(
     """Add the loop's signals to `issue`. Returns the program counter's inputs."""
     form, timer, timing = design.digits, issue.timer, design.machine.timing
     assert form is not None
-    next_field, lag = issue.fields[NEXT], min(timing.pipeline, 1)
+    next_field, lag = issue.fields[NEXT], timing.control_stages
     overlaps = any(scheduled.drain for scheduled in design.schedule.blocks)
     loop = core.add(
         "scalar loop",
@@ -286,5 +286,5 @@ def _add_routine_choice(
         issue.select = held["out"]
     _, index = arbitrate(core, line, strobes)
     options = [entries[each.entry] for each in starts]
-    bits, lag = design.microcode.address_bits, min(design.machine.timing.pipeline, 1)
+    bits, lag = design.microcode.address_bits, design.machine.timing.control_stages
     return delay(core, line, "routine", multiplex(core, line, bits, index, options), lag, bits)

@@ -110,7 +110,7 @@ class _ControlRegisters:
         self.shared = shared
         self.core, self.wiring, self.parts, self.controller = core, wiring, parts, controller
         self.issue, self.timing, self.origin = issue, timing, timing.fire_cycle
-        self.first_stage = min(timing.pipeline, 1)
+        self.first_stage = timing.control_stages
         self.stages_to_unit = self.first_stage * DECODE_STAGES + timing.operand_stages
         # Synthesis drops a flip-flop that takes a constant, or the same as another.
         self.held_columns: set[Hashable] = {None}
