@@ -8,59 +8,22 @@ from typing import Any, NamedTuple
 
 from hwsw_explore.cost.cache import cached
 from hwsw_explore.cost.liberty import read_cells
+from hwsw_explore.cost.scripts import (
+    LIBERTY,
+    LONE_GATES,
+    SYNTHESIS,
+    TIMING,
+    WRITE_NETLISTS,
+    cell_scripts,
+    run_script,
+)
 from hwsw_explore.cost.workspace import cells_by_component, folder_with
 from hwsw_explore.cost.yosys_netlist import YosysNetlist
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.files.text import read_whole
 from hwsw_explore.netlist.verilog.origins import Origins
+from hwsw_explore.netlist.verilog.writer import MODULE
 from hwsw_explore.tools import OPENSTA, YOSYS
-
-# Two lone gates go through the mapper first. The NAND's area is the library's gate equivalent.
-# The inverter stands for a flip-flop's drive: without it ABC puts no buffers behind registers.
-_PROBE_SCRIPT = """
-read_verilog gates.v
-techmap
-abc -nocleanup -liberty cells.lib -script +strash;map,-a
-json -o nand.json nand_gate
-json -o inverter.json inverter
-"""
-_GATES = """
-module nand_gate(input a, input b, output y); assign y = ~(a & b); endmodule
-module inverter(input a, output y); assign y = ~a; endmodule
-"""
-_ASIC_SCRIPT = """
-read_verilog design.v
-synth -auto-top -noabc
-rename -wire t:$_*DFF*
-design -save gates
-dfflibmap -liberty cells.lib
-abc -nocleanup -liberty cells.lib -constr drive.txt -script mapping.abc
-opt_clean -purge
-tee -q -o area.txt stat -liberty cells.lib
-design -save cells
-rename -top mapped
-splitnets
-opt_clean -purge
-write_verilog -noattr -noexpr mapped.v
-design -load cells
-json -o mapped.json A:top
-design -load gates
-json -o gates.json A:top
-"""
-_MAPPING_SCRIPT = """
-strash; balance; &get -n; &nf -R 10000; &put
-topo; buffer -p; upsize; dnsize
-"""
-
-# The ports have no constraints, so the worst path runs from register to register.
-_TIMING_SCRIPT = """
-read_liberty cells.lib
-set_cmd_units -time ns
-read_verilog mapped.v
-link_design mapped
-create_clock -name clk -period 0 [get_ports clk]
-report_checks -path_delay max -digits 3
-"""
 
 
 class CellCounts(NamedTuple):
@@ -80,27 +43,23 @@ class AsicReport(NamedTuple):
 
 def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
     """Map a module to a library's cells, add up those of each component, and time it."""
-    files = {
-        "design.v": verilog.encode(),
-        "cells.lib": _read_liberty(liberty),
-        "gates.v": _GATES.encode(),
-        "probe.ys": _PROBE_SCRIPT.encode(),
-        "mapping.abc": _MAPPING_SCRIPT.encode(),
-        "synthesis.ys": _ASIC_SCRIPT.encode(),
-        "timing.tcl": _TIMING_SCRIPT.encode(),
-    }
+    files = {f"{MODULE}.v": verilog.encode(), LIBERTY: _read_liberty(liberty)}
 
     def compute() -> dict[str, Any]:
-        library = read_cells(files["cells.lib"].decode("latin-1"))
-        with folder_with(files) as folder:
-            YOSYS.run(folder, "-q", "-s", "probe.ys")
+        library = read_cells(files[LIBERTY].decode("latin-1"))
+        with folder_with(files | {"gates.ys": LONE_GATES.encode()}) as folder:
+            run_script(
+                folder, "gates.ys", "json -o nand.json nand_gate", "json -o not.json inverter"
+            )
             nand = YosysNetlist(folder / "nand.json", library).cells
-            inverter = YosysNetlist(folder / "inverter.json", library).cells
-            drive = f"set_driving_cell {min(cell.type for cell in inverter)}\nset_load 10\n"
-            (folder / "drive.txt").write_bytes(drive.encode())
-            YOSYS.run(folder, "-q", "-s", "synthesis.ys")
+            inverter = min(cell.type for cell in YosysNetlist(folder / "not.json", library).cells)
+            for name, script in cell_scripts(MODULE, inverter).items():
+                (folder / name).write_bytes(script.encode())
+            run_script(
+                folder, SYNTHESIS, f"tee -o area.txt stat -liberty {LIBERTY}", *WRITE_NETLISTS
+            )
             total = _chip_area(folder / "area.txt", liberty)
-            timing = OPENSTA.run(folder, "-no_init", "-no_splash", "-exit", "timing.tcl")
+            timing = OPENSTA.run(folder, "-no_init", "-no_splash", "-exit", TIMING)
             components = cells_by_component(folder, origins, library)
 
         types = {name: [library[cell.type] for cell in cells] for name, cells in components.items()}
@@ -114,7 +73,8 @@ def run_asic_flow(verilog: str, origins: Origins, liberty: Path) -> AsicReport:
         }
         return AsicReport(counts, *_worst_path(timing))._asdict()
 
-    key = [*files.values(), json.dumps([origins, YOSYS.version(), OPENSTA.version()]).encode()]
+    settings = [cell_scripts(MODULE), origins, YOSYS.version(), OPENSTA.version()]
+    key = [*files.values(), json.dumps(settings).encode()]
     report = AsicReport(**cached(key, compute))
     components = {name: CellCounts(*counts) for name, counts in report.components.items()}
     return report._replace(components=components)

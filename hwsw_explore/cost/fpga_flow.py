@@ -5,59 +5,22 @@ import re
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from hwsw_explore.cost.attribution import AttributedCell
 from hwsw_explore.cost.cache import cached
+from hwsw_explore.cost.scripts import (
+    ROUTER_INPUT,
+    SYNTHESIS,
+    WRITE_NETLISTS,
+    fpga_script,
+    run_script,
+)
 from hwsw_explore.cost.target import ECP5, Fabric
 from hwsw_explore.cost.workspace import cells_by_component, folder_with
 from hwsw_explore.netlist.verilog.origins import Origins
+from hwsw_explore.netlist.verilog.writer import MODULE
 from hwsw_explore.tools import YOSYS
-
-# With -nocleanup, ABC works in our folder. Otherwise Yosys hands TMPDIR to a shell, unquoted.
-# The gates are saved and written last, so that writing them cannot change the mapping.
-# The stock script spends most of its time in ABC, for about the same count of look-up tables.
-_XILINX_SCRIPT = """
-read_verilog core.v
-hierarchy -check -auto-top
-{keep_buses}
-synth_xilinx -family {family} -noiopad -noclkbuf -nowidelut -nosrl -nodsp -run prepare:map_luts
-opt_expr -mux_undef -noclkinv
-design -save gates
-abc -nocleanup -lut {lut_inputs} -script +strash;if,-a,-K,{lut_inputs}
-opt_clean
-json -o mapped.json A:top
-design -load gates
-json -o gates.json A:top
-"""
-
-# synth_xilinx would turn tri-state buffers into logic, even for the families that have them.
-_KEEP_BUSES = """
-tribuf
-simplemap t:$tribuf
-chtype -map $_TBUF_ bus_buffer
-read_verilog -lib bus_buffer.v
-"""
-_BUS_BUFFER = b"module bus_buffer(input A, input E, output Y); endmodule"
-
-# The stock script up to its mapping, and then one mapping for depth into LUT4s alone.
-_ECP5_SCRIPT = """
-read_verilog core.v
-synth_ecp5 -nowidelut -run :map_luts
-design -save gates
-{map_latches}
-abc -nocleanup -dress -lut 4 -script +strash;&get,-n;&b;&if,-K,4;&put
-clean
-synth_ecp5 -run map_cells:check
-hierarchy -check
-blackbox =A:whitebox
-write_json core.json
-json -o mapped.json A:top
-design -load gates
-json -o gates.json A:top
-"""
-_MAP_LATCHES = "techmap -map +/ecp5/latches_map.v"
 
 # The look-up tables in each of the LUT RAM primitives whose names do not give their shape.
 # The ECP5's has four that store, and its write port takes the place of two more.
@@ -96,13 +59,13 @@ class FpgaReport(NamedTuple):
 
 def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> FpgaReport:
     """Map a module to an FPGA's look-up tables, and count what each component takes."""
+    files = {f"{MODULE}.v": verilog.encode(), SYNTHESIS: fpga_script(fabric, MODULE).encode()}
 
     def compute() -> dict[str, Any]:
-        files = {"core.v": verilog.encode(), "synthesis.ys": _script(fabric).encode()}
-        with folder_with(files | {"bus_buffer.v": _BUS_BUFFER}) as folder:
-            YOSYS.run(folder, "-q", "-s", "synthesis.ys")
+        with folder_with(files) as folder:
+            run_script(folder, SYNTHESIS, *WRITE_NETLISTS)
             found = cells_by_component(folder, origins, {})
-            netlist = (folder / "core.json").read_bytes() if fabric.family == ECP5 else b""
+            netlist = (folder / ROUTER_INPUT).read_bytes() if fabric.family == ECP5 else b""
         owners = {cell.name: name for name, cells in found.items() for cell in cells if netlist}
         return {
             "counts": {name: _counts(cells, fabric.lut_inputs) for name, cells in found.items()},
@@ -110,24 +73,12 @@ def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> FpgaReport:
             "owners": _compress(json.dumps(owners).encode()),
         }
 
-    settings = [_XILINX_SCRIPT, _ECP5_SCRIPT, fabric.family, fabric.lut_inputs, YOSYS.version()]
-    settings += [_KEEP_BUSES] * fabric.bus_buffers
-    answer = cached([verilog.encode(), json.dumps([origins, settings]).encode()], compute)
+    answer = cached([*files.values(), json.dumps([origins, YOSYS.version()]).encode()], compute)
     return FpgaReport(
         {name: FpgaCounts(*counts) for name, counts in answer["counts"].items()},
         _decompress(answer["netlist"]),
         json.loads(_decompress(answer["owners"])),
     )
-
-
-def _script(fabric: Fabric) -> str:
-    if fabric.family != ECP5:
-        keep_buses = _KEEP_BUSES if fabric.bus_buffers else ""
-        return _XILINX_SCRIPT.format(keep_buses=keep_buses, **vars(fabric))
-    # A core has no latches, but this step shifts the numbers in the cells' names, and a placement
-    # depends on their order. Newer releases of Yosys lack the file.
-    has_file = _MAP_LATCHES in YOSYS.run(Path(), "-h", "synth_ecp5")
-    return _ECP5_SCRIPT.format(map_latches=_MAP_LATCHES if has_file else "")
 
 
 def _compress(content: bytes) -> str:

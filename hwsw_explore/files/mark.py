@@ -38,6 +38,7 @@ _SYNTAX = {
     ".h": _C,
     ".toml": _HASH,
     ".txt": _HASH,
+    **dict.fromkeys([".ys", ".tcl", ".sdc", ".xdc", ".lpf", ".ucf"], _HASH),
     ".v": _CommentSyntax(b"// %s\n".__mod__),
     ".vcd": _CommentSyntax(b"$version %s $end\n".__mod__),
     ".md": _CommentSyntax(b"\n<!-- %s -->\n".__mod__, len),
