@@ -13,6 +13,9 @@ STATUS, START = "status", "start"
 SCALAR, DIGITS, DIGIT_COUNT = "scalar", "digits", "digit_count"
 COMMAND, BUNDLED = "command", "bundled"
 UPLOAD_ADDRESS, UPLOAD_WORD, ENTRIES = "upload_address", "upload_word", "entries"
+INTERRUPT_ENABLE, INTERRUPT_PENDING = "interrupt_enable", "interrupt_pending"
+#: The windows that the host can reach during a run.
+ALWAYS_SERVED = (STATUS, INTERRUPT_ENABLE, INTERRUPT_PENDING)
 
 # The status word. One bit for each exceptional case follows these.
 BUSY_BIT, IDENTITY_BIT, INVALID_BIT, FIRST_GUARD_BIT = 0, 1, 2, 3
@@ -60,7 +63,8 @@ class AddressWindow(NamedTuple):
 class AddressMap:
     """The windows of a coprocessor on a bus of `width` bits.
 
-    An address counts bus words. Its high bits are the window's number, its low bits the chunk's.
+    An address here counts bus words. Its high bits are the window's number, and its low bits the
+    chunk's. What the pins carry is up to the protocol.
 
     >>> bus = AddressMap(32, (AddressWindow("status", 3), AddressWindow("x", 163)))
     >>> bus.chunks("x"), bus.address("x")
@@ -69,6 +73,12 @@ class AddressMap:
 
     width: int
     windows: tuple[AddressWindow, ...]
+
+    @classmethod
+    def with_interrupt(cls, width: int, windows: Sequence[AddressWindow]) -> "AddressMap":
+        """The map of these windows, and after them those of the interrupt."""
+        names = (INTERRUPT_ENABLE, INTERRUPT_PENDING)
+        return cls(width, (*windows, *(AddressWindow(name, 1, True, True) for name in names)))
 
     def number(self, name: str) -> int:
         return self._names.index(name)

@@ -15,7 +15,7 @@ import hwsw_explore.algorithms.point_validation
 import hwsw_explore.cost.target_file
 import hwsw_explore.design.presets
 import hwsw_explore.design.scalars
-import hwsw_explore.host.profile
+import hwsw_explore.host.knobs
 import hwsw_explore.machine.assemble  # noqa: F401
 from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.files.html import html_table

@@ -76,4 +76,5 @@ def _preset_clocks() -> dict[Design, float]:
 
 
 def _hardware(design: Design) -> Design:
-    return design.model_copy(update=dict.fromkeys(("preset", "clock_mhz", "scalar_weight")))
+    others = ("preset", "clock_mhz", "host_mhz", "scalar_weight")
+    return design.model_copy(update=dict.fromkeys(others))

@@ -7,14 +7,14 @@ from typing import Any
 
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.power import power_uw
-from hwsw_explore.cost.record import ESTIMATED, ROUTED, Cost
+from hwsw_explore.cost.record import ROUTED, Cost
 from hwsw_explore.cost.synthesis import check_router, routed_cost, synthesize
 from hwsw_explore.cost.target import Cells, Target
-from hwsw_explore.design.published import published_clock_mhz
 from hwsw_explore.design.resolve import Resolved
-from hwsw_explore.errors import DesignError, InfeasibleError
+from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation import figures
 from hwsw_explore.evaluation.build import Build, build
+from hwsw_explore.evaluation.clocks import at_clock, check_clock, core_clock_mhz
 from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, naming_the_inputs
 from hwsw_explore.evaluation.limits.spare import spare_hardware
 from hwsw_explore.evaluation.result import ERROR, OK, Result
@@ -81,6 +81,8 @@ def evaluate_build(
     simulate: bool = True,
     scalar: object = None,
     point: object = None,
+    *,
+    checks_clock: bool = True,
 ) -> Result:
     check_area(built.system)
     base = choose_point(built, point)
@@ -90,7 +92,12 @@ def evaluate_build(
     if simulate:
         check_run(built.system, built.method.recode(k), spent.datapath)
     cost = _cost(built, options)
-    clock_mhz = _clock(built, cost)
+    if checks_clock:
+        check_clock(built.resolved.design, cost)
+    clock_mhz = core_clock_mhz(built.resolved.design, cost)
+    if built.resolved.design.host_mhz:
+        built = at_clock(built, clock_mhz)
+        spent = figures.scalar_timeline(built, k)
 
     # Firmware is measured for the one scalar, and a profile's figures beside it would mislead.
     found = {} if firmware else _predictions(built, k, spent)
@@ -145,21 +152,6 @@ def _cost(built: Build, options: Options) -> Cost | None:
     return estimate(built.coprocessor, target)
 
 
-def _clock(built: Build, cost: Cost | None) -> float:
-    wanted = built.resolved.design.clock_mhz
-    if cost and wanted and wanted > cost.fmax_mhz:
-        # A paper's own report outweighs our estimate of its design, but not a measurement.
-        estimated = cost.clock_source == ESTIMATED
-        published = published_clock_mhz(built.resolved.design) if estimated else 0
-        if wanted > published:
-            raise InfeasibleError(
-                f"clock_mhz={wanted:g} is too fast for the path {cost.critical_path}."
-                f" clock_mhz={max(cost.fmax_mhz, published):g} works"
-            )
-    assert wanted or cost, "a design without hardware has a host, and a host has a clock"
-    return wanted or (cost.fmax_mhz if cost else 0)
-
-
 def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
     if cost is None:
         on_asic = isinstance(built.resolved.target.technology, Cells)
@@ -183,8 +175,8 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "cycles_bound": bound.cycles,
         "bottleneck": bound.cause,
         "optimality": figures.optimality(built, built.method.recode(scalar)),
-        "host_cycles": spent.host,
-        "bus_cycles_total": spent.bus,
+        "host_cycles": spent.host_cycles,
+        "bus_cycles_total": spent.bus_cycles,
         "constant_time": figures.constant_time(built),
     }
 

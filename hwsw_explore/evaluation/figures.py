@@ -72,7 +72,7 @@ def operation_cycles(built: Build, block: Block) -> int:
 def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Bound:
     """A lower bound on the cycles: the host's and the bus's, plus the least for the datapath."""
     system = built.system
-    parts = Counter({"bus": spent.bus, "host": spent.host})
+    parts = Counter({"bus": spent.bus_cycles, "host": spent.host_cycles})
     if not system.values_in_host:
         overlap = not system.host.table
         # `written` and a register limit may keep operations that sharing and fusion would save.

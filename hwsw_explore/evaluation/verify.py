@@ -23,7 +23,8 @@ def start_simulator(built: Build, choice: str, expected: Timeline) -> Simulator 
     """A simulator of the design's own netlist, or None if it is all software."""
     if built.coprocessor is None:
         return None
-    return make_simulator(generate(built.coprocessor), choice, expected.bus + expected.datapath)
+    cycles = expected.bus_cycles + expected.datapath
+    return make_simulator(generate(built.coprocessor), choice, cycles)
 
 
 def verify(

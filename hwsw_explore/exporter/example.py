@@ -1,6 +1,6 @@
 """The one scalar multiplication that an export is checked with, and that its testbench runs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.errors import CheckError
@@ -11,7 +11,7 @@ from hwsw_explore.evaluation.inputs import choose_point, expected_answer, interp
 
 @dataclass(frozen=True)
 class Example:
-    """A test vector: a scalar, a point, their product and the cycles that it takes.
+    """A test vector: a scalar, a point, their product and the cycles that it takes at a clock.
 
     `outputs` are what the host must end up with, and `answer` is their affine form.
     """
@@ -21,6 +21,7 @@ class Example:
     answer: Element
     outputs: tuple[int, ...]
     cycles: int
+    clock_mhz: float
 
 
 def verified_example(built: Build, scalar: object, point: object) -> Example:
@@ -28,7 +29,8 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
 
     The expected outputs come from the group law or the IR interpreter, not from the simulation.
     """
-    result = evaluate_build(_at_its_own_clock(built), Options(), scalar=scalar, point=point)
+    # A routed or synthesised core may reach a clock that the estimate would refuse.
+    result = evaluate_build(built, Options(), scalar=scalar, point=point, checks_clock=False)
     if not result.verified:
         raise CheckError(f"the design fails its check, so nothing was exported: {result.reason}")
     assert result.scalar is not None
@@ -37,15 +39,4 @@ def verified_example(built: Build, scalar: object, point: object) -> Example:
     outputs = answer = expected_answer(built, result.scalar, base)
     if built.recipe.conversion:
         outputs = interpreted_outputs(built, result.scalar, base)
-    return Example(result.scalar, base, answer, outputs, result.cycles)
-
-
-def _at_its_own_clock(built: Build) -> Build:
-    """The design without its `clock_mhz`, on which no exported hardware or software depends.
-
-    A routed or synthesised core may reach a clock that the estimate would refuse.
-    """
-    if built.coprocessor is None:
-        return built
-    design = built.resolved.design.model_copy(update={"clock_mhz": None})
-    return replace(built, resolved=replace(built.resolved, design=design))
+    return Example(result.scalar, base, answer, outputs, result.cycles, result.clock_mhz)

@@ -7,6 +7,7 @@ from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import CheckError, InfeasibleError
 from hwsw_explore.evaluation.build import Build, build
+from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.inputs import choose_scalar, default_base
 from hwsw_explore.exporter.example import Example, verified_example
 from hwsw_explore.exporter.listing import LISTING, listing
@@ -31,6 +32,7 @@ def write_export(folder: Path, resolved: Resolved, scalar: object, point: object
         built = build(portable.resolved)
         if verified_example(built, example.scalar, example.point) != example:
             raise CheckError("the copies of the design's files do not give the same design")
+    built = at_clock(built, example.clock_mhz)
     texts = _hardware_texts(built, example) | _c_texts(built)
     texts |= {DESIGN: design_toml(built.resolved, _options(built, example)), **portable.copies}
     contents = {name: marked(text, Path(name).suffix) for name, text in texts.items()}
@@ -58,7 +60,7 @@ def _c_texts(built: Build) -> dict[str, str]:
     """The C files, for the host's CPU if it can drive the design's bus, and else portable."""
     sources = partial(c_sources, built.system, built.resolved.curve.field, built.constants)
     try:
-        return sources(built.resolved.profile.cpu)
+        return sources(built.resolved.profile.cpu, built.resolved.profile.crossing)
     except InfeasibleError:
         return sources(None)
 

@@ -14,6 +14,7 @@ from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
+from hwsw_explore.rtl.interrupt import IRQ
 from hwsw_explore.rtl.top import DONE, IDLE
 
 REGISTER_MAP = "registers.md"
@@ -28,6 +29,8 @@ _MEANINGS = {
     names.UPLOAD_ADDRESS: "Where the next microcode word goes",
     names.UPLOAD_WORD: "A microcode word. Its last chunk stores it and steps the address",
     names.ENTRIES: "The microcode's entry addresses",
+    names.INTERRUPT_ENABLE: f"1 lets a pending interrupt raise `{IRQ}`. A reset makes it 0",
+    names.INTERRUPT_PENDING: "Set by the end of every run, until a 1 is written to it or a reset",
 }
 
 
@@ -66,7 +69,7 @@ def register_map(built: Build) -> str:
             coefficient of x^i."""
         ),
         f"**{caution(built)}**",
-        *_bus_sections(built.coprocessor),
+        *_bus_sections(built, built.coprocessor),
         *_window_section(built, built.coprocessor),
         *_status_section(built, built.coprocessor),
         *digit_section(built),
@@ -75,28 +78,33 @@ def register_map(built: Build) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _bus_sections(hardware: Coprocessor) -> Iterator[str]:
+def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:
     bus = hardware.machine.bus
+    protocol = BUSES[bus.kind]
     pins = [
         Pin("clk", "in", 1, "The clock. Everything happens at its rising edge"),
         Pin("rst", "in", 1, "Synchronous reset, active high, for a cycle or more. It ends any run"),
         Pin(DONE, "out", 1, "High in the last cycle of a run"),
         Pin(IDLE, "out", 1, "High when no run is under way"),
-        *BUSES[bus.kind].pins(hardware.address_map),
+        Pin(IRQ, "out", 1, "The interrupt: high while it is both pending and enabled"),
+        *protocol.pins(hardware.address_map),
     ]
     rows = [(f"`{name}`", *rest) for name, *rest in pins]
     yield from ("## Ports", markup_table(("Port", "Direction", "Bits", "Meaning"), rows))
     yield "## Protocol"
-    yield from (paragraph(text.format(cycles=bus.cycles)) for text in BUSES[bus.kind].description)
+    for text in protocol.description:
+        yield paragraph(text.format(title=protocol.title(bus.width), cycles=bus.cycles))
+    yield paragraph(protocol.addressing(bus.width))
+    yield paragraph(built.resolved.profile.crossing.assumption(bus))
 
 
 def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     layout = hardware.address_map
-    address = layout.address if BUSES[hardware.machine.bus.kind].addresses_chunks else layout.number
+    protocol = BUSES[hardware.machine.bus.kind]
     rows = [
         (
             markdown_text(window.name),
-            f"{address(window.name):#x}",
+            f"{protocol.address(layout, window.name):#x}",
             window.bits,
             layout.chunks(window.name),
             ", ".join(["read"] * window.readable + ["write"] * window.writable),
@@ -112,8 +120,8 @@ def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     if hardware.digits:
         yield paragraph(
             """The result's windows read as zero, except from the end of a run that sets no status
-            bit until the next start or reset. Every other address but `status` always reads as
-            zero. A run uses up the scalar and the point, and so does a reset."""
+            bit until the next start or reset. The point, the scalar and unused addresses always
+            read as zero. A run uses up the scalar and the point, and so does a reset."""
         )
     yield markup_table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
 
@@ -183,7 +191,7 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     host = built.system.host
     yield "## Sequence"
     yield paragraph(
-        f"""`host[n]` is a field element in the host's memory. To wait, watch `done` or `idle`, poll
+        f"""`host[n]` is a field element in the host's memory. To wait, take the interrupt, poll
         bit {names.BUSY_BIT} of `status`, or let the scheduled cycles pass. Write the point and the
         scalar again for each multiplication."""
     )

@@ -10,9 +10,12 @@ from hwsw_explore.compile.host_program import Action, Steps
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.example import Example
 from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, WINDOWS
+from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware.text import identifiers
+from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
+from hwsw_explore.rtl.interrupt import IRQ
 from hwsw_explore.rtl.top import DONE, IDLE
 
 _INDENT = "  "
@@ -44,6 +47,7 @@ class _TestbenchWriter:
         self.built, self.example, self.hardware = built, example, built.coprocessor
         self.host, self.field = built.system.host, built.resolved.curve.field
         self.profile = built.resolved.profile
+        self.parts_of_a_cycle = self.profile.crossing.period.denominator
         self.digits = built.method.recode(example.scalar)
         row_bits = max(1, (len(self.host.table) - 1).bit_length())
         self.format = self.hardware.digits or DigitFormat(row_bits, True, built.system.scalars)
@@ -52,19 +56,23 @@ class _TestbenchWriter:
 
     def parts(self) -> Iterator[str]:
         protocol = BUSES[self.hardware.machine.bus.kind]
-        pins = (pin.name for pin in protocol.pins(self.hardware.address_map))
-        ports = ", ".join(f".{port}({port})" for port in ("clk", "rst", DONE, IDLE, *pins))
+        pins = [Pin(name, "out", 1, "") for name in (DONE, IDLE, IRQ)]
+        pins += protocol.pins(self.hardware.address_map)
+        ports = ", ".join(
+            f".{port}({port})" for port in ("clk", "rst", *(pin.name for pin in pins))
+        )
+        handshake = f"{{{', '.join(protocol.handshake)}}}" if protocol.handshake else 0
         yield "\n".join(self._example())
         yield "\n".join(self._interface())
-        yield f"reg clk = 0, rst = 1;\nwire {DONE}, {IDLE};\n{protocol.testbench_signals}"
+        yield "\n".join(["reg clk = 0, rst = 1;", *map(_declaration, pins)])
         yield "\n".join(_under("coprocessor core (", wrap(ports, 90), ");"))
-        yield CLOCK.format(ready=protocol.ready or 1, read_data=protocol.read_data)
+        yield CLOCK.format(handshake=handshake, read_data=protocol.read_data)
         yield from (protocol.testbench_task, WINDOWS)
         if self.built.system.values_in_host:
             yield FIELD_ROUTINES
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
-            "reg [WIDEST-1:0] got;\nreg [63:0] status = 0;\ninteger place;"
+            "reg [WIDEST-1:0] got;\nreg [63:0] status = 0, counted;\ninteger place;"
         )
         yield self._task("setup", self.host.setup)
         yield self._task("start", self.host.prologue)
@@ -97,7 +105,9 @@ class _TestbenchWriter:
         layout, slave = self.hardware.address_map, self.hardware.machine.bus
         widest = max(map(layout.chunks, self.windows)) * slave.width
         yield f"localparam BUS_WIDTH = {slave.width}, BUS_CYCLES = {slave.cycles};"
-        yield f"localparam WINDOW_BITS = {layout.window_bits}, CHUNK_BITS = {layout.chunk_bits};"
+        if stride := BUSES[slave.kind].stride(slave.width):
+            yield f"localparam CHUNK_BITS = {layout.chunk_bits}, STRIDE = {stride};"
+        yield f"localparam [63:0] PARTS = {_count(self.parts_of_a_cycle)};"
         if constants := BUSES[slave.kind].verilog_constants.items():
             yield f"localparam {', '.join(f'{name} = {value}' for name, value in constants)};"
         yield f"localparam WIDEST = {widest};"
@@ -113,7 +123,7 @@ class _TestbenchWriter:
         for cell, value in constant_cells(host, self.built.constants):
             yield f"host[{cell}] = {_number(value, self.field.m)};"
         yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
-        yield from _spend(self.profile.entry_cycles(self.built.system))
+        yield from self._spend(self.profile.entry_cycles(self.built.system))
         yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
         if host.table:
             yield from _under("if (DIGIT_COUNT > 0) begin", self._scalar_loop())
@@ -121,8 +131,12 @@ class _TestbenchWriter:
             yield from ("start(0);", "finish(0);")
         yield ""
         yield from self._checks()
-        yield 'if (clocked + unclocked != CYCLES) fail("the cycles differ from the reported ones");'
-        yield from ('$display("PASS cycles=%0d", clocked + unclocked);', "stop;")
+        yield "counted = clocked + cycles_of(unclocked);"
+        yield 'if (counted != CYCLES) fail("the cycles differ from the reported ones");'
+        yield from ("check_interrupt;", '$display("PASS cycles=%0d", counted);', "stop;")
+
+    def _spend(self, cycles: Cycles) -> list[str]:
+        return [f"spend({_count(int(cycles * self.parts_of_a_cycle))});"] if cycles else []
 
     def _checks(self) -> Iterator[str]:
         host, outputs = self.host, self.example.outputs
@@ -142,14 +156,17 @@ class _TestbenchWriter:
         )
         row = "DIGITS[place*DIGIT_BITS +: DIGIT_BITS-1]"
         body = _under(f"case ({row})", [*rows, "default: ;"], "endcase")
-        body += _spend(self.profile.digit_cycles(self.built.system))
+        body += self._spend(self.profile.digit_cycles(self.built.system))
         yield "start(0);"
         yield "// A digit is a row of this table, with a select bit above it."
         yield from _under("for (place = 0; place < DIGIT_COUNT - 1; place = place + 1) begin", body)
         yield f"finish({select});"
 
     def _task(self, name: str, block: Steps) -> str:
-        body = [*_spend(self.profile.control_cycles(block, self.built.system)), *self._steps(block)]
+        body = [
+            *self._spend(self.profile.control_cycles(block, self.built.system)),
+            *self._steps(block),
+        ]
         return "\n".join(_under(f"task {name}(input select);", _under("begin", body), "endtask"))
 
     def _steps(self, block: Steps) -> Iterator[str]:
@@ -161,7 +178,7 @@ class _TestbenchWriter:
                 yield from _under("end else begin", self._steps((step.if_clear,)))
             else:
                 own = self.profile.cycles(step, self.built.system, self.field)
-                yield " ".join([self._action(step), *_spend(own)])
+                yield " ".join([self._action(step), *self._spend(own)])
 
     def _action(self, action: Action) -> str:
         windows = self.windows
@@ -198,13 +215,15 @@ def _under(head: str, body: Iterable[str], tail: str = "end") -> list[str]:
     return [head, *(indent(line, _INDENT) for line in body), *filter(None, [tail])]
 
 
-def _spend(cycles: int) -> list[str]:
-    return [f"spend({_count(cycles)});"] if cycles else []
+def _declaration(pin: Pin) -> str:
+    """The testbench's signal for one of the core's ports."""
+    signal = f"[{pin.bits - 1}:0] " * (pin.bits > 1) + pin.name
+    return f"reg {signal} = 0;" if pin.direction == "in" else f"wire {signal};"
 
 
 def _count(cycles: int) -> str:
     """A Verilog literal for a count. A large one has a size, or it might be cut to 32 bits."""
-    return f"64'd{cycles}" if cycles >> 31 else str(cycles)
+    return f"{max(64, cycles.bit_length())}'d{cycles}" if cycles >> 31 else str(cycles)
 
 
 def _constant(name: str, value: int, bits: int) -> str:

@@ -1,9 +1,16 @@
 """The parts of the testbench that are the same for every design, in Verilog-2001."""
 
 CLOCK = """\
-reg [63:0] clocked = 0, unclocked = 0;
-reg saw_done, saw_idle, saw_ready;
+// The host's own time is `unclocked`, and counts PARTS to a cycle of the core.
+reg [63:0] clocked = 0;
+reg [127:0] unclocked = 0;
+reg ran = 0, saw_done, saw_idle, saw_irq;
+reg [15:0] saw_handshake;
 reg [BUS_WIDTH-1:0] saw_data;
+
+function [63:0] cycles_of(input [127:0] parts);
+  cycles_of = (parts + PARTS - 1) / PARTS;
+endfunction
 
 task stop;
   begin
@@ -26,7 +33,7 @@ endtask
 
 task fail(input [8*60-1:0] reason);
   begin
-    $display("FAIL in cycle %0d: %0s", clocked + unclocked, reason);
+    $display("FAIL in cycle %0d: %0s", clocked + cycles_of(unclocked), reason);
     abort;
   end
 endtask
@@ -37,7 +44,8 @@ task tick(input running);
     #4;
     saw_done = done;
     saw_idle = idle;
-    saw_ready = {ready};
+    saw_irq = irq;
+    saw_handshake = {handshake};
     saw_data = {read_data};
     if (!rst && saw_idle !== !running) fail("idle is wrong or unknown");
     if (!rst && !running && saw_done !== 0) fail("done is high or unknown between runs");
@@ -48,14 +56,14 @@ task tick(input running);
 endtask
 
 // The host's own cycles. They count, but the core has nothing to do in them.
-task spend(input [63:0] cycles);
-  unclocked = unclocked + cycles;
+task spend(input [127:0] parts);
+  unclocked = unclocked + parts;
 endtask
 
 // One of those cycles is clocked before a transfer, to see that the core keeps its state.
 task pause;
-  if (unclocked > 0) begin
-    unclocked = unclocked - 1;
+  if (unclocked >= PARTS) begin
+    unclocked = unclocked - PARTS;
     tick(0);
   end
 endtask
@@ -67,6 +75,7 @@ task await_done(input [63:0] scheduled);
     tick(1);
     while (saw_done === 0 && clocked - began < 2 * scheduled + 100) tick(1);
     if (saw_done !== 1) fail("done is unknown, or did not come before the timeout");
+    ran = 1;
     if (clocked - began != scheduled) begin
       $display("FAIL: a run took %0d cycles, not %0d", clocked - began, scheduled);
       abort;
@@ -96,6 +105,19 @@ task read(input integer window, output [WIDEST-1:0] value);
     end
     if (^value === 1'bx) fail("read unknown data");
     if (value >> bits_of(window) != 0) fail("read ones beyond the end of a window");
+  end
+endtask
+
+// The last run's interrupt is pending. It must show only when enabled, and go when cleared.
+task check_interrupt;
+  if (ran) begin
+    if (saw_irq !== 0) fail("irq is high or unknown before it is enabled");
+    write(W_interrupt_enable, 1);
+    tick(0);
+    if (saw_irq !== 1) fail("the interrupt did not come");
+    write(W_interrupt_pending, 1);
+    tick(0);
+    if (saw_irq !== 0) fail("the interrupt did not clear");
   end
 endtask
 

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps, actions
 from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import INVALID, Literal
 from hwsw_explore.ir.program import Digit
@@ -52,12 +54,6 @@ def drive(
     return _HostInterpreter(system, profile, job, simulator).run()
 
 
-def patience(system: System, job: Multiplication) -> int:
-    """The host's timeout: the cycles after which it may give up on the coprocessor."""
-    assert system.coprocessor is not None
-    return 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
-
-
 def constant_cells(host: HostProgram, constants: Mapping[str, int]) -> list[tuple[int, int]]:
     """The cells that the host fills once, each with its value."""
     return [
@@ -73,7 +69,7 @@ def read_status(host: HostProgram, status: int) -> tuple[bool, tuple[str, ...]]:
     return bool(status >> names.IDENTITY_BIT & 1), causes
 
 
-_TimedBlock = tuple[int, list[tuple[Action, int]]]
+_TimedBlock = tuple[Cycles, list[tuple[Action, Cycles]]]
 """A block's cycles of control overhead, and its actions, each with the host's cycles for it."""
 
 
@@ -86,12 +82,13 @@ class _HostInterpreter:
         self.system, self.profile, self.job = system, profile, job
         self.timed: dict[tuple[int, int], _TimedBlock] = {}
         self.cells = [0] * system.host.cells
-        self.status = self.skipped_cycles = 0
+        self.status = 0
+        self.skipped_cycles: Cycles = 0
         self.on_time = True
         self.simulator = simulator
         if system.coprocessor and simulator:
             master = BUSES[system.coprocessor.machine.bus.kind].master
-            self.master = master(system.coprocessor, simulator, patience(system, job))
+            self.master = master(system.coprocessor, simulator)
 
     def run(self) -> RunOutcome:
         host, digits = self.system.host, self.job.digits
@@ -112,20 +109,20 @@ class _HostInterpreter:
         return RunOutcome(
             () if identity else tuple(self.cells[cell] for cell in host.outputs),
             causes,
-            self._now() - begun,
+            ceil(self._now() - begun),
             self.on_time,
         )
 
     def _verdict(self) -> int:
         return names.verdict(self.status, self.system.schedule.program.is_zero(self.job.digits))
 
-    def _now(self) -> int:
+    def _now(self) -> Cycles:
         return self.skipped_cycles + (self.simulator.cycle if self.simulator else 0)
 
-    def _spend(self, cycles: int) -> None:
+    def _spend(self, cycles: Cycles) -> None:
         """Let time pass. An idle core does not change, so only a late one is simulated."""
         if self.simulator and not self.on_time:
-            self.simulator.step(cycles)
+            self.simulator.step(ceil(cycles))
         else:
             self.skipped_cycles += cycles
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,24 +14,11 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import DesignError, InfeasibleError, unknown_name
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.text import DATA, is_path
+from hwsw_explore.host.crossing import DIRECT, Crossing, Cycles
 from hwsw_explore.host.profile_file import (
-    BUS_CYCLES,
-    BUS_WIDTH,
-    CLOCK_MHZ,
     CPU_NAMES,
     MAX_STEP_CYCLES,
     read_profile,
-)
-from hwsw_explore.knobs import (
-    Count,
-    Derived,
-    Hardware,
-    Knobs,
-    NameOrFile,
-    OneOf,
-    Real,
-    Redoes,
-    declare,
 )
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -144,6 +130,8 @@ class Profile:
 
     The host can pause only for multiples of `delay_step` cycles. Firmware needs a `cpu`.
     `wait_states` slow down its fetches from program memory.
+
+    The `costs` are in its own cycles. The methods give those of the core, beyond the `crossing`.
     """
 
     name: str
@@ -155,37 +143,40 @@ class Profile:
     cpu: str | None = None
     wait_states: int = 0
     description: str = ""
+    crossing: Crossing = DIRECT
 
-    def cycles(self, action: Action, system: System, field: Field) -> int:
+    def cycles(self, action: Action, system: System, field: Field) -> Cycles:
         """The host's own cycles for an action: the bus's and the coprocessor's come on top."""
+        period = self.crossing.period
         if isinstance(action, steps.Wait):
-            return -(action.cycles or 0) % self.delay_step
+            return -action.cycles % (self.delay_step * period) if action.cycles else 0
         if isinstance(action, steps.Conclude):
             each = self.costs.withhold.at(sizes(field, self.word_bits))
-            return self.costs.verdict.at() + len(action.cells) * each
+            return (self.costs.verdict.at() + len(action.cells) * each) * period
         name = action.routine if isinstance(action, steps.Compute) else _COST_OF[type(action)]
         cost: CycleModel = getattr(self.costs, name)
         if not (windows := windows_of(action)):
-            return cost.at(sizes(field, self.word_bits))
+            return cost.at(sizes(field, self.word_bits)) * period
         assert system.coprocessor is not None
         bus = system.coprocessor.machine.bus
-        # If the slave cannot hold the host back, the host pauses for each transfer.
-        overshoot = 0 if BUSES[bus.kind].ready else -bus.cycles % self.delay_step
-        return sum(
-            cost.at(sizes(field, self.word_bits, chunks)) + chunks * overshoot
-            for chunks in map(system.coprocessor.address_map.chunks, windows)
-        )
+        transfer = self.crossing.transfer(bus)
+        if not BUSES[bus.kind].is_mapped:  # nothing holds the host back, so it pauses
+            transfer += -transfer % self.delay_step
+        lengths = list(map(system.coprocessor.address_map.chunks, windows))
+        own = sum(cost.at(sizes(field, self.word_bits, chunks)) for chunks in lengths)
+        return (own + sum(lengths) * transfer) * period - sum(lengths) * bus.cycles
 
-    def entry_cycles(self, system: System) -> int:
+    def entry_cycles(self, system: System) -> Cycles:
         """The cycles that a multiplication takes once: its call, its set-up and its return."""
-        return (self.costs.host_loop if system.host.table else self.costs.core_loop).at()
+        cost = self.costs.host_loop if system.host.table else self.costs.core_loop
+        return cost.at() * self.crossing.period
 
-    def digit_cycles(self, system: System) -> int:
+    def digit_cycles(self, system: System) -> Cycles:
         """The cycles of one round of the scalar loop, its blocks aside."""
         branches = len(system.host.table) > 1
-        return self.costs.digit.at() + branches * self.costs.branch.at()
+        return (self.costs.digit.at() + branches * self.costs.branch.at()) * self.crossing.period
 
-    def control_cycles(self, block: Steps, system: System) -> int:
+    def control_cycles(self, block: Steps, system: System) -> Cycles:
         """The cycles of a block's call, its use of the select bit and its loops.
 
         At a fixed length each step makes its own choice by a mask. Otherwise the block branches.
@@ -194,7 +185,8 @@ class Profile:
         selecting = any(map(depends_on_select, block)) * costs.select.at()
         if system.scalars.fixed_length:
             selecting = _choices(block) * costs.choice.at()
-        return bool(block) * costs.block.at() + selecting + sum(rounds) * costs.repeat.at()
+        own = bool(block) * costs.block.at() + selecting + sum(rounds) * costs.repeat.at()
+        return own * self.crossing.period
 
 
 NO_HOST = Profile("none", None, Bus("apb", 32, 2))
@@ -230,65 +222,3 @@ def _read(path: Path, name: str) -> Profile:
     settings, rates = read_profile(path)
     costs = CycleModels(**{cost: CycleModel(**each) for cost, each in rates.items()})
     return Profile(name, costs=costs, **settings)
-
-
-def _check_host(knobs: Knobs) -> None:
-    if knobs["host"] == NO_HOST and knobs["partition"] != "full":
-        raise InfeasibleError(
-            f"partition={knobs['partition']} needs a host, such as host=arm7tdmi."
-            " With host=none, only partition=full works"
-        )
-
-
-def _of_the_host(attribute: str, without_one: str = "") -> Derived:
-    text = f"the host's; {without_one} without one" if without_one else "the host's"
-    return Derived(text, ("host",), lambda knobs: attrgetter(attribute)(knobs["host"]))
-
-
-declare(
-    "host",
-    "The processor",
-    NameOrFile(f"{', '.join(profile_names())}, or a profile file", load_profile, profile_names),
-    NO_HOST.name,
-    after="partition",
-    check=_check_host,
-    redoes=Redoes.NOTHING,
-)
-declare(
-    "bus",
-    "The slave's protocol",
-    OneOf(BUSES),
-    _of_the_host("bus.kind"),
-    after="host",
-    part=Hardware.BUS,
-    redoes=Redoes.NOTHING,
-)
-declare(
-    "bus_width",
-    "Bits per transfer",
-    Count(*BUS_WIDTH),
-    _of_the_host("bus.width", str(NO_HOST.bus.width)),
-    after="bus",
-    part=Hardware.BUS,
-    redoes=Redoes.NOTHING,
-    title="bus width (bits)",
-)
-declare(
-    "bus_cycles",
-    "Cycles per transfer",
-    Count(*BUS_CYCLES),
-    _of_the_host("bus.cycles", str(NO_HOST.bus.cycles)),
-    after="bus_width",
-    part=Hardware.BUS,
-    redoes=Redoes.NOTHING,
-)
-declare(
-    "clock_mhz",
-    "The clock, up to fmax_mhz or, for an unchanged preset, its published clock",
-    Real(*CLOCK_MHZ),
-    _of_the_host("clock_mhz", "fmax_mhz"),
-    after="target",
-    redoes=Redoes.NOTHING,
-    title="clock (MHz)",
-    optional=True,
-)

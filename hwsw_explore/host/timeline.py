@@ -2,51 +2,63 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil, floor
 from typing import NamedTuple
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile.host_program import Action, Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile, windows_of
 from hwsw_explore.ir.program import Digit
 
 
 class Timeline(NamedTuple):
-    """Cycles by where they are spent. `bus` includes the host's instructions that move words."""
+    """The core's cycles by where they are spent. `bus` includes the instructions that move words.
 
-    host: int = 0
-    bus: int = 0
+    With two clocks `host` and `bus` are exact fractions, and the properties round them.
+    """
+
+    host: Cycles = 0
+    bus: Cycles = 0
     datapath: int = 0
 
     @property
     def total(self) -> int:
-        return sum(self)
+        return ceil(sum(self))
+
+    @property
+    def bus_cycles(self) -> int:
+        return floor(self.bus)
+
+    @property
+    def host_cycles(self) -> int:
+        return self.total - self.bus_cycles - self.datapath
+
+    def plus(self, other: "Timeline", times: int) -> "Timeline":
+        host, bus, datapath = other
+        return Timeline(
+            self.host + times * host, self.bus + times * bus, self.datapath + times * datapath
+        )
 
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
     """The cycles of one scalar multiplication with these digits."""
     host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.table else 0
-    host += profile.entry_cycles(system)
-    bus = datapath = 0
+    spent = Timeline(host + profile.entry_cycles(system))
     for steps, times in system.host.runs(digits):
-        once = steps_timeline(system, profile, field, steps, digits)
-        host, bus, datapath = (
-            total + times * part for total, part in zip((host, bus, datapath), once, strict=True)
-        )
-    return Timeline(host, bus, datapath)
+        spent = spent.plus(steps_timeline(system, profile, field, steps, digits), times)
+    return spent
 
 
 def steps_timeline(
     system: System, profile: Profile, field: Field, steps: Steps, digits: Sequence[Digit] = ()
 ) -> Timeline:
     """The cycles of one pass through a block of the host's program."""
-    host, bus, datapath = profile.control_cycles(steps, system), 0, 0
+    spent = Timeline(profile.control_cycles(steps, system))
     for action, times in Counter(actions(steps, 0)).items():
-        once = action_timeline(system, profile, field, action, digits)
-        host += times * once.host
-        bus += times * once.bus
-        datapath += times * once.datapath
-    return Timeline(host, bus, datapath)
+        spent = spent.plus(action_timeline(system, profile, field, action, digits), times)
+    return spent
 
 
 def action_timeline(

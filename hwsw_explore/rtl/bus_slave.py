@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pyrtl import WireVector, concat_list
 
-from hwsw_explore.compile.address_map import STATUS, AddressMap, AddressWindow, Start
+from hwsw_explore.compile.address_map import ALWAYS_SERVED, STATUS, AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.component import Component, Composition, Instance, Outputs, Widths
@@ -18,13 +18,13 @@ class BusSlave(Component):
 
     The outputs are the write `data` and the `chunk`'s number. A window W that is read, or that
     starts a run, has `at W`. A writable one has `strobes W`, with a bit for each chunk, and
-    `completes W` for the last of them. The status has `writes status` instead. A slave that
-    `serves_ram` has `at W` and `writes W` for every element, and the chunk's number decoded to
-    `chunk lines`.
+    `completes W` for the last of them. The status and the interrupt's windows have `writes W`
+    instead. A slave that `serves_ram` has `at W` and `writes W` for every element, and the chunk's
+    number decoded to `chunk lines`. A read that is `refused` must give zero.
 
     A write comes `stages` cycles late, except to the RAM, which the next transfer may read, and to
-    the status, where it would clear the flags of a run that has ended since. The next transfer must
-    also wait for a run, so `starting` comes at once, as the `pin data` does.
+    the status and the interrupt, where it would clear the flags of a run that has ended since. A
+    run must also lock the next transfer out, so `starting` comes at once, as the `pin data` does.
     """
 
     protocol: str
@@ -45,7 +45,7 @@ class BusSlave(Component):
         most = max(layout.chunks(window.name) for window in layout.windows if window.writable)
         lines = [equals(access.chunk, number) for number in range(most)]
         outputs = {"data": delayed("bus_written", access.data, self.stages), "chunk": access.chunk}
-        outputs["pin data"] = access.data
+        outputs |= {"pin data": access.data, "refused": access.refused}
         if self.serves_ram:
             outputs["chunk lines"] = concat_list(lines)
         if self.stages:
@@ -54,6 +54,7 @@ class BusSlave(Component):
                 for number, window in enumerate(layout.windows)
                 if window.starts
             )
+        first_chunk = lines[0]
         lines = [delayed(f"bus_chunk{n}", line, self.stages) for n, line in enumerate(lines)]
         for number, window in enumerate(layout.windows):
             addressed = equals(access.window, number)
@@ -65,7 +66,9 @@ class BusSlave(Component):
             writes = write & addressed
             if in_ram or window.name == STATUS:
                 outputs[f"writes {window.name}"] = writes
-            if window.name != STATUS:
+            elif window.name in ALWAYS_SERVED:
+                outputs[f"writes {window.name}"] = writes & first_chunk
+            if window.name not in ALWAYS_SERVED:
                 writes = delayed(f"bus_writes{number}", writes, self.stages, reset_value=0)
                 strobes = [writes & line for line in lines[: layout.chunks(window.name)]]
                 outputs[f"strobes {window.name}"] = concat_list(strobes)

@@ -6,16 +6,23 @@ from functools import cache
 
 from pyrtl import Const, Register, WireVector, concat_list, select
 
-from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, SCALAR, STATUS, status_bit
+from hwsw_explore.compile.address_map import (
+    ALWAYS_SERVED,
+    FIRST_GUARD_BIT,
+    SCALAR,
+    STATUS,
+    status_bit,
+)
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.machine.timing import GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.host_access import ChunkedComponent, chunks, read_chunk
+from hwsw_explore.rtl.interrupt import add_interrupt
 from hwsw_explore.rtl.logic import any_of, equals, flag, named
 from hwsw_explore.rtl.sequencer import Issue
 from hwsw_explore.rtl.unit_control import ControlledUnit
-from hwsw_explore.units.wires import delayed, gate
+from hwsw_explore.units.wires import delayed, gate, resize
 
 # Two levels of the smallest look-up tables.
 _PIECE_BITS = 16
@@ -166,7 +173,9 @@ class Verdict(Component):
 
 @dataclass(frozen=True)
 class ReadData(ChunkedComponent):
-    """The chunk that the host addresses, of the status or of an element of so many `bits`.
+    """The chunk that the host addresses, of a control window or of an element of so many `bits`.
+
+    The control windows are the status and the interrupt's two, of which `interrupt` has the bit.
 
     Attributes:
         results: In a core that holds a key, the number of windows that show the result. They read
@@ -185,7 +194,9 @@ class ReadData(ChunkedComponent):
         return {
             "chunk": self.chunk_bits,
             "status": [1] * self.status_bits,
-            "at_status": 1,
+            "interrupt": 1,
+            "at_controls": [1] * len(ALWAYS_SERVED),
+            "refused": 1,
             "element": self.bus_width if self.narrow else self.bits,
             "at_results": [1] * (self.results or 0),
             "valid": int(self.results is not None),
@@ -196,7 +207,9 @@ class ReadData(ChunkedComponent):
         name: str,
         chunk: WireVector,
         status: list[WireVector],
-        at_status: WireVector,
+        interrupt: WireVector,
+        at_controls: list[WireVector],
+        refused: WireVector,
         element: WireVector,
         at_results: list[WireVector],
         valid: WireVector | None,
@@ -205,16 +218,16 @@ class ReadData(ChunkedComponent):
             count = chunks(bits, self.bus_width)
             return Const(1, 1) if count >> self.chunk_bits else chunk < count
 
-        of_status = read_chunk(concat_list(status), chunk, self.bus_width)
+        control = gate(at_controls[0], concat_list(status)) | resize(interrupt, self.status_bits)
+        of_control = read_chunk(control, chunk, self.bus_width)
+        of_control = gate(within(self.status_bits), of_control)
         of_element = element if self.narrow else read_chunk(element, chunk, self.bus_width)
         if valid is None:
-            return {"out": select(at_status, of_status, of_element)}
+            return {"out": of_control | gate(~(any_of(at_controls) | refused), of_element)}
         visible = valid & any_of(at_results) & within(self.bits)
         if self.registered:
             visible = visible & delayed("result_visible", visible, 1)
-        return {
-            "out": gate(at_status & within(self.status_bits), of_status) | gate(visible, of_element)
-        }
+        return {"out": of_control | gate(visible & ~refused, of_element)}
 
 
 def add_readout(
@@ -239,7 +252,9 @@ def add_readout(
     if design.digits:
         verdict = _add_verdict(core, design, slave, issue, flags)
         flags, valid = [verdict[str(number)] for number in range(len(flags))], verdict["valid"]
-        results = [slave[f"at {w.name}"] for w in layout.windows if w.readable and w.name != STATUS]
+        shown = (w.name for w in layout.windows if w.readable and w.register is not None)
+        results = [slave[f"at {name}"] for name in shown]
+    interrupt = add_interrupt(core, slave, issue.timer["done"])
     return core.add(
         "host access",
         ReadData(
@@ -253,7 +268,9 @@ def add_readout(
         ),
         chunk=slave["chunk"],
         status=[issue.timer["busy"], *flags],
-        at_status=slave[f"at {STATUS}"],
+        interrupt=interrupt,
+        at_controls=[slave[f"at {name}"] for name in ALWAYS_SERVED],
+        refused=slave["refused"],
         element=element,
         at_results=results,
         valid=valid,

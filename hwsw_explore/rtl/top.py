@@ -49,6 +49,6 @@ def compose(design: Coprocessor) -> Composition:
 def generate(design: Coprocessor) -> TaggedBlock:
     """The core as a PyRTL block, in which each net is tagged with its line in the breakdown.
 
-    The pins are the bus slave's, `idle`, and `done`, which is high in a run's last cycle.
+    The pins are the bus slave's, `irq`, `idle`, and `done`, which is high in a run's last cycle.
     """
     return compose(design).elaborate()

@@ -31,6 +31,7 @@ PLAIN = {"curve": CURVE, "scalar_bits": 11, "digit": 7, "bus_width": 8}
 VARIANTS = {
     "default": {},
     "ports": {"bus": "ports"},
+    "axi-lite": {"bus": "axi-lite", "bus_width": 32, "storage": "ram", "access_cycles": 2},
     "ram": {"storage": "ram", "access_cycles": 2},
     "host-port": {
         "storage": "ram",
@@ -54,6 +55,8 @@ class Script:
     def __init__(self, built):
         self.built, self.core = built, built.coprocessor
         self.layout, self.bus = self.core.address_map, self.core.machine.bus
+        self.protocol = BUSES[self.bus.kind]
+        self.stride = self.protocol.stride(self.bus.width)
         self.block = generate(self.core)
         ports = sorted((wire.name, len(wire)) for wire in self.block.wirevector_subset(Input))
         self.inputs = dict([("rst", 1), *ports])
@@ -66,8 +69,9 @@ class Script:
     def step(self, cycles=1):
         self.cycles += [dict(self.pins)] * cycles
 
-    def run_until(self, *_):
-        self.step(self.bus.cycles - 1)
+    def run_until(self, pin, _):
+        early = {"PREADY": 1, "AWREADY": 1, "ARREADY": 1}.get(pin, self.bus.cycles - 1)
+        self.step(self.bus.cycles - early)
         return True
 
     def read(self, _):
@@ -76,7 +80,7 @@ class Script:
     def reset(self):
         self.pins = dict.fromkeys(self.inputs, 0)
         self.cycles.append(self.pins | {"rst": 1})
-        self.master = BUSES[self.bus.kind].master(self.core, self, 0)
+        self.master = self.protocol.master(self.core, self)
 
     def set_up(self):
         cells = dict(constant_cells(self.built.system.host, self.built.constants))
@@ -103,13 +107,16 @@ class Script:
     def run(self, *arguments):
         self.step(self.start(*arguments))
 
+    def address(self, window, chunk):
+        return (window << self.layout.chunk_bits | chunk) * self.stride
+
     def read_everything(self, label):
         """Every address that the slave decodes, and one window beyond them."""
         windows = 1 << self.layout.window_bits
         windows += self.bus.kind == "ports"
         for window, chunk in product(range(windows), range(1 << self.layout.chunk_bits)):
-            if self.bus.kind == "apb":
-                self.master.transfer(window, chunk, 0, 0)
+            if self.protocol.is_mapped:
+                self.master.transfer(self.address(window, chunk), 0, 0)
             else:
                 self.master._strobe ^= 1
                 self.drive(address=window, instruction=self.master._strobe | 4 * (chunk == 0))
@@ -117,20 +124,23 @@ class Script:
             self.reads[label, window, chunk] = len(self.cycles) - 1
 
     def meddle(self, rng, cycles, writing):
-        """Random pins, with no regard for the protocol. The status is the one window served."""
+        """Random pins, with no regard for the protocol. Half of them address the status."""
         for _ in range(cycles):
             pins = {name: rng.getrandbits(bits) for name, bits in self.inputs.items()}
             window = rng.choice([0, rng.randrange(len(self.layout.windows))])
+            address = self.address(window, rng.getrandbits(self.layout.chunk_bits))
             if self.bus.kind == "apb":
-                chunk = rng.getrandbits(self.layout.chunk_bits)
-                pins |= {"PADDR": window << self.layout.chunk_bits | chunk}
-                pins["PWRITE"] &= writing
+                pins |= {"PADDR": address, "PWRITE": pins["PWRITE"] & writing}
+            elif self.bus.kind == "axi-lite":
+                pins |= {"AWADDR": address, "ARADDR": address, "WVALID": pins["WVALID"] & writing}
+                pins["WSTRB"] = (1 << self.stride) - 1
             else:
                 pins |= {"address": window, "instruction": pins["instruction"] & (5 | 2 * writing)}
             self.cycles.append(pins | {"rst": 0})
 
     def settle(self):
-        """After meddling: the ports bus may be left with a transfer asked for."""
+        """After meddling: a transfer may be left half made."""
+        self.drive(**{name: 1 for name in ("BREADY", "RREADY") if name in self.inputs})
         self.drive(**{name: 0 for name in ("address", "PSEL") if name in self.inputs})
         if self.bus.kind == "ports":
             self.drive(instruction=self.master._strobe)
@@ -171,13 +181,18 @@ class Script:
         return [dict(zip(shown, line.split(), strict=True)) for line in lines]
 
     def found(self, trace, label):
-        """What `read_everything` got that is not zero, by window, with the chunks beyond it."""
-        port, values = "PRDATA" if self.bus.kind == "apb" else "data_out", {}
+        """What `read_everything` got that is not zero, by window, with the chunks beyond it.
+
+        The interrupt's two bits are left out.
+        """
+        port, values = self.protocol.read_data, {}
         windows = dict(enumerate(window.name for window in self.layout.windows))
         for (each, window, chunk), cycle in self.reads.items():
             if each == label and (data := int(trace[cycle][port], 16)):
                 name = windows.get(window, window)
                 values[name] = values.get(name, 0) | data << chunk * self.bus.width
+        for name in (names.INTERRUPT_ENABLE, names.INTERRUPT_PENDING):
+            assert values.pop(name, 0) in (0, 1)
         return values
 
 
@@ -273,7 +288,7 @@ def test_the_cycle_after_a_start_shows_nothing(storage):
     script.run(0x5A7)
     script.start()
     (result,) = result_windows(script, CURVE.base[:1])
-    script.drive(PSEL=1, PWRITE=0, PADDR=script.layout.address(result))
+    script.drive(PSEL=1, PWRITE=0, PADDR=script.protocol.address(script.layout, result))
     script.step()
     assert script.trace()[-1]["PRDATA"] == "0"
 

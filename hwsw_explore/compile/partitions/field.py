@@ -48,7 +48,7 @@ def partition_field(request: CompileRequest) -> System:
         pairs = zip(*words[scheduled.block.name], strict=True)
         return with_repeats(for_both_selects(partial(issue, pair)) for pair in pairs)
 
-    address_map = AddressMap(machine.bus.width, tuple(windows))
+    address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
         exchanging_program(schedule, (), (Command(names.STATUS, 0),), run),

@@ -37,12 +37,11 @@ def partition_full(request: CompileRequest) -> System:
     )
     send = SendScalar(tuple(window.name for window in digits.windows()))
     run = (send, Command(names.START, 1), Wait(None))
+    address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
         exchanging_program(schedule, upload_steps(machine, microcode), run, None),
-        Coprocessor(
-            machine, schedule, datapath, microcode, digits, AddressMap(machine.bus.width, windows)
-        ),
+        Coprocessor(machine, schedule, datapath, microcode, digits, address_map),
         request.scalars,
     )
 

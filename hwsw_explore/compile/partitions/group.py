@@ -46,12 +46,11 @@ def partition_group(request: CompileRequest) -> System:
         )
 
     clear_guards = (Command(names.STATUS, 0),)
+    address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
         exchanging_program(schedule, upload_steps(machine, microcode), clear_guards, run),
-        Coprocessor(
-            machine, schedule, datapath, microcode, None, AddressMap(machine.bus.width, windows)
-        ),
+        Coprocessor(machine, schedule, datapath, microcode, None, address_map),
         request.scalars,
     )
 

@@ -162,5 +162,5 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
     for entry, call in enumerate(distinct.values()):
         bits, target = (m, register(next(iter(call.sent)))) if call.sent else (1, None)
         windows.append(AddressWindow(_start_window(call), bits, False, True, target, Start(entry)))
-    address_map = AddressMap(machine.bus.width, tuple(windows))
+    address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return Coprocessor(machine, schedule, datapath, microcode, None, address_map)

@@ -49,7 +49,7 @@ _FLAGS = ("-mcpu=arm7tdmi", "-marm", *_OPTIMISE, "-ffreestanding", "-nostdlib", 
 class Arm7tdmi(Cpu):
     name = "arm7tdmi"
     word_bits = 32
-    bus, bus_widths = "apb", (8, 16, 32)
+    driver, bus_widths = "mapped", (8, 16, 32)
     has_wait_states = True
     needs = (ARM_GCC, UNICORN)
 
@@ -187,13 +187,13 @@ class _ArmEmulator:
         self._transfer(cpu, offset, 1, value)
 
     def _transfer(self, cpu: Any, offset: int, writing: int, value: int) -> int:
-        """Make one APB transfer, in place of the data cycle that follows the fetch."""
+        """Make one transfer, in place of the data cycle that follows the fetch."""
         assert self.link is not None
         address = cpu.reg_read(self.arm.UC_ARM_REG_PC)
         begins = self.now + self.block.offsets[address] + self.fetch
         if address == self.charged_early[0]:
             begins -= self.charged_early[1]
-        value, cycles = self.link.apb_transfer(begins, offset >> 2, writing, value)
+        value, cycles = self.link.transfer(begins, offset, writing, value)
         self.now += cycles - 1
         return value
 

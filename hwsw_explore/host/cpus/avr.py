@@ -74,7 +74,7 @@ NATIVE_CC = Tool("cc", "builds the link to simavr", "apt-get install gcc libc6-d
 class Avr(Cpu):
     name = "avr"
     word_bits = 8
-    bus, bus_widths = "ports", (8,)
+    driver, bus_widths = "ports", (8,)
     needs = (AVR_GCC, SIMAVR, NATIVE_CC)
 
     def build(self) -> FirmwareImage:

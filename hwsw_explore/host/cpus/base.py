@@ -42,14 +42,15 @@ class Cpu(ABC):
     Attributes:
         name: Its name in a profile's `cpu` key, and in the name of its C header's template.
         word_bits: The size of the words in which its firmware holds field elements.
-        bus: The bus protocol that its firmware drives, at any of the `bus_widths`.
+        driver: How its firmware reaches the core, at any of the `bus_widths`: as memory that is
+            "mapped", or through "ports".
         has_wait_states: Whether a profile may slow down its program memory.
         needs: The tools that build and run its firmware.
     """
 
     name: ClassVar[str]
     word_bits: ClassVar[int]
-    bus: ClassVar[str]
+    driver: ClassVar[str]
     bus_widths: ClassVar[tuple[int, ...]]
     has_wait_states: ClassVar[bool] = False
     needs: ClassVar[tuple[Tool, ...]]

@@ -45,7 +45,7 @@ _CLOCKS = re.compile(rb"timer #1.*\((\d+) clks\)")
 class Mcs51(Cpu):
     name = "8051"
     word_bits = 8
-    bus, bus_widths = "ports", (8,)
+    driver, bus_widths = "ports", (8,)
     needs = (SDCC, UCSIM)
 
     def build(self) -> FirmwareImage:

@@ -10,14 +10,14 @@ from hwsw_explore.rtl.buses.registry import BUSES
 
 
 class Platform(NamedTuple):
-    """A processor as C sees it. `name` and `bus` pick the templates.
+    """A processor as C sees it. `name` and `driver` pick the templates.
 
     Without `bus_widths`, any bus will do.
     """
 
     name: str
     word_bits: int
-    bus: str
+    driver: str
     bus_widths: tuple[int, ...] = ()
 
     @property
@@ -29,9 +29,12 @@ class Platform(NamedTuple):
         bus = coprocessor.machine.bus
         if not self.bus_widths:
             return
-        if bus.kind != self.bus:
+        buses = [
+            name for name, each in BUSES.items() if each.is_mapped == (self.driver == "mapped")
+        ]
+        if bus.kind not in buses:
             raise InfeasibleError(
-                f"the firmware for {self.name} cannot drive bus={bus.kind}. bus={self.bus} works"
+                f"the firmware for {self.name} cannot drive bus={bus.kind}. bus={buses[0]} works"
             )
         if bus.width not in self.bus_widths:
             raise InfeasibleError(
@@ -47,7 +50,7 @@ class Platform(NamedTuple):
 
 PORTABLE = Platform("portable", 32, "portable")
 PLATFORMS = {
-    name: Platform(name, cpu.word_bits, cpu.bus, cpu.bus_widths) for name, cpu in CPUS.items()
+    name: Platform(name, cpu.word_bits, cpu.driver, cpu.bus_widths) for name, cpu in CPUS.items()
 }
 
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, AddressWindow, DigitFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware.text import comment, identifiers
 from hwsw_explore.ir.graph import IDENTITY
+from hwsw_explore.rtl.buses.protocol import BusProtocol
 from hwsw_explore.rtl.buses.registry import BUSES
 
 _OPENING = """\
@@ -19,19 +21,20 @@ _OPENING = """\
 """
 
 
-def register_map(coprocessor: Coprocessor, causes: Sequence[str]) -> str:
+def register_map(coprocessor: Coprocessor, causes: Sequence[str], crossing: Crossing) -> str:
     """The text of `coprocessor.h`, with a status bit for each of the `causes` of failure."""
     bus, address_map = coprocessor.machine.bus, coprocessor.address_map
     protocol = BUSES[bus.kind]
     lines = [
-        _OPENING.format(addressing=protocol.c_addressing),
+        _OPENING.format(addressing=protocol.addressing(bus.width)),
         f"#define BUS_WIDTH {bus.width}",
         f"#define BUS_CYCLES {bus.cycles}",
+        f"#define TRANSFER_CYCLES {crossing.transfer(bus)} /* the same, in the host's clock */",
     ]
     if constants := protocol.c_constants.items():
         lines += ["", *(f"#define {name} {value:#x}" for name, value in constants)]
     for window in address_map.windows:
-        lines += ["", *_window(address_map, window, protocol.addresses_chunks)]
+        lines += ["", *_window(address_map, window, protocol)]
     lines += [
         "",
         "/* The bits of the status. A guard's bit stays set until the next multiplication. */",
@@ -61,14 +64,14 @@ def status_name(bit: int) -> str:
     return f"STATUS_{reserved.get(bit, f'GUARD_{bit - names.FIRST_GUARD_BIT}')}"
 
 
-def _window(address_map: AddressMap, window: AddressWindow, addressed: bool) -> list[str]:
+def _window(address_map: AddressMap, window: AddressWindow, protocol: BusProtocol) -> list[str]:
     name = window_names(address_map)[window.name]
     access = " and ".join(["read"] * window.readable + ["write"] * window.writable)
     starts = "; writing the last chunk starts the core" * bool(window.starts)
     return [
         comment(f"{window.name}: {access}{starts}"),
         f"#define WINDOW_{name} {address_map.number(window.name)}",
-        *[f"#define ADDRESS_{name} {address_map.address(window.name):#x}"] * addressed,
+        f"#define ADDRESS_{name} {protocol.address(address_map, window.name):#x}",
         f"#define BITS_{name} {window.bits}",
         f"#define CHUNKS_{name} {address_map.chunks(window.name)}",
     ]

@@ -1,6 +1,7 @@
 """Running one scalar multiplication as compiled firmware."""
 
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,7 +9,7 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.host.cpus.registry import CPUS
-from hwsw_explore.host.driver import Multiplication, RunOutcome, patience, read_status
+from hwsw_explore.host.driver import Multiplication, RunOutcome, read_status
 from hwsw_explore.host.firmware.sources import c_sources, main_source
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.sim.base import Simulator
@@ -46,14 +47,15 @@ def run_firmware(
     if len(job.digits) > _MAX_DIGITS:
         raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
     host, word_bits = system.host, CPUS[profile.cpu].word_bits
-    sources = c_sources(system, job.field, job.constants, profile.cpu)
+    sources = c_sources(system, job.field, job.constants, profile.cpu, profile.crossing)
     sources["main.c"], input_bytes = main_source(system, job, word_bits)
     for tool in CPUS[profile.cpu].needs:
         tool.require()
     link = None
     if system.coprocessor:
         assert simulator is not None
-        link = LockStep(system.coprocessor, simulator, patience(system, job))
+        patience = 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
+        link = LockStep(system.coprocessor, simulator, patience, profile.crossing)
 
     with TemporaryDirectory(prefix="hwsw-") as folder:
         for name, text in sources.items():
@@ -68,7 +70,7 @@ def run_firmware(
     return FirmwareOutcome(
         outputs=() if identity else tuple(outputs),
         causes=causes,
-        cycles=run.cycles,
+        cycles=ceil(run.cycles * profile.crossing.period),
         on_time=not (link and link.early),
         code_bytes=len(image.code) - input_bytes,
         ram_bytes=image.static_bytes + run.stack_bytes,

@@ -20,6 +20,7 @@ from hwsw_explore.compile.host_program import (
 )
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.crossing import DIRECT, Crossing
 from hwsw_explore.host.driver import Multiplication, constant_cells
 from hwsw_explore.host.firmware import scalar
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
@@ -54,11 +55,16 @@ _UNCHECKED_X = """
 
 
 def c_sources(
-    system: System, field: Field, constants: Mapping[str, int], cpu: str | None = None
+    system: System,
+    field: Field,
+    constants: Mapping[str, int],
+    cpu: str | None = None,
+    crossing: Crossing = DIRECT,
 ) -> dict[str, str]:
     """The text of each file of a library that multiplies by scalars. `firmware.h` says how.
 
     Without a `cpu` it is portable C99, and calls two functions of the user's for bus transfers.
+    A CPU's delays are counted for the clocks of the `crossing`.
     Raises `InfeasibleError` if the firmware of that CPU cannot drive the design's bus.
     """
     platform = platform_for(cpu)
@@ -73,17 +79,19 @@ def c_sources(
     }
     if system.coprocessor:
         platform.check_drives(system.coprocessor)
-        files["coprocessor.h"] = register_map(system.coprocessor, system.host.causes)
+        files["coprocessor.h"] = register_map(system.coprocessor, system.host.causes, crossing)
         files |= _driver(system.host, system.coprocessor.address_map, platform)
     if routines := _routines(system.host):
         arithmetic = field_routines(field, platform, products=bool(routines & {MUL, SQR}))
         files |= {"field.h": template("field.h"), "field.c": arithmetic}
     headers = [name for name in ("bus.h", "field.h", "firmware.h") if name in files]
+    address_map = system.coprocessor.address_map if system.coprocessor else None
+    printer = StatementPrinter(address_map, system.scalars.fixed_length, crossing)
     parts = [
         "".join(f'#include "{name}"\n' for name in headers),
         _variables(system, platform),
-        _setup(system, field, constants, platform),
-        _multiplication(system, field, platform),
+        _setup(system, field, constants, platform, printer),
+        _multiplication(system, field, platform, printer),
     ]
     return files | {"firmware.c": "\n".join(parts)}
 
@@ -121,7 +129,7 @@ def _driver(host: HostProgram, address_map: AddressMap, platform: Platform) -> d
     if platform.unrolls:
         moves = (action for action in _actions(host) if not isinstance(action, Command))
         return port_driver(address_map, moves)
-    return {f"bus.{kind}": template(f"bus_{platform.bus}.{kind}") for kind in "hc"}
+    return {f"bus.{kind}": template(f"bus_{platform.driver}.{kind}") for kind in "hc"}
 
 
 def _actions(host: HostProgram) -> Iterator[Action]:
@@ -150,7 +158,7 @@ def _header(system: System, field: Field, platform: Platform) -> str:
         f"#define {role}_{name} cell[{cell}]"
         for role, values, cells in (
             ("INPUT", program.inputs, host.inputs),
-            ("OUTPUT", program.outputs, host.outputs),
+            ("OUTPUT", map(program.outer_name, program.outputs), host.outputs),
         )
         for name, cell in zip(identifiers(values).values(), cells, strict=True)
     ]
@@ -188,12 +196,13 @@ def _variables(system: System, platform: Platform) -> str:
     return "\n".join([*lines, taking(system.scalars, platform.word_bits)])
 
 
-def _printer(system: System) -> StatementPrinter:
-    address_map = system.coprocessor.address_map if system.coprocessor else None
-    return StatementPrinter(address_map, system.scalars.fixed_length)
-
-
-def _setup(system: System, field: Field, constants: Mapping[str, int], platform: Platform) -> str:
+def _setup(
+    system: System,
+    field: Field,
+    constants: Mapping[str, int],
+    platform: Platform,
+    printer: StatementPrinter,
+) -> str:
     host, table, body = system.host, "", []
     if host.constants:
         values = (value for _, value in constant_cells(host, constants))
@@ -206,13 +215,15 @@ def _setup(system: System, field: Field, constants: Mapping[str, int], platform:
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
     body.append("bad_scalar = 1; /* until one is set */")
     if system.coprocessor:
-        body += ["BUS_SETUP();", *_printer(system).block(host.setup)]
+        body += ["BUS_SETUP();", *printer.block(host.setup)]
     return table + function("void scalar_multiply_setup(void)", body)
 
 
-def _multiplication(system: System, field: Field, platform: Platform) -> str:
+def _multiplication(
+    system: System, field: Field, platform: Platform, printer: StatementPrinter
+) -> str:
     """A function for each block that has steps, and the loop that calls them."""
-    host, printer = system.host, _printer(system)
+    host = system.host
     functions = _status_functions(system)
     refused = ["bad_scalar"]
     if INVALID in system.schedule.program.guards():

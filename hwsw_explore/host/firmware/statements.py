@@ -7,6 +7,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import AddressMap
 from hwsw_explore.compile.host_program import Action, Repeat, Steps, actions
+from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware.register_map import status_name, window_names
 from hwsw_explore.host.firmware.text import hex_words, indented, split
 from hwsw_explore.host.profile import depends_on_select
@@ -27,8 +28,10 @@ class StatementPrinter:
     With `branch_free`, the same instructions run whatever the digits and the values are.
     """
 
-    def __init__(self, address_map: AddressMap | None, branch_free: bool) -> None:
-        self.address_map, self.branch_free = address_map, branch_free
+    def __init__(
+        self, address_map: AddressMap | None, branch_free: bool, crossing: Crossing
+    ) -> None:
+        self.address_map, self.branch_free, self.crossing = address_map, branch_free, crossing
         self.windows = window_names(address_map) if address_map else {}
 
     def block(self, block: Steps) -> list[str]:
@@ -93,7 +96,7 @@ class StatementPrinter:
             case steps.Wait(cycles):
                 if cycles is None:
                     return ["WAIT_UNTIL_IDLE();"]
-                rests = range(cycles, 0, -_LONGEST_WAIT)
+                rests = range(self.crossing.host_cycles(cycles), 0, -_LONGEST_WAIT)
                 return [f"WAIT({min(rest, _LONGEST_WAIT)});" for rest in rests]
         assert_never(action)
 

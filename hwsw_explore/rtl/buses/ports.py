@@ -1,9 +1,16 @@
 """A microcontroller's I/O ports as a bus."""
 
-from pyrtl import Input, Register, WireVector, select
+from pyrtl import Const, Input, Register, WireVector, select
 
 from hwsw_explore.compile.address_map import AddressMap
-from hwsw_explore.rtl.buses.protocol import BusMaster, BusProtocol, HostAccess, Pin, last_cycle
+from hwsw_explore.rtl.buses.protocol import (
+    BusMaster,
+    BusProtocol,
+    HostAccess,
+    Pin,
+    last_cycle,
+    locked,
+)
 from hwsw_explore.rtl.logic import output, plus
 
 # The bits of the instruction port. A transfer is asked for by toggling the strobe.
@@ -11,12 +18,6 @@ STROBE_BIT, WRITE_BIT, FIRST_CHUNK_BIT = 0, 1, 2
 PORT_BITS = 8
 _STROBE, _WRITE, _FIRST_CHUNK = 1 << STROBE_BIT, 1 << WRITE_BIT, 1 << FIRST_CHUNK_BIT
 
-_SIGNALS = """\
-reg [PORT_BITS-1:0] instruction = 0;
-reg [(WINDOW_BITS > PORT_BITS ? WINDOW_BITS : PORT_BITS)-1:0] address = 0;
-reg [BUS_WIDTH-1:0] data_in = 0;
-wire [BUS_WIDTH-1:0] data_out;
-"""
 _TRANSFER = """\
 task transfer(input integer window, input integer chunk, input writing,
               input [BUS_WIDTH-1:0] data);
@@ -45,7 +46,7 @@ def _slave(
     data = Input(address_map.width, "data_in")
     strobe = instruction[STROBE_BIT]
     served = Register(1, "bus_strobe", reset_value=0)
-    ready = last_cycle(address_map, cycles, strobe ^ served, window, busy)
+    ready = last_cycle(cycles, (strobe ^ served) & ~locked(address_map, window, busy))
     served.next <<= select(ready, strobe, served)
 
     following = Register(address_map.chunk_bits, "bus_chunk", reset_value=0)
@@ -55,7 +56,7 @@ def _slave(
     offered = select(ready, read_data, held)
     held.next <<= offered
     output("data_out", offered)
-    return HostAccess(window, chunk, data, ready & instruction[WRITE_BIT])
+    return HostAccess(window, chunk, data, ready & instruction[WRITE_BIT], Const(0, 1))
 
 
 class PortsMaster(BusMaster):
@@ -108,23 +109,24 @@ PORTS = BusProtocol(
     PortsMaster,
     _pins,
     read_data="data_out",
-    ready=None,
-    addresses_chunks=False,
-    testbench_signals=_SIGNALS,
+    title=lambda width: "Four I/O ports",
     testbench_task=_TRANSFER,
     description=(
-        """Four ports with a one-way handshake. Hold the strobe at 0 during reset. For each
+        """{title}, with a one-way handshake. Hold the strobe at 0 during reset. For each
         chunk, set `address` and `data_in`, then write `instruction` with the strobe toggled.
         Set its write bit to write, and its first-chunk bit for a window's chunk 0; without that
         bit, the transfer goes to the next chunk. Keep the inputs steady for {cycles}
         cycles. `data_out` is valid from the last of them.""",
-        """**Nothing makes the host wait.** During a run only `status` is served, and a host
-        that goes on too early loses writes and reads old data.""",
+        """**Nothing makes the host wait.** During a run only `status` and the interrupt's windows
+        are served, and a host that goes on too early loses writes and reads old data.""",
+        """**On an 8051, port 0 is open-drain** and cannot drive a 1. It carries `address`, so give
+        each of its pins a pull-up resistor, such as 10 kilohms to the supply, small enough that
+        a pin rises within a machine cycle. Port 3 reads `data_out`, and its latch must hold ones.
+        Ports 0 and 2 cannot also serve external memory, nor port 3 the serial line or the
+        interrupt pins. A reset sets every port to ones: while no window has the address 0xff,
+        the transfer that this asks for has no effect.""",
     ),
-    c_addressing="The address port takes the WINDOW_ number,"
-    " and toggling the strobe asks for a chunk.",
     verilog_constants={
-        "PORT_BITS": PORT_BITS,
         "STROBE_BIT": STROBE_BIT,
         "WRITE_BIT": WRITE_BIT,
         "FIRST_CHUNK_BIT": FIRST_CHUNK_BIT,

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pyrtl import Const, Register, WireVector, select
 
-from hwsw_explore.compile.address_map import STATUS, AddressMap
+from hwsw_explore.compile.address_map import ALWAYS_SERVED, AddressMap
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.rtl.logic import equals, plus
+from hwsw_explore.errors import CheckError
+from hwsw_explore.rtl.logic import any_of, equals, plus
 from hwsw_explore.sim.base import Simulator
 
 
@@ -17,12 +18,14 @@ class HostAccess(NamedTuple):
     """A bus transfer as the inside of the core sees it, whatever the protocol.
 
     `write` is high in a write's last cycle. The other wires are steady a cycle before that.
+    A read that is `refused` must give zero.
     """
 
     window: WireVector
     chunk: WireVector
     data: WireVector
     write: WireVector
+    refused: WireVector
 
 
 class Pin(NamedTuple):
@@ -35,19 +38,15 @@ class Pin(NamedTuple):
 
 
 class BusMaster(ABC):
-    """A master that reads and writes whole windows of the address map, a bus word at a time.
+    """A master that reads and writes whole windows of the address map, a bus word at a time."""
 
-    It gives up on a slave that inserts more than `patience` wait states.
-    """
-
-    def __init__(self, design: Coprocessor, simulator: Simulator, patience: int) -> None:
-        self.simulator, self.patience = simulator, patience
-        self.bus, address_map = design.machine.bus, design.address_map
-        self.chunk_bits = address_map.chunk_bits
+    def __init__(self, design: Coprocessor, simulator: Simulator) -> None:
+        self.simulator = simulator
+        self.bus, self.layout = design.machine.bus, design.address_map
         self._mask = (1 << self.bus.width) - 1
         self._windows = {
             window.name: (number, range(0, window.bits, self.bus.width))
-            for number, window in enumerate(address_map.windows)
+            for number, window in enumerate(self.layout.windows)
         }
 
     @abstractmethod
@@ -57,19 +56,55 @@ class BusMaster(ABC):
     def read(self, window: str) -> int: ...
 
 
+class MappedMaster(BusMaster):
+    """A master on a memory-mapped bus, where each chunk has an address of its own."""
+
+    def __init__(self, design: Coprocessor, simulator: Simulator) -> None:
+        super().__init__(design, simulator)
+        self._stride = self.stride(self.bus.width)
+        self._window_size = self._stride << self.layout.chunk_bits
+
+    @staticmethod
+    @abstractmethod
+    def stride(width: int) -> int:
+        """The difference between the addresses of two chunks in a row, on a bus of this width."""
+
+    @abstractmethod
+    def transfer(self, address: int, writing: int, data: int) -> int:
+        """Simulate one transfer, and return what the slave offers as read data."""
+
+    def write(self, window: str, value: int) -> None:
+        number, shifts = self._windows[window]
+        first = number * self._window_size
+        for chunk, shift in enumerate(shifts):
+            self.transfer(first + chunk * self._stride, 1, value >> shift & self._mask)
+
+    def read(self, window: str) -> int:
+        number, shifts = self._windows[window]
+        first = number * self._window_size
+        return sum(
+            self.transfer(first + chunk * self._stride, 0, 0) << shift
+            for chunk, shift in enumerate(shifts)
+        )
+
+    def await_pin(self, pin: str) -> None:
+        if not self.simulator.run_until(pin, self.bus.cycles):
+            raise CheckError(f"the coprocessor did not raise {pin} within {self.bus.cycles} cycles")
+
+
 @dataclass(frozen=True)
 class BusProtocol:
     """All that the package knows about one protocol. Its C is in the templates `bus_NAME`.
 
     Attributes:
         slave: Builds the slave from the address map, a transfer's cycles, `busy` and the read data.
-        ready: The pin with which the slave holds the host back, if it can.
-        addresses_chunks: Whether an address names a chunk, or only a window.
-        testbench_signals: The Verilog declarations of the master's signals, named as the pins are.
+        title: Its name in print, at a given width.
+        description: Paragraphs for the register map, with `{title}` and a transfer's `{cycles}`.
         testbench_task: The Verilog task `transfer`.
-        description: Paragraphs for the register map, with `{cycles}` for a transfer's length.
-        c_addressing: One sentence on addresses, for the C header.
+        handshake: The outputs that the task is shown in `saw_handshake`, the highest bit first.
         verilog_constants, c_constants: What the testbench's task and the C templates refer to.
+        widths: The only widths that it has, if it cannot have any.
+        fewest_cycles: Those of its shortest transfer.
         firmware_window_bits: The most bits that a CPU's firmware has for a window's number.
     """
 
@@ -77,24 +112,57 @@ class BusProtocol:
     master: type[BusMaster]
     pins: Callable[[AddressMap], list[Pin]]
     read_data: str
-    ready: str | None
-    addresses_chunks: bool
-    testbench_signals: str
-    testbench_task: str
+    title: Callable[[int], str]
     description: tuple[str, ...]
-    c_addressing: str
+    testbench_task: str
+    handshake: tuple[str, ...] = ()
     verilog_constants: Mapping[str, int] = field(default_factory=dict)
     c_constants: Mapping[str, int] = field(default_factory=dict)
+    widths: tuple[int, ...] = ()
+    fewest_cycles: int = 2
     firmware_window_bits: int = 32
 
+    @property
+    def is_mapped(self) -> bool:
+        """Whether an address names a chunk, and the slave says when a transfer is over."""
+        return issubclass(self.master, MappedMaster)
 
-def last_cycle(
-    address_map: AddressMap, cycles: int, asked: WireVector, window: WireVector, busy: WireVector
-) -> WireVector:
-    """High in a transfer's last cycle. While the core is busy, only the status is served."""
-    served = asked & (~busy | equals(window, address_map.number(STATUS)))
+    def stride(self, width: int) -> int:
+        """The step from one chunk's address to the next. It is 0 if addresses name only windows."""
+        return self.master.stride(width) if issubclass(self.master, MappedMaster) else 0
+
+    def address(self, layout: AddressMap, window: str) -> int:
+        """What the address pins carry for a window's first chunk."""
+        stride = self.stride(layout.width)
+        return layout.address(window) * stride if stride else layout.number(window)
+
+    def addressing(self, width: int) -> str:
+        """One sentence on what addresses mean."""
+        if not (stride := self.stride(width)):
+            return "An address is the number of a window, whose chunks follow one another."
+        unit = "bytes" if 8 * stride == width else "bus words, not bytes"
+        step = f"{stride} times n" if stride > 1 else "n"
+        return f"Addresses count {unit}: chunk n of a window is at its address plus {step}."
+
+
+def address_bits(layout: AddressMap, stride: int) -> int:
+    return layout.window_bits + layout.chunk_bits + stride.bit_length() - 1
+
+
+def split_address(layout: AddressMap, address: WireVector) -> tuple[WireVector, WireVector]:
+    """The window's and the chunk's number. Any lower bits name a byte, and are ignored."""
+    window = len(address) - layout.window_bits
+    return address[window:], address[window - layout.chunk_bits : window]
+
+
+def locked(layout: AddressMap, window: WireVector, busy: WireVector) -> WireVector:
+    """High if a run keeps the host out of this window."""
+    return busy & ~any_of(equals(window, layout.number(name)) for name in ALWAYS_SERVED)
+
+
+def last_cycle(cycles: int, asked: WireVector) -> WireVector:
+    """High in the last cycle of each transfer, while one is `asked` for."""
     age = Register((cycles - 1).bit_length(), "bus_age", reset_value=0)
-    # Served to the end, or a master could write to a working core by changing the address late.
-    ready = served & equals(age, cycles - 1)
-    age.next <<= select(served & ~ready, plus(age, 1), Const(0, len(age)))
+    ready = asked & equals(age, cycles - 1)
+    age.next <<= select(asked & ~ready, plus(age, 1), Const(0, len(age)))
     return ready

@@ -22,8 +22,8 @@ $routines
 #define SECOND_CHUNK_CHANGES (INSTRUCTION_STROBE | INSTRUCTION_FIRST_CHUNK)
 
 /* A port changes at the end of the write to it, so the next write counts towards this one's hold. */
-#if BUS_CYCLES > PORT_WRITE_CYCLES
-#define HOLD() DELAY(BUS_CYCLES - PORT_WRITE_CYCLES)
+#if TRANSFER_CYCLES > PORT_WRITE_CYCLES
+#define HOLD() DELAY(TRANSFER_CYCLES - PORT_WRITE_CYCLES)
 #else
 #define HOLD()
 #endif
@@ -48,7 +48,7 @@ $routines
     PORT_ADDRESS = WINDOW_status; \
     do { \
         PORT_INSTRUCTION = FIRST_INSTRUCTION(0); \
-        DELAY(BUS_CYCLES); \
+        DELAY(TRANSFER_CYCLES); \
     } while (PORT_FROM_COPROCESSOR & STATUS_BUSY); \
 } while (0)
 
