@@ -12,6 +12,7 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.elliptic import decompress
 from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
 from hwsw_explore.evaluation.build import build
+from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.evaluation.figures import scalar_timeline
 from hwsw_explore.evaluation.inputs import affine_form, interpret
@@ -26,7 +27,7 @@ pytestmark = pytest.mark.slow
 
 def check_design(knobs, seed):
     """Run several multiplications in a row on one simulated coprocessor."""
-    built = build(hx.Design(**knobs))
+    built = at_clock(build(hx.Design(**knobs)), 1)
     assert not built.coprocessor or built.coprocessor.machine.bus.kind == knobs["bus"]
     curve, rng = knobs["curve"], random.Random(seed)
     simulator = built.coprocessor and make_simulator(generate(built.coprocessor), "jit")

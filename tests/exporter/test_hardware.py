@@ -82,6 +82,12 @@ PIPELINED = {
     "pipelined-multiplier": DESIGNS["multiplier-ports"] | {"pipeline": 2},
 }
 DESIGNS |= PIPELINED
+DESIGNS |= {
+    "full-axi": {"bus": "axi-lite", "bus_width": 64, "storage": "ram", "pipeline": 1},
+    "group-axi": {"partition": "group", "host": "arm7tdmi", "bus": "axi-lite", "host_mhz": 7.3},
+    "field-axi": DESIGNS["field"] | {"bus": "axi-lite", "bus_cycles": 3},
+    "multiplier-axi": DESIGNS["multiplier"] | {"bus": "axi-lite", "host_mhz": 99, "clock_mhz": 8},
+}
 
 
 @pytest.fixture(scope="module")
@@ -113,9 +119,12 @@ def test_the_designs_cover_every_choice(exports, knob):
 
 
 def test_every_partition_is_exported_with_every_bus(exports):
+    pins = {"PSEL": "apb", "AWVALID": "axi-lite", "data_out": "ports"}
     built = {
-        (result.partition, "apb" if "PSEL" in (folder / "coprocessor.v").read_text() else "ports")
+        (result.partition, bus)
         for folder, result in exports.values()
+        for pin, bus in pins.items()
+        if pin in (folder / "coprocessor.v").read_text()
     }
     partitions = set(KNOBS["partition"].choices) - {"software"}
     assert built == {(each, bus) for each in partitions for bus in KNOBS["bus"].choices}

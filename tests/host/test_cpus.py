@@ -59,6 +59,7 @@ def test_every_partition_gives_the_right_point(cpu, partition, curve):
     [
         ("arm7tdmi", {"partition": "multiplier", "multipliers": 2, "mac": True, "bus_width": 8}),
         ("arm7tdmi", {"partition": "full", "method": "naf", "bus_width": 16, "bus_cycles": 7}),
+        ("arm7tdmi", {"partition": "group", "bus": "axi-lite"}),
         ("avr", {"partition": "field", "multipliers": 2, "bus_cycles": 40}),
         ("avr", {"partition": "full", "method": "binary-rl", "constants": "loadable"}),
         ("8051", {"partition": "group", "method": "binary-rl", "control": "ram", "bus_cycles": 2}),

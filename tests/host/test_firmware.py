@@ -13,6 +13,7 @@ from hwsw_explore.host.firmware import c_sources
 from hwsw_explore.host.firmware.platforms import PORTABLE
 from hwsw_explore.host.firmware.sources import field_routines
 from hwsw_explore.host.firmware.text import identifiers, template
+from hwsw_explore.host.profile import FOLDER
 from hwsw_explore.rtl.buses.apb import ApbMaster
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
@@ -100,7 +101,9 @@ def test_field_routines(m, dense, word_bits, tmp_path):
 )
 def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     curve = random_curve("ec", next_field(37), random.Random(1))
-    design = built(curve=curve, host="arm7tdmi", **knobs)
+    wide = (FOLDER / "arm7tdmi.toml").read_text().replace("bus_width = 32", "bus_width = 128")
+    (tmp_path / "wide.toml").write_text(wide)
+    design = built(curve=curve, host=tmp_path / "wide.toml", **{"bus_width": 32} | knobs)
     host, coprocessor = design.system.host, design.coprocessor
     files = sources_of(design) | ({"user.c": TRANSFERS} if coprocessor else {})
     library = library_of(files, tmp_path)
@@ -109,7 +112,9 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     @Transfer
     def transfer(window, chunk, writing, data):
         size = -(-coprocessor.machine.bus.width // 32) * 4
-        answer = master.transfer(window, chunk, writing, load(data, size) if writing else 0)
+        layout = coprocessor.address_map
+        address = (window << layout.chunk_bits | chunk) * master.stride(layout.width)
+        answer = master.transfer(address, writing, load(data, size) if writing else 0)
         if not writing:
             store(data, answer, size)
 
@@ -128,7 +133,7 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
 
     with simulator_for(design.system) as simulator:
         if coprocessor:
-            master = ApbMaster(coprocessor, simulator, patience=10)
+            master = ApbMaster(coprocessor, simulator)
             ctypes.c_void_p.in_dll(library, "transfer").value = ctypes.cast(
                 transfer, ctypes.c_void_p
             ).value
@@ -148,7 +153,7 @@ def test_the_header_has_the_address_map_and_the_guards():
     defined = dict(re.findall(r"#define (\w+) (\w+)", sources_of(design)["coprocessor.h"]))
     address_map = design.coprocessor.address_map
     for window in address_map.windows:
-        assert int(defined[f"ADDRESS_{window.name}"], 0) == address_map.address(window.name)
+        assert int(defined[f"ADDRESS_{window.name}"], 0) == 4 * address_map.address(window.name)
     assert (defined["BITS_P_x"], defined["CHUNKS_P_x"]) == ("163", "6")
     bits = [defined[f"STATUS_{name}"] for name in ("BUSY", "IDENTITY", "INVALID", "GUARD_0")]
     assert bits == ["0x1", "0x2", "0x4", "0x8"]

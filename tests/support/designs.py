@@ -9,6 +9,7 @@ from hwsw_explore.algorithms.formula_set import check_holds_for
 from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.profile import load_profile
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, takes
 from tests.support.curves import FAMILIES, fields, random_curve
 
@@ -101,10 +102,12 @@ def machine_knobs(draw, m, multiplier_kind=None):
         "pipeline": one_of(0, 0, 1, 2, 3),
         "forwarding": one_of(False, True, True),
         "scheduler": one_of("list", "list", "written"),
-        "bus": one_of("apb", "ports"),
+        "bus": one_of("apb", "ports", "axi-lite"),
         "bus_width": one_of(8, 1, 3, 16, 32, 64),
         "bus_cycles": one_of(2, 3, 5),
     }
+    if knobs["bus"] == "axi-lite":
+        knobs |= {"bus_width": one_of(32, 64), "bus_cycles": one_of(3, 4, 6)}
     return knobs | REGISTER_FILE if multiplier_kind == "umi2-alu" else knobs
 
 
@@ -121,5 +124,10 @@ def design_knobs(draw, partitions=("full",), multiplier_kind=None):
         if knobs["formulas"].startswith("jiang"):
             knobs["scheduler"] = "list"
     if knobs["partition"] != "full" or draw(st.booleans()):
-        knobs |= {"host": draw(st.sampled_from(["arm7tdmi", "avr", "8051"])), "clock_mhz": 1}
+        host = "arm7tdmi"
+        if knobs["bus"] != "axi-lite":
+            host = draw(st.sampled_from([host, "avr", "8051"]))
+        width = min(knobs["bus_width"], load_profile(host).word_bits)
+        knobs |= {"host": host, "bus_width": width, "clock_mhz": 1}
+        knobs["host_mhz"] = draw(st.sampled_from([None, None, 0.13, 2.5]))
     return knobs
