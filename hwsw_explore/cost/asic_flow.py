@@ -100,5 +100,5 @@ def _worst_path(report: str) -> tuple[float, str]:
     found = re.search(r"-([\d.]+)\s+slack", report)
     if found is None or re.search(r"^Error", report, re.MULTILINE):
         raise CheckError(f"OpenSTA could not time the design:\n{report.strip()[:1000]}")
-    registers = re.findall(r"^(?:Start|End)point: (\w+)", report, re.MULTILINE)
+    registers = re.findall(r"^(?:Start|End)point: ([\w.]+)", report, re.MULTILINE)
     return float(found[1]), " > ".join(registers[:2])

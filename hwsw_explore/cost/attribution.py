@@ -18,7 +18,7 @@ UNATTRIBUTED = "unattributed"
 
 _Components = dict[CellInstance, str]
 # Yosys calls a memory's RAM primitives like `name.0.1`, and its words in flip-flops like `name[3]`.
-_PART_OF_MEMORY = re.compile(r"(\w+)[.\[]\d.*")
+_PART_OF_MEMORY = re.compile(r"([\w.]+?)[.\[]\d.*")
 _DATA_PIN, _ENABLE_PIN = re.compile(r"D\d*|DI\w*"), re.compile("C?E")
 
 

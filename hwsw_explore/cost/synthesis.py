@@ -13,12 +13,10 @@ from hwsw_explore.cost.fpga_flow import FpgaCounts, FpgaReport, run_fpga_flow
 from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.router import Route, place_and_route
 from hwsw_explore.cost.target import Cells, Fabric, Target
-from hwsw_explore.cost.target_verilog import verilog_for
+from hwsw_explore.cost.target_verilog import origins_for, verilog_for
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.netlist.order import natural_order
-from hwsw_explore.netlist.verilog.origins import find_origins
 from hwsw_explore.rtl.groups import GROUPS, group_of
-from hwsw_explore.rtl.top import generate
 from hwsw_explore.tools import NEXTPNR, OPENSTA, YOSYS
 
 _REGISTER_FILE = "registers"
@@ -41,7 +39,7 @@ def synthesize(design: Coprocessor, target: Target, liberty: Path | None = None)
         _, path = itemize(design, target)
         return _total(_fpga_items(_map_to_fpga(design, target)), path, target, ESTIMATED)
     assert liberty is not None
-    report = run_asic_flow(verilog_for(design, target), find_origins(generate(design)), liberty)
+    report = run_asic_flow(verilog_for(design, target), origins_for(design), liberty)
     path = TimingPath(report.period_ns, report.path)
     return _total(_asic_items(report.components, technology), path, target, SYNTHESISED)
 
@@ -110,7 +108,7 @@ def check_tools(target: Target, liberty: Path | None) -> None:
 def _map_to_fpga(design: Coprocessor, target: Target) -> FpgaReport:
     assert isinstance(target.technology, Fabric)
     _log.info("Synthesising")
-    verilog, origins = verilog_for(design, target), find_origins(generate(design))
+    verilog, origins = verilog_for(design, target), origins_for(design)
     return run_fpga_flow(verilog, origins, target.technology)
 
 

@@ -3,27 +3,33 @@
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.estimate import itemize
 from hwsw_explore.cost.target import Fabric, Target
+from hwsw_explore.netlist.verilog.origins import Origins, find_origins
 from hwsw_explore.netlist.verilog.writer import MODULE, to_verilog
-from hwsw_explore.rtl.groups import STORAGE
+from hwsw_explore.rtl.groups import STORAGE, module_of
 from hwsw_explore.rtl.ram import ELEMENTS, MICROCODE
-from hwsw_explore.rtl.top import generate
+from hwsw_explore.rtl.top import compose
 
 _LINES_BEFORE_CODE = 12
 
 
 def verilog_for(design: Coprocessor, target: Target, header: str = "", name: str = MODULE) -> str:
-    """The text of the core, whose top module is `name`.
+    """The text of the core, whose top module is `name`, with a submodule for each component.
 
     Each RAM has the depth at which it is priced. Only an FPGA loads an `initial` block.
     """
-    block, (items, _) = generate(design), itemize(design, target)
+    block, (items, _) = compose(design).elaborate(labelled=True), itemize(design, target)
     for item in items:
         if item.ram_depth:
             memory = ELEMENTS if item.group == STORAGE else MICROCODE
             block.get_memblock_by_name(memory, strict=True).depth = item.ram_depth
     on_fabric, buffers = isinstance(target.technology, Fabric), target.has_bus_buffers
-    text = to_verilog(block, name, header, initial_blocks=on_fabric, bus_buffers=buffers)
+    text = to_verilog(block, name, header, on_fabric, buffers, module_of)
     return _at_a_fixed_line(text) if target.has_router else text
+
+
+def origins_for(design: Coprocessor) -> Origins:
+    """The component behind each identifier of that text."""
+    return find_origins(compose(design).elaborate(labelled=True), module_of)
 
 
 def _at_a_fixed_line(text: str) -> str:

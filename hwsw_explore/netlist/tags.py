@@ -21,6 +21,8 @@ class TaggedBlock(QuickBlock):
     def __init__(self) -> None:
         super().__init__()
         self.component_of: dict[pyrtl.LogicNet, str] = {}
+        #: A name for the Verilog, by the name of a wire that has only a made-up one.
+        self.labels: dict[str, str] = {}
         self._open: list[str] = []
 
     @contextmanager

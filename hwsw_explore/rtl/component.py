@@ -29,6 +29,8 @@ Net = tuple[int, str]
 Driver = Net | int
 Connection = Driver | list[Driver] | None
 
+# These say nothing of what a net holds.
+_GENERAL_PORTS = ("out", "any", "index")
 # One stencil can take 15 MB, so the cache is also emptied when it has this many nets, about 70 MB.
 _MOST_CACHED_NETS = 100_000
 _cached_stencils: WeakSet[Stencil] = WeakSet()
@@ -92,6 +94,7 @@ class Composition:
 
     def __init__(self) -> None:
         self.instances: list[Instance] = []
+        self.labels: dict[Driver, str] = {}
 
     def add(
         self, line: str, component: Component, name: str = "", **connections: Connection
@@ -100,8 +103,16 @@ class Composition:
         self.instances.append(instance)
         return instance
 
-    def elaborate(self) -> TaggedBlock:
-        """The hardware as one PyRTL block, each net tagged with its instance's line."""
+    def label(self, driver: Driver, label: str) -> Driver:
+        """Say what a net holds, for readers of the Verilog. Its first label counts."""
+        self.labels.setdefault(driver, label)
+        return driver
+
+    def elaborate(self, labelled: bool = False) -> TaggedBlock:
+        """The hardware as one PyRTL block, each net tagged with its instance's line.
+
+        If `labelled`, each output of an instance passes a wire that has a label for the Verilog.
+        """
         if sum(stencil.net_count for stencil in _cached_stencils) > _MOST_CACHED_NETS:
             _stencil.cache_clear()
         block = TaggedBlock()
@@ -128,11 +139,26 @@ class Composition:
                         port: wire(each.connections.get(port), width, each.line)
                         for port, width in each.component.inputs().items()
                     }
-                    built.append(_build(block, each, ports))
+                    outputs = _build(block, each, ports)
+                    built.append(self._with_labels(block, each, outputs) if labelled else outputs)
             for line, waiting, (number, port) in feedback:
                 with block.component(line):
                     waiting <<= built[number][port]
         return block
+
+    def _with_labels(self, block: TaggedBlock, instance: Instance, outputs: Outputs) -> Outputs:
+        """An output without a label of its own is called after its instance and its port."""
+        labelled = dict(outputs)
+        for port, value in outputs.items():
+            if port in _GENERAL_PORTS or port.isdecimal():
+                usual = instance.name and f"{instance.name} {port}".removesuffix(" out")
+            else:
+                usual = f"{instance.name or instance.line} {port}"
+            if value is not None and (label := self.labels.get(instance[port], usual)):
+                labelled[port] = WireVector(len(value))
+                labelled[port] <<= value
+                block.labels[labelled[port].name] = label.replace(" ", "_")
+        return labelled
 
 
 def _build(block: TaggedBlock, instance: Instance, ports: Mapping[str, Any]) -> Outputs:

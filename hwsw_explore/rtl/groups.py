@@ -23,3 +23,12 @@ def group_of(component: str) -> str:
         return UNITS
     groups = (group for group, names in _MEMBERS.items() if component.endswith(names))
     return next(groups, CONTROL)
+
+
+def module_of(component: str) -> str:
+    """The Verilog submodule that holds a component. Components with one answer share a module.
+
+    >>> [module_of(name) for name in ("adder0 operands", "write-back", "RAM")]
+    ['adder0_operands', 'write_back', 'ram']
+    """
+    return component.lower().replace(" ", "_").replace("-", "_")

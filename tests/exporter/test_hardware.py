@@ -140,14 +140,14 @@ def test_icarus_counts_the_reported_cycles(exports, name):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_verilator_has_no_warning(exports, name):
     require("verilator")
-    assert run(exports[name][0], "verilator", "--lint-only", "coprocessor.v") == ""
+    assert run(exports[name][0], "verilator", "--lint-only", "-Wall", "coprocessor.v") == ""
 
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_yosys_makes_no_latch_and_no_loop(exports, name):
     require("yosys")
     folder, _ = exports[name]
-    script = "read_verilog coprocessor.v; synth -noabc -top coprocessor; check -assert"
+    script = "read_verilog coprocessor.v; synth -flatten -noabc -top coprocessor; check -assert"
     assert run(folder, "yosys", "-q", "-p", f"{script}; write_json ../cells.json") == ""
     module = json.loads((folder.parent / "cells.json").read_text())["modules"]["coprocessor"]
     kinds = " ".join({cell["type"] for cell in module["cells"].values()})
@@ -159,7 +159,8 @@ def test_yosys_makes_no_latch_and_no_loop(exports, name):
 def test_the_register_map_has_the_ports_of_the_verilog(exports, name):
     folder, _ = exports[name]
     verilog, page = ((folder / file).read_text() for file in ("coprocessor.v", "registers.md"))
-    declared = re.findall(r"(in|out)put wire (?:\[(\d+):0\] )?(\w+)", verilog)
+    top_ports = verilog.split("module coprocessor (")[1].split(");")[0]
+    declared = re.findall(r"(in|out)put wire (?:\[(\d+):0\] )?(\w+)", top_ports)
     described = re.findall(r"^\| `(\w+)` \| (in|out) \| (\d+) ", page, re.MULTILINE)
     assert set(described) == {(port, way, str(int(top or 0) + 1)) for way, top, port in declared}
 
@@ -188,10 +189,11 @@ def test_numbers_beyond_one_line_and_cycles_beyond_32_bits(tmp_path):
     assert icarus(tmp_path / "out") == f"PASS cycles={cycles}\n"
 
 
+_PRODUCT = r"(?s)(module coprocessor_multiplier0 .*?assign result =)"
 DAMAGE = {
-    "wrong arithmetic": (r"(wire \[12:0\] multiplier0_result =)", r"\1 13'd4 ^", "FAIL"),
-    "unknown data": (r"(wire \[12:0\] multiplier0_result =)[^;]*", r"\1 13'bx", "unknown"),
-    "hang": (r"(wire advance =)[^;]*", r"\1 1'b0", "timeout"),
+    "wrong arithmetic": (_PRODUCT, r"\1 13'd4 ^", "FAIL"),
+    "unknown data": (_PRODUCT + "[^;]*", r"\1 13'bx", "unknown"),
+    "hang": (r"((?:wire|assign) advance =)[^;]*", r"\1 1'b0", "timeout"),
     "early done": (r"(assign done =)[^;]*", r"\1 busy", "a run took 1 cycles"),
     "no reset": (r"if \(rst\) busy", "if (0) busy", "idle is wrong or unknown"),
     "deaf bus": (r"(assign PREADY =)[^;]*", r"\1 1'b0", "PREADY"),

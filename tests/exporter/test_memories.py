@@ -48,7 +48,7 @@ def test_asic_verilog_works_without_initial_blocks(tmp_path, knobs):
     folder = export_small(tmp_path, **knobs)
     assert not re.search(r"\binitial\b", code_of((folder / "coprocessor.v").read_text()))
     assert icarus(folder) == f"PASS cycles={hx.evaluate(**small(tmp_path, **knobs)).cycles}\n"
-    assert run(folder, "verilator", "--lint-only", "coprocessor.v") == ""
+    assert run(folder, "verilator", "--lint-only", "-Wall", "coprocessor.v") == ""
 
 
 def test_asic_synthesis_reads_the_exported_text(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def test_only_a_target_with_buffers_gets_tristate_drivers(tmp_path, target, floa
     folder = export_small(tmp_path, **knobs)
     assert ("'bz" in (folder / "coprocessor.v").read_text()) == floats
     assert icarus(folder) == f"PASS cycles={hx.evaluate(**small(tmp_path, **knobs)).cycles}\n"
-    assert run(folder, "verilator", "--lint-only", "coprocessor.v") == ""
+    assert run(folder, "verilator", "--lint-only", "-Wall", "coprocessor.v") == ""
 
 
 @pytest.mark.slow

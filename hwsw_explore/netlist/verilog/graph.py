@@ -1,12 +1,12 @@
 """A PyRTL block as the graph of signals that its Verilog spells out.
 
 Unnamed slices and concatenations dissolve into the operands that use them, constants are folded,
-clock enables are split off, and what no output depends on is left out. Every order follows from
-the ports' names and the structure, never from PyRTL's sets or the values of its counters.
+clock enables are split off, and signals that no output depends on are left out. Every order
+follows from the ports' names and the structure, never from PyRTL's sets or its counters.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -22,6 +22,8 @@ from hwsw_explore.netlist.tristate import TristateWire
 # The kinds of signal beside PyRTL's own operators, which keep their letters.
 INPUT, REGISTER, MEMORY, WIRE, READ, SELECT = "input", "r", "memory", "w", "m", "x"
 TRISTATE = "tristate"
+#: A wire of the top module that a submodule drives.
+NET = "net"
 
 # A signal and a position in it, or None and a constant 0 or 1.
 Bit = tuple["Signal | None", int]
@@ -62,6 +64,8 @@ class Signal:
     memory: "Signal | None" = None  # what a read reads
     source: Any = None  # a memory's `MemBlock`
     component: str | None = None  # the tag of the net that computes or writes it, or reads a ROM
+    low: int = 0  # the number of its lowest bit in the text
+    is_labelled: bool = False  # whether its name is only a label, which gives way to a wire's name
 
     @cached_property
     def bits(self) -> Bits:
@@ -80,6 +84,32 @@ class Signal:
         found = dict.fromkeys(signal for bits in self.uses() for signal, _ in bits)
         return [signal for signal in (self.memory, *found) if signal is not None]
 
+    def rewire(self, moved: Mapping[Bit, Bit]) -> None:
+        """Read each bit that has moved from its new place."""
+
+        def new(bits: Bits) -> Bits:
+            return tuple(map(moved.get, bits, bits))
+
+        self.operands = tuple(map(new, self.operands))
+        self.updates = [
+            Update(new(each.enable), new(each.value), each.low, new(each.address))
+            for each in self.updates
+        ]
+
+    def name_of_part(self, positions: Sequence[int], is_alone: bool) -> tuple[str | None, int]:
+        """The `name` and `low` of neighbouring bits. Beside other parts, the name has their range.
+
+        >>> word = Signal(WIRE, 8, "word")
+        >>> [word.name_of_part(*each) for each in (([2, 3], True), ([2, 3], False), ([5], True))]
+        [('word', 2), ('word_bits3_2', 2), ('word_bit5', 0)]
+        """
+        low, high = self.low + positions[0], self.low + positions[-1]
+        if not self.name or self.width == 1:
+            return self.name, 0
+        if low == high:
+            return f"{self.name}_bit{low}", 0
+        return self.name if is_alone else f"{self.name}_bits{high}_{low}", low
+
 
 @dataclass(frozen=True)
 class SignalGraph:
@@ -95,7 +125,6 @@ def read_graph(block: pyrtl.Block) -> SignalGraph:
     netlist = read_netlist(block)
     reader = _Reader(netlist)
     inputs, outputs = reader.ports(netlist.inputs), reader.ports(netlist.outputs)
-    _drop_unused_high_bits(dependencies(outputs))
     return SignalGraph(inputs, outputs, dependencies(outputs))
 
 
@@ -132,6 +161,24 @@ def post_order(
             yield stack.pop()[0]
 
 
+def stretches(positions: Iterable[int]) -> list[list[int]]:
+    """Numbers in groups of consecutive ones.
+
+    >>> stretches({5, 1, 0})
+    [[0, 1], [5]]
+    """
+    groups = groupby(enumerate(sorted(positions)), key=lambda pair: pair[1] - pair[0])
+    return [[position for _, position in group] for _, group in groups]
+
+
+def component_of(bit: Bit) -> str | None:
+    """The component of the operator or register that drives a bit, through any named wires."""
+    signal, position = bit
+    while signal is not None and signal.kind == WIRE:
+        signal, position = signal.operands[0][position]
+    return signal.component if signal else None
+
+
 def constant(value: int, width: int) -> Bits:
     return tuple(ONE if value >> position & 1 else ZERO for position in range(width))
 
@@ -148,6 +195,7 @@ class _Reader:
     def __init__(self, netlist: Netlist) -> None:
         block = netlist.block
         self.tags = block.component_of if isinstance(block, TaggedBlock) else {}
+        self.labels = block.labels if isinstance(block, TaggedBlock) else {}
         self.wires = block.wirevector_by_name
         self.values: dict[int, Bits] = {}
         for wire in netlist.constants:
@@ -205,8 +253,15 @@ class _Reader:
             operands = (self.values[id(self.wires[n])] for pair in wire.drivers for n in pair)
             bus = Signal(TRISTATE, len(wire), name, tuple(operands), component=component)
             bits = bus.bits
-        elif name or isinstance(wire, pyrtl.Output):
-            bits = Signal(WIRE, len(wire), name or "out", (bits,)).bits
+        elif isinstance(wire, pyrtl.Output):
+            bits = Signal(WIRE, len(wire), name or "out", (bits,), component=component).bits
+        elif label := name or self.labels.get(wire.name):
+            alias = Signal(WIRE, len(wire), label, (bits,), component=component)
+            alias.is_labelled = not name
+            # Constants at either end go round the wire, and so reach into other modules.
+            if varying := [position for position, (signal, _) in enumerate(bits) if signal]:
+                low, end = varying[0], varying[-1] + 1
+                bits = bits[:low] + alias.bits[low:end] + bits[end:]
         self.values[id(wire)] = bits
 
     def lower(self, net: pyrtl.LogicNet, operands: list[Bits], width: int) -> Bits:
@@ -300,17 +355,3 @@ def _register_updates(register: Signal, following: Bits) -> Iterator[Update]:
         value = tuple(bit for _, bit in group)
         yield Update(enable, value, low)
         low += len(value)
-
-
-def _drop_unused_high_bits(signals: list[Signal]) -> None:
-    """Narrow operators to what is read of them: a counter that wraps needs no carry out."""
-    needed: dict[Signal | None, int] = {}
-    state = [signal for signal in signals if signal.is_state]
-    for signal in (*state, *(signal for signal in reversed(signals) if not signal.is_state)):
-        if signal.kind in ("&", "|", "^", "~", "+", "-", "*", SELECT):
-            signal.width = needed.get(signal, 0)
-            signal.operands = tuple(bits[: signal.width] for bits in signal.operands)
-        for bits in signal.uses():
-            for source, position in bits:
-                if position >= needed.get(source, 0):
-                    needed[source] = position + 1

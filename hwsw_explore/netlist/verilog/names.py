@@ -1,20 +1,30 @@
 """Verilog identifiers: legal, unique, and as close to the given names as those two allow."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.graph import (
     INPUT,
     MEMORY,
+    READ,
     REGISTER,
+    SELECT,
+    Bits,
     Signal,
     SignalGraph,
+    constant_value,
     post_order,
 )
+from hwsw_explore.netlist.verilog.inline import choose_inlined
 
 CLOCK, RESET = "clk", "rst"
+#: The wire that takes the bits which nothing reads. Linters know it by this name.
+UNUSED = "unused"
 _LONGEST_NAME = 100
+_OPERATORS = {"&": "and", "|": "or", "^": "xor", "~": "not", "+": "add", "-": "sub", "*": "mul"}
+_OPERATORS |= {"=": "eq", "<": "lt", ">": "gt", SELECT: "mux", READ: "read"}
+_OPERATORS |= {REGISTER: "reg", MEMORY: "mem"}
 
 _VERILOG = """
     always and assign automatic begin buf bufif0 bufif1 case casex casez cell cmos config deassign
@@ -71,42 +81,94 @@ def legal_name(name: str) -> str:
     return f"{plain}_" if plain in RESERVED else plain
 
 
-def name_signals(graph: SignalGraph, module: str, inlined: Container[Signal]) -> dict[Signal, str]:
-    """Identifiers for all but the inlined signals: first the ports, then by owner.
+def name_by_role(graph: SignalGraph, wanted: Container[Signal]) -> None:
+    """Name those of the `wanted` signals that have no name, if what they do suggests one."""
 
-    A signal without a name is numbered after its owner, the first named signal that it feeds.
+    def suggest(bits: Bits, name: str) -> None:
+        signal = bits[0][0]
+        if signal and not signal.name and signal in wanted and signal.bits == bits:
+            signal.name = name
+
+    for signal in graph.signals:
+        if signal.memory and signal.memory.name:
+            suggest(signal.bits, f"{signal.memory.name}_read_data")
+            suggest(signal.operands[0], f"{signal.memory.name}_read_address")
+        for update in signal.updates if signal.name else ():
+            if signal.kind == MEMORY:
+                suggest(update.enable, f"{signal.name}_write_enable")
+                suggest(update.address, f"{signal.name}_write_address")
+                suggest(update.value, f"{signal.name}_write_data")
+            elif len(signal.updates) == 1:
+                suggest(update.enable, f"{signal.name}_enable")
+                suggest(update.value, f"{signal.name}_next")
+    for signal in graph.signals:
+        subject = signal.operands[0][0][0] if signal.kind in ("=", "~") else None
+        if subject and subject.name and subject.bits == signal.operands[0]:
+            if signal.kind == "~":
+                suggest(signal.bits, f"not_{subject.name}")
+            elif (value := constant_value(signal.operands[1])) is not None:
+                suggest(signal.bits, f"{subject.name}_is_{value}")
+
+
+def name_terms(graph: SignalGraph, wanted: Container[Signal]) -> None:
+    """Name the other `wanted` signals by their operator and the first named signal that they feed.
+
+    So `sum_xor2` is an intermediate term of `sum`.
     """
-    names: dict[Signal, str] = {}
-    taken = {CLOCK, RESET, module}
-
-    def give(signal: Signal, wish: str) -> None:
-        name, number = wish, 1
-        while name in taken:
-            number += 1
-            name = f"{wish}_{number}"
-        taken.add(name)
-        names[signal] = name
-
-    ports = [*graph.inputs, *graph.outputs]
-    inner = [signal for signal in graph.signals if signal.name and signal not in ports]
-    inner.sort(key=lambda signal: natural_order(signal.name or ""))
-    for group in (ports, inner):
-        # A name that can stay as it is must not be lost to one that had to change.
-        for signal in group:
-            if signal.name and signal.name == legal_name(signal.name) and signal.name not in taken:
-                give(signal, signal.name)
-        for signal in group:
-            if signal not in names:
-                give(signal, legal_name(signal.name or "in"))
 
     def unnamed_sources(signal: Signal) -> list[Signal]:
         return [each for each in signal.sources() if not each.name and each.kind != INPUT]
 
     seen: set[Signal] = set()
-    for owner in (*graph.outputs, *inner):
+    owners = [signal for signal in graph.signals if signal.name]
+    terms = {}
+    # A register's next value may use what was computed for a named wire, but seldom the reverse.
+    for owner in sorted(owners, key=lambda signal: signal.is_state):
         cone = post_order(owner, unnamed_sources, seen)
-        unnamed = (signal for signal in cone if signal is not owner and signal not in inlined)
+        unnamed = (signal for signal in cone if signal is not owner and signal in wanted)
         for number, signal in enumerate(unnamed, 1):
-            role = {REGISTER: "reg", MEMORY: "mem"}.get(signal.kind, "")
-            give(signal, f"{names[owner].rstrip('_')}_{role}{number}")
+            terms[signal] = f"{owner.name}_{_OPERATORS[signal.kind]}{number}"
+    for signal, name in terms.items():
+        signal.name = name
+
+
+def identifiers(graph: SignalGraph, taken: Iterable[str], prefix: str = "") -> dict[Signal, str]:
+    """The identifier of each signal that a module declares, ports first. The others are inlined.
+
+    Args:
+        taken: Identifiers that mean something else in the module.
+        prefix: A beginning that names lose, since the module's own name says as much.
+    """
+    declared = set(graph.signals) - choose_inlined(graph)
+    named = [(signal, signal.name) for signal in (*graph.inputs, *graph.signals) if signal.name]
+    full_names = {name for _, name in named}
+    for signal, name in named:
+        if (short := name.removeprefix(prefix)) == legal_name(short) and short not in full_names:
+            signal.name = short
+    name_by_role(graph, declared)
+    name_terms(graph, declared)
+
+    names: dict[Signal, str] = {}
+    used = {CLOCK, RESET, UNUSED, *taken}
+
+    def give(signal: Signal, wish: str) -> None:
+        name, number = wish, 1
+        while name in used:
+            number += 1
+            name = f"{wish}_{number}"
+        used.add(name)
+        names[signal] = name
+
+    ports = [*graph.inputs, *graph.outputs]
+    declared.difference_update(ports)
+    inner = [signal for signal in graph.signals if signal in declared]
+    inner.sort(key=lambda signal: natural_order(signal.name or ""))
+    for group in (ports, inner):
+        # A name that can stay as it is must not be lost to one that had to change.
+        for signal in group:
+            if signal.name and signal.name == legal_name(signal.name) and signal.name not in used:
+                give(signal, signal.name)
+        for signal in group:
+            if signal not in names:
+                give(signal, legal_name(signal.name or "in"))
     return names

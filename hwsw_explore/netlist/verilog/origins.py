@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import pyrtl
 
-from hwsw_explore.netlist.verilog.graph import MEMORY, WIRE, Bit, Signal, read_graph
-from hwsw_explore.netlist.verilog.writer import MODULE, identifiers
+from hwsw_explore.netlist.verilog.graph import INPUT, MEMORY, NET, Signal, component_of
+from hwsw_explore.netlist.verilog.hierarchy import ModuleOf, read_hierarchy
+from hwsw_explore.netlist.verilog.writer import MODULE, declared_names
 
 
 class BitOrigin(NamedTuple):
@@ -27,33 +28,33 @@ class Origins(NamedTuple):
     memories: dict[str, BitOrigin]
 
 
-def find_origins(block: pyrtl.Block) -> Origins:
-    """The origins of the identifiers that `to_verilog(block)` declares."""
+def find_origins(block: pyrtl.Block, module_of: ModuleOf | None = None) -> Origins:
+    """The origins of what `to_verilog` declares. A submodule's signal is `instance.signal`."""
     origins = Origins({}, {})
-    for signal, name in identifiers(read_graph(block), MODULE).items():
+    top, submodules = read_hierarchy(block, module_of)
+    scopes = ["", *(f"{each.instance}." for each in submodules)]
+    paths = {
+        signal: scope + name
+        for scope, names in zip(scopes, declared_names(top, submodules, MODULE), strict=True)
+        for signal, name in names.items()
+        if signal.kind not in (INPUT, NET)
+    }
+    for signal, name in paths.items():
         if signal.kind == MEMORY:
             # With several write ports, each word takes its data from the memory's own multiplexer.
-            written = [_component(update.value[0]) for update in signal.updates]
+            written = [component_of(update.value[0]) for update in signal.updates]
             data = written[0] if len(written) == 1 else None
             origins.memories[name] = BitOrigin(signal.component, data)
         elif signal.updates:
             origins.wires[name] = _register_bits(signal)
         else:
-            origins.wires[name] = [BitOrigin(_component((signal, n))) for n in range(signal.width)]
+            origins.wires[name] = [BitOrigin(component_of(bit)) for bit in signal.bits]
     return origins
 
 
 def _register_bits(register: Signal) -> list[BitOrigin]:
     return [
-        BitOrigin(register.component, _component(bit), _component(update.enable[0]))
+        BitOrigin(register.component, component_of(bit), component_of(update.enable[0]))
         for update in register.updates
         for bit in update.value
     ]
-
-
-def _component(bit: Bit) -> str | None:
-    """The component of the operator or register that drives a bit, through any named wires."""
-    signal, position = bit
-    while signal is not None and signal.kind == WIRE:
-        signal, position = signal.operands[0][position]
-    return signal.component if signal else None
