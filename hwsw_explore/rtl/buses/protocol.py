@@ -94,7 +94,7 @@ class MappedMaster(BusMaster):
 
 @dataclass(frozen=True)
 class BusProtocol:
-    """All that the package knows about one protocol. Its C is in the templates `bus_NAME`.
+    """All that the package knows about one protocol.
 
     Attributes:
         slave: Builds the slave from the address map, a transfer's cycles, `busy` and the read data.
