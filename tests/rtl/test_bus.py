@@ -151,12 +151,12 @@ def test_the_interrupt_is_latched_until_it_is_cleared(bus, pipeline):
 
 def test_no_axi_input_reaches_an_output_without_a_clock():
     block = generate(build(hx.Design(**KNOBS, bus="axi-lite")).coprocessor)
-    reached = set(block.wirevector_subset(Input))
+    reached, registered = set(block.wirevector_subset(Input)), set()
     for net in block:
-        if net.op != "r" and reached.intersection(net.args):
-            reached.update(net.dests)
+        if reached.intersection(net.args):
+            (registered if net.op == "r" else reached).update(net.dests)
     assert {wire.name for wire in reached if isinstance(wire, Output)} == set()
-    assert any(wire.name == "bus_read_data" for wire in reached)
+    assert any(wire.name == "bus_address" for wire in registered)
 
 
 def test_an_early_read_of_the_ports_is_wrong():

@@ -42,8 +42,8 @@ endtask
 def _slave(layout: AddressMap, cycles: int, busy: WireVector, read_data: WireVector) -> HostAccess:
     """The slave, which serves one transaction at a time. No input reaches an output but by a clock.
 
-    It takes a request in the last cycle but one, and responds in the last. A write takes effect
-    with its response, so its address and data are kept. A read's data is kept for a slow master.
+    It registers a request in the first cycle, acknowledges it in the last but one, and makes the
+    access and responds in the last. A read's data is then kept for a master that stalls.
     """
     pin = {
         each.name: Input(each.bits, each.name) for each in _pins(layout) if each.direction == "in"
@@ -61,28 +61,28 @@ def _slave(layout: AddressMap, cycles: int, busy: WireVector, read_data: WireVec
     writing.next <<= select(begins, picks_write, writing)
 
     written, asked = (concat(*split_address(layout, pin[name])) for name in ("AWADDR", "ARADDR"))
-    address = select(writing & ~free, hold("bus_write_address", free, written), asked)
+    address = hold("bus_address", free, select(picks_write, written, asked))
     window, chunk = split_address(layout, address)
+    data = hold("bus_write_data", free, pin["WDATA"])
 
     # A run can end during a transaction, but cannot begin.
-    is_locked, refused = locked(layout, window, busy), Register(1, "bus_refused", reset_value=0)
-    partial = ~equals(pin["WSTRB"], (1 << len(pin["WSTRB"])) - 1)
-    at_first = select(picks_write, partial, pin["ARVALID"] & is_locked)
-    refused.next <<= select(free, at_first, refused | ~responding & is_locked)
+    refused = Register(1, "bus_refused", reset_value=0)
+    partial = picks_write & ~equals(pin["WSTRB"], (1 << len(pin["WSTRB"])) - 1)
+    refused.next <<= select(free, partial, refused | ~responding & locked(layout, window, busy))
 
     takes_write, takes_read = accepting & writing, accepting & ~writing
     held = Register(layout.width, "bus_data", reset_value=0)  # it may be part of a secret
-    held.next <<= select(takes_read, read_data, held)
+    offered = select(delayed("bus_read_due", takes_read, 1, reset_value=0), read_data, held)
+    held.next <<= offered
     response = concat(refused, Const(0, 1))  # SLVERR or OKAY
     driven = {"AWREADY": takes_write, "WREADY": takes_write, "ARREADY": takes_read}
     driven |= {"BVALID": responding & writing, "BRESP": response}
-    driven |= {"RVALID": responding & ~writing, "RRESP": response, "RDATA": held}
+    driven |= {"RVALID": responding & ~writing, "RRESP": response, "RDATA": offered}
     for name, value in driven.items():
         output(name, value)
 
     write = delayed("bus_write_due", takes_write, 1, reset_value=0) & ~refused
-    data = hold("bus_write_data", free, pin["WDATA"])
-    return HostAccess(window, chunk, data, write, refused | is_locked)
+    return HostAccess(window, chunk, data, write, refused)
 
 
 class AxiLiteMaster(MappedMaster):
@@ -140,7 +140,7 @@ AXI_LITE = BusProtocol(
         inverse of `ARESETn` to `rst`. The slave serves one transaction at a time, in {cycles}
         cycles if the master does not stall. Reads and writes take turns.""",
         """During a run only `status` and the interrupt's windows are served. A transaction that
-        begins then and names another is refused with SLVERR: a write has no effect, and a read
+        finds the core busy and names another is refused with SLVERR: a write has no effect, and a read
         gives zero. So is a write of less than a whole bus word, at any time.""",
     ),
     testbench_task=_TRANSFER,
