@@ -44,7 +44,7 @@ class BusSlave(Component):
         write = named("bus_write", access.write)
         most = max(layout.chunks(window.name) for window in layout.windows if window.writable)
         lines = [equals(access.chunk, number) for number in range(most)]
-        outputs = {"data": delayed("bus_written", access.data, self.stages), "chunk": access.chunk}
+        outputs = {"data": delayed("write_data", access.data, self.stages), "chunk": access.chunk}
         outputs |= {"pin data": access.data, "refused": access.refused}
         if self.serves_ram:
             outputs["chunk lines"] = concat_list(lines)
@@ -69,7 +69,7 @@ class BusSlave(Component):
             elif window.name in ALWAYS_SERVED:
                 outputs[f"writes {window.name}"] = writes & first_chunk
             if window.name not in ALWAYS_SERVED:
-                writes = delayed(f"bus_writes{number}", writes, self.stages, reset_value=0)
+                writes = delayed(f"writes_{window.name}", writes, self.stages, reset_value=0)
                 strobes = [writes & line for line in lines[: layout.chunks(window.name)]]
                 outputs[f"strobes {window.name}"] = concat_list(strobes)
                 outputs[f"completes {window.name}"] = strobes[-1]
@@ -86,4 +86,7 @@ def add_bus_slave(core: Composition, design: Coprocessor) -> Instance:
     )
     serves_ram, stages = timing.ram is not None, timing.control_stages
     slave = BusSlave(bus.kind, bus.cycles, AddressMap(bus.width, windows), serves_ram, stages)
-    return core.add("bus slave", slave)
+    instance = core.add("bus slave", slave)
+    for port in ("data", "pin data"):
+        core.label(instance[port], "write_data")
+    return instance

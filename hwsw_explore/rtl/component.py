@@ -4,6 +4,7 @@ A composition is the one description of the hardware. `elaborate` turns it into 
 `hwsw_explore.cost` finds its area and its longest path without building all of it.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ Driver = Net | int
 Connection = Driver | list[Driver] | None
 
 # These say nothing of what a net holds.
-_GENERAL_PORTS = ("out", "any", "index")
+_GENERAL_PORT = re.compile(r"out|any|index|\d+")
 # One stencil can take 15 MB, so the cache is also emptied when it has this many nets, about 70 MB.
 _MOST_CACHED_NETS = 100_000
 _cached_stencils: WeakSet[Stencil] = WeakSet()
@@ -89,12 +90,12 @@ class Composition:
     >>> second = core.add("ring", Delay(bits=8, cycles=1), "second", value=first["out"])
     >>> first.connect(value=second["out"])
     >>> sorted(wire.name for wire in core.elaborate().wirevector_subset(pyrtl.Register))
-    ['first_1', 'second_1']
+    ['first_d1', 'second_d1']
     """
 
     def __init__(self) -> None:
         self.instances: list[Instance] = []
-        self.labels: dict[Driver, str] = {}
+        self.labels: dict[Net, str] = {}
 
     def add(
         self, line: str, component: Component, name: str = "", **connections: Connection
@@ -103,10 +104,10 @@ class Composition:
         self.instances.append(instance)
         return instance
 
-    def label(self, driver: Driver, label: str) -> Driver:
-        """Say what a net holds, for readers of the Verilog. Its first label counts."""
-        self.labels.setdefault(driver, label)
-        return driver
+    def label(self, net: Net, label: str) -> Net:
+        """Say what a net holds, for readers of the Verilog. Returns the net."""
+        self.labels[net] = label
+        return net
 
     def elaborate(self, labelled: bool = False) -> TaggedBlock:
         """The hardware as one PyRTL block, each net tagged with its instance's line.
@@ -147,18 +148,25 @@ class Composition:
         return block
 
     def _with_labels(self, block: TaggedBlock, instance: Instance, outputs: Outputs) -> Outputs:
-        """An output without a label of its own is called after its instance and its port."""
         labelled = dict(outputs)
+        copies: dict[int, WireVector] = {}
         for port, value in outputs.items():
-            if port in _GENERAL_PORTS or port.isdecimal():
-                usual = instance.name and f"{instance.name} {port}".removesuffix(" out")
-            else:
-                usual = f"{instance.name or instance.line} {port}"
-            if value is not None and (label := self.labels.get(instance[port], usual)):
-                labelled[port] = WireVector(len(value))
-                labelled[port] <<= value
-                block.labels[labelled[port].name] = label.replace(" ", "_")
+            label = self.labels.get(instance[port]) or _usual_label(instance, port)
+            if value is None or not label:
+                continue
+            if id(value) not in copies:
+                copies[id(value)] = copy = WireVector(len(value))
+                copy <<= value
+                block.labels[copy.name] = label.replace(" ", "_")
+            labelled[port] = copies[id(value)]
         return labelled
+
+
+def _usual_label(instance: Instance, port: str) -> str:
+    """An output is called after its instance and its port, if those say anything."""
+    if _GENERAL_PORT.fullmatch(port):
+        return instance.name if port == "out" else ""
+    return f"{instance.name or instance.line}_" + re.sub(r" (?=\d+$)", "", port)
 
 
 def _build(block: TaggedBlock, instance: Instance, ports: Mapping[str, Any]) -> Outputs:

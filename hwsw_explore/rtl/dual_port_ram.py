@@ -87,7 +87,7 @@ class DualPortStorage(RamStorage):
             "host access",
             HostPortAccess(self.m, self.bus_width, self.design.address_map.chunk_bits),
             chunk=slave["chunk"],
-            writes=arbitrate(core, "host access", strobes)[0],
+            writes=arbitrate(core, "host access", strobes, "host_writes_element")[0],
             word=self.ram["chunk"],
         )
         self.ram.connect(
@@ -104,7 +104,7 @@ class DualPortStorage(RamStorage):
         self, units: Sequence[ControlledUnit], readers: Readers, idle: Driver
     ) -> dict[int, Driver]:
         writers = [(unit.write.active, unit.write.place or 0) for unit in units]
-        return {0: self._merge("read addresses", [*readers[0], *writers])}
+        return {0: self._merge("read addresses", [*readers[0], *writers], "core_address")}
 
     def _add_ram(
         self, units: Sequence[ControlledUnit], addresses: Mapping[int, Driver]

@@ -68,7 +68,7 @@ class ExtendedRam(RamStorage):
             self._port(name) for name in ("write_enables", "write_addresses", "write_data")
         )
         bits = index_bits(self.design.datapath.registers)
-        lines = self._decode("write addresses", bits, address, enable)
+        lines = self._decode("write", bits, address, enable)
         self.ram.connect(write_enables=[lines["ram"]])
         lender.connect(spare_writes=[lines[str(number)] for number in numbers], spare_data=data)
         return element
@@ -80,19 +80,23 @@ class ExtendedRam(RamStorage):
         registers = ("read_data0",) * self.has_read_registers
         ram = RamArray(datapath.registers - datapath.spares, self.m, 1, 1, registers)
         self.ram = core.add("RAM", ram, ELEMENTS, read_addresses=[address])
-        lines = self._decode("read addresses", self.address_bits, address, 1)
+        lines = self._decode("read", self.address_bits, address, 1)
         self.overlay = core.add(
             "operands",
             SpareOverlay(self.m, datapath.spares),
-            word=self.ram["0"],
+            word=core.label(self.ram["0"], "read_data0"),
             lines=[lines[str(number)] for number in range(datapath.spares)],
         )
-        return {0: self.overlay["out"]}
+        return {0: core.label(self.overlay["out"], "read0_element")}
 
-    def _decode(self, line: str, bits: int, address: Driver, enable: Driver) -> Instance:
+    def _decode(self, port: str, bits: int, address: Driver, enable: Driver) -> Instance:
         datapath = self.design.datapath
         decoder = SpareAddresses(bits, datapath.registers - datapath.spares, datapath.spares)
-        return self.core.add(line, decoder, address=address, enable=enable)
+        lines = self.core.add(f"{port} addresses", decoder, address=address, enable=enable)
+        self.core.label(lines["ram"], f"{port}s_ram")
+        for number in range(datapath.spares):
+            self.core.label(lines[str(number)], f"{port}s_spare{number}")
+        return lines
 
     def _port(self, name: str) -> list[Driver]:
         drivers = self.ram.connections[name]

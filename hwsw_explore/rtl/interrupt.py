@@ -35,6 +35,7 @@ def add_interrupt(core: Composition, slave: Instance, done: Driver) -> Driver:
     return core.add(
         "bus slave",
         Interrupt(),
+        "interrupt",
         done=done,
         bit=slave["pin data"],
         at_enable=slave[f"at {INTERRUPT_ENABLE}"],

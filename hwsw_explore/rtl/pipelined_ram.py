@@ -59,12 +59,14 @@ class PipelinedRam(RamStorage):
         core, timing, readers = self.core, self.timing, self._readers(units)
         self.idle, self.host_address = idle, self._host_address()
         self.addresses = {
-            port: self._stage(f"read{port}_decoded", self._merge("read addresses", sharers))
+            port: self._stage(
+                f"read{port}_decoded", self._merge("read addresses", sharers, f"read{port}_decoded")
+            )
             for port, sharers in readers.items()
         }
         addresses = {n: self._stage(f"read{n}_address", at) for n, at in self.addresses.items()}
         addresses[0] = self._merge(
-            "read addresses", [(idle, self.host_address), (1, addresses.get(0, 0))]
+            "read addresses", [(idle, self.host_address), (1, addresses.get(0, 0))], "read0_address"
         )
         self.words = self._add_ram(units, dict(sorted(addresses.items())))
 
@@ -103,11 +105,17 @@ class PipelinedRam(RamStorage):
         }
         host_writes, patched = self._add_host_write(self.element)
         enable, address, data = ports.get(0, (0, 0, 0))
-        busy, idle = decode(core, "write addresses", 1, self.idle, 2)
+        busy, idle = decode(
+            core, "write addresses", 1, self.idle, ["core_owns_ram", "host_owns_ram"]
+        )
         ports[0] = _WritePort(
-            arbitrate(core, "write addresses", [host_writes, enable])[0],
-            self._merge("write addresses", [(self.idle, self.host_address), (1, address)]),
-            select_ahead(core, "write-back", "write_host", self.m, [(busy, data), (idle, patched)]),
+            arbitrate(core, "write addresses", [host_writes, enable], "write0_enable")[0],
+            self._merge(
+                "write addresses", [(self.idle, self.host_address), (1, address)], "write0_address"
+            ),
+            select_ahead(
+                core, "write-back", "write0_data", self.m, [(busy, data), (idle, patched)]
+            ),
         )
         enables, addresses, values = map(list, zip(*(ports[n] for n in sorted(ports)), strict=True))
         self.ram.connect(write_enables=enables, write_addresses=addresses, write_data=values)
@@ -121,13 +129,17 @@ class PipelinedRam(RamStorage):
     def _add_write_port(self, port: int, sharers: Sequence[Writer]) -> _WritePort:
         """The port's data, with its enable and address a cycle before."""
         core, name, stages = self.core, f"write{port}", self.timing.result_stages
-        enable, _ = arbitrate(core, "write addresses", [line for line, _, _ in sharers])
-        address = self._merge("write addresses", [(line, place) for line, place, _ in sharers])
+        enable, _ = arbitrate(
+            core, "write addresses", [line for line, _, _ in sharers], f"{name}_pending"
+        )
+        address = self._merge(
+            "write addresses", [(line, place) for line, place, _ in sharers], f"{name}_decoded"
+        )
         choices = [
             (self._stage(f"{name}_unit{number}", line, bits=1), result)
             for number, (line, _, result) in enumerate(sharers)
         ]
-        data = select_ahead(core, "write-back", name, self.m, choices)
+        data = select_ahead(core, "write-back", f"{name}_result", self.m, choices)
         return _WritePort(
             self._stage(f"{name}_pending", enable, 1 + stages, bits=1),
             self._stage(f"{name}_decoded", address, 1 + stages),
@@ -143,6 +155,7 @@ class PipelinedRam(RamStorage):
         source = core.add(
             "read addresses",
             PortSource(datapath.registers, len(datapath.constants), len(met)),
+            f"{name}_from",
             address=self.addresses[port],
             written=[each.address for each in met.values()],
             enables=[each.enable for each in met.values()],
@@ -160,7 +173,7 @@ class PipelinedRam(RamStorage):
             (self._stage(f"{name}_from{number}", source[line], late, bits=1), value)
             for number, (line, value) in enumerate((options | {"ram": self.words[port]}).items())
         ]
-        return select_ahead(core, "operands", name, self.m, choices)
+        return select_ahead(core, "operands", f"{name}_value", self.m, choices)
 
     def _add_operand(
         self, unit: ControlledUnit, position: int, words: Mapping[int, Driver]

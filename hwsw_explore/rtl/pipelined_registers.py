@@ -86,7 +86,7 @@ class PipelinedRegisters(RegisterStorage):
     def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
         core, stages = self.core, self.timing.result_stages
         results = [
-            delay(core, "write-back", f"{unit.wiring.name}_written", result, stages, self.m)
+            delay(core, "write-back", f"{unit.wiring.name}_result", result, stages, self.m)
             for unit, result in zip(units, results, strict=True)
         ]
         for choice, register in self.operands.items():
@@ -99,7 +99,9 @@ class PipelinedRegisters(RegisterStorage):
                 for unit, lines, result in zip(units, self.write_lines, results, strict=True)
                 if number in self.design.datapath.stored_by(unit.wiring)
             ]
-            writes, _ = arbitrate(core, "write decoders", [line for line, _ in writers])
+            writes, _ = arbitrate(
+                core, "write decoders", [line for line, _ in writers], f"r{number}_write"
+            )
             host = [(self.idle, spread["out"])] if self.strobes[number] else []
             register.connect(
                 enable=delay(core, "write decoders", f"r{number}_enable", writes, 1, reset_value=0),
@@ -147,6 +149,7 @@ class PipelinedRegisters(RegisterStorage):
             forwarding = core.add(
                 "read decoders",
                 RegisterForwarding(len(sources), meetings),
+                f"{name}_from",
                 reads=lines,
                 writes=[
                     self.write_lines[unit][cast(int, sources[number])] for number, unit in meetings

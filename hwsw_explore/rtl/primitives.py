@@ -81,7 +81,7 @@ class Hold(Component):
         return {"enable": 1, "value": self.bits}
 
     def build(self, name: str, enable: WireVector, value: WireVector) -> Outputs:
-        held = hold(name, enable, value)
+        held = hold(f"{name}_held" if self.bypass else name, enable, value)
         return {"out": select(enable, value, held) if self.bypass else held}
 
 
@@ -123,6 +123,7 @@ def multiplex(
     bits: int,
     index: Driver | None,
     options: Sequence[Driver],
+    label: str,
     form: type[Multiplexer] = Multiplexer,
 ) -> Driver:
     """The option that `index` chooses. A lone option takes no hardware."""
@@ -132,7 +133,8 @@ def multiplex(
     constants: tuple[int | None, ...] = (None,) * len(wires)
     if len(wires) < len(options):
         constants = tuple([each if isinstance(each, int) else None for each in options])
-    return core.add(line, form(bits, constants), index=index, wires=wires)["out"]
+    multiplexer = core.add(line, form(bits, constants), index=index, wires=wires)
+    return core.label(multiplexer["out"], label)
 
 
 def delay(
@@ -151,21 +153,24 @@ def delay(
 
 
 def decode(
-    core: Composition, line: str, enable: Driver, index: Driver | None, count: int
+    core: Composition, line: str, enable: Driver, index: Driver | None, labels: Sequence[str]
 ) -> list[Driver]:
-    """The lines of a `Decoder`. A lone line takes no hardware."""
-    if count == 1:
+    """The lines of a `Decoder`, one for each of the `labels`. A lone line takes no hardware."""
+    if len(labels) == 1:
         return [enable]
-    decoder = core.add(line, Decoder(count), enable=enable, index=index).number
-    return [(decoder, str(number)) for number in range(count)]
+    decoder = core.add(line, Decoder(len(labels)), enable=enable, index=index)
+    return [core.label(decoder[str(number)], label) for number, label in enumerate(labels)]
 
 
 def arbitrate(
-    core: Composition, line: str, lines: list[Driver], first: int = 0
+    core: Composition, line: str, lines: list[Driver], label: str, first: int = 0
 ) -> tuple[Driver, Driver]:
-    """The `any` and the `index` of a `OneHotEncoder`. A lone line takes no hardware."""
+    """The `any` and the `index` of a `OneHotEncoder`. A lone line takes no hardware.
+
+    They are labelled `label` and `label_source`.
+    """
     if len(lines) < 2:
         active = lines[0] if lines else 0
         return active, active if first else 0
     encoder = core.add(line, OneHotEncoder(len(lines), first), lines=lines)
-    return encoder["any"], encoder["index"]
+    return core.label(encoder["any"], label), core.label(encoder["index"], f"{label}_source")

@@ -70,7 +70,8 @@ def add_roms(core: Composition, roms: Sequence[Rom], address: Driver, enable: Dr
     ]
     live = tuple(reduce(or_, rom.words) for rom in roms)
     banks = BankMultiplexer(roms[0].bits, live, roms[0].address_bits)
-    return core.add("program", banks, "bank", address=address, enable=enable, words=words)["out"]
+    chosen = core.add("program", banks, "bank", address=address, enable=enable, words=words)
+    return core.label(chosen["out"], "bank_word")
 
 
 def add_upload(core: Composition, design: Coprocessor, slave: Instance, window: str) -> Driver:

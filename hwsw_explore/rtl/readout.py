@@ -90,14 +90,14 @@ class InputCheck(Component):
     A run keeps secrets in the registers of its point, and the next one must not start from those.
 
     Attributes:
-        coordinates: The number and the bits of each of the point's windows.
+        coordinates: The name and the bits of each of the point's windows.
         validates: Whether a coordinate that is too long does not count as written.
         scalar_bits: Those of the scalar's window, or 0 if the host writes digits.
         stages: The cycles by which the strobes come later than the data.
     """
 
     bus_width: int
-    coordinates: tuple[tuple[int, int], ...]
+    coordinates: tuple[tuple[str, int], ...]
     validates: bool
     scalar_bits: int
     stages: int = 0
@@ -122,12 +122,13 @@ class InputCheck(Component):
         def overflows(bits: int) -> WireVector:
             """High if the data, as a last chunk, has ones beyond the window's end."""
             used = bits % self.bus_width
-            beyond = ~equals(data[used:], 0) if used else Const(0, 1)
-            return delayed(f"beyond{bits}", beyond, self.stages if used else 0)
+            name = f"data_beyond_{bits}_bits"
+            beyond = named(name, ~equals(data[used:], 0)) if used else Const(0, 1)
+            return delayed(name, beyond, self.stages if used else 0)
 
         faults = []
-        for (number, bits), strobe in zip(self.coordinates, strobes, strict=True):
-            written = Register(len(strobe), f"written_{number}", reset_value=0)
+        for (window, bits), strobe in zip(self.coordinates, strobes, strict=True):
+            written = Register(len(strobe), f"{window}_written", reset_value=0)
             marks = written | strobe
             if self.validates:
                 last = select(strobe[-1], ~overflows(bits), written[-1])
@@ -160,10 +161,10 @@ class Verdict(Component):
     def build(self, name: str, flags: list[WireVector], **lines: WireVector) -> Outputs:
         start, done, zero_scalar = lines["start"], lines["done"], lines["zero_scalar"]
         identity, invalid, *exceptions = flags
-        invalid = invalid | lines["bad_digits"] | lines["refused"]
+        invalid = named("invalid", invalid | lines["bad_digits"] | lines["refused"])
         failures = [invalid, *(each & ~invalid & ~zero_scalar for each in exceptions)]
-        failed = any_of(failures)
-        identity = (identity | zero_scalar) & ~failed
+        failed = named("failed", any_of(failures))
+        identity = named("identity", (identity | zero_scalar) & ~failed)
         finished = flag("finished", done, start)
         reported = flag("reported", done, start | lines["acknowledged"])
         shown = [finished & identity, *(reported & each for each in failures)]
@@ -251,7 +252,10 @@ def add_readout(
     valid = None
     if design.digits:
         verdict = _add_verdict(core, design, slave, issue, flags)
-        flags, valid = [verdict[str(number)] for number in range(len(flags))], verdict["valid"]
+        guards, causes = design.schedule.program.guards(), design.schedule.program.causes()
+        names = ["identity", "invalid", *(f"guard{guards.index(each) + 1}" for each in causes)]
+        flags = [core.label(verdict[str(n)], f"status_{name}") for n, name in enumerate(names)]
+        valid = verdict["valid"]
         shown = (w.name for w in layout.windows if w.readable and w.register is not None)
         results = [slave[f"at {name}"] for name in shown]
     interrupt = add_interrupt(core, slave, issue.timer["done"])
@@ -309,14 +313,14 @@ def _add_verdict(
     core: Composition, design: Coprocessor, slave: Instance, issue: Issue, flags: list[Driver]
 ) -> Instance:
     program, layout, timer = design.schedule.program, design.address_map, issue.timer
-    windows = {window.name: (number, window.bits) for number, window in enumerate(layout.windows)}
+    windows = {window.name: window.bits for window in layout.windows}
     check = core.add(
         "guards",
         InputCheck(
             layout.width,
-            tuple(windows[name] for name in program.inputs),
+            tuple((name, windows[name]) for name in program.inputs),
             validates=INVALID in program.guards(),
-            scalar_bits=windows[SCALAR][1] if SCALAR in windows else 0,
+            scalar_bits=windows.get(SCALAR, 0),
             stages=design.machine.timing.control_stages,
         ),
         start=timer["start"],

@@ -245,7 +245,7 @@ def _add_scalar_loop(
         """A signal that changes with a jump, held back until the jump's target is issued."""
         value: Driver = loop[signal]
         for stage in range(lag * timing.shortest_block):
-            name = f"{signal}_{stage + 1}"
+            name = f"{signal}_d{stage + 1}"
             value = core.add(loop.line, Hold(1), name, enable=timer["advance"], value=value)["out"]
         return value
 
@@ -255,18 +255,18 @@ def _add_scalar_loop(
 
     bits = design.microcode.address_bits
 
-    def by(signal: str, *options: Driver) -> Driver:
-        return multiplex(core, "program address", bits, loop[signal], options)
+    def by(signal: str, label: str, *options: Driver) -> Driver:
+        return multiplex(core, "program address", bits, loop[signal], options, label)
 
     first: Driver = 0
     if not form.scalars.fixed_length:
         *entries, no_digits = entries
-        first = by("empty", 0, no_digits)
+        first = by("empty", "first_address", 0, no_digits)
     *rows, after_loop = entries
-    target = by("last", by("digit", *rows), after_loop)
+    target = by("last", "jump_target", by("digit", "digit_entry", *rows), after_loop)
     target = delay(core, "program address", "jump_target", target, lag, bits)
     if form.scalars.skips_zeros:
-        first, target = 0, by("skipping", target, first)
+        first, target = 0, by("skipping", "jump_or_skip_target", target, first)
     return {"first": first, "jumps": loop["jumps"], "target": target}
 
 
@@ -282,12 +282,13 @@ def _add_routine_choice(
     line = "program address"
     starts = [window.starts for window in design.address_map.windows if window.starts]
     if selecting := [strobe for strobe, each in zip(strobes, starts, strict=True) if each.select]:
-        value, _ = arbitrate(core, line, selecting)
+        value, _ = arbitrate(core, line, selecting, "starts_selected")
         held = core.add(line, Hold(1), "select", enable=issue.timer["start"], value=value)
         issue.select = held["out"]
     bits, lag = design.microcode.address_bits, design.machine.timing.control_stages
     # The address comes long before its strobe. With a pipeline it is gone by then.
     early: list[Driver] = [slave[f"at {w.name}"] for w in design.address_map.windows if w.starts]
-    _, index = arbitrate(core, line, strobes if lag else early)
+    _, index = arbitrate(core, line, strobes if lag else early, "routine")
     options = [entries[each.entry] for each in starts]
-    return delay(core, line, "routine", multiplex(core, line, bits, index, options), lag, bits)
+    entry = multiplex(core, line, bits, index, options, "routine_entry")
+    return delay(core, line, "routine_entry", entry, lag, bits)

@@ -2,20 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
 
 from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.datapath import OperandWiring
+from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
 from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, arbitrate, decode, multiplex
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
 from hwsw_explore.rtl.shared_bus import ReadGrants, share_bus
-from hwsw_explore.rtl.unit_control import ControlledUnit
+from hwsw_explore.rtl.unit_control import Access, ControlledUnit
 
 #: One who writes to a RAM's port: a line that says when, the address, and the data.
 Writer = tuple[Driver, Driver, Driver]
@@ -99,11 +101,13 @@ class Storage(ABC):
     def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
         """Returns the element that the host addresses."""
 
-    def _addressed(self, windows: list[AddressWindow], bits: int, options: list[Driver]) -> Driver:
+    def _addressed(
+        self, windows: list[AddressWindow], bits: int, options: list[Driver], label: str
+    ) -> Driver:
         """The option of the window that the host addresses."""
         lines: list[Driver] = [self.slave[f"at {window.name}"] for window in windows]
-        _, index = arbitrate(self.core, "host access", lines)
-        return multiplex(self.core, "host access", bits, index, options)
+        _, index = arbitrate(self.core, "host access", lines, "at_element")
+        return multiplex(self.core, "host access", bits, index, options, label)
 
 
 class RegisterStorage(Storage):
@@ -119,14 +123,14 @@ class RegisterStorage(Storage):
             # A unit that reads in place is chosen for its area, most of which is these.
             in_place = self.design.machine.unit(unit.wiring.pool).reads_in_place
             form = AndOrMultiplexer if in_place else Multiplexer
-            for operand, access in zip(unit.wiring.operands, unit.reads, strict=True):
+            for label, operand, access in _operands(unit):
                 sources = tuple(
                     [outputs[n] if isinstance(n, int) else n.value for n in operand.sources]
                 )
                 keys.append((access.place, sources))
                 if keys[-1] not in shared:
                     shared[keys[-1]] = multiplex(
-                        self.core, line, self.m, access.place, sources, form
+                        self.core, line, self.m, access.place, sources, label, form
                     )
             operands.append([shared[key] for key in keys])
         return operands
@@ -141,14 +145,19 @@ class RegisterStorage(Storage):
         }
         for unit, result in zip(units, results, strict=True):
             targets, (active, place, _) = unit.wiring.targets, unit.write
-            decoded = decode(core, "write decoders", active, place, len(targets))
+            labels = [f"{unit.wiring.name}_writes_r{target}" for target in targets]
+            decoded = decode(core, "write decoders", active, place, labels)
             for target, line in zip(targets, decoded, strict=True):
                 lines[target].append(line)
                 values[target].append(result)
         for number, register in self.registers.items():
             first = len(values[number]) - len(lines[number])
-            enable, index = arbitrate(core, "write decoders", lines[number], first)
-            value = multiplex(core, "write-back", self.m, index, values[number] or [0])
+            enable, index = arbitrate(
+                core, "write decoders", lines[number], f"r{number}_write", first
+            )
+            value = multiplex(
+                core, "write-back", self.m, index, values[number] or [0], f"r{number}_next"
+            )
             register.connect(enable=enable, value=value)
         return self._shown_element()
 
@@ -175,7 +184,7 @@ class RegisterStorage(Storage):
     def _shown_element(self) -> Driver:
         shown = {each: each.register for each in self.windows if each.readable}
         elements: list[Driver] = [self.registers[n]["out"] for n in shown.values() if n is not None]
-        return self._addressed(list(shown), self.m, elements)
+        return self._addressed(list(shown), self.m, elements, "host_element")
 
 
 class RamStorage(Storage):
@@ -193,8 +202,10 @@ class RamStorage(Storage):
                 words[port] = self._with_constants(port, addresses[port], words[port])
         return [
             [
-                multiplex(core, "operands", self.m, access.port, [words[n] for n in operand.ports])
-                for operand, access in zip(unit.wiring.operands, unit.reads, strict=True)
+                multiplex(
+                    core, "operands", self.m, access.port, [words[n] for n in operand.ports], label
+                )
+                for label, operand, access in _operands(unit)
             ]
             for unit in units
         ]
@@ -211,7 +222,8 @@ class RamStorage(Storage):
             enable, index, value = self._write_port(port, sharers)
             places = [place for _, place, _ in sharers]
             enables.append(enable)
-            addresses.append(multiplex(self.core, "write addresses", bits, index, places))
+            label = f"write{port}_address"
+            addresses.append(multiplex(self.core, "write addresses", bits, index, places, label))
             data.append(value)
         self.ram.connect(write_enables=enables, write_addresses=addresses, write_data=data)
         return element
@@ -236,7 +248,10 @@ class RamStorage(Storage):
     ) -> dict[int, Driver]:
         self.host_address = self._host_address()
         sharers = {**readers, 0: [(idle, self.host_address), *readers.get(0, ())]}
-        return {port: self._merge("read addresses", sharers[port]) for port in sorted(sharers)}
+        return {
+            port: self._merge("read addresses", sharers[port], f"read{port}_address")
+            for port in sorted(sharers)
+        }
 
     def _with_constants(self, port: int, address: Driver, word: Driver) -> Driver:
         """What a read port delivers: the RAM's word, or the constant that has the address."""
@@ -244,7 +259,8 @@ class RamStorage(Storage):
         constants = tuple(each.value for each in datapath.constants)
         if not self.has_buses:
             overlay = ConstantOverlay(self.m, datapath.registers, constants)
-            return core.add("operands", overlay, address=address, word=word)["out"]
+            chosen = core.add("operands", overlay, address=address, word=word)
+            return core.label(chosen["out"], f"read{port}_value")
         grants = ReadGrants(datapath.registers, len(constants), int(self.has_read_registers))
         lines = core.add("read addresses", grants, f"read_address{port}", address=address)
         drivers = [(lines[str(n)], value) for n, value in enumerate((word, *constants))]
@@ -254,25 +270,28 @@ class RamStorage(Storage):
         """Whether one of the writers writes, which, and its data."""
         core = self.core
         lines, _, values = map(list, zip(*sharers, strict=True))
-        enable, index = arbitrate(core, "write addresses", lines)
+        enable, index = arbitrate(core, "write addresses", lines, f"write{port}_enable")
         if self.has_buses:
             drivers = list(zip(lines, values, strict=True))
             return enable, index, share_bus(core, "write-back", f"write_bus{port}", self.m, drivers)
-        return enable, index, multiplex(core, "write-back", self.m, index, values)
+        return (
+            enable,
+            index,
+            multiplex(core, "write-back", self.m, index, values, f"write{port}_data"),
+        )
 
     def _host_address(self) -> Driver:
         address = self.design.datapath.address
         places: list[Driver] = [address(window.register or 0) for window in self.windows]
         bits = max(1, index_bits(self.design.datapath.registers))
-        return self._addressed(self.windows, bits, places)
+        return self._addressed(self.windows, bits, places, "host_address")
 
     def _readers(self, units: Sequence[ControlledUnit]) -> Readers:
         readers: dict[int, list[tuple[Driver, Driver]]] = defaultdict(list)
         for unit in units:
-            for operand, (active, place, index) in zip(
-                unit.wiring.operands, unit.reads, strict=True
-            ):
-                lines = decode(self.core, "read addresses", active, index, len(operand.ports))
+            for label, operand, (active, place, index) in _operands(unit):
+                labels = [f"{label}_on_port{port}" for port in operand.ports]
+                lines = decode(self.core, "read addresses", active, index, labels)
                 for port, line in zip(operand.ports, lines, strict=True):
                     readers[port].append((line, place or 0))
         return dict(sorted(readers.items()))
@@ -283,15 +302,17 @@ class RamStorage(Storage):
         writers: dict[int, list[Writer]] = defaultdict(list)
         for unit, result in zip(units, results, strict=True):
             ports, (active, place, index) = unit.wiring.write_ports, unit.write
-            lines = decode(self.core, "write addresses", active, index, len(ports))
+            labels = [f"{unit.wiring.name}_writes_port{port}" for port in ports]
+            lines = decode(self.core, "write addresses", active, index, labels)
             for port, line in zip(ports, lines, strict=True):
                 writers[port].append((line, place or 0, result))
         return dict(writers)
 
-    def _merge(self, line: str, sharers: Sequence[tuple[Driver, Driver]]) -> Driver:
+    def _merge(self, line: str, sharers: Sequence[tuple[Driver, Driver]], label: str) -> Driver:
         active, addresses = map(list, zip(*sharers, strict=True))
         merge = AddressMerge(self.address_bits, len(sharers))
-        return self.core.add(line, merge, active=active, addresses=addresses)["out"]
+        merged = self.core.add(line, merge, active=active, addresses=addresses)
+        return self.core.label(merged["out"], label)
 
     def _add_ram(
         self, units: Sequence[ControlledUnit], addresses: Mapping[int, Driver]
@@ -301,15 +322,22 @@ class RamStorage(Storage):
         registers = tuple(f"read_data{port}" for port in addresses if self.has_read_registers)
         ram = RamArray(self.design.datapath.registers, self.m, len(addresses), writes, registers)
         self.ram = self.core.add("RAM", ram, ELEMENTS, read_addresses=list(addresses.values()))
-        return {port: self.ram[str(number)] for number, port in enumerate(addresses)}
+        ports = enumerate(addresses)
+        return {port: self.core.label(self.ram[str(n)], f"read_data{port}") for n, port in ports}
 
     def _add_host_write(self, element: Driver) -> tuple[Driver, Driver]:
         """Whether the host writes, and the element with its chunk."""
         core, slave = self.core, self.slave
         strobes: list[Driver] = [slave[f"writes {w.name}"] for w in self.windows if w.writable]
-        writes, _ = arbitrate(core, "host access", strobes)
+        writes, _ = arbitrate(core, "host access", strobes, "host_writes_element")
         patch = Patch(self.m, self.bus_width)
         patched = core.add(
             "host access", patch, old=element, lines=slave["chunk lines"], data=slave["pin data"]
         )
-        return writes, patched["out"]
+        return writes, core.label(patched["out"], "patched_element")
+
+
+def _operands(unit: ControlledUnit) -> Iterator[tuple[str, OperandWiring, Access]]:
+    """The label, the wiring and the read of each of a unit's operands."""
+    labels = (f"{unit.wiring.name}_operand_{letter}" for letter in OPERAND_LETTERS)
+    return zip(labels, unit.wiring.operands, unit.reads, strict=False)

@@ -143,7 +143,10 @@ class _ControlRegisters:
             key = source.net, len(source.columns)
             if key not in self.shared:
                 line, options = self.controller.line, [source.net, other.net]
-                self.shared[key] = multiplex(self.core, line, key[1], self.issue.select, options)
+                label = f"{self.wiring.name}_selected_{letter}"
+                self.shared[key] = multiplex(
+                    self.core, line, key[1], self.issue.select, options, label
+                )
             pairs = zip(source.columns, other.columns, strict=True)
             source = WordField(self.shared[key], [a if a == b else (a, b) for a, b in pairs])
         port = self._index(fields.SOURCE_PORT, operand.ports, position)

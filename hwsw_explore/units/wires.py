@@ -180,9 +180,9 @@ def hold(name: str, enable: WireVector, value: WireVector) -> Register:
 def delayed(
     name: str, value: WireVector, cycles: int, reset_value: int | None = None
 ) -> WireVector:
-    """A delay line: `value` after a chain of `cycles` registers."""
+    """A delay line: `value` after a chain of `cycles` registers, `name_d1` and so on."""
     for cycle in range(cycles):
-        register = Register(len(value), f"{name}_{cycle + 1}", reset_value=reset_value)
+        register = Register(len(value), f"{name}_d{cycle + 1}", reset_value=reset_value)
         register.next <<= value
         value = register
     return value

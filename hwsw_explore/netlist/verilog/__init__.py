@@ -1,1 +1,1 @@
-"""Verilog-2001 for any PyRTL block: its signal graph, its identifiers and its text."""
+"""Verilog-2001 for any PyRTL block: its signal graph, modules, identifiers and its text."""

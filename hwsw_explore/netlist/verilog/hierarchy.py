@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import pyrtl
 
+from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.netlist.verilog.graph import (
     INPUT,
@@ -31,11 +32,12 @@ _Homes = Mapping[Signal, str | None]
 
 @dataclass(frozen=True)
 class Submodule:
-    """A module with one instance, and the top's bits to which each of its ports is connected."""
+    """A module with one instance. Its inputs' `sources` and outputs' `nets` are the top's."""
 
     name: str
     graph: SignalGraph = field(default_factory=lambda: SignalGraph([], [], []))
-    connections: dict[Signal, Bits] = field(default_factory=dict)
+    sources: dict[Signal, Bits] = field(default_factory=dict)
+    nets: dict[Signal, Signal] = field(default_factory=dict)
 
     @property
     def instance(self) -> str:
@@ -77,6 +79,8 @@ def read_hierarchy(
         signal.rewire(in_top)
     for module in modules.values():
         _add_inputs(module, imports[module.name], in_top)
+        for ports in (module.graph.inputs, module.graph.outputs):
+            ports.sort(key=lambda port: natural_order(port.name or ""))
     return top, list(modules.values())
 
 
@@ -127,7 +131,7 @@ def _add_outputs(
             module.graph.signals.append(port)
         top.signals.append(net)
         module.graph.outputs.append(port)
-        module.connections[port] = net.bits
+        module.nets[port] = net
         in_top.update(zip(bits, net.bits, strict=True))
     return in_top
 
@@ -142,7 +146,7 @@ def _add_inputs(
             bits = signal.bits[group[0] : group[-1] + 1]
             port = _stand_in(INPUT, signal, group, len(groups) == 1)
             module.graph.inputs.append(port)
-            module.connections[port] = tuple(in_top.get(bit, bit) for bit in bits)
+            module.sources[port] = tuple(in_top.get(bit, bit) for bit in bits)
             inside.update(zip(bits, port.bits, strict=True))
     for signal in module.graph.signals:
         signal.rewire(inside)

@@ -35,12 +35,13 @@ _BLOCK_RAM = '(* ram_style = "block", no_rw_check *) '
 
 
 class Instantiation(NamedTuple):
-    """An instance in a module: its `clocking` pins, and the bits on each of its other ports."""
+    """An instance in a module: its `clocking` pins, and what is on each of its other ports."""
 
     module: str
     instance: str
     clocking: Sequence[str]
-    connections: Mapping[str, Bits]
+    inputs: Mapping[str, Bits]
+    outputs: Mapping[str, Signal]
 
 
 def clocking_of(graph: SignalGraph) -> list[str]:
@@ -76,7 +77,11 @@ class ModuleWriter:
             kind = "reg" if signal.kind == REGISTER else "wire"
             ports.append(f"{_attributes(signal)}output {kind} {self.declared(signal)}")
         yield from (f"{head} (", *_listed(ports), ");")
-        paragraphs = [*self.paragraphs(), *map(self.instance, instances)]
+        paragraphs = [
+            *map(self.nets, instances),
+            *self.paragraphs(),
+            *map(self.instance, instances),
+        ]
         for paragraph in filter(None, (*paragraphs, self.unused(clocking, instances))):
             yield ""
             for line in paragraph:
@@ -88,8 +93,7 @@ class ModuleWriter:
         state = [signal for signal in self.names if signal.is_state]
         registers = (each for each in state if each not in self.functions | self.outputs)
         yield [f"{_attributes(signal)}reg {self.declared(signal)};" for signal in registers]
-        nets = [signal for signal in self.names if signal.kind == NET]
-        yield [f"wire {self.declared(signal)};" for signal in nets if signal not in self.outputs]
+        nets = (signal for signal in self.names if signal.kind == NET)
         written = {*state, *nets, *self.graph.inputs}
         wires = [each for each in self.graph.signals if each in self.names and not each.is_state]
         outputs = [signal for signal in self.graph.outputs if not signal.is_state]
@@ -106,15 +110,22 @@ class ModuleWriter:
             ]
             yield [*assignments, *self.process(root)]
 
+    def nets(self, each: Instantiation) -> list[str]:
+        """The declarations of the wires that an instance drives."""
+        nets = (net for net in each.outputs.values() if net not in self.outputs)
+        wires = [f"wire {self.declared(net)};" for net in nets]
+        return [f"// From {each.instance}", *wires] if wires else []
+
     def instance(self, each: Instantiation) -> list[str]:
         ports = [f".{pin}({pin})" for pin in each.clocking]
-        ports += [f".{port}({self.value(bits)})" for port, bits in each.connections.items()]
+        ports += [f".{port}({self.value(bits)})" for port, bits in each.inputs.items()]
+        ports += [f".{port}({self.names[net]})" for port, net in each.outputs.items()]
         return [f"{each.module} {each.instance} (", *_listed(ports), ");"]
 
     def unused(self, clocking: Sequence[str], instances: Sequence[Instantiation]) -> list[str]:
         """A wire that reads what nothing else does, such as pins that only a protocol asks for."""
         uses = [bits for signal in self.graph.signals for bits in signal.uses()]
-        uses += [bits for each in instances for bits in each.connections.values()]
+        uses += [bits for each in instances for bits in each.inputs.values()]
         read = {bit for bits in uses for bit in bits}
         needed = {*clocking_of(self.graph), *(pin for each in instances for pin in each.clocking)}
         parts = [pin for pin in clocking if pin not in needed]
@@ -223,7 +234,7 @@ class ModuleWriter:
             return _number(start, width)
         if signal in self.inlined:
             return self.expression(signal)
-        if width == signal.width:
+        if width == signal.width and not signal.low:
             return self.names[signal]
         start += signal.low
         return self.names[signal] + (

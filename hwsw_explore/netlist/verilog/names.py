@@ -85,8 +85,7 @@ def name_by_role(graph: SignalGraph, wanted: Container[Signal]) -> None:
     """Name those of the `wanted` signals that have no name, if what they do suggests one."""
 
     def suggest(bits: Bits, name: str) -> None:
-        signal = bits[0][0]
-        if signal and not signal.name and signal in wanted and signal.bits == bits:
+        if (signal := _whole(bits)) and not signal.name and signal in wanted:
             signal.name = name
 
     for signal in graph.signals:
@@ -102,12 +101,20 @@ def name_by_role(graph: SignalGraph, wanted: Container[Signal]) -> None:
                 suggest(update.enable, f"{signal.name}_enable")
                 suggest(update.value, f"{signal.name}_next")
     for signal in graph.signals:
-        subject = signal.operands[0][0][0] if signal.kind in ("=", "~") else None
-        if subject and subject.name and subject.bits == signal.operands[0]:
-            if signal.kind == "~":
-                suggest(signal.bits, f"not_{subject.name}")
-            elif (value := constant_value(signal.operands[1])) is not None:
-                suggest(signal.bits, f"{subject.name}_is_{value}")
+        match signal.kind, [_whole(bits) for bits in signal.operands]:
+            case "~", [Signal(name=str(name))]:
+                suggest(signal.bits, f"not_{name}")
+            case "=", [Signal(name=str(name)), None]:
+                if (value := constant_value(signal.operands[1])) is not None:
+                    suggest(signal.bits, f"{name}_is_{value}")
+            case kind, [_, _, Signal(name=str(name)) as held] if kind == SELECT and held.is_state:
+                suggest(signal.bits, f"{name}_or_new")
+
+
+def _whole(bits: Bits) -> Signal | None:
+    """The signal of which these are all the bits, if there is one."""
+    signal = bits[0][0]
+    return signal if signal and signal.bits == bits else None
 
 
 def name_terms(graph: SignalGraph, wanted: Container[Signal]) -> None:

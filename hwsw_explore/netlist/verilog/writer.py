@@ -5,7 +5,7 @@ recurses through unnamed wires.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pyrtl
 
@@ -37,6 +37,7 @@ def to_verilog(
     initial_blocks: bool = True,
     bus_buffers: bool = False,
     module_of: ModuleOf | None = None,
+    notes: Mapping[str, str] | None = None,
 ) -> str:
     """Write a block as a module, with the same text for every build of the same circuit.
 
@@ -52,9 +53,10 @@ def to_verilog(
         bus_buffers: Whether a bus has tri-state drivers. Otherwise it is an OR of gated values.
         module_of: For a hierarchy, the submodule of each component with which nets are tagged.
             The submodules follow the top, and their names start with `module`.
+        notes: Any text for some of the submodules, which becomes a comment above each.
 
     Raises:
-        DesignError: If `module` cannot be a module's name, or a ROM is too large to list.
+        DesignError: If `module` cannot be the module's name, or a ROM is too large to list.
         CheckError: If a wire has no driver or several, or is on a combinational loop.
     """
     if module != legal_name(module):
@@ -66,17 +68,17 @@ def to_verilog(
     instances, definitions = [], list[str]()
     for each, names in zip(submodules, sub_names, strict=True):
         name, clocking = f"{module}_{each.name}", clocking_of(each.graph)
-        ports = (*each.graph.inputs, *each.graph.outputs)
-        connections = {names[port]: each.connections[port] for port in ports}
-        instances.append(Instantiation(name, each.instance, clocking, connections))
+        inputs = {names[port]: each.sources[port] for port in each.graph.inputs}
+        outputs = {names[port]: each.nets[port] for port in each.graph.outputs}
+        instances.append(Instantiation(name, each.instance, clocking, inputs, outputs))
         writer = ModuleWriter(each.graph, names, initial_blocks, bus_buffers)
         head, *rest = writer.lines(f"module {name}", clocking)
         heads = [head] if definitions else [line.format(head) for line in _SHARING_A_FILE]
-        definitions += ["", *heads, *rest]
+        definitions += ["", *_comment((notes or {}).get(each.name, "")), *heads, *rest]
     writer = ModuleWriter(top, top_names, initial_blocks, bus_buffers)
     code = [*writer.lines(f"module {module}", (CLOCK, RESET), instances), *definitions]
-    lines = [*_comment(header), "`default_nettype none", "", *code, "", "`default_nettype wire"]
-    return "\n".join([*lines, ""])
+    opening = [*_comment(header), ""] if header else []
+    return "\n".join([*opening, "`default_nettype none", "", *code, "", "`default_nettype wire\n"])
 
 
 def declared_names(
@@ -96,5 +98,3 @@ def _comment(text: str) -> Iterator[str]:
         if _DIRECTIVE.match(safe) or safe.endswith("\\"):
             safe = f'"{safe}"'
         yield f"// {safe}".rstrip()
-    if text:
-        yield ""
