@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from pyrtl import Const, Input, MemBlock, Output, Register, RomBlock, WireVector, concat, select
 
 from hwsw_explore.errors import CheckError, DesignError
+from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.netlist.verilog.names import RESERVED
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from tests.sim.random_netlist import random_block, random_value
@@ -52,7 +54,7 @@ def ports(block, kind):
     return sorted(block.wirevector_subset(kind), key=lambda wire: wire.name)
 
 
-def icarus(directory, block, steps, set_up=""):
+def icarus(directory, block, steps, set_up="", module_of=None):
     """The outputs in each cycle after one of reset, as binary strings. Power-up state is X."""
     inputs, outputs = ports(block, Input), ports(block, Output)
     connections = "".join(f", .{wire.name}({wire.name})" for wire in inputs + outputs)
@@ -70,7 +72,7 @@ def icarus(directory, block, steps, set_up=""):
         bench += [f"{wire.name} = {len(wire)}'h{step[wire.name]:x};" for wire in inputs]
         bench.append("show; tick;")
     (directory / "bench.v").write_text("\n".join([*bench, "end endmodule\n"]))
-    (directory / "design.v").write_text(to_verilog(block))
+    (directory / "design.v").write_text(to_verilog(block, module_of=module_of))
     assert run(directory, "iverilog", "-g2001", "-Wall", "-o", "bench", "design.v", "bench.v") == ""
     lines = run(directory, "vvp", "-n", "bench").splitlines()
     return [dict(zip((wire.name for wire in outputs), line.split(), strict=True)) for line in lines]
@@ -107,6 +109,106 @@ def test_icarus_agrees_with_pyrtl(tmp_path, seed):
         assert {name: int(value, 2) for name, value in outputs.items()} == {
             name: simulation.inspect(name) for name in outputs
         }
+
+
+@pytest.mark.parametrize("seed", range(1, 17, 2))
+def test_submodules_and_pruned_bits_change_no_output(tmp_path, seed):
+    """Nets are scattered over three modules, some wires get names, and few bits are put out."""
+    block, rng = random_block(seed), random.Random(seed)
+    for register in block.wirevector_subset(Register):
+        register.reset_value = register.reset_value or 0
+    (memory,) = {write.op_param[1] for write in block.logic_subset("@")}
+    memory.name = "ram"
+    for net in sorted(block.logic_subset("w"), key=lambda net: net.dests[0].name):
+        (value,), (port,) = net.args, net.dests
+        if isinstance(port, Output):
+            block.logic.remove(net)
+            block.remove_wirevector(port)
+            if type(value) is WireVector and rng.random() < 0.4:
+                value.name = f"value_{port.name}"
+            if rng.random() < 0.4:
+                bits = rng.choices(range(len(value)), k=6)
+                with pyrtl.set_working_block(block, no_sanity_check=True):
+                    output(port.name, concat(*(value[n : n + 2] for n in bits)))
+
+    text = to_verilog(block, module_of=str)
+    assert text.count("endmodule") > 2
+    scopes = re.findall(r"(?s)module coprocessor_(\w) \((?:(?!endmodule).)* ram \[", text)
+    clear_ram = " ".join(f"dut.u_{scope}.ram[{n}] = 0;" for scope in scopes for n in range(4))
+    inputs = ports(block, Input)
+    steps = [{wire.name: random_value(rng, len(wire)) for wire in inputs} for _ in range(12)]
+    simulation = pyrtl.Simulation(tracer=None, block=block)
+    for step, outputs in zip(steps, icarus(tmp_path, block, steps, clear_ram, str), strict=True):
+        simulation.step(step)
+        assert {name: int(value, 2) for name, value in outputs.items()} == {
+            name: simulation.inspect(name) for name in outputs
+        }
+
+
+def test_whole_text_of_a_small_hierarchy():
+    block = TaggedBlock()
+    with pyrtl.set_working_block(block, no_sanity_check=True):
+        data, load = Input(8, "data"), Input(1, "load")
+        with block.component("store"):
+            word = Register(8, "store_word")
+            word.next <<= select(load, data, word)
+            padded = named("padded", concat(Const(0, 2), word[2:6]))
+        with block.component("check"):
+            output("odd", padded[1] ^ padded[3] ^ padded[2] ^ padded[0] ^ padded[5])
+    text = to_verilog(block, "top", module_of=str, notes={"check": "The parity."})
+    assert text.split("output wire odd\n);\n", 1)[1] == (
+        """
+  // From u_store
+  wire [3:0] padded;
+
+  top_store u_store (
+    .clk(clk),
+    .data(data[5:2]),
+    .load(load),
+    .padded(padded)
+  );
+
+  top_check u_check (
+    .padded(padded),
+    .odd(odd)
+  );
+
+  wire unused = &{1'b0, rst, data[7:6], data[1:0]};
+
+endmodule
+
+// The submodules share the top's file on purpose. The waiver covers one line.
+/* verilator lint_save */ /* verilator lint_off DECLFILENAME */
+module top_store (
+/* verilator lint_restore */
+  input wire clk,
+  input wire [5:2] data,
+  input wire load,
+  output wire [3:0] padded
+);
+
+  reg [5:2] word;
+
+  assign padded = word[5:2];
+
+  always @(posedge clk)
+    if (load) word[5:2] <= data[5:2];
+
+endmodule
+
+// The parity.
+module top_check (
+  input wire [3:0] padded,
+  output wire odd
+);
+
+  assign odd = padded[1] ^ padded[3] ^ padded[2] ^ padded[0];
+
+endmodule
+
+`default_nettype wire
+"""
+    )
 
 
 def test_inlined_operators_keep_their_widths_and_precedence(tmp_path, block):

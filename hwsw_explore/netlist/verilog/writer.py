@@ -13,7 +13,7 @@ from hwsw_explore.errors import DesignError
 from hwsw_explore.netlist.verilog.graph import Signal, SignalGraph
 from hwsw_explore.netlist.verilog.hierarchy import ModuleOf, Submodule, read_hierarchy
 from hwsw_explore.netlist.verilog.module import Instantiation, ModuleWriter, clocking_of
-from hwsw_explore.netlist.verilog.names import CLOCK, RESET, identifiers, legal_name
+from hwsw_explore.netlist.verilog.names import CLOCK, RESET, UNUSED, identifiers, legal_name
 
 MODULE = "coprocessor"
 
@@ -62,8 +62,8 @@ def to_verilog(
     if module != legal_name(module):
         raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
     top, submodules = read_hierarchy(block, module_of)
-    if module in (CLOCK, RESET, *(pin.name for pin in (*top.inputs, *top.outputs))):
-        raise DesignError(f"{module!r} cannot name the Verilog module, since it names a port")
+    if module in (CLOCK, RESET, UNUSED, *(pin.name for pin in (*top.inputs, *top.outputs))):
+        raise DesignError(f"{module!r} cannot name the Verilog module, which has a signal so named")
     top_names, *sub_names = declared_names(top, submodules, module)
     instances, definitions = [], list[str]()
     for each, names in zip(submodules, sub_names, strict=True):
