@@ -174,7 +174,7 @@ def test_an_export_has_no_y_and_says_what_the_host_must_check(tmp_path, formulas
     require("iverilog", "vvp")
     folder = export_small(tmp_path, output="x", formulas=formulas, validation=validation)
     assert "PASS" in icarus(folder)
-    for name in ("coprocessor.v", "registers.md", "firmware.h"):
+    for name in ("coprocessor.v", "registers.md", "coprocessor.h"):
         text = (folder / name).read_text().replace("\\", "")
         assert "P_y" not in text
         assert ("Tr(x + a + b/x^2) = 0" in text) != validation

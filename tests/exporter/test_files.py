@@ -19,7 +19,7 @@ from hwsw_explore.host.firmware import C_FILES
 from tests.exporter.exports import contents, export_small, icarus, run, small
 from tests.support.tools import require
 
-HARDWARE = {"coprocessor.v", "testbench.v", "registers.md", "listing.txt", "coprocessor.h"}
+HARDWARE = {"coprocessor.v", "testbench.v", "registers.md", "listing.txt"}
 CAUSE = "a | b */ `c` <b> \\"
 DOUBLING = f"""extends: ec-affine
 double (x, y) -> (u, v)
@@ -59,7 +59,7 @@ def own_files(folder):
 def test_the_files_are_returned_and_the_function_stays_a_function(tmp_path):
     paths = hx.export(hx.Design(curve="b163", scalar_bits=3), tmp_path)
     assert set(paths) == set(tmp_path.iterdir())
-    assert {path.name for path in paths} >= {*HARDWARE, "firmware.c", "design.toml"}
+    assert {path.name for path in paths} >= {*HARDWARE, "coprocessor.h", "design.toml"}
     assert 'curve = "B-163"' in (tmp_path / "design.toml").read_text()
     assert not (tmp_path / "curve.toml").exists()
     assert callable(hx.export)

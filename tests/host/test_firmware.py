@@ -10,6 +10,7 @@ import pytest
 
 from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.host.firmware import c_sources
+from hwsw_explore.host.firmware.naming import with_name
 from hwsw_explore.host.firmware.platforms import PORTABLE
 from hwsw_explore.host.firmware.sources import field_routines
 from hwsw_explore.host.firmware.text import identifiers, template
@@ -26,7 +27,7 @@ IDENTITY, INVALID, FIRST_GUARD = 2, 4, 8
 
 # What a user's project would supply, passed on to Python.
 TRANSFERS = """\
-#include "bus.h"
+#include "coprocessor.h"
 void (*transfer)(unsigned, unsigned, int, const uint32_t *);
 void coprocessor_write(unsigned w, unsigned c, const uint32_t *data) { transfer(w, c, 1, data); }
 void coprocessor_read(unsigned w, unsigned c, uint32_t *data) { transfer(w, c, 0, data); }
@@ -65,7 +66,8 @@ def test_field_routines(m, dense, word_bits, tmp_path):
     platform = template("platform_portable.h").replace("32", str(word_bits))
     header = f"{platform}typedef unsigned counter;\n#define WORDS {size * 8 // word_bits}\n"
     routines = field_routines(field, PORTABLE._replace(word_bits=word_bits), products=True)
-    files = {"firmware.h": header, "field.h": template("field.h"), "field.c": routines}
+    declarations = with_name(template("field.h"), "my")
+    files = {"firmware.h": header, "field.h": declarations, "field.c": routines}
     library = library_of(files, tmp_path)
 
     x, y = (ctypes.create_string_buffer(size) for _ in range(2))
@@ -74,11 +76,11 @@ def test_field_routines(m, dense, word_bits, tmp_path):
         for b in values:
             store(x, a, size)
             store(y, b, size)
-            library.field_add(x, x, y)
+            library.my_field_add(x, x, y)
             assert load(x, size) == a ^ b
-            library.field_add(x, y, x)
-            library.field_mul(x, x, y)
-            library.field_sqr(y, y)
+            library.my_field_add(x, y, x)
+            library.my_field_mul(x, x, y)
+            library.my_field_sqr(y, y)
             assert (load(x, size), load(y, size)) == (field.mul(a, b), field.sqr(b))
 
 
@@ -107,7 +109,7 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     host, coprocessor = design.system.host, design.coprocessor
     files = sources_of(design) | ({"user.c": TRANSFERS} if coprocessor else {})
     library = library_of(files, tmp_path)
-    cells = ctypes.addressof(ctypes.c_char.in_dll(library, "cell"))
+    cells = ctypes.addressof(ctypes.c_char.in_dll(library, "coprocessor_element"))
 
     @Transfer
     def transfer(window, chunk, writing, data):
@@ -123,12 +125,12 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
             store(cells + 8 * cell, value, 8)
         if design.resolved.design.recoding == "hardware":
             kept = scalar.to_bytes(8, "little")
-            library.set_scalar(kept)
+            library.coprocessor_set_scalar(kept)
         else:
             kept = bytes(each.row << 1 | each.select for each in design.method.recode(scalar))
             kept += bytes(9 * (scalar >> 37))  # more digits than any scalar has
-            library.set_digits(kept, len(kept))
-        status = library.scalar_multiply()
+            library.coprocessor_set_digits(kept, len(kept))
+        status = library.coprocessor_scalar_multiply()
         return status, tuple(load(cells + 8 * cell, 8) for cell in host.outputs)
 
     with simulator_for(design.system) as simulator:
@@ -137,7 +139,7 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
             ctypes.c_void_p.in_dll(library, "transfer").value = ctypes.cast(
                 transfer, ctypes.c_void_p
             ).value
-        library.scalar_multiply_setup()
+        library.coprocessor_scalar_multiply_setup()
         (x, y), nothing = curve.base, (0, 0)
         for scalar in (0x1B7, 1, 2, 2**37 - 2):
             assert multiply(scalar, curve.base) == (0, curve.multiply(scalar, curve.base))
@@ -150,12 +152,14 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
 
 def test_the_header_has_the_address_map_and_the_guards():
     design = built(curve="B-163")
-    defined = dict(re.findall(r"#define (\w+) (\w+)", sources_of(design)["coprocessor.h"]))
+    header = sources_of(design)["coprocessor.h"]
+    defined = dict(re.findall(r"#define COPROCESSOR_(\w+) (\w+)", header))
     address_map = design.coprocessor.address_map
     for window in address_map.windows:
         assert int(defined[f"ADDRESS_{window.name}"], 0) == 4 * address_map.address(window.name)
     assert (defined["BITS_P_x"], defined["CHUNKS_P_x"]) == ("163", "6")
-    bits = [defined[f"STATUS_{name}"] for name in ("BUSY", "IDENTITY", "INVALID", "GUARD_0")]
+    flags = ("BUSY", "IDENTITY", "INVALID", "GUARD_THE_POINT_HAS_ORDER_2")
+    bits = [defined[f"STATUS_{name}"] for name in flags]
     assert bits == ["0x1", "0x2", "0x4", "0x8"]
 
 
@@ -163,8 +167,8 @@ def test_a_users_text_stays_text(tmp_path):
     design = built(curve="sect113r1", host="avr", partition="group")
     host = replace(design.system.host, causes=("z = 0 */\n#error é ??/ $m \\",))
     files = sources_of(replace(design, system=replace(design.system, host=host)))
-    assert "#define STATUS_GUARD_0 0x8 /* z = 0 error m */" in files["firmware.h"]
-    assert library_of(files | {"user.c": TRANSFERS}, tmp_path).scalar_multiply
+    assert "_STATUS_GUARD_Z_0_ERROR_M_ 0x8 /* z = 0 error m */" in files["coprocessor.h"]
+    assert library_of(files | {"user.c": TRANSFERS}, tmp_path).coprocessor_scalar_multiply
     assert identifiers(["u'", "u_", "ü"]) == {"u'": "u_", "u_": "u__", "ü": "_"}
 
 

@@ -10,7 +10,7 @@ from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.tools import Tool, call
 
 #: The functions between whose first instructions a run is timed.
-TIMED_FROM, TIMED_TO = "scalar_multiply", "halt"
+TIMED_FROM, TIMED_TO = "coprocessor_scalar_multiply", "halt"
 #: Free memory is filled with this, and what is left of it shows how far the stack grew.
 PAINT = b"\xa5"
 
@@ -45,6 +45,7 @@ class Cpu(ABC):
         driver: How its firmware reaches the core, at any of the `bus_widths`: as memory that is
             "mapped", or through "ports".
         has_wait_states: Whether a profile may slow down its program memory.
+        ram_qualifier: The C keyword for the memory that holds elements, if that needs one.
         needs: The tools that build and run its firmware.
     """
 
@@ -53,6 +54,7 @@ class Cpu(ABC):
     driver: ClassVar[str]
     bus_widths: ClassVar[tuple[int, ...]]
     has_wait_states: ClassVar[bool] = False
+    ram_qualifier: ClassVar[str] = ""
     needs: ClassVar[tuple[Tool, ...]]
 
     def __init__(self, folder: Path, wait_states: int) -> None:

@@ -46,6 +46,7 @@ class Mcs51(Cpu):
     name = "8051"
     word_bits = 8
     driver, bus_widths = "ports", (8,)
+    ram_qualifier = "__xdata"
     needs = (SDCC, UCSIM)
 
     def build(self) -> FirmwareImage:

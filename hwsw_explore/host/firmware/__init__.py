@@ -1,5 +1,6 @@
 """The host's program as C, and running that on a CPU."""
 
-from hwsw_explore.host.firmware.sources import C_FILES, c_sources
+from hwsw_explore.host.firmware.naming import C_FILES, RESERVED_C_NAMES
+from hwsw_explore.host.firmware.sources import c_sources
 
-__all__ = ["C_FILES", "c_sources"]
+__all__ = ["C_FILES", "RESERVED_C_NAMES", "c_sources"]

@@ -12,13 +12,14 @@ from hwsw_explore.rtl.buses.registry import BUSES
 class Platform(NamedTuple):
     """A processor as C sees it. `name` and `driver` pick the templates.
 
-    Without `bus_widths`, any bus will do.
+    Without `bus_widths`, any bus will do. `ram_qualifier` names the memory of the elements.
     """
 
     name: str
     word_bits: int
     driver: str
     bus_widths: tuple[int, ...] = ()
+    ram_qualifier: str = ""
 
     @property
     def unrolls(self) -> bool:
@@ -50,7 +51,8 @@ class Platform(NamedTuple):
 
 PORTABLE = Platform("portable", 32, "portable")
 PLATFORMS = {
-    name: Platform(name, cpu.word_bits, cpu.driver, cpu.bus_widths) for name, cpu in CPUS.items()
+    name: Platform(name, cpu.word_bits, cpu.driver, cpu.bus_widths, cpu.ram_qualifier)
+    for name, cpu in CPUS.items()
 }
 
 

@@ -1,5 +1,6 @@
 """Running one scalar multiplication as compiled firmware."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -7,14 +8,19 @@ from tempfile import TemporaryDirectory
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.host.cpus.base import Cpu, FirmwareImage, FirmwareRun
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.driver import Multiplication, RunOutcome, read_status
-from hwsw_explore.host.firmware.sources import c_sources, main_source
+from hwsw_explore.host.firmware.naming import DEFAULT_NAME, with_name
+from hwsw_explore.host.firmware.programs import harness_source
+from hwsw_explore.host.firmware.sources import c_sources
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.sim.base import Simulator
 
 _MAX_DIGITS = 0xFFFF
+# The build that is measured waits as the profiles assume, and has no function that it never calls.
+_SWITCHES = "#define ${NAME}_COUNTED_WAITS\n#define ${NAME}_BLOCKING_ONLY\n"
 
 
 @dataclass(frozen=True)
@@ -48,24 +54,19 @@ def run_firmware(
         raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
     host, word_bits = system.host, CPUS[profile.cpu].word_bits
     sources = c_sources(system, job.field, job.constants, profile.cpu, profile.crossing)
-    sources["main.c"], input_bytes = main_source(system, job, word_bits)
-    for tool in CPUS[profile.cpu].needs:
-        tool.require()
+    sources["firmware.h"] = with_name(_SWITCHES, DEFAULT_NAME) + sources["firmware.h"]
+    sources["main.c"], input_bytes = harness_source(system, job, word_bits)
     link = None
     if system.coprocessor:
         assert simulator is not None
         patience = 2 * system.run_cycles(job.digits) + system.coprocessor.machine.bus.cycles + 100
         link = LockStep(system.coprocessor, simulator, patience, profile.crossing)
 
-    with TemporaryDirectory(prefix="hwsw-") as folder:
-        for name, text in sources.items():
-            Path(folder, name).write_text(text, encoding="ascii")
-        cpu = CPUS[profile.cpu](Path(folder), profile.wait_states)
-        image = cpu.build()
-        run = cpu.run(image, link)
+    image, run = run_sources(CPUS[profile.cpu], profile.wait_states, sources, link)
 
     size = -(-job.field.m // word_bits) * word_bits // 8
-    outputs = (run.number(image.symbols["cell"] + cell * size, size) for cell in host.outputs)
+    elements = image.symbols[f"{DEFAULT_NAME}_element"]
+    outputs = (run.number(elements + cell * size, size) for cell in host.outputs)
     identity, causes = read_status(host, run.number(image.symbols["final_status"], 4))
     return FirmwareOutcome(
         outputs=() if identity else tuple(outputs),
@@ -75,3 +76,17 @@ def run_firmware(
         code_bytes=len(image.code) - input_bytes,
         ram_bytes=image.static_bytes + run.stack_bytes,
     )
+
+
+def run_sources(
+    kind: type[Cpu], wait_states: int, sources: Mapping[str, str], link: LockStep | None
+) -> tuple[FirmwareImage, FirmwareRun]:
+    """Build a program from its C files, and run it on a CPU of this kind until it calls `halt`."""
+    for tool in kind.needs:
+        tool.require()
+    with TemporaryDirectory(prefix="hwsw-") as folder:
+        for name, text in sources.items():
+            Path(folder, name).write_text(text, encoding="ascii")
+        cpu = kind(Path(folder), wait_states)
+        image = cpu.build()
+        return image, cpu.run(image, link)

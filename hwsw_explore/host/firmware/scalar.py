@@ -7,11 +7,11 @@ from hwsw_explore.host.firmware.text import indented, template
 
 def setter(scalars: ScalarFormat) -> str:
     """The name of the C function that takes the scalar."""
-    return "set_scalar" if scalars.recoder else "set_digits"
+    return "${name}_set_scalar" if scalars.recoder else "${name}_set_digits"
 
 
 def declaration(scalars: ScalarFormat, word_bits: int) -> str:
-    """That function's declaration in `firmware.h`."""
+    """That function's declaration in `NAME.h`."""
     if scalars.recoder:
         bits = scalars.recoder.bits
         return template("set_scalar.h", bits=bits, words=-(-bits // word_bits))
@@ -50,7 +50,7 @@ def for_host(scalars: ScalarFormat, word_bits: int) -> str:
     text = template(
         "digits_for_host.c",
         zero_variable="static uint8_t nonzero;\n" * fixed,
-        linkage="static " * bool(recoder),
+        head="static void set_digits" if recoder else "void ${name}_set_digits",
         bad_count=_bad_count(scalars),
         find_zero="\n".join(indented(find_zero)),
     )

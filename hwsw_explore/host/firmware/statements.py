@@ -5,10 +5,10 @@ from typing import Any, assert_never
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
-from hwsw_explore.compile.address_map import AddressMap
 from hwsw_explore.compile.host_program import Action, Repeat, Steps, actions
+from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
-from hwsw_explore.host.firmware.register_map import status_name, window_names
+from hwsw_explore.host.firmware.register_map import status_macros, window_names
 from hwsw_explore.host.firmware.text import hex_words, indented, split
 from hwsw_explore.host.profile import depends_on_select
 
@@ -25,14 +25,15 @@ EITHER = """\
 class StatementPrinter:
     """Writes the steps of the host's program as C.
 
-    With `branch_free`, the same instructions run whatever the digits and the values are.
+    At a fixed length the code is `branch_free`: the same instructions run whatever the digits and
+    the values are.
     """
 
-    def __init__(
-        self, address_map: AddressMap | None, branch_free: bool, crossing: Crossing
-    ) -> None:
-        self.address_map, self.branch_free, self.crossing = address_map, branch_free, crossing
-        self.windows = window_names(address_map) if address_map else {}
+    def __init__(self, system: System, crossing: Crossing) -> None:
+        self.address_map = system.coprocessor.address_map if system.coprocessor else None
+        self.branch_free, self.crossing = system.scalars.fixed_length, crossing
+        self.windows = window_names(self.address_map) if self.address_map else {}
+        self.flags = status_macros(system.host.causes)
 
     def block(self, block: Steps) -> list[str]:
         """The statements of a block.
@@ -71,22 +72,22 @@ class StatementPrinter:
         match action:
             case steps.Compute(routine, target):
                 operands = map(_either, zip(*(each.operands for each in choices), strict=True))
-                cells = ", ".join(f"cell[{cell}]" for cell in (target, *operands))
+                cells = ", ".join(f"element[{cell}]" for cell in (target, *operands))
                 return [f"field_{routine}({cells});"]
             case steps.Guard(_, bit):
-                test = f"field_is_zero(cell[{_either([each.cell for each in choices])}])"
+                test = f"field_is_zero(element[{_either([each.cell for each in choices])}])"
                 if bit == names.INVALID_BIT:
                     test = f"!{test}"
                 elif self.branch_free:
-                    return [f"status |= {status_name(bit)} & -(uint32_t){test};"]
-                return [f"if ({test})", f"    status |= {status_name(bit)};"]
+                    return [f"status |= {self.flags[bit]} & -(uint32_t){test};"]
+                return [f"if ({test})", f"    status |= {self.flags[bit]};"]
             case steps.Conclude():
                 return ["conclude();"]
             case steps.Send(window):
                 chosen = _either([each.cell for each in choices])
-                return [f"SEND({self.windows[window]}, cell[{chosen}]);"]
+                return [f"SEND({self.windows[window]}, element[{chosen}]);"]
             case steps.Receive(window, cell):
-                return [f"RECEIVE({self.windows[window]}, cell[{cell}]);"]
+                return [f"RECEIVE({self.windows[window]}, element[{cell}]);"]
             case steps.Command():
                 return self._command(choices)
             case steps.SendScalar(windows):

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from string import Template
 
@@ -10,20 +10,24 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 def template(name: str, **values: object) -> str:
-    """The file of this name in `templates/`, with the values in place of its `$` names."""
-    text = Template((_TEMPLATES / name).read_text(encoding="ascii")).substitute(values)
+    """The file of this name in `templates/`, with the values in place of its `$` names.
+
+    The library's own `${name}` and `${NAME}` stay, for `naming.with_name`.
+    """
+    source = Template((_TEMPLATES / name).read_text(encoding="ascii"))
+    text = source.substitute(values, name="${name}", NAME="${NAME}")
     return re.sub(r"\n\s*\n}", "\n}", text)  # where a function's last part is empty
 
 
-def identifiers(names: Iterable[str]) -> dict[str, str]:
-    """A distinct C identifier for each name, fit to follow a prefix.
+def identifiers(names: Iterable[str], shorten: Callable[[str], str] = str) -> dict[str, str]:
+    """A distinct C identifier for each name, fit to follow a prefix. `shorten` is applied first.
 
     >>> identifiers(["x'", "x*"])
     {"x'": 'x_', 'x*': 'x__'}
     """
     chosen: dict[str, str] = {}
     for name in names:
-        plain = re.sub(r"\W+", "_", name, flags=re.ASCII)[:48]
+        plain = re.sub(r"\W+", "_", shorten(name), flags=re.ASCII)[:48]
         while plain in chosen.values():
             plain += "_"
         chosen[name] = plain

@@ -55,8 +55,10 @@ def port_driver(address_map: AddressMap, actions: Iterable[Action]) -> dict[str,
         lengths = received if isinstance(action, Receive | ReadStatus) else sent
         lengths.update(map(address_map.chunks, windows_of(action)))
     routines = {
-        **{f"void bus_send_{n}(RAM const word *data)": _send(n) for n in sorted(sent)},
-        **{f"void bus_receive_{n}(RAM word *data)": _receive(n) for n in sorted(received)},
+        **{f"void ${{name}}_bus_send_{n}(RAM const word *data)": _send(n) for n in sorted(sent)},
+        **{
+            f"void ${{name}}_bus_receive_{n}(RAM word *data)": _receive(n) for n in sorted(received)
+        },
     }
     definitions = (function(f"NOT_INLINED {head}", body) for head, body in routines.items())
     return {
@@ -73,7 +75,7 @@ def _request(number: int) -> str:
 def _send(chunks: int) -> list[str]:
     return [
         "RAM const volatile word *next = data;",
-        "uint8_t instruction = FIRST_INSTRUCTION(INSTRUCTION_WRITE);",
+        "uint8_t instruction = FIRST_INSTRUCTION(${NAME}_INSTRUCTION_WRITE);",
         "",
         *unrolled(chunks, ["next"], lambda n, index: f"PUT(next[{index}], {_request(n)});"),
     ]

@@ -2,36 +2,39 @@
 #ifndef BUS_H
 #define BUS_H
 
-#include "coprocessor.h"
 #include "firmware.h"
 
-#ifndef COPROCESSOR_BASE
-#define COPROCESSOR_BASE 0x60000000
-#endif
+/* The names that the linker sees. */
+#define bus_send ${name}_bus_send
+#define bus_receive ${name}_bus_receive
 
 /* The processor is little-endian, so narrow chunks follow one another in memory. */
-#if BUS_WIDTH == 8
+#if ${NAME}_BUS_WIDTH == 8
 typedef uint8_t bus_word;
-#elif BUS_WIDTH == 16
+#elif ${NAME}_BUS_WIDTH == 16
 typedef uint16_t __attribute__((may_alias)) bus_word;
 #else
 typedef uint32_t bus_word;
 #endif
 
-#define BUS_ADDRESS(offset) ((volatile bus_word *)((volatile char *)COPROCESSOR_BASE + (offset)))
-#define BUS_AT(name) BUS_ADDRESS(ADDRESS_##name)
+#define BUS_ADDRESS(offset) ((volatile bus_word *)((volatile char *)${NAME}_BASE + (offset)))
+#define BUS_AT(name) BUS_ADDRESS(${NAME}_ADDRESS_##name)
 
 void bus_send(volatile bus_word *window, const word *data, counter chunks);
 void bus_receive(volatile bus_word *window, word *data, counter chunks);
 
 #define BUS_SETUP() ((void)0)
-#define SEND(name, data) bus_send(BUS_AT(name), data, CHUNKS_##name)
-#define RECEIVE(name, data) bus_receive(BUS_AT(name), data, CHUNKS_##name)
+#define SEND(name, data) bus_send(BUS_AT(name), data, ${NAME}_CHUNKS_##name)
+#define RECEIVE(name, data) bus_receive(BUS_AT(name), data, ${NAME}_CHUNKS_##name)
 #define WRITE_FIRST(name, value) (BUS_AT(name)[0] = (value))
 #define WRITE_NEXT(name, chunk, value) (BUS_AT(name)[chunk] = (value))
 #define WRITE_EITHER(if_clear, if_set, value) \
-    (*BUS_ADDRESS(EITHER(ADDRESS_##if_clear, ADDRESS_##if_set)) = (value))
+    (*BUS_ADDRESS(EITHER(${NAME}_ADDRESS_##if_clear, ${NAME}_ADDRESS_##if_set)) = (value))
+#define WAIT_UNTIL_IDLE() while (*BUS_AT(status) & ${NAME}_STATUS_BUSY) {}
+#ifdef ${NAME}_COUNTED_WAITS
 #define WAIT(cycles) DELAY(cycles)
-#define WAIT_UNTIL_IDLE() while (*BUS_AT(status) & STATUS_BUSY) {}
+#else
+#define WAIT(cycles) WAIT_UNTIL_IDLE()
+#endif
 
 #endif

@@ -8,27 +8,27 @@ static void copy_bit(word *to, unsigned long place, const word *from, unsigned l
 
 void bus_send(unsigned window, const word *data, unsigned long bits)
 {
-    for (unsigned long first = 0; first < bits; first += BUS_WIDTH) {
-        word chunk[BUS_PARTS] = {0};
-        for (unsigned bit = 0; bit < BUS_WIDTH && first + bit < bits; bit++)
+    for (unsigned long first = 0; first < bits; first += ${NAME}_BUS_WIDTH) {
+        word chunk[${NAME}_BUS_PARTS] = {0};
+        for (unsigned bit = 0; bit < ${NAME}_BUS_WIDTH && first + bit < bits; bit++)
             copy_bit(chunk, bit, data, first + bit);
-        coprocessor_write(window, (unsigned)(first / BUS_WIDTH), chunk);
+        ${name}_write(window, (unsigned)(first / ${NAME}_BUS_WIDTH), chunk);
     }
 }
 
 void bus_receive(unsigned window, word *data, unsigned long bits)
 {
     data[(bits - 1) / 32] = 0;
-    for (unsigned long first = 0; first < bits; first += BUS_WIDTH) {
-        word chunk[BUS_PARTS];
-        coprocessor_read(window, (unsigned)(first / BUS_WIDTH), chunk);
-        for (unsigned bit = 0; bit < BUS_WIDTH && first + bit < bits; bit++)
+    for (unsigned long first = 0; first < bits; first += ${NAME}_BUS_WIDTH) {
+        word chunk[${NAME}_BUS_PARTS];
+        ${name}_read(window, (unsigned)(first / ${NAME}_BUS_WIDTH), chunk);
+        for (unsigned bit = 0; bit < ${NAME}_BUS_WIDTH && first + bit < bits; bit++)
             copy_bit(data, first + bit, chunk, bit);
     }
 }
 
 void bus_wait(void)
 {
-    word chunk[BUS_PARTS];
-    do coprocessor_read(WINDOW_status, 0, chunk); while (chunk[0] & STATUS_BUSY);
+    word chunk[${NAME}_BUS_PARTS];
+    do ${name}_read(${NAME}_WINDOW_status, 0, chunk); while (chunk[0] & ${NAME}_STATUS_BUSY);
 }

@@ -11,8 +11,8 @@ DELAY_COUNTERS;
 
 /* Between a request and the next use of a port comes an access to RAM, or the routine's return.
  * That time counts towards the transfer. The pointers are volatile, to keep the access there. */
-#if TRANSFER_CYCLES > ACCESS_CYCLES
-#define FINISH_TRANSFER() DELAY(TRANSFER_CYCLES - ACCESS_CYCLES)
+#if ${NAME}_TRANSFER_CYCLES > ACCESS_CYCLES
+#define FINISH_TRANSFER() DELAY(${NAME}_TRANSFER_CYCLES - ACCESS_CYCLES)
 #else
 #define FINISH_TRANSFER()
 #endif
@@ -24,7 +24,7 @@ DELAY_COUNTERS;
 } while (0)
 #define GET_FIRST() do { \
     ASK_FIRST(); \
-    DELAY(TRANSFER_CYCLES); \
+    DELAY(${NAME}_TRANSFER_CYCLES); \
     chunk = PORT_FROM_COPROCESSOR; \
 } while (0)
 #define STORE_AND_GET(target, ask) do { \

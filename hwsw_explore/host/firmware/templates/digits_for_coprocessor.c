@@ -1,7 +1,7 @@
-static RAM word value_of_digits[(BITS_digits + WORD_BITS - 1) / WORD_BITS];
+static RAM word value_of_digits[(${NAME}_BITS_digits + WORD_BITS - 1) / WORD_BITS];
 $count_variable
 /* Packs the digits as the coprocessor takes them. */
-void set_digits(RAM const uint8_t *digits, uint16_t count)
+void ${name}_set_digits(RAM const uint8_t *digits, uint16_t count)
 {
     uint32_t place = 0;
 
@@ -10,8 +10,8 @@ void set_digits(RAM const uint8_t *digits, uint16_t count)
     for (counter at = 0; at < sizeof value_of_digits / sizeof(word); at++)
         value_of_digits[at] = 0;
     for (uint16_t at = 0; at < count; at++) {
-        uint16_t code = digits[at] >> 1 | (digits[at] & DIGIT_HAS_SELECT) << DIGIT_ROW_BITS;
-        for (uint8_t bit = 0; bit < DIGIT_BITS; bit++, place++)
+        uint16_t code = digits[at] >> 1 | (digits[at] & ${NAME}_DIGIT_HAS_SELECT) << ${NAME}_DIGIT_ROW_BITS;
+        for (uint8_t bit = 0; bit < ${NAME}_DIGIT_BITS; bit++, place++)
             value_of_digits[place / WORD_BITS] |= (word)(code >> bit & 1) << place % WORD_BITS;
     }
     $keep_count

@@ -2,7 +2,7 @@ static RAM const uint8_t *first_digit;
 static uint16_t digit_count;
 static uint8_t digit;
 $zero_variable
-${linkage}void set_digits(RAM const uint8_t *digits, uint16_t count)
+${head}(RAM const uint8_t *digits, uint16_t count)
 {
     first_digit = digits;
     digit_count = count;

@@ -1,8 +1,8 @@
-uint32_t scalar_multiply(void)
+uint32_t ${name}_scalar_multiply(void)
 {
-    if ($refused)
-        return no_result(STATUS_INVALID);
-    $prologue
-    $epilogue
+    if (BAD_INPUT)
+        return no_result(${NAME}_STATUS_INVALID);
+    $first
+    $last
     return status;
 }

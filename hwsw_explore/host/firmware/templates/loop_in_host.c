@@ -1,20 +1,20 @@
-uint32_t scalar_multiply(void)
+uint32_t ${name}_scalar_multiply(void)
 {
     RAM const uint8_t *next = first_digit;
     uint16_t left = digit_count;
 
-    if ($refused)
-        return no_result(STATUS_INVALID);
+    if (BAD_INPUT)
+        return no_result(${NAME}_STATUS_INVALID);
     if (!left)
-        return no_result(STATUS_IDENTITY);
+        return no_result(${NAME}_STATUS_IDENTITY);
     status = 0;
     digit = 0;
-    $prologue
+    $first
     while (--left) {
         digit = *next++;
 $round
     }
     digit = *next;
-    $epilogue
+    $last
     return status;
 }

@@ -26,7 +26,7 @@ typedef uint8_t word;
 #define ACCESS_CYCLES 12
 
 /* bus.c defines these. */
-#define DELAY_COUNTERS volatile __data uint8_t delay_inner, delay_outer
+#define DELAY_COUNTERS volatile __data uint8_t ${name}_delay_inner, ${name}_delay_outer
 extern DELAY_COUNTERS;
 
 /* In machine cycles: loading a counter takes 2, an inner round 2 and an outer round 512. */
@@ -34,15 +34,15 @@ extern DELAY_COUNTERS;
 #define DELAY_TEXT(clocks) __asm__( \
     "left = (" #clocks " + 11) / 12\n" \
     ".ifge left - 514\n" \
-    "  mov _delay_outer,#(left - 2) / 512\n" \
-    "  mov _delay_inner,#254\n" \
-    "  djnz _delay_inner,.\n" \
-    "  djnz _delay_outer,.-6\n" \
+    "  mov _${name}_delay_outer,#(left - 2) / 512\n" \
+    "  mov _${name}_delay_inner,#254\n" \
+    "  djnz _${name}_delay_inner,.\n" \
+    "  djnz _${name}_delay_outer,.-6\n" \
     "  left = (left - 2) % 512\n" \
     ".endif\n" \
     ".ifge left - 4\n" \
-    "  mov _delay_inner,#(left - 2) / 2\n" \
-    "  djnz _delay_inner,.\n" \
+    "  mov _${name}_delay_inner,#(left - 2) / 2\n" \
+    "  djnz _${name}_delay_inner,.\n" \
     "  left = left % 2\n" \
     ".endif\n" \
     ".rept left\n" \

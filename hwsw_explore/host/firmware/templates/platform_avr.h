@@ -18,7 +18,7 @@ typedef uint8_t word;
 #define PORT_FROM_COPROCESSOR PIND
 #define SET_PORT_DIRECTIONS() (DDRA = 0xff, DDRB = 0xff, DDRC = 0xff, DDRD = 0)
 /* `copy` is a variable that holds what the instruction port does. */
-#define TOGGLE_STROBE(copy) (PORT_INSTRUCTION = (copy) ^= INSTRUCTION_STROBE)
+#define TOGGLE_STROBE(copy) (PORT_INSTRUCTION = (copy) ^= ${NAME}_INSTRUCTION_STROBE)
 
 /* The fewest cycles of a write to a port, and of an access to RAM. */
 #define PORT_WRITE_CYCLES 1

@@ -1,6 +1,6 @@
 static RAM const word *value_of_scalar;
 
-void set_scalar(RAM const word *scalar)
+void ${name}_set_scalar(RAM const word *scalar)
 {
     value_of_scalar = scalar;
     bad_scalar = $too_long;

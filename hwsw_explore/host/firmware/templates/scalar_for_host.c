@@ -4,10 +4,10 @@ static uint8_t bit_at(RAM const word *scalar, uint16_t place)
 }
 
 /* A digit is only a select bit. */
-void set_scalar(RAM const word *scalar)
+void ${name}_set_scalar(RAM const word *scalar)
 {
     static RAM uint8_t digits[$max_digits];
-    uint16_t left = SCALAR_BITS, count = 0;
+    uint16_t left = ${NAME}_SCALAR_BITS, count = 0;
 
 $recode
     set_digits(digits, count);

@@ -1,5 +1,5 @@
-/* The scalar as it is: SCALAR_WORDS words, the lowest first. They must stay in place until
- * scalar_multiply returns. A scalar of more than SCALAR_BITS bits gives STATUS_INVALID. */
-#define SCALAR_BITS $bits
-#define SCALAR_WORDS $words
-void set_scalar(RAM const word *scalar);
+/* The scalar as it is, the lowest word first. The words must stay in place until the
+ * multiplication returns. A scalar of more bits than this gives ${NAME}_STATUS_INVALID. */
+#define ${NAME}_SCALAR_BITS $bits
+#define ${NAME}_SCALAR_WORDS $words
+void ${name}_set_scalar(${NAME}_RAM const ${name}_word *scalar);

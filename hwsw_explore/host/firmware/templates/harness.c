@@ -1,4 +1,4 @@
-/* One multiplication for a simulator, which times it from scalar_multiply to halt. */
+/* One multiplication for a simulator, which times it from its call to halt. */
 #include "firmware.h"
 
 static ROM word point[][WORDS] = {
@@ -17,14 +17,14 @@ NOT_INLINED void halt(void)
 
 int main(void)
 {
-    scalar_multiply_setup();
+    ${name}_scalar_multiply_setup();
     for (counter at = 0; at < WORDS; at++) {
 $load_point
     }
     for (uint16_t at = 0; at < sizeof stored / sizeof *stored; at++)
         scalar[at] = stored[at];
     $set_scalar
-    final_status = scalar_multiply();
+    final_status = ${name}_scalar_multiply();
     halt();
     return 0;
 }

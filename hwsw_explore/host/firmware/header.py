@@ -1,0 +1,85 @@
+"""`NAME.h`, the header that a program includes, and `firmware.h`, which the library shares."""
+
+import textwrap
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.crossing import Crossing
+from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware.platforms import Platform
+from hwsw_explore.host.firmware.register_map import register_map, status_bits
+from hwsw_explore.host.firmware.text import identifiers, template
+from hwsw_explore.ir.graph import INVALID
+from hwsw_explore.ir.program import Program
+
+_PROJECTIVE = (
+    "The outputs are projective, and a zero denominator among them, the identity's or an",
+    "exceptional case's, sets no status bit.",
+)
+_UNCHECKED_X = (
+    "The input is not validated, and an x on the curve's twist can give away the key.",
+    "The caller must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0.",
+)
+
+
+def public_header(system: System, field: Field, platform: Platform, crossing: Crossing) -> str:
+    """The text of `NAME.h`: the library's interface, and the register map of any core."""
+    host, program = system.host, system.schedule.program
+    macros = zip(
+        (*input_macros(program), *output_macros(program)),
+        (*host.inputs, *host.outputs),
+        strict=True,
+    )
+    sections = []
+    if coprocessor := system.coprocessor:
+        sections += [template("background.h")] * (not host.table)
+        sections.append(template(f"wiring_{platform.driver}.h"))
+        if host.table and platform.driver == "mapped":
+            sections.append(template("waits_mapped.h"))
+        sections.append(register_map(system, coprocessor, crossing))
+    return template(
+        "library.h",
+        m=field.m,
+        polynomial="\n * ".join(textwrap.wrap(field.polynomial_text, 48)),
+        word_bits=platform.word_bits,
+        ram=f" {platform.ram_qualifier}".rstrip(),
+        words=-(-field.m // platform.word_bits),
+        cells=host.cells,
+        form=_coordinates_comment(program),
+        elements="\n".join(f"#define {macro} ${{name}}_element[{cell}]" for macro, cell in macros),
+        status="\n".join(status_bits(host.causes)),
+        setter=scalar.setter(system.scalars),
+        scalar=scalar.declaration(system.scalars, platform.word_bits),
+        sections="\n".join(sections),
+    )
+
+
+def private_header(system: System, field: Field, platform: Platform) -> str:
+    """The text of `firmware.h`. Its `counter` is the narrowest type for a loop over words."""
+    counts = [2 * -(-field.m // platform.word_bits) + 1]
+    if system.coprocessor:
+        address_map = system.coprocessor.address_map
+        counts += [address_map.chunks(window.name) for window in address_map.windows]
+    narrow = platform.word_bits == 8 and max(counts) < 256
+    return template("firmware.h", counter="uint8_t" if narrow else "unsigned")
+
+
+def input_macros(program: Program) -> list[str]:
+    return [f"${{NAME}}_INPUT_{name}" for name in identifiers(program.inputs).values()]
+
+
+def output_macros(program: Program) -> list[str]:
+    outer = identifiers(map(program.outer_name, program.outputs))
+    return [f"${{NAME}}_OUTPUT_{name}" for name in outer.values()]
+
+
+def _coordinates_comment(program: Program) -> str:
+    if not program.aliases:
+        lines = [*_PROJECTIVE]
+    elif len(program.outputs) > 1:
+        lines = ["The outputs are the affine coordinates of the product Q."]
+    else:
+        unchecked = program.takes_x_alone and INVALID not in program.guards()
+        lines = ["The output is the x of the product Q.", *_UNCHECKED_X * unchecked]
+    opening = "/* A multiplication overwrites its inputs, the coordinates of P."
+    return "\n * ".join([opening, *lines]) + " */"

@@ -1,0 +1,143 @@
+"""`firmware.c`: the variables, the set-up and the scalar multiplication."""
+
+from collections.abc import Mapping
+
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.compile import address_map as names
+from hwsw_explore.compile.host_program import Conclude, Steps, Wait
+from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.host.crossing import Crossing
+from hwsw_explore.host.driver import constant_cells
+from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware.statements import EITHER, StatementPrinter
+from hwsw_explore.host.firmware.text import element_rows, function, identifiers, indented, template
+from hwsw_explore.ir.graph import INVALID
+
+
+def multiplication_source(
+    system: System, field: Field, constants: Mapping[str, int], word_bits: int, crossing: Crossing
+) -> str:
+    """The text of `firmware.c` below its includes."""
+    printer = StatementPrinter(system, crossing)
+    loop = _loop_in_host if system.host.table else _loop_in_coprocessor
+    parts = [
+        _variables(system, word_bits),
+        _setup(system, field, constants, word_bits, printer),
+        _bad_input(system, field, word_bits),
+        *_status_functions(system),
+        *loop(system, printer),
+    ]
+    return "\n".join(part for part in parts if part)
+
+
+def _variables(system: System, word_bits: int) -> str:
+    """The variables, and the function that takes the scalar into them."""
+    lines = [
+        f"RAM word element[{system.host.cells}][WORDS];",
+        "static RAM uint32_t status;",
+        "static uint8_t bad_scalar;",
+    ]
+    taking = scalar.for_host if system.host.table else scalar.for_coprocessor
+    return "\n".join([*lines, taking(system.scalars, word_bits)])
+
+
+def _setup(
+    system: System,
+    field: Field,
+    constants: Mapping[str, int],
+    word_bits: int,
+    printer: StatementPrinter,
+) -> str:
+    host, table, body = system.host, "", []
+    if host.constants:
+        values = (value for _, value in constant_cells(host, constants))
+        rows = element_rows(values, field.m, word_bits)
+        table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
+        loads = (
+            f"element[{cell}][at] = constants[{row}][at];"
+            for row, (cell, _) in enumerate(host.constants)
+        )
+        body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
+    body.append("bad_scalar = 1; /* until one is set */")
+    if system.coprocessor:
+        body += ["BUS_SETUP();", *printer.block(host.setup)]
+    return table + function("void ${name}_scalar_multiply_setup(void)", body)
+
+
+def _bad_input(system: System, field: Field, word_bits: int) -> str:
+    tests = ["bad_scalar"]
+    if INVALID in system.schedule.program.guards():
+        for cell in system.host.inputs:
+            tests += scalar.beyond(f"element[{cell}]", field.m, word_bits)
+    return "#define BAD_INPUT (" + " \\\n    || ".join(tests) + ")\n"
+
+
+def _status_functions(system: System) -> list[str]:
+    """What decides that a multiplication has no result, and then clears the outputs."""
+    host, fixed = system.host, system.scalars.fixed_length
+    clears = (f"element[{cell}][at] = 0;" for cell in host.outputs)
+    functions = [template("no_result.c", clear_outputs="\n".join(indented(clears, 2)))]
+    functions += [EITHER] * (fixed and bool(host.table))
+    for step in host.epilogue:
+        if isinstance(step, Conclude):
+            flags = "uint8_t" if names.FIRST_GUARD_BIT + len(host.causes) <= 8 else "uint32_t"
+            zero = [
+                "/* The scalar 0 runs like any other, and a guard that it trips says nothing. */",
+                f"failed &= ({flags})-nonzero | ${{NAME}}_STATUS_INVALID;",
+                "identity |= nonzero ^ 1;",
+            ]
+            masks = (f"element[{cell}][at] &= keep;" for cell in step.cells)
+            functions.append(
+                template(
+                    "verdict.c",
+                    flags=flags,
+                    zero_scalar="\n".join(indented(zero * fixed)),
+                    withhold="\n".join(indented(masks, 2)),
+                )
+            )
+    return functions
+
+
+def _routine(name: str, block: Steps, printer: StatementPrinter) -> tuple[str, str]:
+    """The function that runs a block, and a call of it. Both are empty for an empty block."""
+    if not block:
+        return "", ""
+    return function(f"static NOT_INLINED void {name}(void)", printer.block(block)), f"{name}();"
+
+
+def _loop_in_coprocessor(system: System, printer: StatementPrinter) -> list[str]:
+    """The blocking multiplication, and the same in the background."""
+    host = system.host
+    running, run = _routine("send_and_run", host.prologue, printer)
+    fetching, fetch = _routine("fetch_result", host.epilogue, printer)
+    send = printer.block(tuple(step for step in host.prologue if not isinstance(step, Wait)))
+    return [
+        running,
+        fetching,
+        template("loop_in_coprocessor.c", first=run, last=fetch),
+        template("background.c", send="\n".join(indented(send)), fetch=fetch),
+    ]
+
+
+def _loop_in_host(system: System, printer: StatementPrinter) -> list[str]:
+    """A function for each block that has steps, and the loop that calls them."""
+    host = system.host
+    plain = identifiers(dict(host.body))
+    before, first = _routine("before_loop", host.prologue, printer)
+    body = {name: _routine(f"block_{plain[name]}", block, printer) for name, block in host.body}
+    after, last = _routine("after_loop", host.epilogue, printer)
+    rows = [[call for name in row if (call := body[name][1])] for row in host.table]
+    each_round = "\n".join(indented(_round(rows), 2))
+    loop = template("loop_in_host.c", first=first, round=each_round, last=last)
+    return [before, *(text for text, _ in body.values()), after, loop]
+
+
+def _round(rows: list[list[str]]) -> list[str]:
+    """The calls for one digit, whose row stands above its select bit."""
+    if len(rows) == 1:
+        return rows[0]
+    lines = []
+    for number, calls in enumerate(rows):
+        test = f"if (digit < ({number + 1} << 1)) " if number + 1 < len(rows) else ""
+        lines += [f"{'} else ' * bool(number)}{test}{{", *indented(calls)]
+    return [*lines, "}"]

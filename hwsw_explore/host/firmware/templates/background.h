@@ -1,0 +1,15 @@
+/* The same multiplication in the background. Defining ${NAME}_BLOCKING_ONLY when the library
+ * is compiled leaves out these five functions.
+ *
+ * _start returns 0 if it has started the core. If not, no interrupt follows, and it returns why:
+ * ${NAME}_STATUS_INVALID for bad input, or ${NAME}_STATUS_BUSY during an earlier run.
+ * _finish waits for the core, fetches the outputs and returns the status. Unless a start came
+ * before it, that is ${NAME}_STATUS_INVALID. Do not call _scalar_multiply between the two. */
+uint32_t ${name}_start(void);
+uint8_t ${name}_busy(void);
+uint32_t ${name}_finish(void);
+
+/* The pin irq is high while the interrupt is both enabled and pending. The end of any run, a
+ * blocking one's too, makes it pending until _clear_interrupt or the next _start. */
+void ${name}_enable_interrupt(uint8_t enabled);
+void ${name}_clear_interrupt(void);
