@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hwsw_explore.api.arguments import Source, as_space
+from hwsw_explore.api.options import EXPORT_NAME
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.exporter.files import write_export
 
@@ -13,16 +14,19 @@ def export(
     design: Source = None,
     out: str | Path = "out",
     *,
+    name: str = EXPORT_NAME,
     scalar: int | str | Path | None = None,
     point: Sequence[int | str] | int | str | Path | None = None,
     **knobs: Any,
 ) -> list[Path]:
-    """Check one design, and write its Verilog, testbench, register map, C and design file.
+    """Check one design, and write its Verilog, testbench, register map, C and datasheet.
 
     Args:
         design: A `Design`, a design file, a `Result` or a row of results. Keywords add knobs, or
             change them.
-        out: The folder. An earlier export in it is replaced, and nothing else is touched.
+        out: The folder. An earlier export in it is replaced, whatever its name was, and nothing
+            else is touched.
+        name: The Verilog module's name, and the prefix of its submodules, files and C symbols.
         scalar: The testbench's scalar: a number, or hex text. The default is `evaluate`'s.
             It stands in the clear in `testbench.v`, and in no other file.
         point: The testbench's (x, y), or (u0, .., v0, ..). The default is the curve's base.
@@ -37,9 +41,9 @@ def export(
 
     Examples:
         >>> import hwsw_explore as hx
-        >>> files = hx.export(curve="sect113r1", out="core")
+        >>> files = hx.export(curve="sect113r1", out="core", name="ecc")
         >>> [file.name for file in files if file.suffix == ".v"]
-        ['coprocessor.v', 'testbench.v']
+        ['ecc.v', 'testbench.v']
     """
     resolved = resolve(as_space(design, knobs, export, scalar is not None).only_design())
-    return write_export(Path(out), resolved, scalar, point)
+    return write_export(Path(out), resolved, name, scalar, point)

@@ -10,6 +10,9 @@ from inspect import Parameter, cleandoc, signature
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+#: The name of an export that is given none.
+EXPORT_NAME = "coprocessor"
+
 _Options = TypeVar("_Options")
 _Returned = TypeVar("_Returned")
 _Rest = ParamSpec("_Rest")

@@ -4,21 +4,24 @@ from pathlib import Path
 
 import typer
 
+from hwsw_explore.api.options import EXPORT_NAME
 from hwsw_explore.cli import options
 from hwsw_explore.cli.arguments import read_space
 
 
 def export(
     design: options.DesignArguments = None,
+    name: options.Name = EXPORT_NAME,
     scalar: options.Scalar = None,
     point: options.Point = None,
     out: options.Out = Path("out"),
 ) -> None:
-    """Check one design, and write its Verilog, testbench, register map and C."""
+    """Check one design, and write its Verilog, testbench, register map, C and datasheet."""
     from hwsw_explore.api.export import export as write_files
-    from hwsw_explore.exporter.files import TESTBENCH
+    from hwsw_explore.exporter.naming import DATASHEET, TESTBENCH
 
-    paths = write_files(read_space(design, scalar is not None), out, scalar=scalar, point=point)
-    typer.echo(f"Wrote {', '.join(path.name for path in paths)} to {out}")
+    space = read_space(design, scalar is not None)
+    paths = write_files(space, out, name=name, scalar=scalar, point=point)
+    typer.echo(f"Wrote {len(paths)} files to {out}. Start with {out / DATASHEET}, which lists them")
     if scalar is not None and out / TESTBENCH in paths:
         typer.echo(f"Your scalar is in {TESTBENCH} in the clear, and in no other file")

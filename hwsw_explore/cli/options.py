@@ -24,6 +24,14 @@ SpaceArguments = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where the files go.")]
+Name = Annotated[
+    str,
+    Option(
+        "--name",
+        metavar="NAME",
+        help="The Verilog module's name, and the prefix of its submodules, files and C symbols.",
+    ),
+]
 Scalar = Annotated[
     str | None,
     Option(

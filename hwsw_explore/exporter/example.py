@@ -7,6 +7,7 @@ from hwsw_explore.errors import CheckError
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.evaluation.inputs import choose_point, expected_answer, interpreted_outputs
+from hwsw_explore.evaluation.result import Result
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Example:
     outputs: tuple[int, ...]
     cycles: int
     clock_mhz: float
+
+
+def typical_result(built: Build) -> Result:
+    """The design's figures for the default scalar. Those for the user's could tell of a key."""
+    return evaluate_build(built, Options(), simulate=False, checks_clock=False)
 
 
 def verified_example(built: Build, scalar: object, point: object) -> Example:

@@ -3,66 +3,118 @@
 from functools import partial
 from pathlib import Path
 
+from hwsw_explore.cost.scripts import constraint_files, script_names, synthesis_files
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
 from hwsw_explore.errors import CheckError, InfeasibleError
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.inputs import choose_scalar, default_base
-from hwsw_explore.exporter.example import Example, verified_example
+from hwsw_explore.exporter.datasheet import datasheet
+from hwsw_explore.exporter.example import Example, typical_result, verified_example
+from hwsw_explore.exporter.fusesoc import core_file
 from hwsw_explore.exporter.listing import LISTING, listing
+from hwsw_explore.exporter.naming import (
+    DATASHEET,
+    TESTBENCH,
+    check_name,
+    earlier_names,
+    name_option,
+    named_files,
+)
 from hwsw_explore.exporter.portable import COPIES, DESIGN, design_toml, make_portable
-from hwsw_explore.exporter.register_map import REGISTER_MAP, caution, register_map
+from hwsw_explore.exporter.protection import cautions
+from hwsw_explore.exporter.register_map import REGISTER_MAP, register_page
+from hwsw_explore.exporter.system_rdl import system_rdl
+from hwsw_explore.exporter.terms import LICENSE_TAG, TAGGED_SUFFIXES, TERMS, TERMS_TEXT
 from hwsw_explore.exporter.testbench import testbench
-from hwsw_explore.files.mark import marked
+from hwsw_explore.files.mark import commented, marked
 from hwsw_explore.files.output import check_set, write_set
 from hwsw_explore.host.firmware import C_FILES, c_sources
+from hwsw_explore.host.firmware.naming import DEFAULT_NAME
+from hwsw_explore.host.firmware.registers import describe_registers
 
-VERILOG, TESTBENCH = "coprocessor.v", "testbench.v"
-_HARDWARE = (VERILOG, TESTBENCH, REGISTER_MAP, LISTING)
+#: The files that may be in an export, and whose names do not depend on its own.
+_UNNAMED = {DATASHEET, TESTBENCH, REGISTER_MAP, LISTING, TERMS, DESIGN, *COPIES, *C_FILES}
+_UNNAMED -= set(named_files(DEFAULT_NAME))
 
 
-def write_export(folder: Path, resolved: Resolved, scalar: object, point: object) -> list[Path]:
+def write_export(
+    folder: Path, resolved: Resolved, name: object, scalar: object, point: object
+) -> list[Path]:
     """Check the design, and replace the export in `folder`, if there is one."""
+    name = check_name(name, _UNNAMED)
     built, portable = build(resolved), make_portable(resolved)
-    hardware = _HARDWARE if built.coprocessor else ()
-    check_set(folder, [*hardware, *_c_texts(built), DESIGN, *portable.copies])
+    files = [*_hardware_files(built, name), *_c_texts(built, name), DESIGN, *portable.copies, TERMS]
+    check_set(folder, [DATASHEET, *files])
     example = verified_example(built, scalar, point)
     if portable.copies:
         built = build(portable.resolved)
         if verified_example(built, example.scalar, example.point) != example:
             raise CheckError("the copies of the design's files do not give the same design")
     built = at_clock(built, example.clock_mhz)
-    texts = _hardware_texts(built, example) | _c_texts(built)
-    texts |= {DESIGN: design_toml(built.resolved, _options(built, example)), **portable.copies}
-    contents = {name: marked(text, Path(name).suffix) for name, text in texts.items()}
+    texts = {
+        DATASHEET: datasheet(built, typical_result(built), name, files),
+        **_hardware_texts(built, name, example),
+        **_c_texts(built, name),
+        DESIGN: design_toml(built.resolved, name_option(name) + _options(built, example)),
+        **portable.copies,
+        TERMS: TERMS_TEXT,
+    }
     # The last design's Verilog beside this design's firmware would pass for a pair.
-    write_set(folder, contents, obsolete={*_HARDWARE, *C_FILES, *COPIES} - texts.keys())
-    return [folder / name for name in texts]
+    obsolete = set(_UNNAMED)
+    for each in (name, *earlier_names(folder)):
+        obsolete.update(named_files(each), script_names(each))
+    contents = {file: _finished(file, text) for file, text in texts.items()}
+    write_set(folder, contents, obsolete=obsolete - texts.keys())
+    return [folder / file for file in texts]
 
 
-def _hardware_texts(built: Build, example: Example) -> dict[str, str]:
+def _hardware_files(built: Build, name: str) -> list[str]:
+    """The names of those that `_hardware_texts` will give."""
+    if built.coprocessor is None:
+        return []
+    target = built.resolved.target
+    scripts = constraint_files(target, name, clock_mhz=1) | synthesis_files(target, name)
+    return [f"{name}.v", TESTBENCH, REGISTER_MAP, LISTING, f"{name}.rdl", f"{name}.core", *scripts]
+
+
+def _hardware_texts(built: Build, name: str, example: Example) -> dict[str, str]:
     if built.coprocessor is None:
         return {}
-    header = (
-        f"A coprocessor for the curve {built.resolved.curve.name}."
-        f" See {REGISTER_MAP} for its use, and {DESIGN} for its knobs.\n{caution(built)}"
-    )
+    target, registers = built.resolved.target, describe_registers(built.system, built.constants)
+    summary = f"A coprocessor for the curve {built.resolved.curve.name}."
+    guide = f"See {DATASHEET} and {REGISTER_MAP} for its use."
+    # The tag goes in with the header, since the code below that must keep its line numbers.
+    header = "\n".join([LICENSE_TAG, f"{summary} {guide}", *cautions(built)])
     return {
-        VERILOG: verilog_for(built.coprocessor, built.resolved.target, header),
-        TESTBENCH: testbench(built, example),
-        REGISTER_MAP: register_map(built),
+        f"{name}.v": verilog_for(built.coprocessor, target, header, name),
+        TESTBENCH: testbench(built, example, name),
+        REGISTER_MAP: register_page(built, registers, name),
         LISTING: listing(built),
+        f"{name}.rdl": system_rdl(registers, name, summary),
+        f"{name}.core": core_file(name, summary),
+        **constraint_files(target, name, example.clock_mhz),
+        **synthesis_files(target, name),
     }
 
 
-def _c_texts(built: Build) -> dict[str, str]:
+def _c_texts(built: Build, name: str) -> dict[str, str]:
     """The C files, for the host's CPU if it can drive the design's bus, and else portable."""
-    sources = partial(c_sources, built.system, built.resolved.curve.field, built.constants)
+    field, profile = built.resolved.curve.field, built.resolved.profile
+    sources = partial(c_sources, built.system, field, built.constants, name=name)
     try:
-        return sources(built.resolved.profile.cpu, built.resolved.profile.crossing)
+        return sources(profile.cpu, profile.crossing)
     except InfeasibleError:
         return sources(None)
+
+
+def _finished(file: str, text: str) -> bytes:
+    """A file's content with its mark, and if it is a source file with the licence's tag."""
+    suffix = Path(file).suffix
+    if suffix in TAGGED_SUFFIXES and not text.startswith(f"// {LICENSE_TAG}"):
+        return marked(commented(text.encode(), suffix, LICENSE_TAG.encode()), suffix)
+    return marked(text, suffix)
 
 
 def _options(built: Build, example: Example) -> str:

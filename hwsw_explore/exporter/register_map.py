@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.listing import LISTING, multiplication_lines, setup_lines
 from hwsw_explore.exporter.markdown import code, paragraph
+from hwsw_explore.exporter.protection import cautions
 from hwsw_explore.exporter.recoding import digit_section
 from hwsw_explore.files.markup import markdown_text, markup_table
-from hwsw_explore.ir.graph import IDENTITY, INVALID
+from hwsw_explore.host.firmware.registers import RegisterMap
 from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.interrupt import IRQ
@@ -19,63 +18,35 @@ from hwsw_explore.rtl.top import DONE, IDLE
 
 REGISTER_MAP = "registers.md"
 _MOST_STEPS_SHOWN = 60
-_MEANINGS = {
-    names.STATUS: "See below",
-    names.SCALAR: "The scalar",
-    names.DIGITS: "The recoded scalar",
-    names.DIGIT_COUNT: "The number of digits",
-    names.COMMAND: f"An instruction word, in the format that `{LISTING}` gives",
-    names.BUNDLED: "The next word's bits above those of `command`. They are 0 again after its run",
-    names.UPLOAD_ADDRESS: "Where the next microcode word goes",
-    names.UPLOAD_WORD: "A microcode word. Its last chunk stores it and steps the address",
-    names.ENTRIES: "The microcode's entry addresses",
-    names.INTERRUPT_ENABLE: f"1 lets a pending interrupt raise `{IRQ}`. A reset makes it 0",
-    names.INTERRUPT_PENDING: "Set by the end of every run, until a 1 is written to it or a reset",
-}
 
 
-def caution(built: Build) -> str:
-    """What this core does not protect against, one sentence to a line."""
-    design = built.resolved.design
-    lines = ["The core computes kP only, and is not hardened against power analysis or faults."]
-    if design.validation:
-        lines.append("A point is checked to be on the curve, but not to be in a subgroup.")
-    else:
-        lines.append("With validation=false, input that is not valid can give away the key.")
-        if built.recipe.program.takes_x_alone:
-            lines.append("The host must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0.")
-            lines.append("Half of all x fail that test: they are on the curve's twist.")
-    if not design.fixed_length:
-        lines.append("With fixed_length=false, the time of a run tells of the key.")
-    if design.partition != "full":
-        lines.append("The host runs the scalar loop, so the bus shows the key.")
-    elif design.control == "ram":
-        lines.append("With control=ram, whoever can upload microcode can read the key.")
-    elif design.constants == "loadable":
-        lines.append("Whoever can write the curve's constants can choose a weak curve.")
-    return "\n".join(lines)
-
-
-def register_map(built: Build) -> str:
+def register_page(built: Build, registers: RegisterMap, name: str) -> str:
     """The text of `registers.md`."""
     assert built.coprocessor is not None
     curve, design = built.resolved.curve, built.resolved.design
     parts = [
         "# Register map",
         paragraph(
-            f"""Module `coprocessor`, for the curve {markdown_text(curve.name)}, with the formulae
-            {markdown_text(str(design.formulas))} and partition `{design.partition}`. The field is
-            GF(2^{curve.field.m}) modulo {curve.field.polynomial_text}. Bit i of an element is the
-            coefficient of x^i."""
+            f"""Module `{name}`, for the curve {markdown_text(curve.name)}, with the formulae
+            {markdown_text(str(design.formulas))} and partition `{design.partition}`.""",
+            field_sentence(built),
+            f"""Bit i of an element is the coefficient of x^i. `{name}.h` and `{name}.rdl` have the
+            same map for C and in SystemRDL.""",
         ),
-        f"**{caution(built)}**",
+        "**{}**".format("\n".join(cautions(built))),
         *_bus_sections(built, built.coprocessor),
-        *_window_section(built, built.coprocessor),
-        *_status_section(built, built.coprocessor),
+        *_window_section(built.coprocessor, registers),
+        *_status_section(built, built.coprocessor, registers),
+        *_interrupt_section(built.coprocessor),
         *digit_section(built),
         *_sequence_section(built, built.coprocessor),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def field_sentence(built: Build) -> str:
+    field = built.resolved.curve.field
+    return f"The field is GF(2^{field.m}) modulo {field.polynomial_text}."
 
 
 def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:
@@ -98,102 +69,85 @@ def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:
     yield paragraph(built.resolved.profile.crossing.assumption(bus))
 
 
-def _window_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
-    layout = hardware.address_map
-    protocol = BUSES[hardware.machine.bus.kind]
+def _window_section(hardware: Coprocessor, registers: RegisterMap) -> Iterator[str]:
     rows = [
         (
             markdown_text(window.name),
-            f"{protocol.address(layout, window.name):#x}",
+            f"{window.address:#x}",
             window.bits,
-            layout.chunks(window.name),
-            ", ".join(["read"] * window.readable + ["write"] * window.writable),
-            ". ".join(_meaning(built, hardware, window)),
+            window.chunks,
+            window.access,
+            markdown_text(window.meaning),
         )
-        for window in layout.windows
+        for window in registers.windows
     ]
     yield "## Windows"
     yield paragraph(
-        f"""A window is a value that crosses the bus in chunks of {layout.width} bits, the least
-        significant first. Transfer all its chunks, in order."""
+        f"""A window is the place of one value. The value crosses the bus in chunks of
+        {registers.width} bits, the least significant first. Transfer all its chunks, in order, and
+        fill the last one up with zeros. A run lasts from a write that starts it until `{DONE}`."""
     )
+    yield markup_table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
     if hardware.digits:
         yield paragraph(
-            """The result's windows read as zero, except from the end of a run that sets no status
-            bit until the next start or reset. The point, the scalar and unused addresses always
-            read as zero. A run uses up the scalar and the point, and so does a reset."""
+            """A result can be read from the end of its run until the next start or reset, unless
+            that run set a status bit. At other times its windows read as zero. So do, at all times,
+            the windows that are only written and the unused addresses."""
         )
-    yield markup_table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
+        yield paragraph(
+            """A run uses up the point and the scalar, and a reset discards them: write both again
+            before each start."""
+        )
 
 
-def _meaning(built: Build, hardware: Coprocessor, window: AddressWindow) -> Iterator[str]:
-    """The sentences that describe a window."""
-    schedule = hardware.schedule
-    if window.name in _MEANINGS:
-        yield _MEANINGS[window.name]
-    elif window.register is not None and window.register >= schedule.registers:
-        name = schedule.parameters[window.register - schedule.registers]
-        yield f"The curve's constant {markdown_text(name)}; here {built.constants[name]:#x}"
-    elif window.register is not None and built.system.values_in_host:
-        yield f"{'Operand' if window.writable else 'Product'} {schedule.homes[window.register]}"
-    elif window.register is not None:
-        program, affine = schedule.program, affine_names(built.resolved.curve.genus)
-        for what, state in (("point", program.inputs), ("result", program.outputs)):
-            if schedule.homes[window.register] in state:
-                place = state.index(schedule.homes[window.register])
-                projective = what == "result" and built.recipe.conversion
-                name = f"coordinate {place}" if projective else affine[place]
-                yield f"The {what}'s {name}"
-    if window.starts is not None:
-        yield "Writing the last chunk starts a run"
-
-
-def _status_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
+def _status_section(built: Build, hardware: Coprocessor, registers: RegisterMap) -> Iterator[str]:
     guards, causes = hardware.schedule.program.guards(), hardware.schedule.program.causes()
-    invalid = ["the point is not on the curve"] * (INVALID in guards)
-    if invalid and hardware.schedule.program.takes_x_alone:
-        invalid = ["x is 0", "no point of the curve has this x"]
-    if hardware.digits:
-        invalid.append("the point was not written whole since the last start or reset")
-        invalid += ["a coordinate is too long"] * (INVALID in guards)
-        invalid += ["the scalar is too long"] * bool(hardware.digits.scalars.recoder)
-        invalid += ["the digits never set the result"] * bool(hardware.digits.setting_rows)
-    identity = "The result is the identity" if hardware.digits or IDENTITY in guards else "Always 0"
-    if built.recipe.conversion and hardware.digits:
-        identity = "The scalar is 0. Any other identity shows only in the conversion below"
     rows = [
-        (names.BUSY_BIT, "A run is under way"),
-        (names.IDENTITY_BIT, identity),
-        (names.INVALID_BIT, f"Invalid input: {', or '.join(invalid)}" if invalid else "Always 0"),
-        *enumerate((f"Guard: {markdown_text(cause)}" for cause in causes), names.FIRST_GUARD_BIT),
+        (flag.bit, markdown_text(flag.name), markdown_text(flag.meaning))
+        for flag in registers.status
     ]
-    yield from ("## Status", markup_table(("Bit", "Meaning"), rows))
+    yield from ("## Status", markup_table(("Bit", "Name", "Meaning"), rows))
     exceptional = "A guard bit marks an exceptional case of the formulae." * bool(causes)
     if hardware.digits:
         yield paragraph(
-            """The other bits appear when the run is over, and with any of them set **there is no
-            output**. The next start clears them, and a write to `status` clears all but the
-            identity's.""",
+            """The bits after `busy` appear when the run is over, and with any of them set **there
+            is no output**. The next start clears them, and a write of any value to `status` clears
+            all but `identity`.""",
             exceptional,
         )
     elif guards:
         yield paragraph(
-            """With any bit but the first set, **the result's windows hold no result**: pass none
-            of it on. The bits stay set until a write to `status` clears them.""",
+            """With any bit but `busy` set, **the result's windows hold no result**: pass none of
+            it on. The bits stay set until a write of any value to `status` clears them.""",
             exceptional,
-            "It overrides the identity's bit, and the invalid bit overrides both." * bool(causes),
+            "It overrides `identity`, and `invalid` overrides both." * bool(causes),
         )
     elif built.system.schedule.program.guards():
         yield "The host tests for bad input and for the formulae's exceptional cases itself."
+
+
+def _interrupt_section(hardware: Coprocessor) -> Iterator[str]:
+    enable, pending = f"`{names.INTERRUPT_ENABLE}`", f"`{names.INTERRUPT_PENDING}`"
+    yield "## Interrupt"
+    yield paragraph(
+        f"""The end of every run sets {pending}, whatever its status. `{IRQ}` is a level, and is
+        high while that bit and {enable} are both 1. A reset makes both 0.""",
+        "One scalar multiplication takes many runs here." * (not hardware.digits),
+    )
+    yield paragraph(
+        f"""To use it, write 1 to {pending}, which clears what an earlier run left. Then write 1 to
+        {enable}, and start the run. In the handler, write 1 to {pending} again before the next
+        start. Writing 0 to it has no effect."""
+    )
 
 
 def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     host = built.system.host
     yield "## Sequence"
     yield paragraph(
-        f"""`host[n]` is a field element in the host's memory. To wait, take the interrupt, poll
-        bit {names.BUSY_BIT} of `status`, or let the scheduled cycles pass. Write the point and the
-        scalar again for each multiplication."""
+        f"""`host[n]` is a field element in the host's memory. To wait for `{DONE}`, take the
+        interrupt, read `status` until its bit {names.BUSY_BIT} is 0, or let the run's cycles
+        pass."""
     )
     if hardware.machine.control == "ram":
         yield "The microcode is in RAM. Upload it before the first run."

@@ -24,19 +24,18 @@ _HEAD = """\
 // Plays the host for one scalar multiplication, through the coprocessor's ports only.
 // It prints PASS and the cycles that it counted, or a line that starts with FAIL and then exits
 // with an error. This file holds the scalar in the clear, and no other file of the export does.
-//   iverilog -o testbench.vvp testbench.v coprocessor.v && vvp testbench.vvp
+//   iverilog -o testbench.vvp testbench.v {name}.v && vvp testbench.vvp
 
 // verilator lint_off WIDTH
-module testbench;
+module {name}_testbench;
 """
 
 
-def testbench(built: Build, example: Example) -> str:
+def testbench(built: Build, example: Example, name: str) -> str:
     """The text of `testbench.v`, which runs the example and checks its outputs and cycles."""
-    parts = (
-        indent(part.rstrip(), _INDENT) for part in _TestbenchWriter(built, example).parts() if part
-    )
-    return _HEAD + "\n\n".join(parts) + "\nendmodule\n"
+    parts = filter(None, _TestbenchWriter(built, example).parts(name))
+    body = "\n\n".join(indent(part.rstrip(), _INDENT) for part in parts)
+    return f"{_HEAD.format(name=name)}{body}\nendmodule\n"
 
 
 class _TestbenchWriter:
@@ -54,7 +53,7 @@ class _TestbenchWriter:
         self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
         self.blocks = _identifiers("run_", dict(self.host.body))
 
-    def parts(self) -> Iterator[str]:
+    def parts(self, module: str) -> Iterator[str]:
         protocol = BUSES[self.hardware.machine.bus.kind]
         pins = [Pin(name, "out", 1, "") for name in (DONE, IDLE, IRQ)]
         pins += protocol.pins(self.hardware.address_map)
@@ -65,7 +64,7 @@ class _TestbenchWriter:
         yield "\n".join(self._example())
         yield "\n".join(self._interface())
         yield "\n".join(["reg clk = 0, rst = 1;", *map(_declaration, pins)])
-        yield "\n".join(_under("coprocessor core (", wrap(ports, 90), ");"))
+        yield "\n".join(_under(f"{module} core (", wrap(ports, 90), ");"))
         yield CLOCK.format(handshake=handshake, read_data=protocol.read_data)
         yield from (protocol.testbench_task, WINDOWS)
         if self.built.system.values_in_host:

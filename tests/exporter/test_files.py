@@ -170,7 +170,8 @@ def test_the_command_and_its_exit_statuses(tmp_path, capsys):
     assert hwsw("export", "curve=sect113r1", "digit=4,8", "--out", out) == 2
     assert not out.exists()
     assert hwsw("export", "curve=sect113r1", "--scalar", "0b", "--out", out) == 0
-    assert capsys.readouterr().out.startswith("Wrote coprocessor.v, testbench.v, ")
+    closing = f"Wrote {len(contents(out))} files to {out}. Start with {out / 'datasheet.md'}, "
+    assert capsys.readouterr().out.startswith(closing)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,47 @@
+"""What a design protects and what it leaves open, in sentences that are true for its knobs."""
+
+from collections.abc import Iterator
+
+from hwsw_explore.evaluation.build import Build
+from hwsw_explore.evaluation.figures import constant_time
+
+
+def protections(built: Build) -> Iterator[str]:
+    """What the design does to keep its key."""
+    design = built.resolved.design
+    in_core = design.partition == "full"
+    if design.validation:
+        refusal = "The core" if in_core else "The C library"
+        yield f"{refusal} gives no result for a point that is not on the curve."
+    if (regular := constant_time(built)) is None:
+        yield "The scalar loop does not branch on the scalar. A compiler or a cache can undo that."
+    elif regular:
+        yield "Every scalar takes the same cycles."
+    if in_core and design.control != "ram":
+        yield "No address shows the scalar or an intermediate value."
+    if in_core:
+        yield "The end of a run and a reset clear the scalar's register."
+
+
+def cautions(built: Build) -> Iterator[str]:
+    """What the design does not protect against."""
+    design = built.resolved.design
+    subject = "core" if built.coprocessor else "library"
+    yield f"The {subject} computes kP only, and is not hardened against power analysis or faults."
+    if design.validation:
+        yield "A point is checked to be on the curve, but not to be in a subgroup."
+    else:
+        yield "With validation=false, input that is not valid can give away the key."
+        if built.recipe.program.takes_x_alone:
+            yield "The host must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0."
+            yield "Half of all x fail that test: they are on the curve's twist."
+    if not design.fixed_length:
+        yield "With fixed_length=false, the time of a run tells of the key."
+    if built.recipe.conversion:
+        yield "A projective result tells more of the key than the point does."
+    if built.coprocessor and design.partition != "full":
+        yield "The host runs the scalar loop, so the bus shows the key."
+    elif design.control == "ram":
+        yield "With control=ram, whoever can upload microcode can read the key."
+    if design.constants == "loadable":
+        yield "Whoever can write the curve's constants can choose a weak curve."
