@@ -7,11 +7,15 @@ without such evidence goes with the nearest attributed cell that it feeds.
 """
 
 import re
+from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from hwsw_explore.cost.yosys_netlist import CellInstance, Signature, YosysNetlist
 from hwsw_explore.netlist.verilog.graph import post_order
+from hwsw_explore.netlist.verilog.hierarchy import Submodule
 from hwsw_explore.netlist.verilog.origins import BitOrigin, Origins
+from hwsw_explore.rtl.groups import module_of
 
 #: Stands for the component of a cell that is connected to no attributed one.
 UNATTRIBUTED = "unattributed"
@@ -20,6 +24,8 @@ _Components = dict[CellInstance, str]
 # Yosys calls a memory's RAM primitives like `name.0.1`, and its words in flip-flops like `name[3]`.
 _PART_OF_MEMORY = re.compile(r"([\w.]+?)[.\[]\d.*")
 _DATA_PIN, _ENABLE_PIN = re.compile(r"D\d*|DI\w*"), re.compile("C?E")
+# The clock's buffer, the record of a flattened instance, and what Yosys does not count as a LUT.
+_NOT_COUNTED = ("BUFG", "$scopeinfo", "INV")
 
 
 class AttributedCell(NamedTuple):
@@ -42,6 +48,22 @@ def attribute(gates: YosysNetlist, mapped: YosysNetlist, origins: Origins) -> li
         )
         for cell in mapped.cells
     ]
+
+
+def cells_by_instance(mapped: YosysNetlist, origins: Origins) -> dict[str, list[AttributedCell]]:
+    """Each component's cells, in a netlist that was flattened only after its mapping."""
+    bits = chain(origins.memories.values(), *origins.wires.values())
+    names = {bit.component for bit in bits if bit.component}
+    components = {Submodule(module_of(name)).instance: name for name in names}
+    memories, found = _memory_cells(mapped, origins), defaultdict(list)
+    for cell in mapped.cells:
+        if cell.type not in _NOT_COUNTED:
+            instance = cell.name.removeprefix("$flatten\\").partition(".")[0]
+            component = components.get(instance, UNATTRIBUTED)
+            found[component].append(
+                AttributedCell(component, cell.type, cell in memories, cell.name)
+            )
+    return found
 
 
 def _memory_cells(gates: YosysNetlist, origins: Origins) -> dict[CellInstance, BitOrigin]:

@@ -64,9 +64,8 @@ def itemize_core(
     instances, price_of = core.instances, price_list(target)
     prices = [price_of(instance.component) for instance in instances]
     readers = count_readers(instances)
-    items = _add_lines(
-        instances, prices, _merged_tables(instances, prices, readers), target, ported
-    )
+    merged = _merged_tables(instances, prices, readers, across_lines=not target.kept_lut_inputs)
+    items = _add_lines(instances, prices, merged, target, ported)
     return items, longest_path(instances, prices, readers, target)
 
 
@@ -92,7 +91,10 @@ def price_list(target: Target) -> Callable[[Component], Price]:
 
 
 def _merged_tables(
-    instances: Sequence[Instance], prices: Sequence[Price], readers: Counter[Driver | None]
+    instances: Sequence[Instance],
+    prices: Sequence[Price],
+    readers: Counter[Driver | None],
+    across_lines: bool,
 ) -> dict[int, float]:
     """By multiplexer, the last look-up tables that fit into the first ones of its only reader."""
     merged = {}
@@ -102,6 +104,8 @@ def _merged_tables(
             drivers = connection if isinstance(connection, list) else [connection]
             for driver, room in zip(drivers, rooms, strict=True):
                 if not isinstance(driver, tuple) or readers[driver] > 1:
+                    continue
+                if not across_lines and instances[driver[0]].line != instance.line:
                     continue
                 if tables := prices[driver[0]].last_tables:
                     pairs = product(tables, room)

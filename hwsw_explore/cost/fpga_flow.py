@@ -7,24 +7,26 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from hwsw_explore.cost.attribution import AttributedCell
+from hwsw_explore.cost.attribution import AttributedCell, cells_by_instance
 from hwsw_explore.cost.cache import cached
 from hwsw_explore.cost.scripts import (
     ROUTER_INPUT,
     SYNTHESIS,
+    WRITE_FLATTENED,
     WRITE_NETLISTS,
     fpga_script,
     run_script,
 )
 from hwsw_explore.cost.target import ECP5, Fabric
 from hwsw_explore.cost.workspace import cells_by_component, folder_with
+from hwsw_explore.cost.yosys_netlist import YosysNetlist
 from hwsw_explore.netlist.verilog.origins import Origins
 from hwsw_explore.netlist.verilog.writer import MODULE
 from hwsw_explore.tools import YOSYS
 
-# The look-up tables in each of the LUT RAM primitives whose names do not give their shape.
+# The look-up tables in each shift register, and each LUT RAM whose name does not give its shape.
 # The ECP5's has four that store, and its write port takes the place of two more.
-_WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4, "TRELLIS_DPR16X4": 6}
+_WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4, "TRELLIS_DPR16X4": 6, "SRL16E": 1, "SRLC32E": 1}
 _NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
 _FLIP_FLOP = r".*DFF.*|FD.*|TRELLIS_FF"
 
@@ -63,8 +65,12 @@ def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> FpgaReport:
 
     def compute() -> dict[str, Any]:
         with folder_with(files) as folder:
-            run_script(folder, SYNTHESIS, *WRITE_NETLISTS)
-            found = cells_by_component(folder, origins, {})
+            if fabric.has_default_flow:
+                run_script(folder, SYNTHESIS, *WRITE_FLATTENED)
+                found = cells_by_instance(YosysNetlist(folder / "mapped.json", {}), origins)
+            else:
+                run_script(folder, SYNTHESIS, *WRITE_NETLISTS)
+                found = cells_by_component(folder, origins, {})
             netlist = (folder / ROUTER_INPUT).read_bytes() if fabric.family == ECP5 else b""
         owners = {cell.name: name for name, cells in found.items() for cell in cells if netlist}
         return {

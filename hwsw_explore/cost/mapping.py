@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import filterfalse
 from math import exp2, inf, log2
 
 from hwsw_explore.cost.target import Cells, Target
 from hwsw_explore.netlist.gates import HIGH, MUX, XOR, Node, Signal
-
-#: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
-Cover = dict[int, set[int]]
+from hwsw_explore.netlist.lut_cover import Cover, cover_with_luts, live_gates
 
 NO_PATH = -inf
 
@@ -29,7 +26,7 @@ class Mapped:
     ) -> None:
         technology, delays = target.technology, target.delays
         self._roots = {signal >> 1 for signal in roots}
-        live, fanouts = _live_gates(nodes, roots)
+        live, fanouts = live_gates(nodes, roots)
         self._cover: Cover = {}
         self.size: float = 0
         if isinstance(technology, Cells):
@@ -45,8 +42,8 @@ class Mapped:
             chained = {each >> 1 for each in carried if technology.carry_ns and fanouts[each >> 1]}
             for number in chained:  # no table reaches into a chain
                 fanouts[number] += 1
-            self._cover = _pack_trees(nodes, live, fanouts, technology.lut_inputs)
-            _absorb_shared(self._cover, self._roots | chained, technology.lut_inputs)
+            kept = self._roots | chained
+            self._cover = cover_with_luts(nodes, live, fanouts, kept, technology.lut_inputs)
             self.size = len(self._cover)
             self._delays = dict.fromkeys(self._cover, delays.level)
             self._delays |= dict.fromkeys(chained, delays.level + technology.carry_ns)
@@ -94,22 +91,6 @@ class Mapped:
         return len(self._cover.get(signal >> 1, ()))
 
 
-def _live_gates(nodes: Sequence[Node], roots: Sequence[Signal]) -> tuple[list[int], list[int]]:
-    """The gates on which the roots depend, and the number of each node's users among them."""
-    fanouts, live = [0] * len(nodes), []
-    for signal in roots:
-        fanouts[signal >> 1] += 1
-    for number in range(len(nodes) - 1, 0, -1):
-        if fanouts[number]:
-            gate, a, b, c = nodes[number]
-            if gate:
-                live.append(number)
-                fanouts[a >> 1] += 1
-                fanouts[b >> 1] += 1
-                fanouts[c >> 1] += 1
-    return live[::-1], fanouts
-
-
 def _cell(node: Node, cells: Cells) -> tuple[float, float]:
     """A gate's size and its delay in levels. A multiplexer with a constant input is an AND."""
     gate, _, if_set, if_clear = node
@@ -118,65 +99,3 @@ def _cell(node: Node, cells: Cells) -> tuple[float, float]:
     if gate == MUX and min(if_set, if_clear) > HIGH:
         return cells.mux_ge, cells.mux_levels
     return cells.and_ge, 1.0
-
-
-def _pack_trees(
-    nodes: Sequence[Node], live: Sequence[int], fanouts: list[int], lut_inputs: int
-) -> Cover:
-    """Look-up tables, in which each gate takes in those that feed only it: both, or the smaller."""
-    cover: Cover = {}
-
-    def pack(number: int, a: int, b: int) -> None:
-        left = cover.get(a) if fanouts[a] == 1 else None
-        right = cover.get(b) if fanouts[b] == 1 else None
-        if left and right:
-            if len(leaves := left | right) <= lut_inputs:
-                del cover[a], cover[b]
-                cover[number] = leaves
-                return
-            if len(right) < len(left):
-                left, a, b = right, b, a
-        elif right:
-            left, a, b = right, b, a
-        if left and (len(left) < lut_inputs or b in left):
-            left.add(b)
-            cover[number] = cover.pop(a)
-        else:
-            cover[number] = {a, b}
-
-    for number in live:
-        _, a, b, c = nodes[number]
-        if b > HIGH and c > HIGH:
-            # A multiplexer is two ANDs and an OR, since an AND may fit into the table before it.
-            first = len(fanouts)
-            fanouts += 1, 1
-            fanouts[a >> 1] += 1
-            pack(first, a >> 1, b >> 1)
-            pack(first + 1, a >> 1, c >> 1)
-            pack(number, first, first + 1)
-        else:
-            pack(number, a >> 1, b >> 1 or c >> 1)
-    return cover
-
-
-def _absorb_shared(cover: Cover, roots: set[int], lut_inputs: int) -> None:
-    """Drop each table with an input to spare that all of its users have room to repeat."""
-    users: dict[int, list[set[int]]] = {
-        number: []
-        for number, inputs in cover.items()
-        if len(inputs) < lut_inputs and number not in roots
-    }
-    candidates = set(users)
-    for inputs in filterfalse(candidates.isdisjoint, cover.values()):
-        for each in inputs & candidates:
-            users[each].append(inputs)
-    for number, tables in users.items():
-        inputs = cover[number]
-        for table in tables:
-            if len(table | inputs) > lut_inputs + 1:
-                break
-        else:
-            for table in tables:
-                table |= inputs
-                table.remove(number)
-            del cover[number]

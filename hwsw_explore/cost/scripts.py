@@ -17,6 +17,8 @@ ROUTER_OPTIONS = (
 #: After a script, these write the netlists from which the breakdown is found. They come last, so
 #: that they cannot change the mapping.
 WRITE_NETLISTS = ("json -o mapped.json A:top", "design -load gates", "json -o gates.json A:top")
+#: The same after a script that keeps the hierarchy. Each cell's name then starts with its instance.
+WRITE_FLATTENED = ("setattr -mod -unset keep_hierarchy", "flatten", WRITE_NETLISTS[0])
 
 _HEAD = f"""\
 # The Yosys script that `hwsw run --synthesize` runs. In this folder: yosys {SYNTHESIS}
@@ -24,7 +26,20 @@ _HEAD = f"""\
 #
 """
 
-# Each script saves the gates before it maps them, and the breakdown is found from those.
+_DEFAULT_XILINX = """\
+# From the cells of the whole design, which it prints last:
+#   luts   LUT1 to LUT6, SRL16E and SRLC32E; 4 for a RAM32M or RAM64M; for a RAMnX1S, n / {lut_bits}
+#          but at least 1, and twice that for a RAMnX1D
+#   ffs    all that start with FD
+#   brams  all that start with RAMB; a RAMB36 counts as 2
+# The Verilog tells Yosys to keep its modules, so the figures are the same without the two options.
+
+read_verilog {name}.v
+synth_xilinx -family {family} -top {name} -flatten -noiopad
+stat
+"""
+
+# The other scripts save the gates before they map them, and the breakdown is found from those.
 # The stock script spends most of its time in ABC, for about the same count of look-up tables.
 _XILINX = """\
 # From the cells that it prints at the end:
@@ -185,10 +200,9 @@ def fpga_script(fabric: Fabric, name: str) -> str:
         options = " ".join(ROUTER_OPTIONS)
         return _HEAD + _ECP5.format(name=name, router_options=options, router_input=ROUTER_INPUT)
     keep_buses = _KEEP_BUSES if fabric.bus_buffers else ""
-    lut_bits = 1 << fabric.lut_inputs
-    return _HEAD + _XILINX.format(
-        name=name, keep_buses=keep_buses, lut_bits=lut_bits, **vars(fabric)
-    )
+    script = _DEFAULT_XILINX if fabric.has_default_flow else _XILINX
+    values = {"name": name, "keep_buses": keep_buses, "lut_bits": 1 << fabric.lut_inputs}
+    return _HEAD + script.format(**values, **vars(fabric))
 
 
 def cell_scripts(name: str, inverter: str = _OSU_INVERTER) -> dict[str, str]:

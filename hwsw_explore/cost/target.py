@@ -90,6 +90,8 @@ class Fabric:
             `Delays` of a small one, since its wires are longer.
         carry_ns: What a sum or a comparison of integers adds, for its way through a carry chain.
         bus_buffers: Whether it has tri-state buffers, so that a bus takes no look-up tables.
+        keep_hierarchy: Whether the Verilog tells Yosys to keep each component and each layer of
+            look-up tables apart, so that its default script maps as we do.
     """
 
     family: str
@@ -103,6 +105,12 @@ class Fabric:
     wire_growth: float = 0.0
     carry_ns: float = 0.0
     bus_buffers: bool = False
+    keep_hierarchy: bool = False
+
+    @property
+    def has_default_flow(self) -> bool:
+        """Whether `keep_hierarchy` applies. The ECP5 and tri-state buffers need our own scripts."""
+        return self.keep_hierarchy and self.family != ECP5 and not self.bus_buffers
 
 
 @dataclass(frozen=True)
@@ -151,6 +159,12 @@ class Target:
     @property
     def has_bus_buffers(self) -> bool:
         return isinstance(self.technology, Fabric) and self.technology.bus_buffers
+
+    @property
+    def kept_lut_inputs(self) -> int:
+        """The size of the look-up tables whose layers the Verilog keeps apart, or else 0."""
+        fabric = self.technology
+        return fabric.lut_inputs if isinstance(fabric, Fabric) and fabric.has_default_flow else 0
 
     @property
     def has_router(self) -> bool:

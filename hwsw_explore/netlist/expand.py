@@ -68,7 +68,7 @@ def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
     outputs = {wire.name: bits[id(wire)] for wire in netlist.outputs}
     flip_flops = _observable(gates.nodes, [*chain(*outputs.values())], flip_flops)
     if control_pins and flip_flops:
-        flip_flops = _with_pins(gates, flip_flops)
+        flip_flops = with_pins(gates, flip_flops)
     return Circuit(gates.finish(), inputs, outputs, flip_flops, carried)
 
 
@@ -142,7 +142,7 @@ def _observable(
     return [each for each in flip_flops if each.output >> 1 not in data]
 
 
-def _with_pins(gates: Gates, flip_flops: Sequence[FlipFlop]) -> list[FlipFlop]:
+def with_pins(gates: Gates, flip_flops: Sequence[FlipFlop]) -> list[FlipFlop]:
     """Move the multiplexers that hold or clear a flip-flop, and serve nothing else, to its pins."""
     # The kinds of gate are counted along with the signals, but no multiplexer has so low a number.
     readers = Counter(chain([each.data for each in flip_flops], *gates.nodes))

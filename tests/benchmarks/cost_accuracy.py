@@ -1,10 +1,11 @@
 """Estimates against Yosys and OpenSTA, on designs that took no part in any fit.
 
-    python -m tests.benchmarks.cost_accuracy [--estimates-only]
+    python -m tests.benchmarks.cost_accuracy [--estimates-only] [--target NAME]
 
 It writes results/cost_accuracy.csv and docs/images/cost_accuracy.png, prints the summary, and
 ends with status 1 if a figure misses its limit. With --estimates-only it runs no tool, and keeps
 the file's synthesised figures. That is right as long as the generated hardware is the same.
+With --target it rewrites only that target's columns.
 """
 
 import argparse
@@ -40,14 +41,14 @@ PANELS = [
 ]
 
 
-def measure(name, built, stored):
+def measure(name, built, stored, targets):
     knobs = built.resolved.design
     row = {"design": name} | {knob: getattr(knobs, knob) for knob in KNOBS}
-    for target_name, figures in FIGURES.items():
+    for target_name in targets:
         target = load_target(target_name)
         estimated = estimate(built.coprocessor, target)
         synthesised = None if stored else synthesize(built.coprocessor, target, LIBERTY)
-        for figure in figures:
+        for figure in FIGURES[target_name]:
             column = f"{target_name}_{figure}"
             row[column] = stored[name][column] if stored else getattr(synthesised, figure)
             row[f"{column}_estimate"] = getattr(estimated, figure)
@@ -104,11 +105,20 @@ def plot(table, path):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--estimates-only", action="store_true")
-    results, images = ROOT / "results", ROOT / "docs" / "images"
-    stored = None
-    if parser.parse_args().estimates_only:
-        stored = pd.read_csv(results / "cost_accuracy.csv", index_col="design").to_dict("index")
-    table = pd.DataFrame([measure(*each, stored) for each in held_out_set()])
+    parser.add_argument("--target", choices=FIGURES)
+    options, results, images = parser.parse_args(), ROOT / "results", ROOT / "docs" / "images"
+    kept = {}
+    if options.estimates_only or options.target:
+        kept = (
+            pd.read_csv(results / "cost_accuracy.csv")
+            .set_index("design", drop=False)
+            .to_dict("index")
+        )
+    stored = kept if options.estimates_only else None
+    targets = [options.target] if options.target else FIGURES
+    table = pd.DataFrame(
+        kept.get(name, {}) | measure(name, built, stored, targets) for name, built in held_out_set()
+    )
     for folder in (results, images):
         folder.mkdir(exist_ok=True)
     table.to_csv(results / "cost_accuracy.csv", index=False)

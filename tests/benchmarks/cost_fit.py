@@ -16,6 +16,7 @@ from hwsw_explore.cost.estimate import estimate, itemize
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target import Factors
 from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.rtl.groups import CONTROL
 from tests.benchmarks import cost_published as published
 from tests.benchmarks.cost_designs import LIBERTY, clock_fit_set, fit_set
 
@@ -44,6 +45,17 @@ def fit_factors(designs, target, truth, held=()):
     slopes[:, [FACTORS.index(name) for name in held]] = 0
     change = np.linalg.solve(slopes.T @ slopes + RIDGE**2 * identity, slopes.T @ (1 - plain))
     return dict(zip(FACTORS, (1 + change).round(2).tolist(), strict=True))
+
+
+def fit_control(designs, target):
+    """The control's synthesised LUTs over our own mapping's, where the hierarchy is kept."""
+
+    def total(cost_of, target):
+        parts = (part for each in designs for part in cost_of(each, target).breakdown)
+        return sum(part.luts for part in parts if part.group == CONTROL and part.name != "program")
+
+    plain = replace(target, factors=replace(target.factors, control=1.0))
+    return round(total(synthesize, target) / total(estimate, plain), 1)
 
 
 def least_squares(errors, start, digits=3):
@@ -159,11 +171,11 @@ def fit_published():
 
 def main():
     designs = [built.coprocessor for _, built in fit_set()]
-    for name in ("virtex2", "artix7"):
-        target = load_target(name)
-        luts = [synthesize(each, target).luts for each in designs]
-        # The mapper alone is close on large multipliers, which the fit set lacks.
-        print(name, "[factors]", fit_factors(designs, target, luts, held=["units"]))
+    virtex2 = load_target("virtex2")
+    luts = [synthesize(each, virtex2).luts for each in designs]
+    # The mapper alone is close on large multipliers, which the fit set lacks.
+    print("virtex2 [factors]", fit_factors(designs, virtex2, luts, held=["units"]))
+    print("artix7 [factors] control", fit_control(designs, load_target("artix7")))
     print("artix7 delays", artix7_delays())
     asic = load_target("asic")
     areas = [synthesize(each, asic, LIBERTY).area_ge for each in designs[:ASIC_DESIGNS]]

@@ -61,7 +61,7 @@ def weighted(cells, weights):
 @pytest.mark.parametrize(
     ("name", "luts", "flip_flop", "expected"),
     [
-        ("artix7", {r"\$lut|INV": 1, "RAM(32|64)M": 4}, ".*DFF.*", "RAM32M"),
+        ("artix7", {r"LUT\d": 1, "RAM(32|64)M": 4}, "FD.*", "RAM32M"),
         ("virtex2", {r"\$lut|INV": 1, "RAM16X1D": 2}, ".*DFF.*", "bus_buffer"),
         ("ecp5", {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, "TRELLIS_FF", "TRELLIS_DPR16X4"),
     ],

@@ -8,9 +8,11 @@ from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.fpga_flow import run_fpga_flow
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.errors import CheckError, DesignError
 from hwsw_explore.netlist.verilog.origins import Origins
 from tests.benchmarks.cost_designs import LIBERTY
+from tests.benchmarks.default_flow import luts_of, users_cells
 from tests.cost.support import coprocessor
 from tests.support.tools import require
 
@@ -29,13 +31,21 @@ def test_yosys_agrees_with_the_estimate_and_runs_once(monkeypatch):
     design = coprocessor(storage="ram")
     cost, estimated = synthesize(design, ARTIX), estimate(design, ARTIX)
     assert (cost.source, cost.fmax_mhz) == ("synthesised", estimated.fmax_mhz)
-    assert estimated.luts == pytest.approx(cost.luts, rel=0.2)
+    assert estimated.luts == pytest.approx(cost.luts, rel=0.1)
     assert estimated.ffs == pytest.approx(cost.ffs, rel=0.03)
     assert cost.luts == sum(part.luts for part in cost.breakdown)
     assert tools.YOSYS.version().startswith("Yosys")
 
     monkeypatch.setattr(tools.Tool, "run", lambda *_: pytest.fail("Yosys ran again"))
     assert synthesize(design, ARTIX) == cost
+
+
+def test_a_users_own_command_gives_the_estimate():
+    """Without its kept modules and boundaries, such a core takes half as many LUTs again."""
+    require("yosys")
+    design = coprocessor(23, digit=12)
+    cells = users_cells(verilog_for(design, ARTIX), " -flatten -noiopad")
+    assert estimate(design, ARTIX).luts == pytest.approx(luts_of(cells), rel=0.1)
 
 
 def test_the_asic_flow_takes_a_library_with_an_awkward_name(tmp_path, monkeypatch):

@@ -37,7 +37,7 @@ def text_of(design, name="ecc", target="artix7"):
 def modules(text):
     """The code of each module, by its name."""
     code = re.sub(r"//.*", "", text)
-    return dict(re.findall(r"^module (\w+) \((.*?)^endmodule", code, re.MULTILINE | re.DOTALL))
+    return dict(re.findall(r"^module (\w+) #?\((.*?)^endmodule", code, re.MULTILINE | re.DOTALL))
 
 
 @settings(max_examples=settings.default.max_examples // 3)
@@ -75,7 +75,7 @@ def test_each_line_of_the_breakdown_has_its_module(tmp_path, knobs):
     design = core(tmp_path, **knobs)
     lines = [part.name for part in estimate(design, load_target("artix7")).breakdown]
     found = set(modules(text_of(design)))
-    assert found == {"ecc", *(f"ecc_{module_of(line)}" for line in lines)}
+    assert found - {"ecc_boundary"} == {"ecc", *(f"ecc_{module_of(line)}" for line in lines)}
     assert found > {"ecc_multiplier0", "ecc_sequencer", "ecc_bus_slave"}
 
 
@@ -119,7 +119,7 @@ def test_a_name_that_is_also_used_inside(tmp_path, name):
     assert run(tmp_path, *LINT, f"{name}.v") == ""
 
 
-@pytest.mark.parametrize("name", ["clk", "done", "PSEL", "unused"])
+@pytest.mark.parametrize("name", ["clk", "done", "PSEL", "unused", "to_luts"])
 def test_a_name_that_cannot_give_way_is_refused(tmp_path, name):
     with pytest.raises(hx.DesignError, match=f"'{name}' cannot name the Verilog module"):
         text_of(core(tmp_path), name)
@@ -151,6 +151,6 @@ def test_a_memory_keeps_its_registers_without_flattening(tmp_path, knobs):
             if cell["type"].startswith("$mem")
         }
 
-    flat = clocked_ports("flatten;")
+    flat = clocked_ports("setattr -mod -unset keep_hierarchy; flatten;")
     assert "1" in flat["elements"]
     assert clocked_ports("") == flat

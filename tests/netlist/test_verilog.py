@@ -4,6 +4,8 @@ import random
 import re
 import subprocess
 import sys
+from functools import reduce
+from operator import xor
 from pathlib import Path
 
 import pyrtl
@@ -54,7 +56,7 @@ def ports(block, kind):
     return sorted(block.wirevector_subset(kind), key=lambda wire: wire.name)
 
 
-def icarus(directory, block, steps, set_up="", module_of=None):
+def icarus(directory, block, steps, set_up="", module_of=None, lut_inputs=0):
     """The outputs in each cycle after one of reset, as binary strings. Power-up state is X."""
     inputs, outputs = ports(block, Input), ports(block, Output)
     connections = "".join(f", .{wire.name}({wire.name})" for wire in inputs + outputs)
@@ -72,7 +74,9 @@ def icarus(directory, block, steps, set_up="", module_of=None):
         bench += [f"{wire.name} = {len(wire)}'h{step[wire.name]:x};" for wire in inputs]
         bench.append("show; tick;")
     (directory / "bench.v").write_text("\n".join([*bench, "end endmodule\n"]))
-    (directory / "design.v").write_text(to_verilog(block, module_of=module_of))
+    (directory / "design.v").write_text(
+        to_verilog(block, module_of=module_of, lut_inputs=lut_inputs)
+    )
     assert run(directory, "iverilog", "-g2001", "-Wall", "-o", "bench", "design.v", "bench.v") == ""
     lines = run(directory, "vvp", "-n", "bench").splitlines()
     return [dict(zip((wire.name for wire in outputs), line.split(), strict=True)) for line in lines]
@@ -109,6 +113,37 @@ def test_icarus_agrees_with_pyrtl(tmp_path, seed):
         assert {name: int(value, 2) for name, value in outputs.items()} == {
             name: simulation.inspect(name) for name in outputs
         }
+
+
+@pytest.mark.parametrize("seed", range(0, 12, 2))
+def test_boundaries_change_no_output(tmp_path, seed):
+    block, rng = random_block(seed, operations=80), random.Random(seed)
+    for register in block.wirevector_subset(Register):
+        register.reset_value = register.reset_value or 0
+    for write in block.logic_subset("@"):
+        write.op_param[1].name = "ram"
+    clear_ram = " ".join(f"dut.u_a.ram[{address}] = 0;" for address in range(4))
+
+    inputs = ports(block, Input)
+    steps = [{wire.name: random_value(rng, len(wire)) for wire in inputs} for _ in range(12)]
+    simulation = pyrtl.Simulation(tracer=None, block=block)
+    found = icarus(tmp_path, block, steps, clear_ram, str, lut_inputs=4)
+    assert ".to_luts(" in (tmp_path / "design.v").read_text()
+    for step, outputs in zip(steps, found, strict=True):
+        simulation.step(step)
+        assert {name: int(value, 2) for name, value in outputs.items()} == {
+            name: simulation.inspect(name) for name in outputs
+        }
+
+
+@pytest.mark.parametrize(("inputs", "boundaries"), [(6, 0), (7, 1), (11, 1), (12, 2)])
+def test_a_boundary_stands_wherever_a_table_is_full(inputs, boundaries):
+    """In a chain of XORs, the first table takes six words, and each other one five more."""
+    block = TaggedBlock()
+    with pyrtl.set_working_block(block, no_sanity_check=True), block.component("a"):
+        output("y", reduce(xor, [Input(16, f"x{n}") for n in range(inputs)]))
+    assert to_verilog(block, module_of=str, lut_inputs=6).count("_boundary #(16)") == boundaries
+    assert not re.search("boundary|keep_hierarchy", to_verilog(block, module_of=str))
 
 
 @pytest.mark.parametrize("seed", range(1, 17, 2))

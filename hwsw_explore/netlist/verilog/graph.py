@@ -24,6 +24,8 @@ INPUT, REGISTER, MEMORY, WIRE, READ, SELECT = "input", "r", "memory", "w", "m", 
 TRISTATE = "tristate"
 #: A wire of the top module that a submodule drives.
 NET = "net"
+#: Wires through which synthesis must not merge logic.
+BOUNDARY = "boundary"
 
 # A signal and a position in it, or None and a constant 0 or 1.
 Bit = tuple["Signal | None", int]

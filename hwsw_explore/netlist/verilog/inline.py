@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from hwsw_explore.netlist.verilog.graph import READ, WIRE, Bits, Signal, SignalGraph
+from hwsw_explore.netlist.verilog.graph import BOUNDARY, READ, WIRE, Bits, Signal, SignalGraph
 
 # An expression with more operators and operands than this gets a wire of its own.
 _LARGEST_INLINED = 7
@@ -46,6 +46,7 @@ def choose_inlined(graph: SignalGraph) -> set[Signal]:
         for run in runs
         if run.signal and run.width < run.signal.width
     }
+    pinned.update(signal for signal in graph.signals if signal.kind == BOUNDARY)
     for signal in graph.signals:
         # Tools disagree on the width in which to evaluate an index.
         addresses = signal.operands if signal.kind == READ else [u.address for u in signal.updates]
@@ -58,7 +59,7 @@ def choose_inlined(graph: SignalGraph) -> set[Signal]:
         if size <= _LARGEST_INLINED:
             sizes[signal] = size
     # The whole right-hand side of an assignment needs no second name, however large it is.
-    assigned = [signal.operands[0] for signal in graph.signals if signal.kind == WIRE]
+    assigned = [signal.operands[0] for signal in graph.signals if signal.kind in (WIRE, BOUNDARY)]
     assigned += [update.value for signal in graph.signals for update in signal.updates]
     whole = {bits[0][0] for bits in assigned if bits[0][0] is bits[-1][0]}
     return {signal for signal in candidates if signal in sizes or signal in whole}

@@ -8,7 +8,9 @@ import pyrtl
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.netlist.ram import SizedRam, depth_of
+from hwsw_explore.netlist.verilog.boundaries import FROM_LUTS, TO_LUTS
 from hwsw_explore.netlist.verilog.graph import (
+    BOUNDARY,
     MEMORY,
     NET,
     ONE,
@@ -60,7 +62,9 @@ class ModuleWriter:
         names: Mapping[Signal, str],
         initial_blocks: bool,
         bus_buffers: bool,
+        boundary_module: str = "",
     ) -> None:
+        self.boundary_module = boundary_module
         self.graph, self.names, self.bus_buffers = graph, names, bus_buffers
         roms = {each for each in graph.signals if isinstance(each.source, pyrtl.RomBlock)}
         self.functions = set() if initial_blocks else roms
@@ -146,6 +150,10 @@ class ModuleWriter:
             if signal not in self.outputs:
                 yield f"wire {self.declared(signal)};"
             yield from (f"assign {name} = {each};" for each in self.drivers(signal, "bz"))
+        elif signal.kind == BOUNDARY:
+            yield f"wire {self.declared(signal)};"
+            yield f"{self.boundary_module} #({signal.width}) u_{name} ("
+            yield f"{_INDENT}.{TO_LUTS}({name}), .{FROM_LUTS}({self.value(signal.operands[0])}));"
         elif signal in self.outputs:
             yield f"assign {name} = {self.expression(signal)};"
         else:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 
 from hwsw_explore.netlist.order import natural_order
 from hwsw_explore.netlist.verilog.graph import (
+    BOUNDARY,
     INPUT,
     MEMORY,
     READ,
@@ -24,7 +25,7 @@ UNUSED = "unused"
 _LONGEST_NAME = 100
 _OPERATORS = {"&": "and", "|": "or", "^": "xor", "~": "not", "+": "add", "-": "sub", "*": "mul"}
 _OPERATORS |= {"=": "eq", "<": "lt", ">": "gt", SELECT: "mux", READ: "read"}
-_OPERATORS |= {REGISTER: "reg", MEMORY: "mem"}
+_OPERATORS |= {REGISTER: "reg", MEMORY: "mem", BOUNDARY: "lut"}
 
 _VERILOG = """
     always and assign automatic begin buf bufif0 bufif1 case casex casez cell cmos config deassign

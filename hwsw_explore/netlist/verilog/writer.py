@@ -10,7 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 import pyrtl
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.netlist.verilog.graph import Signal, SignalGraph
+from hwsw_explore.netlist.verilog.boundaries import (
+    BOUNDARY_NAMES,
+    KEEP_HIERARCHY,
+    add_boundaries,
+    boundary_module,
+)
+from hwsw_explore.netlist.verilog.graph import BOUNDARY, Signal, SignalGraph
 from hwsw_explore.netlist.verilog.hierarchy import ModuleOf, Submodule, read_hierarchy
 from hwsw_explore.netlist.verilog.module import Instantiation, ModuleWriter, clocking_of
 from hwsw_explore.netlist.verilog.names import CLOCK, RESET, UNUSED, identifiers, legal_name
@@ -38,6 +44,7 @@ def to_verilog(
     bus_buffers: bool = False,
     module_of: ModuleOf | None = None,
     notes: Mapping[str, str] | None = None,
+    lut_inputs: int = 0,
 ) -> str:
     """Write a block as a module, with the same text for every build of the same circuit.
 
@@ -54,6 +61,8 @@ def to_verilog(
         module_of: For a hierarchy, the submodule of each component with which nets are tagged.
             The submodules follow the top, and their names start with `module`.
         notes: Any text for some of the submodules, which becomes a comment above each.
+        lut_inputs: If given, Yosys is told to keep the submodules, and those get boundaries at
+            the outputs of look-up tables of this size. Other tools see plain wires.
 
     Raises:
         DesignError: If `module` cannot be the module's name, or a ROM is too large to list.
@@ -62,8 +71,12 @@ def to_verilog(
     if module != legal_name(module):
         raise DesignError(f"{module!r} cannot name a Verilog module. Try {legal_name(module)!r}")
     top, submodules = read_hierarchy(block, module_of)
-    if module in (CLOCK, RESET, UNUSED, *(pin.name for pin in (*top.inputs, *top.outputs))):
+    pins = (pin.name for pin in (*top.inputs, *top.outputs))
+    if module in (CLOCK, RESET, UNUSED, *BOUNDARY_NAMES, *pins):
         raise DesignError(f"{module!r} cannot name the Verilog module, which has a signal so named")
+    for each in submodules if lut_inputs else ():
+        add_boundaries(each.graph, lut_inputs)
+    boundary, keeping = f"{module}_boundary", KEEP_HIERARCHY if lut_inputs else ()
     top_names, *sub_names = declared_names(top, submodules, module)
     instances, definitions = [], list[str]()
     for each, names in zip(submodules, sub_names, strict=True):
@@ -71,10 +84,12 @@ def to_verilog(
         inputs = {names[port]: each.sources[port] for port in each.graph.inputs}
         outputs = {names[port]: each.nets[port] for port in each.graph.outputs}
         instances.append(Instantiation(name, each.instance, clocking, inputs, outputs))
-        writer = ModuleWriter(each.graph, names, initial_blocks, bus_buffers)
+        writer = ModuleWriter(each.graph, names, initial_blocks, bus_buffers, boundary)
         head, *rest = writer.lines(f"module {name}", clocking)
         heads = [head] if definitions else [line.format(head) for line in _SHARING_A_FILE]
-        definitions += ["", *_comment((notes or {}).get(each.name, "")), *heads, *rest]
+        definitions += ["", *_comment((notes or {}).get(each.name, "")), *keeping, *heads, *rest]
+    if any(signal.kind == BOUNDARY for each in submodules for signal in each.graph.signals):
+        definitions += ["", *boundary_module(boundary)]
     writer = ModuleWriter(top, top_names, initial_blocks, bus_buffers)
     code = [*writer.lines(f"module {module}", (CLOCK, RESET), instances), *definitions]
     opening = [*_comment(header), ""] if header else []
