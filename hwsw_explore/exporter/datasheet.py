@@ -11,7 +11,7 @@ from hwsw_explore.exporter.diagram import block_diagram
 from hwsw_explore.exporter.listing import LISTING
 from hwsw_explore.exporter.markdown import bullets, code, paragraph
 from hwsw_explore.exporter.naming import TESTBENCH, name_option
-from hwsw_explore.exporter.portable import COPIES, DESIGN
+from hwsw_explore.exporter.portable import COPIES, CURVE, DESIGN
 from hwsw_explore.exporter.protection import cautions, protections
 from hwsw_explore.exporter.register_map import REGISTER_MAP, field_sentence
 from hwsw_explore.exporter.terms import TERMS
@@ -27,7 +27,11 @@ _DIVISIONS = {
     "multiplier": "The host runs the formulae, and the core only multiplies field elements.",
     "software": "It all runs on the host, and there is no hardware.",
 }
-_RESULTS = {"affine": "the affine point", "projective": "a projective point", "x": "its x alone"}
+_RESULTS = {
+    "affine": "The result is affine.",
+    "projective": "The result is projective.",
+    "x": "The result is the x of kP alone.",
+}
 _NOT_CLEARED = "What a run leaves in registers or memory is open to scan chains and debuggers."
 
 
@@ -37,14 +41,7 @@ def datasheet(built: Build, result: Result, name: str, files: Collection[str]) -
     rows = [*(_core_rows(built, hardware, result) if hardware else ()), *_time_rows(built, result)]
     parts = [
         f"# {markdown_text(name)}",
-        paragraph(
-            f"""Scalar multiplication kP on the curve {markdown_text(built.resolved.curve.name)}
-            of genus {built.resolved.curve.genus}, for k of up to {design.scalar_bits} bits, by the
-            method `{design.method}` with the formulae {markdown_text(str(design.formulas))}. The
-            result is {_RESULTS[str(design.output)]}.""",
-            field_sentence(built),
-            _DIVISIONS[str(design.partition)],
-        ),
+        _summary(built),
         *([code(block_diagram(hardware, design, result))] if hardware else ()),
         markup_table(("Item", "Value"), rows),
         "## Protection",
@@ -60,6 +57,19 @@ def datasheet(built: Build, result: Result, name: str, files: Collection[str]) -
         ),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def _summary(built: Build) -> str:
+    curve, design = built.resolved.curve, built.resolved.design
+    kind = "elliptic curve" if curve.genus == 1 else f"genus-{curve.genus} hyperelliptic curve"
+    return paragraph(
+        f"""Scalar multiplication kP on the {kind} {"in" * (curve.name == CURVE)}
+        {markdown_text(curve.name)}, for k of up to {design.scalar_bits} bits, by the method
+        `{design.method}` with the formulae {markdown_text(str(design.formulas))}.""",
+        _RESULTS[str(design.output)],
+        field_sentence(built),
+        _DIVISIONS[str(design.partition)],
+    )
 
 
 def _core_rows(built: Build, hardware: Coprocessor, result: Result) -> Iterator[tuple[str, str]]:
@@ -105,7 +115,8 @@ def _time_rows(built: Build, result: Result) -> Iterator[tuple[str, str]]:
     if not built.coprocessor:
         yield "Clock", f"{result.clock_mhz:g} MHz"
     span = "from the first write to the last read" if built.coprocessor else "for one call"
-    scalar = f", if k has {result.scalar_weight} ones" * (result.cycles != result.cycles_max)
+    span += ", set-up aside" * bool(built.system.host.setup)
+    scalar = ", with a typical k" * (result.cycles != result.cycles_max)
     yield "Latency", f"{lasting(result.cycles)} {span}{scalar}"
     yield "Worst case", lasting(result.cycles_max)
     if result.core_cycles is not None:

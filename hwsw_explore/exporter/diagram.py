@@ -32,12 +32,13 @@ def block_diagram(hardware: Coprocessor, design: Design, result: Result) -> list
 
     Each block has its share of the result's area.
     """
-    unit, areas = "LUTs" if result.area_ge is None else "GE", Counter[str]()
+    areas = Counter[str]()
     for line in result.breakdown:
         areas.update({line.group: line.area} | {line.name: line.area})
 
     def size(*parts: str) -> str:
-        return f"{sum(areas[part] for part in parts):,} {unit}"
+        area = sum(areas[part] for part in parts)
+        return f"{area:,} GE" if result.area_ge is not None else _counted(area, "LUT")
 
     units = [
         [f"{title}: {size(*members)}", *details]
@@ -115,7 +116,7 @@ def _control(hardware: Coprocessor, result: Result) -> Iterator[str]:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _stack(boxes: Sequence[Sequence[str]], height: int = 0) -> list[str]:

@@ -30,7 +30,7 @@ def digit_section(built: Build) -> Iterator[str]:
     yield paragraph(
         f"""The host recodes a scalar of up to {design.scalar_bits} bits for the method
         `{design.method}`. A digit has a row and a select bit.""",
-        "The C library's `set_scalar` does this." * bool(built.system.scalars.recoder),
+        "The C library does this for you." * bool(built.system.scalars.recoder),
         built.method.recoding,
         zero if design.fixed_length else "The scalar 0 has no digits, and gives the identity.",
     )

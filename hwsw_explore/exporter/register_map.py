@@ -35,7 +35,7 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
         ),
         "**{}**".format("\n".join(cautions(built))),
         *_bus_sections(built, built.coprocessor),
-        *_window_section(built.coprocessor, registers),
+        *_window_section(built, built.coprocessor, registers),
         *_status_section(built, built.coprocessor, registers),
         *_interrupt_section(built.coprocessor),
         *digit_section(built),
@@ -66,10 +66,13 @@ def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:
     for text in protocol.description:
         yield paragraph(text.format(title=protocol.title(bus.width), cycles=bus.cycles))
     yield paragraph(protocol.addressing(bus.width))
-    yield paragraph(built.resolved.profile.crossing.assumption(bus))
+    crossing = built.resolved.profile.crossing
+    yield paragraph(
+        "The host has its own clock." * (not crossing.is_direct), crossing.assumption(bus)
+    )
 
 
-def _window_section(hardware: Coprocessor, registers: RegisterMap) -> Iterator[str]:
+def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap) -> Iterator[str]:
     rows = [
         (
             markdown_text(window.name),
@@ -97,6 +100,12 @@ def _window_section(hardware: Coprocessor, registers: RegisterMap) -> Iterator[s
         yield paragraph(
             """A run uses up the point and the scalar, and a reset discards them: write both again
             before each start."""
+        )
+    elif built.system.values_in_host:
+        yield paragraph(
+            """The name of a window that starts a run lists that run's operations, each with its
+            operands. `mul` is a times b, and `mac` is a times b plus c. The first operation's
+            result goes to `out0`, the next one's to `out1`, and so on."""
         )
 
 
@@ -136,8 +145,8 @@ def _interrupt_section(hardware: Coprocessor) -> Iterator[str]:
     )
     yield paragraph(
         f"""To use it, write 1 to {pending}, which clears what an earlier run left. Then write 1 to
-        {enable}, and start the run. In the handler, write 1 to {pending} again before the next
-        start. Writing 0 to it has no effect."""
+        {enable}, and start the run. In the handler, write 1 to {pending} again, which lowers
+        `{IRQ}`, before you start the next run. Writing 0 to it has no effect."""
     )
 
 
@@ -147,7 +156,9 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     yield paragraph(
         f"""`host[n]` is a field element in the host's memory. To wait for `{DONE}`, take the
         interrupt, read `status` until its bit {names.BUSY_BIT} is 0, or let the run's cycles
-        pass."""
+        pass.""",
+        f"`(cycle n)` says that `{DONE}` is high in the nth cycle after the starting write."
+        * (not hardware.digits),
     )
     if hardware.machine.control == "ram":
         yield "The microcode is in RAM. Upload it before the first run."

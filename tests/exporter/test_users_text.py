@@ -1,7 +1,9 @@
 """Whatever a user has named or written stays text, in every file and for every tool."""
 
+import json
 import re
 import tempfile
+from html import unescape
 from io import BytesIO, TextIOWrapper
 from xml.etree import ElementTree
 
@@ -10,12 +12,12 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.cli.main import main
 from hwsw_explore.files.text import DATA
-from tests.exporter.exports import ELLIPTIC, contents, icarus, run
+from tests.exporter.exports import ELLIPTIC, contents, elaborate, icarus, run, table
 from tests.support.hosts import require_cpu
 from tests.support.tools import require
 
 NAME = "-a b'c\"d`e`$\\frac$;%s é\n--\\ *"
-TEXT = "*/ \"q\" 'r' `define $x; %d ??/ é --> <b> \\"
+TEXT = "*/ \"q\" 'r' `define $x; %d ??/ é --> <b> \\ <% die %> `include [b] a|b &lt; _u_"
 KEYWORDS = {"X": "module", "Y": "int", "Z": "status"}
 
 
@@ -45,10 +47,32 @@ def test_the_export_passes_compiles_and_regenerates(folder, knobs, partition):
     out = folder / NAME
     hx.export(knobs, out, partition=partition)
     assert icarus(out).startswith("PASS")
+    assert elaborate(out / "coprocessor.rdl").find_by_path("Q_module") is not None
     sources = [path.name for path in out.iterdir() if path.suffix == ".c"]
     assert run(out, "gcc", "-std=c99", "-fsyntax-only", "-Wall", *sources) == ""
     hx.export(out / "design.toml", folder / "again")
     assert contents(folder / "again") == contents(out)
+
+
+def test_the_descriptions_show_it_as_it_was_written(folder, knobs):
+    target = (DATA / "targets/artix7.toml").read_text().replace('"AMD Artix-7"', json.dumps(TEXT))
+    (folder / f"{NAME}target.toml").write_text(target)
+    out = folder / "out"
+    hx.export(knobs, out, target=str(folder / f"{NAME}target.toml"), output="affine")
+
+    page = (out / "registers.md").read_text("utf-8")
+    guard = table(page, "Bit")[-1]
+    assert guard["Meaning"].endswith(TEXT)
+    field = elaborate(out / "coprocessor.rdl").find_by_path(f"status.{guard['Name']}")
+    assert unescape(field.get_property("desc")) == guard["Meaning"]
+    html = ElementTree.fromstring(field.get_html_desc())
+    assert (html.text, list(html)) == (guard["Meaning"], [])
+    sheet = table((out / "datasheet.md").read_text("utf-8"), "Item")
+    assert {"Item": "Target", "Value": f"target.toml: {TEXT}"} in sheet
+    # The tools' own files have none of it, since the copies have fixed names.
+    for suffix in (".core", ".sdc", ".xdc", ".ys"):
+        (script,) = out.glob(f"*{suffix}")
+        assert not re.search("frac|define", script.read_text("ascii"))
 
 
 def test_synthesis_firmware_waveform_and_plot(folder, knobs, monkeypatch):
