@@ -25,11 +25,14 @@ _UNCHECKED_X = (
 def public_header(system: System, field: Field, platform: Platform, crossing: Crossing) -> str:
     """The text of `NAME.h`: the library's interface, and the register map of any core."""
     host, program = system.host, system.schedule.program
-    macros = zip(
-        (*input_macros(program), *output_macros(program)),
-        (*host.inputs, *host.outputs),
-        strict=True,
-    )
+    macros = [
+        f"#define ${{NAME}}_{role}_{name} ${{name}}_element[{cell}]"
+        for role, values, cells in (
+            ("INPUT", input_names(program), host.inputs),
+            ("OUTPUT", output_names(program), host.outputs),
+        )
+        for name, cell in zip(values, cells, strict=True)
+    ]
     sections = []
     if coprocessor := system.coprocessor:
         sections += [template("background.h")] * (not host.table)
@@ -46,7 +49,7 @@ def public_header(system: System, field: Field, platform: Platform, crossing: Cr
         words=-(-field.m // platform.word_bits),
         cells=host.cells,
         form=_coordinates_comment(program),
-        elements="\n".join(f"#define {macro} ${{name}}_element[{cell}]" for macro, cell in macros),
+        elements="\n".join(macros),
         status="\n".join(status_bits(host.causes)),
         setter=scalar.setter(system.scalars),
         scalar=scalar.declaration(system.scalars, platform.word_bits),
@@ -64,13 +67,12 @@ def private_header(system: System, field: Field, platform: Platform) -> str:
     return template("firmware.h", counter="uint8_t" if narrow else "unsigned")
 
 
-def input_macros(program: Program) -> list[str]:
-    return [f"${{NAME}}_INPUT_{name}" for name in identifiers(program.inputs).values()]
+def input_names(program: Program) -> list[str]:
+    return list(identifiers(program.inputs).values())
 
 
-def output_macros(program: Program) -> list[str]:
-    outer = identifiers(map(program.outer_name, program.outputs))
-    return [f"${{NAME}}_OUTPUT_{name}" for name in outer.values()]
+def output_names(program: Program) -> list[str]:
+    return list(identifiers(map(program.outer_name, program.outputs)).values())
 
 
 def _coordinates_comment(program: Program) -> str:

@@ -6,12 +6,13 @@ the name. The other headers are the library's own. They have short names, and ma
 the linker to prefixed ones.
 """
 
-DEFAULT_NAME = "coprocessor"
+DEFAULT_NAME, EXAMPLE = "coprocessor", "main.c"
 _STEMS = ("firmware", "bus", "field")
-#: Every file that a library with the default name may have.
+#: Every file that a library with the default name may have, and its example.
 C_FILES = (
     f"{DEFAULT_NAME}.h",
     "platform.h",
+    EXAMPLE,
     *(f"{stem}.{kind}" for stem in _STEMS for kind in "hc"),
 )
 _SYSTEM_HEADERS = """assert complex ctype errno features fenv float inttypes iso646 limits locale
