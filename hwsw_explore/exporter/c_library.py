@@ -14,23 +14,33 @@ from hwsw_explore.evaluation.inputs import (
     interpreted_outputs,
 )
 from hwsw_explore.host.driver import Multiplication
-from hwsw_explore.host.firmware import EXAMPLE, c_sources, example_source
+from hwsw_explore.host.firmware import c_sources, example_source
+from hwsw_explore.host.firmware.platforms import platform_for
 
 
-def c_texts(built: Build, point: Element, name: str) -> dict[str, str]:
-    """The C files, for the host's CPU if it can drive the design's bus, and else portable.
+def c_library(built: Build, name: str) -> dict[str, str]:
+    field, crossing = built.resolved.curve.field, built.resolved.profile.crossing
+    return c_sources(built.system, field, built.constants, _cpu(built), crossing, name)
 
-    The example multiplies the curve's base, or `point` if the formulae cannot multiply the base.
+
+def c_example(built: Build, point: Element, name: str) -> str:
+    """The text of `main.c`, which multiplies the curve's base by the default scalar.
+
+    If that is an exceptional case it takes the user's `point`, and as a last resort the scalar 0.
     """
-    system, field, profile = built.system, built.resolved.curve.field, built.resolved.profile
-    cpu = profile.cpu
-    try:
-        files = c_sources(system, field, built.constants, cpu, profile.crossing, name)
-    except InfeasibleError:
-        cpu = None
-        files = c_sources(system, field, built.constants, name=name)
     job, expected = next(_public_jobs(built, point), (built.job(0, point), ()))
-    return files | {EXAMPLE: example_source(system, job, expected, cpu, name)}
+    return example_source(built.system, job, expected, _cpu(built), name)
+
+
+def _cpu(built: Build) -> str | None:
+    """The host's CPU if its firmware can drive the design's bus, and else None, for portable C."""
+    cpu = built.resolved.profile.cpu
+    if built.coprocessor:
+        try:
+            platform_for(cpu).check_drives(built.coprocessor)
+        except InfeasibleError:
+            return None
+    return cpu
 
 
 def _public_jobs(built: Build, point: Element) -> Iterator[tuple[Multiplication, tuple[int, ...]]]:
@@ -42,6 +52,7 @@ def _public_jobs(built: Build, point: Element) -> Iterator[tuple[Multiplication,
         with suppress(ExceptionalInputError):
             base = given or choose_point(built, None)
             scalar = choose_scalar(built, None, base)
-            interpret(built, scalar, base)
-            outputs = interpreted_outputs if built.recipe.conversion else expected_answer
-            yield built.job(scalar, base), outputs(built, scalar, base)
+            if interpret(built, scalar, base) == (answer := expected_answer(built, scalar, base)):
+                projective = built.recipe.conversion is not None
+                outputs = interpreted_outputs(built, scalar, base) if projective else answer
+                yield built.job(scalar, base), outputs

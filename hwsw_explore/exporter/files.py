@@ -1,15 +1,15 @@
 """The files of an export."""
 
-from functools import partial
 from pathlib import Path
 
 from hwsw_explore.cost.scripts import constraint_files, script_names, synthesis_files
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
-from hwsw_explore.errors import CheckError, InfeasibleError
+from hwsw_explore.errors import CheckError
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.inputs import choose_scalar, default_base
+from hwsw_explore.exporter.c_library import c_example, c_library
 from hwsw_explore.exporter.datasheet import datasheet
 from hwsw_explore.exporter.example import Example, typical_result, verified_example
 from hwsw_explore.exporter.fusesoc import core_file
@@ -30,7 +30,7 @@ from hwsw_explore.exporter.terms import LICENSE_TAG, TAGGED_SUFFIXES, TERMS, TER
 from hwsw_explore.exporter.testbench import testbench
 from hwsw_explore.files.mark import commented, marked
 from hwsw_explore.files.output import check_set, write_set
-from hwsw_explore.host.firmware import C_FILES, c_sources
+from hwsw_explore.host.firmware import C_FILES, EXAMPLE
 from hwsw_explore.host.firmware.naming import DEFAULT_NAME
 from hwsw_explore.host.firmware.registers import describe_registers
 
@@ -45,7 +45,8 @@ def write_export(
     """Check the design, and replace the export in `folder`, if there is one."""
     name = check_name(name, _UNNAMED)
     built, portable = build(resolved), make_portable(resolved)
-    files = [*_hardware_files(built, name), *_c_texts(built, name), DESIGN, *portable.copies, TERMS]
+    files = [*_hardware_files(built, name), *c_library(built, name), EXAMPLE]
+    files += [DESIGN, *portable.copies, TERMS]
     check_set(folder, [DATASHEET, *files])
     example = verified_example(built, scalar, point)
     if portable.copies:
@@ -56,7 +57,8 @@ def write_export(
     texts = {
         DATASHEET: datasheet(built, typical_result(built), name, files),
         **_hardware_texts(built, name, example),
-        **_c_texts(built, name),
+        **c_library(built, name),
+        EXAMPLE: c_example(built, example.point, name),
         DESIGN: design_toml(built.resolved, name_option(name) + _options(built, example)),
         **portable.copies,
         TERMS: TERMS_TEXT,
@@ -97,16 +99,6 @@ def _hardware_texts(built: Build, name: str, example: Example) -> dict[str, str]
         **constraint_files(target, name, example.clock_mhz),
         **synthesis_files(target, name),
     }
-
-
-def _c_texts(built: Build, name: str) -> dict[str, str]:
-    """The C files, for the host's CPU if it can drive the design's bus, and else portable."""
-    field, profile = built.resolved.curve.field, built.resolved.profile
-    sources = partial(c_sources, built.system, field, built.constants, name=name)
-    try:
-        return sources(profile.cpu, profile.crossing)
-    except InfeasibleError:
-        return sources(None)
 
 
 def _finished(file: str, text: str) -> bytes:
