@@ -3,57 +3,23 @@
 import ctypes
 import random
 import re
-import subprocess
 from dataclasses import replace
 
 import pytest
 
 from hwsw_explore.errors import DesignError, InfeasibleError
-from hwsw_explore.host.firmware import c_sources
 from hwsw_explore.host.firmware.naming import with_name
 from hwsw_explore.host.firmware.platforms import PORTABLE
 from hwsw_explore.host.firmware.sources import field_routines
 from hwsw_explore.host.firmware.text import identifiers, template
 from hwsw_explore.host.profile import FOLDER
-from hwsw_explore.rtl.buses.apb import ApbMaster
+from tests.support.c_libraries import connect, library_of, load, sources_of, store, transfers
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
-from tests.support.tools import require
 
 pytestmark = pytest.mark.slow
 
-STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O2", "-shared", "-fPIC"]
 IDENTITY, INVALID, FIRST_GUARD = 2, 4, 8
-
-# What a user's project would supply, passed on to Python.
-TRANSFERS = """\
-#include "coprocessor.h"
-void (*transfer)(unsigned, unsigned, int, const uint32_t *);
-void coprocessor_write(unsigned w, unsigned c, const uint32_t *data) { transfer(w, c, 1, data); }
-void coprocessor_read(unsigned w, unsigned c, uint32_t *data) { transfer(w, c, 0, data); }
-"""
-Transfer = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_int, ctypes.c_void_p)
-
-
-def library_of(files, folder):
-    require("cc")
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="ascii")
-    sources = [name for name in files if name.endswith(".c")]
-    subprocess.run(["cc", *STRICT, "-o", "library.so", *sources], cwd=folder, check=True)
-    return ctypes.CDLL(str(folder / "library.so"))
-
-
-def sources_of(design, cpu=None):
-    return c_sources(design.system, design.resolved.curve.field, design.constants, cpu)
-
-
-def store(address, value, size):
-    ctypes.memmove(address, value.to_bytes(size, "little"), size)
-
-
-def load(address, size):
-    return int.from_bytes(ctypes.string_at(address, size), "little")
 
 
 @pytest.mark.parametrize("word_bits", [8, 32])
@@ -107,18 +73,9 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     (tmp_path / "wide.toml").write_text(wide)
     design = built(curve=curve, host=tmp_path / "wide.toml", **{"bus_width": 32} | knobs)
     host, coprocessor = design.system.host, design.coprocessor
-    files = sources_of(design) | ({"user.c": TRANSFERS} if coprocessor else {})
+    files = sources_of(design) | ({"user.c": transfers()} if coprocessor else {})
     library = library_of(files, tmp_path)
     cells = ctypes.addressof(ctypes.c_char.in_dll(library, "coprocessor_element"))
-
-    @Transfer
-    def transfer(window, chunk, writing, data):
-        size = -(-coprocessor.machine.bus.width // 32) * 4
-        layout = coprocessor.address_map
-        address = (window << layout.chunk_bits | chunk) * master.stride(layout.width)
-        answer = master.transfer(address, writing, load(data, size) if writing else 0)
-        if not writing:
-            store(data, answer, size)
 
     def multiply(scalar, point):
         for cell, value in zip(host.inputs, point, strict=True):
@@ -135,10 +92,7 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
 
     with simulator_for(design.system) as simulator:
         if coprocessor:
-            master = ApbMaster(coprocessor, simulator)
-            ctypes.c_void_p.in_dll(library, "transfer").value = ctypes.cast(
-                transfer, ctypes.c_void_p
-            ).value
+            connect(library, coprocessor, simulator)
         library.coprocessor_scalar_multiply_setup()
         (x, y), nothing = curve.base, (0, 0)
         for scalar in (0x1B7, 1, 2, 2**37 - 2):
@@ -168,7 +122,7 @@ def test_a_users_text_stays_text(tmp_path):
     host = replace(design.system.host, causes=("z = 0 */\n#error é ??/ $m \\",))
     files = sources_of(replace(design, system=replace(design.system, host=host)))
     assert "_STATUS_GUARD_Z_0_ERROR_M_ 0x8 /* z = 0 error m */" in files["coprocessor.h"]
-    assert library_of(files | {"user.c": TRANSFERS}, tmp_path).coprocessor_scalar_multiply
+    assert library_of(files | {"user.c": transfers()}, tmp_path).coprocessor_scalar_multiply
     assert identifiers(["u'", "u_", "ü"]) == {"u'": "u_", "u_": "u__", "ü": "_"}
 
 
