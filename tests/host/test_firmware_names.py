@@ -176,7 +176,7 @@ def test_projective_outputs_are_what_they_are_called(knobs, powers, tmp_path):
         f"uint32_t get_{each}(void) {{ return COPROCESSOR_OUTPUT_Q_{each}[0]; }}\n"
         for each in ("Z", *(name for name, _ in powers.values()))
     )
-    program = c_example(design, ELLIPTIC.base)
+    program = c_example(design, ELLIPTIC.base, "coprocessor")
     library = library_of(sources_of(design) | {"main.c": program + readers}, tmp_path)
     assert library.main() == 0
     field, z = ELLIPTIC.field, library.get_Z()
