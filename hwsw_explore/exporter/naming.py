@@ -22,6 +22,7 @@ _SYSTEM_RDL = """
     shortreal signal signed string struct sw this true type unsigned w w1 wclr with within woclr
     woset wot wr wset wuser wzc wzs wzt
 """
+_BUFFER_MODULE = "bus_buffer"
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _COMMAND = re.compile(rf"hwsw export {re.escape(DESIGN)}(?: --name (\w+))?", re.ASCII)
 _MOST_BYTES_READ = 1 << 16
@@ -49,6 +50,8 @@ def check_name(name: object, other_files: Iterable[str]) -> str:
         fault = f"would collide with the export's own {clashes[0]}"
     elif name.lower() in RESERVED_C_NAMES:
         fault = f"would hide the C header <{name.lower()}.h>"
+    elif name == _BUFFER_MODULE:
+        fault = "is that of a module in the synthesis script"
     elif _WINDOWS_DEVICE.fullmatch(name):
         fault = "cannot name a file on Windows"
     else:

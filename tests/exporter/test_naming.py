@@ -25,6 +25,7 @@ REFUSED = {
     "export's own testbench.v": ["testbench", "TestBench"],
     r"export's own \w+\.h": ["firmware", "Bus", "FIELD", "platform"],
     "would hide the C header": ["stdint", "Math"],
+    "in the synthesis script": ["bus_buffer"],
     "on Windows": ["aux", "COM1"],
     "has a signal so named": ["clk", "irq", "PSEL"],
 }
