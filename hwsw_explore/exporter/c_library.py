@@ -20,7 +20,7 @@ from hwsw_explore.host.firmware.platforms import platform_for
 
 def c_library(built: Build, name: str) -> dict[str, str]:
     field, crossing = built.resolved.curve.field, built.resolved.profile.crossing
-    return c_sources(built.system, field, built.constants, _cpu(built), crossing, name)
+    return c_sources(built.system, field, built.constants, firmware_cpu(built), crossing, name)
 
 
 def c_example(built: Build, point: Element, name: str) -> str:
@@ -29,10 +29,10 @@ def c_example(built: Build, point: Element, name: str) -> str:
     If that is an exceptional case it takes the user's `point`, and as a last resort the scalar 0.
     """
     job, expected = next(_public_jobs(built, point), (built.job(0, point), ()))
-    return example_source(built.system, job, expected, _cpu(built), name)
+    return example_source(built.system, job, expected, firmware_cpu(built), name)
 
 
-def _cpu(built: Build) -> str | None:
+def firmware_cpu(built: Build) -> str | None:
     """The host's CPU if its firmware can drive the design's bus, and else None, for portable C."""
     cpu = built.resolved.profile.cpu
     if built.coprocessor:

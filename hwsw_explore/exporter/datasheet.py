@@ -7,6 +7,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.scripts import LIBERTY, SYNTHESIS, TIMING
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.result import Result
+from hwsw_explore.exporter.c_library import firmware_cpu
 from hwsw_explore.exporter.diagram import block_diagram
 from hwsw_explore.exporter.listing import LISTING
 from hwsw_explore.exporter.markdown import bullets, code, paragraph
@@ -16,6 +17,7 @@ from hwsw_explore.exporter.protection import cautions, protections
 from hwsw_explore.exporter.register_map import REGISTER_MAP, field_sentence
 from hwsw_explore.exporter.terms import TERMS
 from hwsw_explore.files.markup import markdown_text, markup_table
+from hwsw_explore.host.firmware import EXAMPLE
 from hwsw_explore.host.profile import NO_HOST
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.interrupt import IRQ
@@ -50,7 +52,9 @@ def datasheet(built: Build, result: Result, name: str, files: Collection[str]) -
             " ".join(["**Not protected:**", *cautions(built), _NOT_CLEARED]),
         ),
         "## Files",
-        markup_table(("File", "Content", "Command, in this folder"), _file_rows(name, files)),
+        markup_table(
+            ("File", "Content", "Command, in this folder"), _file_rows(built, name, files)
+        ),
         paragraph(
             f"""You may use, change and ship the generated files under any terms, with no credit
             and no warranty: `{TERMS}` has the licence, MIT-0."""
@@ -132,23 +136,31 @@ def _rounded(value: float, digits: int) -> str:
     return f"{float(f'{value:.{digits}g}'):,.9f}".rstrip("0").rstrip(".")
 
 
-def _file_rows(name: str, files: Collection[str]) -> Iterator[tuple[str, str, str]]:
+def _file_rows(built: Build, name: str, files: Collection[str]) -> Iterator[tuple[str, str, str]]:
     """A row for each group of files that the folder has."""
 
     def ending(*suffixes: str) -> list[str]:
         return [file for file in files if PurePath(file).suffix in suffixes]
 
     verilog, rdl = f"{name}.v", f"{name}.rdl"
+    library = [file for file in ending(".h", ".c") if file not in (f"{name}.h", EXAMPLE)]
+    portable = "The C library, in C99", "cc -c *.c"
+    for_a_cpu = "The C library, for the compiler that `platform.h` names", ""
     groups = (
         ([verilog], "The core", f"verilator --lint-only -Wall {verilog}"),
-        ([TESTBENCH], "A test", f"iverilog -o test.vvp {TESTBENCH} {verilog} && vvp test.vvp"),
+        (
+            [TESTBENCH],
+            "A test, with its scalar in the clear",
+            f"iverilog -o test.vvp {TESTBENCH} {verilog} && vvp test.vvp",
+        ),
         ([REGISTER_MAP, LISTING], "How to drive it; its program", ""),
         ([rdl], "SystemRDL", f"peakrdl dump {rdl}"),
         ([f"{name}.core"], "FuseSoC core", f"fusesoc --cores-root . run --target=sim {name}"),
-        (ending(".sdc", ".xdc", ".lpf", ".ucf"), "Clock constraint", ""),
+        (ending(".sdc", ".xdc", ".lpf", ".ucf"), "Clock constraint, to add to your project", ""),
         ([SYNTHESIS], "Synthesis" + f" with your `{LIBERTY}`" * (TIMING in files), "yosys {}"),
         ([TIMING], "Timing, after synthesis", "sta -exit {}"),
-        (ending(".h", ".c"), f"The C library, whose interface is `{name}.h`", ""),
+        ([f"{name}.h", EXAMPLE], "The C interface, and an example", ""),
+        (library, *(portable if firmware_cpu(built) is None else for_a_cpu)),
         ([DESIGN, *COPIES], "The design", f"hwsw export {DESIGN}{name_option(name)} --out again"),
     )
     for group, content, command in groups:

@@ -157,6 +157,6 @@ def test_its_commands_run(tmp_path):
             printed[program] = run(out, "sh", "-c", f"{modules.get(program, program)} {arguments}")
     assert "PASS" in printed["iverilog"]
     assert "PASS" in printed["fusesoc"]
-    assert printed["verilator"] == ""
+    assert printed["verilator"] == printed["cc"] == ""
     assert "=== ecc ===" in printed["yosys"]
     assert (out / "again/ecc.v").read_bytes() == (out / "ecc.v").read_bytes()
