@@ -1,6 +1,7 @@
 """`NAME.h`, the header that a program includes, and `firmware.h`, which the library shares."""
 
 import textwrap
+from collections.abc import Mapping
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile.partitions.base import System
@@ -8,6 +9,7 @@ from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware import scalar
 from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
+from hwsw_explore.host.firmware.registers import describe_registers
 from hwsw_explore.host.firmware.text import identifiers, template
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.ir.program import Program
@@ -22,7 +24,13 @@ _UNCHECKED_X = (
 )
 
 
-def public_header(system: System, field: Field, platform: Platform, crossing: Crossing) -> str:
+def public_header(
+    system: System,
+    field: Field,
+    constants: Mapping[str, int],
+    platform: Platform,
+    crossing: Crossing,
+) -> str:
     """The text of `NAME.h`: the library's interface, and the register map of any core."""
     host, program = system.host, system.schedule.program
     macros = [
@@ -39,7 +47,7 @@ def public_header(system: System, field: Field, platform: Platform, crossing: Cr
         sections.append(template(f"wiring_{platform.driver}.h"))
         if host.table and platform.driver == "mapped":
             sections.append(template("waits_mapped.h"))
-        sections.append(register_map(system, coprocessor, crossing))
+        sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
     return template(
         "library.h",
         m=field.m,

@@ -51,7 +51,7 @@ def c_sources(
             f" and these formulae have {len(system.host.causes)}. The built-in formulae work"
         )
     files = {
-        f"{name}.h": public_header(system, field, platform, crossing),
+        f"{name}.h": public_header(system, field, constants, platform, crossing),
         "platform.h": template(f"platform_{platform.name}.h"),
         "firmware.h": private_header(system, field, platform),
     }

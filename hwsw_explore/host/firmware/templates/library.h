@@ -5,7 +5,7 @@
  *   1. fill the ${NAME}_INPUT_ elements,
  *   2. call $setter and ${name}_scalar_multiply,
  *   3. if the status is 0, read the ${NAME}_OUTPUT_ elements.
- * main.c does so. The library is not reentrant. */
+ * The export's main.c does so. The library is not reentrant. */
 #ifndef ${NAME}_H
 #define ${NAME}_H
 
