@@ -53,6 +53,7 @@ _BARE = ("-ffreestanding", "-nostdlib", "-Wl,-e,main", "-lgcc")
 COMPILERS = {
     None: ("cc", *STRICT),
     "arm7tdmi": ("arm-none-eabi-gcc", *STRICT, "-mcpu=arm7tdmi", *_BARE),
+    "picorv32": ("riscv64-unknown-elf-gcc", *STRICT, "-march=rv32i", "-mabi=ilp32", *_BARE),
     "avr": ("avr-gcc", "-std=gnu99", "-Wall", "-Wextra", "-Werror", "-Os", "-mmcu=atmega128"),
     "8051": ("sdcc", "-mmcs51", "--std-c99", "--Werror"),
 }
@@ -62,10 +63,11 @@ COMPILERS = {
 def two_designs(cpu):
     host = {"host": cpu or "arm7tdmi", "digit": 4, "scalar_bits": 4}
     mapped = cpu is None or PLATFORMS[cpu].driver == "mapped"
-    narrow = {"bus": "axi-lite"} if mapped else {}
+    other_bus = {"bus": "axi-lite"} if mapped else {}
+    width = min(PLATFORMS[host["host"]].bus_widths)
     return {
-        LONG: built(curve=GENUS_2, partition="multiplier", bus_width=8, **host),
-        KEYWORD: built(curve=ELLIPTIC, partition="full", method="naf", **narrow, **host),
+        LONG: built(curve=GENUS_2, partition="multiplier", bus_width=width, **host),
+        KEYWORD: built(curve=ELLIPTIC, partition="full", method="naf", **other_bus, **host),
     }
 
 
@@ -99,7 +101,7 @@ def test_one_program_drives_two_cores(tmp_path):
         assert [core.read(IRQ) for core in cores.values()] == [0, 1]
 
 
-@pytest.mark.parametrize("cpu", COMPILERS)
+@pytest.mark.parametrize("cpu", [None, *PLATFORMS])
 def test_two_libraries_link_and_every_symbol_has_its_librarys_name(cpu, tmp_path):
     require_cpu(cpu) if cpu else require("cc")
     compiler, suffix = COMPILERS[cpu], ".rel" if cpu == "8051" else ".o"
