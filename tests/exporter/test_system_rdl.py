@@ -69,7 +69,7 @@ def test_the_three_descriptions_agree(core):
     assert (pin_divisor(core.top) == 1) or core.label not in AMBA
     assert ("Addresses count bytes" in core.top.get_property("desc")) == (core.label in AMBA)
     assert [row["Window"] for row in rows] == [window.inst_name for window in core.windows]
-    expected = {}
+    expected, comments = {}, (core.folder / "ecc.h").read_text()
     for row, window in zip(rows, core.windows, strict=True):
         address, remainder = divmod(window.absolute_address, pin_divisor(core.top))
         fields, name = fields_of(window), window.inst_name
@@ -79,6 +79,7 @@ def test_the_three_descriptions_agree(core):
         assert ("read" in row["Access"]) == any(field.is_sw_readable for field in fields)
         assert ("write" in row["Access"]) == any(field.is_sw_writable for field in fields)
         assert unescape(window.get_property("desc")).startswith(row["Meaning"])
+        assert f"/* {name} ({row['Access']}). {row['Meaning']}. */" in comments
         expected |= {f"ADDRESS_{name}": address, f"BITS_{name}": sizes[0]}
         expected |= {f"CHUNKS_{name}": sizes[1]}
     flags = fields_of(core.top.get_child_by_name("status"))
