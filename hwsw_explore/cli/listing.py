@@ -69,9 +69,10 @@ def _tools() -> None:
     from hwsw_explore.host.cpus.registry import CPUS
     from hwsw_explore.tools import TOOLS
 
+    for_firmware = dict.fromkeys(tool for cpu in CPUS.values() for tool in cpu.needs)
     rows = [
         (tool.name, tool.purpose, tool.find() or f"missing. Install it with: {tool.install}")
-        for tool in (*TOOLS, *(tool for cpu in CPUS.values() for tool in cpu.needs))
+        for tool in (*TOOLS, *for_firmware)
     ]
     print_table(("tool", "purpose", "found"), rows)
 

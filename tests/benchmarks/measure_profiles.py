@@ -1,6 +1,6 @@
 """Measure the built-in host profiles from the firmware, and rewrite their files.
 
-    python -m tests.benchmarks.measure_profiles [arm7tdmi] [avr] [8051]
+    python -m tests.benchmarks.measure_profiles [arm7tdmi] [avr] [8051] [picorv32]
 
 Each cost is the difference between two probe programs that differ only in that step. Only
 `core_loop` takes scalar multiplications, of a few bits. The fields in which the profiles are
@@ -51,6 +51,15 @@ BLANK_PROFILES = (
         word_bits=8,
         delay_step=12,
         description="8051, in oscillator clocks, 12 to a machine cycle; SDCC, small model",
+    ),
+    Profile(
+        "picorv32",
+        50,
+        Bus("axi-lite", 32, 3),
+        word_bits=32,
+        delay_step=4,
+        wait_states=1,
+        description="PicoRV32 with its default parameters, RV32I, and one wait state; GCC -O1",
     ),
 )
 
@@ -180,11 +189,31 @@ def step_costs(profile):
     ]
     yield "withhold", *fit("withhold", list(map(row, fields)), measured)
 
-    fields, measured = few(map(next_field, COMMAND_BITS)), []
-    for field in fields:
-        probes = [[Command(WRITTEN, field.random(rng)), PAUSE] for _ in range(5 * STEPS_PER_PROBE)]
+    rows, measured = [], []
+    for bits, words in few(command_words(profile, rng)):
+        field, probes = next_field(bits), [[Command(WRITTEN, word), PAUSE] for word in words]
+        rows.append(row(field))
         measured.append(cost_of_each(profile, field, probes))
-    yield "command", *fit("command", list(map(row, fields)), measured)
+    yield "command", *fit("command", rows, measured)
+
+
+def command_words(profile, rng):
+    """Lists of instruction words, each with their length in bits.
+
+    RISC-V builds a constant from two halves, and GCC reuses an upper half that real words share
+    and random ones do not. So its short words come from formulae that the profile is not judged on.
+    """
+    lengths = COMMAND_BITS
+    if profile.cpu == "picorv32":
+        lengths = [bits for bits in lengths if bits > profile.bus.width]
+        for family in ("ec", "g2-f1f0", "g3-h1"):
+            curve = random_curve(family, FIELDS[0], rng)
+            design = built(curve=curve, host=profile.cpu, partition="field", method="binary")
+            bits = design.coprocessor.address_map.window("command").bits
+            for _, block in design.system.host.body:
+                yield bits, [step.value for step in block if isinstance(step, Command)]
+    for bits in lengths:
+        yield bits, [next_field(bits).random(rng) for _ in range(5 * STEPS_PER_PROBE)]
 
 
 def control_costs(profile):
@@ -230,8 +259,10 @@ def entry_costs(profile):
         job = job_for(design, 5)
         spent = timeline(design.system, profile, field, job.digits)
         polling.append(outcome_of(design, 5).cycles - spent.total)
+    # On RISC-V only a block that calls a routine has a stack frame, as the first and last do.
+    ends = (steps.Send(WRITTEN, 0),) * 2 * (profile.cpu == "picorv32") + block
     return {
-        "host_loop": unexplained(profile, field, [block], ends=block),
+        "host_loop": unexplained(profile, field, [block], ends=ends),
         "core_loop": mean(polling),
     }
 
@@ -246,7 +277,7 @@ def measure(blank):
         lines.append(f"{name} = {{ {rates} }}  # fits within {error:.1%}")
     controls = control_costs(replace(profile, costs=CycleModels(**costs)))
     controls = {name: max(0, round(cycles, 2)) for name, cycles in controls.items()}
-    if profile.word_bits == 8:  # on these hosts, a short run is mostly the host's own work
+    if profile.cpu != "arm7tdmi":  # on the slower hosts, a short run is mostly their own work
         costs |= {name: CycleModel(cycles) for name, cycles in controls.items()}
         controls |= entry_costs(replace(profile, costs=CycleModels(**costs)))
     lines += [f"{name} = {cycles:g}" for name, cycles in controls.items()]

@@ -1,4 +1,4 @@
-"""Real firmware on the three CPU simulators, in lock step with the generated hardware."""
+"""Real firmware on the CPU simulators, in lock step with the generated hardware."""
 
 import random
 import subprocess
@@ -60,6 +60,8 @@ def test_every_partition_gives_the_right_point(cpu, partition, curve):
         ("arm7tdmi", {"partition": "multiplier", "multipliers": 2, "mac": True, "bus_width": 8}),
         ("arm7tdmi", {"partition": "full", "method": "naf", "bus_width": 16, "bus_cycles": 7}),
         ("arm7tdmi", {"partition": "group", "bus": "axi-lite"}),
+        ("picorv32", {"partition": "multiplier", "multipliers": 2, "mac": True, "bus": "apb"}),
+        ("picorv32", {"partition": "full", "method": "naf", "bus_cycles": 7}),
         ("avr", {"partition": "field", "multipliers": 2, "bus_cycles": 40}),
         ("avr", {"partition": "full", "method": "binary-rl", "constants": "loadable"}),
         ("8051", {"partition": "group", "method": "binary-rl", "control": "ram", "bus_cycles": 2}),
@@ -135,15 +137,11 @@ def test_firmware_that_reads_too_early(cpu):
     skipped = sum(step.cycles for step in epilogue if isinstance(step, Wait))
     patient, early = outcome_of(design, 5), outcome_of(hasty, 5)
     assert (patient.on_time, early.on_time) == (True, False)
-    if cpu == "arm7tdmi":
-        assert early.outputs == answer(design, 5)
-        assert patient.cycles - early.cycles < skipped / 4, "wait states replace the delay"
-    else:
-        assert early.outputs != answer(design, 5)
-        assert patient.cycles - early.cycles >= skipped
-        point, simulator = design.resolved.curve.base, simulator_for(hasty.system)
-        found = verify(hasty, 5, point, predicted(hasty, 5), simulator, firmware=True)
-        assert found["verified"] is False
+    assert early.outputs != answer(design, 5)
+    assert patient.cycles - early.cycles >= skipped
+    point, simulator = design.resolved.curve.base, simulator_for(hasty.system)
+    found = verify(hasty, 5, point, predicted(hasty, 5), simulator, firmware=True)
+    assert found["verified"] is False
 
 
 def test_wait_states_slow_the_arm_down():
@@ -166,7 +164,7 @@ def test_a_profile_without_a_cpu():
 
 def test_a_design_that_does_not_fit(cpu):
     design = built(curve=CURVES["ec"], host=cpu, partition="software")
-    cells = {"arm7tdmi": 140_000, "avr": 800, "8051": 13_100}[cpu]
+    cells = {"arm7tdmi": 140_000, "avr": 800, "8051": 13_100, "picorv32": 140_000}[cpu]
     with pytest.raises(InfeasibleError, match=r"does not fit .* work"):
         outcome_of(with_host(design, cells=cells), 5)
 

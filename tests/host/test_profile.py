@@ -45,13 +45,14 @@ def cost(design, *steps):
 
 
 def test_built_in_profiles():
-    names = ("none", "arm7tdmi", "avr", "8051")
+    names = ("none", "arm7tdmi", "avr", "8051", "picorv32")
     assert set(names) <= set(profile_names())
     assert [(each.cpu, each.clock_mhz, each.bus) for each in map(load_profile, names)] == [
         (None, None, Bus("apb", 32, 2)),
         ("arm7tdmi", 25, Bus("apb", 32, 4)),
         ("avr", 12, Bus("ports", 8, 2)),
         ("8051", 12, Bus("ports", 8, 12)),
+        ("picorv32", 50, Bus("axi-lite", 32, 3)),
     ]
     assert load_profile("None") == NO_HOST
     assert builtin_profile_name("ARM7-TDMI") == "arm7tdmi"
@@ -133,7 +134,7 @@ def test_the_driver_spends_what_the_timeline_says(host, partition):
         (1, "clock_mhz", "clock", "unknown key 'clock'. Did you mean 'clock_mhz'?"),
         (None, "bus_cycles = 4", "", "missing key: bus_cycles"),
         (1, "= 25", "= nan", "clock_mhz must be a number from 0.001 to 1,000,000, not nan"),
-        (2, '"apb"', '"axi"', "unknown bus 'axi'. Accepted: apb, ports"),
+        (2, '"apb"', '"axi"', "unknown bus 'axi'. Accepted: apb, axi-lite, ports"),
         (3, "= 32", "= true", "bus_width must be a whole number from 1 to 2048, not True"),
         (4, "cycles = 4", "cycles = 1", "bus_cycles must be a whole number from 2 to 1024, not 1"),
         (2, "bus =", 'cpu = "z80"\nbus =', "unknown cpu 'z80'. Accepted: arm7tdmi, avr, 8051"),

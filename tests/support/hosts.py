@@ -17,6 +17,7 @@ PROGRAMS = {
     "arm7tdmi": ("arm-none-eabi-gcc",),
     "avr": ("avr-gcc", "simavr", "cc"),
     "8051": ("sdcc", "s51"),
+    "picorv32": ("riscv64-unknown-elf-gcc",),
 }
 
 
@@ -50,5 +51,5 @@ def outcome_of(design, scalar, run=run_firmware, point=None):
 def require_cpu(cpu):
     """Skip the test if firmware for this CPU cannot be built and run here."""
     require(*PROGRAMS[cpu])
-    if cpu == "arm7tdmi" and not os.environ.get("CI"):
+    if cpu in ("arm7tdmi", "picorv32") and not os.environ.get("CI"):
         pytest.importorskip("unicorn")
