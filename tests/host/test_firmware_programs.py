@@ -124,10 +124,11 @@ def test_only_counted_waits_need_the_designs_clocks(host, partition):
 
 
 @pytest.mark.parametrize("partition", ["multiplier", "field", "group"])
-def test_polling_takes_the_same_cycles_for_every_scalar(partition):
-    require_cpu("arm7tdmi")
-    design = design_for("arm7tdmi", partition=partition)
-    runs = [run_example(design, "arm7tdmi", example_of(design, k, "arm7tdmi")) for k in (1, 10, 15)]
+@pytest.mark.parametrize("host", MAPPED)
+def test_polling_takes_the_same_cycles_for_every_scalar(host, partition):
+    require_cpu(host)
+    design = design_for(host, partition=partition)
+    runs = [run_example(design, host, example_of(design, k, host)) for k in (1, 10, 15)]
     assert len(set(runs)) == 1
     assert runs[0][0] == 0
 
