@@ -3,6 +3,7 @@
 import pytest
 
 from hwsw_explore.host.cpus.arm7tdmi import Arm7tdmi
+from hwsw_explore.host.cpus.base import TIMED_FROM
 from tests.support.hosts import require_cpu
 
 # Each instruction, then its fetches from program memory and its other cycles, over all its runs.
@@ -32,9 +33,9 @@ PROGRAM = [
 def test_counted_program(wait_states, tmp_path):
     require_cpu("arm7tdmi")
     lines = [
-        ".global main, scalar_multiply, halt",
-        "main: bl scalar_multiply",
-        "scalar_multiply:",
+        f".global main, {TIMED_FROM}, halt",
+        f"main: bl {TIMED_FROM}",
+        f"{TIMED_FROM}:",
         *(text for text, _, _ in PROGRAM),
         "nop",
         "halt: b halt",

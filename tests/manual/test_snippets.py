@@ -67,6 +67,7 @@ def patched(text, diff):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_page_works(page, clone):
     require("yosys", "sta", "iverilog", "verilator", "openssl", "arm-none-eabi-gcc", "sdcc")
+    require("riscv64-unknown-elf-gcc")
     printed = ""
     for kind, file, text in snippets(page):
         if file:
