@@ -70,7 +70,7 @@ class SendScalar:
 
 @dataclass(frozen=True)
 class ReadStatus:
-    """Read which guards fired."""
+    """Read the core's status, and add its flags to those of the host's own guards."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from hwsw_explore.exporter.protection import cautions, protections
 from hwsw_explore.exporter.register_map import REGISTER_MAP, field_sentence
 from hwsw_explore.exporter.terms import TERMS
 from hwsw_explore.files.markup import markdown_text, markup_table
+from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.firmware import EXAMPLE
 from hwsw_explore.host.profile import NO_HOST
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -144,8 +145,10 @@ def _file_rows(built: Build, name: str, files: Collection[str]) -> Iterator[tupl
 
     verilog, rdl = f"{name}.v", f"{name}.rdl"
     library = [file for file in ending(".h", ".c") if file not in (f"{name}.h", EXAMPLE)]
-    portable = "The C library, in C99", "cc -c *.c"
-    for_a_cpu = "The C library, for the compiler that `platform.h` names", ""
+    compiling = "The C library, in C99", "cc -c *.c"
+    if cpu := firmware_cpu(built):
+        command = CPUS[cpu].compile_command(built.resolved.profile.wait_states)
+        compiling = "The C library. The latency assumes these options", command
     groups = (
         ([verilog], "The core", f"verilator --lint-only -Wall {verilog}"),
         (
@@ -160,7 +163,7 @@ def _file_rows(built: Build, name: str, files: Collection[str]) -> Iterator[tupl
         ([SYNTHESIS], "Synthesis" + f" with your `{LIBERTY}`" * (TIMING in files), "yosys {}"),
         ([TIMING], "Timing, after synthesis", "sta -exit {}"),
         ([f"{name}.h", EXAMPLE], "The C interface, and an example", ""),
-        (library, *(portable if firmware_cpu(built) is None else for_a_cpu)),
+        (library, *compiling),
         ([DESIGN, *COPIES], "The design", f"hwsw export {DESIGN}{name_option(name)} --out again"),
     )
     for group, content, command in groups:

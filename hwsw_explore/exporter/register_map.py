@@ -110,7 +110,7 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
 
 
 def _status_section(built: Build, hardware: Coprocessor, registers: RegisterMap) -> Iterator[str]:
-    guards, causes = hardware.schedule.program.guards(), hardware.schedule.program.causes()
+    causes = hardware.schedule.program.causes()
     rows = [
         (flag.bit, markdown_text(flag.name), markdown_text(flag.meaning))
         for flag in registers.status
@@ -124,14 +124,14 @@ def _status_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
             all but `identity`.""",
             exceptional,
         )
-    elif guards:
+    else:
         yield paragraph(
             """With any bit but `busy` set, **the result's windows hold no result**: pass none of
             it on. The bits stay set until a write of any value to `status` clears them.""",
             exceptional,
             "It overrides `identity`, and `invalid` overrides both." * bool(causes),
         )
-    elif built.system.schedule.program.guards():
+    if built.system.values_in_host and built.system.schedule.program.guards():
         yield "The host tests for bad input and for the formulae's exceptional cases itself."
 
 

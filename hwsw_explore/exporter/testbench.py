@@ -202,7 +202,7 @@ class _TestbenchWriter:
             case steps.SendScalar(sent):
                 return " ".join(f"write({windows[name]}, {name.upper()});" for name in sent)
             case steps.ReadStatus():
-                return f"read({windows[names.STATUS]}, got); status = got;"
+                return f"read({windows[names.STATUS]}, got); status = status | got;"
 
 
 def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:

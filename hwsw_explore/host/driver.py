@@ -169,7 +169,7 @@ class _HostInterpreter:
                 for window, value in contents.items():
                     self.master.write(window, value)
             case steps.ReadStatus():
-                self.status = self.master.read(names.STATUS)
+                self.status |= self.master.read(names.STATUS)
 
     def _wait(self, cycles: int) -> None:
         simulator = self.master.simulator

@@ -20,7 +20,7 @@ class BusSlave(Component):
     starts a run, has `at W`. A writable one has `strobes W`, with a bit for each chunk, and
     `completes W` for the last of them. The status and the interrupt's windows have `writes W`
     instead. A slave that `serves_ram` has `at W` and `writes W` for every element, and the chunk's
-    number decoded to `chunk lines`. A read that is `refused` must give zero.
+    number decoded to `chunk lines`. `refused` and `lost` are those of `HostAccess`.
 
     A write comes `stages` cycles late, except to the RAM, which the next transfer may read, and to
     the status and the interrupt, where it would clear the flags of a run that has ended since. A
@@ -45,7 +45,7 @@ class BusSlave(Component):
         most = max(layout.chunks(window.name) for window in layout.windows if window.writable)
         lines = [equals(access.chunk, number) for number in range(most)]
         outputs = {"data": delayed("write_data", access.data, self.stages), "chunk": access.chunk}
-        outputs |= {"pin data": access.data, "refused": access.refused}
+        outputs |= {"pin data": access.data, "refused": access.refused, "lost": access.lost}
         if self.serves_ram:
             outputs["chunk lines"] = concat_list(lines)
         if self.stages:

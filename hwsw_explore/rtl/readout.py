@@ -9,6 +9,7 @@ from pyrtl import Const, Register, WireVector, concat_list, select
 from hwsw_explore.compile.address_map import (
     ALWAYS_SERVED,
     FIRST_GUARD_BIT,
+    INVALID_BIT,
     SCALAR,
     STATUS,
     status_bit,
@@ -81,6 +82,20 @@ class GuardFlags(Component):
             )
             flags[str(guard)] = flag(f"guard{guard}", fires, clear)
         return flags
+
+
+@dataclass(frozen=True)
+class Overrun(Component):
+    """The status's `invalid` bit, which a `lost` transfer also sets until it is cleared.
+
+    A host that counts its waits would not otherwise learn that the core was still busy.
+    """
+
+    def inputs(self) -> Widths:
+        return {"lost": 1, "clear": 1, "invalid": 1}
+
+    def build(self, name: str, lost: WireVector, clear: WireVector, invalid: WireVector) -> Outputs:
+        return {"invalid": invalid | flag("transfer_lost", lost, clear)}
 
 
 @dataclass(frozen=True)
@@ -241,9 +256,7 @@ def add_readout(
 ) -> Driver:
     """Returns the bus's read data. `tested` has each unit with guards, and its first operand."""
     layout, timing = design.address_map, design.machine.timing
-    # On a narrow bus the unused flags are chunks of their own, which must not repeat the first.
-    has_flags = design.digits or layout.width < FIRST_GUARD_BIT
-    flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1) if has_flags else []
+    flags: list[Driver] = [0] * (FIRST_GUARD_BIT - 1)
     if design.schedule.program.guards():
         # A core that holds a key clears its guards itself, so that no write can hide one.
         clear = issue.timer["start"] if design.digits else slave[f"writes {STATUS}"]
@@ -258,6 +271,10 @@ def add_readout(
         valid = verdict["valid"]
         shown = (w.name for w in layout.windows if w.readable and w.register is not None)
         results = [slave[f"at {name}"] for name in shown]
+    else:
+        lines = {"lost": slave["lost"], "clear": slave[f"writes {STATUS}"]}
+        overrun = core.add("bus slave", Overrun(), "", invalid=flags[INVALID_BIT - 1], **lines)
+        flags[INVALID_BIT - 1] = core.label(overrun["invalid"], "status_invalid")
     interrupt = add_interrupt(core, slave, issue.timer["done"])
     return core.add(
         "host access",

@@ -277,9 +277,8 @@ def measure(blank):
         lines.append(f"{name} = {{ {rates} }}  # fits within {error:.1%}")
     controls = control_costs(replace(profile, costs=CycleModels(**costs)))
     controls = {name: max(0, round(cycles, 2)) for name, cycles in controls.items()}
-    if profile.cpu != "arm7tdmi":  # on the slower hosts, a short run is mostly their own work
-        costs |= {name: CycleModel(cycles) for name, cycles in controls.items()}
-        controls |= entry_costs(replace(profile, costs=CycleModels(**costs)))
+    costs |= {name: CycleModel(cycles) for name, cycles in controls.items()}
+    controls |= entry_costs(replace(profile, costs=CycleModels(**costs)))
     lines += [f"{name} = {cycles:g}" for name, cycles in controls.items()]
     settings = [
         "# Written by: python -m tests.benchmarks.measure_profiles",

@@ -12,7 +12,9 @@ from markdown_it import MarkdownIt
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.exporter.markdown import paragraph
+from hwsw_explore.host.cpus.registry import CPUS
 from tests.exporter.exports import GENUS_2, contents, export_small, run, small, table
+from tests.support.hosts import require_cpu
 from tests.support.tools import require
 
 DESIGNS = {
@@ -141,6 +143,18 @@ def test_no_line_of_a_paragraph_starts_a_list():
 def test_a_clock_beyond_the_estimate_is_pointed_out(tmp_path):
     page = (export_small(tmp_path, clock_mhz=5000) / "datasheet.md").read_text("utf-8")
     assert "`clk` at 5000 MHz, **which is above the fastest clock**" in page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cpu", CPUS)
+def test_its_command_compiles_the_c_for_each_cpu(cpu, tmp_path):
+    require_cpu(cpu)
+    out = export_small(tmp_path, host=cpu, partition="group")
+    rows = table((out / "datasheet.md").read_text("utf-8"), "File")
+    (command,) = (row["Command, in this folder"] for row in rows if "bus.c" in row["File"])
+    assert run(out, "sh", "-c", command) == ""
+    objects = {path.stem for path in out.iterdir() if path.suffix in (".o", ".rel")}
+    assert objects == {"bus", "firmware", "main"}
 
 
 @pytest.mark.slow

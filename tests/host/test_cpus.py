@@ -144,6 +144,19 @@ def test_firmware_that_reads_too_early(cpu):
     assert found["verified"] is False
 
 
+@pytest.mark.parametrize("partition", ["multiplier", "field", "group"])
+def test_firmware_that_overruns_the_core_gets_a_status_and_no_point(cpu, partition):
+    """The loop has no waits. Without validation, no guard can notice the wrong values."""
+    knobs = {"partition": partition, "digit": 1, "latch_cycles": 4, "scalar_bits": 3}
+    design = built(curve="K-409", host=cpu, validation=False, **knobs)
+    body = [
+        (name, tuple(step for step in steps if not isinstance(step, Wait)))
+        for name, steps in design.system.host.body
+    ]
+    outcome = outcome_of(with_host(design, body=tuple(body)), 5)
+    assert (outcome.on_time, outcome.causes, outcome.outputs) == (False, (INVALID,), (0, 0))
+
+
 def test_wait_states_slow_the_arm_down():
     require_cpu("arm7tdmi")
     design = built(curve=CURVES["ec"], host="arm7tdmi", partition="software", scalar_bits=3)

@@ -109,9 +109,9 @@ def test_no_index_is_multiplied_by_a_library_routine(m, tmp_path):
     ],
 )
 def test_the_verilog_runs_the_export_for_an_openssl_key(
-    partition, bus, simulator, polling, tmp_path
+    partition, bus, simulator, polling, tmp_path, monkeypatch
 ):
-    """The reported cycles are those of counted waits. Polling takes `polling` times as many."""
+    """A driver that polls takes `polling` times as many."""
     knobs = {"curve": CURVE, "host": "picorv32", "partition": partition}
     knobs |= {"bus": bus} if bus else {}
     design, (scalar, point) = hx.Design(**knobs), key_pair(new_key(CURVE))
@@ -120,16 +120,15 @@ def test_the_verilog_runs_the_export_for_an_openssl_key(
     verilog = VerilogPicoRv32(tmp_path, 1, bus, simulator)
 
     def cycles(*switches):
-        verilog.machine_flags = (*PicoRv32.machine_flags, *switches)
+        monkeypatch.setattr(VerilogPicoRv32, "machine_flags", (*PicoRv32.machine_flags, *switches))
         image = verilog.build()
         run, symbols = verilog.run(image), image.symbols
         assert run.number(symbols["outcome"], 4) == 0
         assert tuple(run.number(symbols[f"public_{each}"], BYTES) for each in "xy") == point
         return run.cycles
 
-    counted = as_exported = cycles()
+    counted = cycles()
     if polling:
-        counted = cycles("-DCOPROCESSOR_COUNTED_WAITS")
-        assert as_exported / counted == pytest.approx(polling, rel=0.05)
+        assert cycles("-DCOPROCESSOR_POLLING") / counted == pytest.approx(polling, rel=0.05)
     assert hx.evaluate(design, scalar=scalar).cycles == pytest.approx(counted, rel=0.1)
     assert hx.evaluate(design, scalar=scalar, firmware=True).cycles == counted

@@ -29,7 +29,7 @@ pytestmark = pytest.mark.slow
 CURVE = random_curve("ec", next_field(29), random.Random(1))
 BUSY, INVALID = 1, 4
 MAPPED = [name for name, cpu in CPUS.items() if cpu.driver == "mapped"]
-COUNTED = "#define COPROCESSOR_COUNTED_WAITS\n"
+POLLING = "#define COPROCESSOR_POLLING\n"
 #: A core whose clock is a fifth of the host's, for which no driver here was counted.
 SLOW = Crossing(Fraction(1, 5))
 
@@ -119,8 +119,8 @@ def test_only_counted_waits_need_the_designs_clocks(host, partition):
         returned, _, early, _ = run_example(design, host, example, switches, crossing)
         return returned, early
 
-    assert outcome("", SLOW) == outcome(COUNTED, DIRECT) == (0, False)
-    assert outcome(COUNTED, SLOW) == (1, True)
+    assert outcome(POLLING, SLOW) == outcome("", DIRECT) == (0, False)
+    assert outcome("", SLOW) == (1, True)
 
 
 @pytest.mark.parametrize("partition", ["multiplier", "field", "group"])
@@ -128,7 +128,7 @@ def test_only_counted_waits_need_the_designs_clocks(host, partition):
 def test_polling_takes_the_same_cycles_for_every_scalar(host, partition):
     require_cpu(host)
     design = design_for(host, partition=partition)
-    runs = [run_example(design, host, example_of(design, k, host)) for k in (1, 10, 15)]
+    runs = [run_example(design, host, example_of(design, k, host), POLLING) for k in (1, 10, 15)]
     assert len(set(runs)) == 1
     assert runs[0][0] == 0
 

@@ -10,6 +10,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.host_program import (
     Command,
+    ReadStatus,
     Receive,
     Send,
     Step,
@@ -62,7 +63,9 @@ def partition_multiplier(request: CompileRequest) -> System:
                 wait = Wait(length + machine.timing.run_latency())
                 yield for_both_selects(partial(_steps, memory, scheduled, call, wait, fetched))
 
-    return System(schedule, memory.program(run), coprocessor, request.scalars)
+    # The status tells whether the host ever came too early.
+    host = memory.program(run, first=(Command(names.STATUS, 0),), last=(ReadStatus(),))
+    return System(schedule, host, coprocessor, request.scalars)
 
 
 def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
@@ -151,7 +154,7 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
     microcode = assemble_routines(schedule, datapath, [schedule.block(name) for name in distinct])
 
     m, register = machine.field.m, schedule.homes.index
-    windows = [AddressWindow(names.STATUS, names.FIRST_GUARD_BIT, readable=True)]
+    windows = [AddressWindow(names.STATUS, names.FIRST_GUARD_BIT, readable=True, writable=True)]
     windows += [
         AddressWindow(name, m, writable=True, register=register(name))
         for name in _in_order(name for call in calls for name in list(call.sent)[1:])

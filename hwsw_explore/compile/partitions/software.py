@@ -74,8 +74,13 @@ class HostMemory:
 
         return for_both_selects(make)
 
-    def program(self, run: Callable[[BlockSchedule], Iterable[Steps]]) -> HostProgram:
-        """The program in which `run` gives the steps of each of a block's instructions."""
+    def program(
+        self, run: Callable[[BlockSchedule], Iterable[Steps]], first: Steps = (), last: Steps = ()
+    ) -> HostProgram:
+        """The program in which `run` gives the steps of each of a block's instructions.
+
+        `first` comes before them all, and `last` after them.
+        """
         schedule, program = self.schedule, self.schedule.program
         prologue, *body, epilogue = (with_repeats(run(each)) for each in schedule.blocks)
         parameters = enumerate(map(Parameter, schedule.parameters), schedule.registers)
@@ -86,10 +91,10 @@ class HostMemory:
             inputs=tuple(map(schedule.homes.index, program.inputs)),
             outputs=outputs,
             setup=(),
-            prologue=prologue,
+            prologue=(*first, *prologue),
             body=tuple(zip((block.name for block in program.body), body, strict=True)),
             table=program.table,
-            epilogue=(*epilogue, *conclusion(program, outputs)),
+            epilogue=(*epilogue, *last, *conclusion(program, outputs)),
             causes=program.causes(),
         )
 

@@ -77,6 +77,10 @@ class Avr(Cpu):
     driver, bus_widths = "ports", (8,)
     needs = (AVR_GCC, SIMAVR, NATIVE_CC)
 
+    @classmethod
+    def compile_command(cls, wait_states: int) -> str:
+        return f"avr-gcc -std=gnu99 {' '.join(_FLAGS)} -c *.c"
+
     def build(self) -> FirmwareImage:
         try:
             code, symbols = link_with_gcc(self.folder, "avr-", *_FLAGS, *self.c_files())

@@ -60,6 +60,11 @@ class Cpu(ABC):
     def __init__(self, folder: Path, wait_states: int) -> None:
         self.folder, self.wait_states = folder, wait_states
 
+    @classmethod
+    @abstractmethod
+    def compile_command(cls, wait_states: int) -> str:
+        """The shell command that compiles a folder's C files as `build` does."""
+
     @abstractmethod
     def build(self) -> FirmwareImage:
         """Compile and link the C files. Raises `InfeasibleError` if they do not fit."""

@@ -41,7 +41,7 @@ SECTIONS {{
 """
 # Loops stay loops in small fields too, so that one profile holds for all sizes.
 _OPTIMISE = ("-O1", "--param=max-completely-peel-times=0")
-_FLAGS = (*_OPTIMISE, "-ffreestanding", "-nostdlib", "-Tfirmware.ld")
+_LINK = ("-nostdlib", "-Tfirmware.ld")
 
 
 class BasicBlock(NamedTuple):
@@ -184,9 +184,17 @@ class EmulatedCpu(Cpu):
     machine_flags: ClassVar[tuple[str, ...]]
     emulator: ClassVar[type[Emulator]]
 
+    @classmethod
+    def _flags(cls, wait_states: int) -> tuple[str, ...]:
+        return *cls.machine_flags, *_OPTIMISE, "-ffreestanding", f"-DWAIT_STATES={wait_states}"
+
+    @classmethod
+    def compile_command(cls, wait_states: int) -> str:
+        return f"{cls.toolchain}gcc {' '.join(cls._flags(wait_states))} -c *.c"
+
     def build(self) -> FirmwareImage:
         (self.folder / "firmware.ld").write_text(_LINKER_SCRIPT)
-        flags = (*self.machine_flags, *_FLAGS, f"-DWAIT_STATES={self.wait_states}")
+        flags = (*self._flags(self.wait_states), *_LINK)
         try:
             code, symbols = link_with_gcc(
                 self.folder, self.toolchain, *flags, *self.c_files(), "-lgcc"

@@ -49,6 +49,10 @@ class Mcs51(Cpu):
     ram_qualifier = "__xdata"
     needs = (SDCC, UCSIM)
 
+    @classmethod
+    def compile_command(cls, wait_states: int) -> str:
+        return f"for c in *.c; do {SDCC.name} {' '.join(_FLAGS)} -c $c; done"
+
     def build(self) -> FirmwareImage:
         objects = [name.removesuffix(".c") + ".rel" for name in self.c_files()]
         objects.sort(key=lambda name: name != "main.rel")  # the linker wants it first

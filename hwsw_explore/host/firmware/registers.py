@@ -164,7 +164,7 @@ def _status(hardware: Coprocessor) -> Iterator[StatusEntry]:
     meanings = {
         names.BUSY_BIT: "A run is under way",
         names.IDENTITY_BIT: identity,
-        names.INVALID_BIT: f"Invalid input: {faults}" if faults else _NEVER_SET,
+        names.INVALID_BIT: f"Invalid input: {faults}",
         **{bit: f"Guard: {why}" for bit, why in enumerate(program.causes(), names.FIRST_GUARD_BIT)},
     }
     kept = (names.BUSY_BIT, names.IDENTITY_BIT) if holds_key else (names.BUSY_BIT,)
@@ -185,4 +185,6 @@ def _input_faults(hardware: Coprocessor) -> list[str]:
         faults += ["a coordinate is too long"] * validates
         faults += ["the scalar is too long"] * bool(digits.scalars.recoder)
         faults += ["the digits never set the result"] * bool(digits.setting_rows)
+    else:
+        faults.append("a transfer was lost, as when it comes during a run")
     return faults

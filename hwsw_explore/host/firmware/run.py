@@ -19,8 +19,8 @@ from hwsw_explore.host.profile import Profile
 from hwsw_explore.sim.base import Simulator
 
 _MAX_DIGITS = 0xFFFF
-# The build that is measured waits as the profiles assume, and has no function that it never calls.
-_SWITCHES = "#define ${NAME}_COUNTED_WAITS\n#define ${NAME}_BLOCKING_ONLY\n"
+# The build that is measured has no function that it never calls.
+_SWITCHES = "#define ${NAME}_BLOCKING_ONLY\n"
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class StatementPrinter:
         self.address_map = system.coprocessor.address_map if system.coprocessor else None
         self.branch_free, self.crossing = system.scalars.fixed_length, crossing
         self.windows = window_names(self.address_map) if self.address_map else {}
+        self.guards_in_host = system.values_in_host
         self.flags = status_macros(system.host.causes)
 
     def block(self, block: Steps) -> list[str]:
@@ -92,6 +93,9 @@ class StatementPrinter:
                 return self._command(choices)
             case steps.SendScalar(windows):
                 return [f"SEND({window}, value_of_{window});" for window in windows]
+            case steps.ReadStatus() if self.guards_in_host:
+                receive = f"RECEIVE({names.STATUS}, (RAM word *)&core_status);"
+                return ["static RAM uint32_t core_status;", receive, "status |= core_status;"]
             case steps.ReadStatus():
                 return [f"RECEIVE({names.STATUS}, (RAM word *)&status);"]
             case steps.Wait(cycles):

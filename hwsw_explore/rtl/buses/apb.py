@@ -54,9 +54,9 @@ def _slave(layout: AddressMap, cycles: int, busy: WireVector, read_data: WireVec
     refused = was_refused | locked(layout, window, busy)
     was_refused.next <<= selected & ~ready & refused
     output("PREADY", ready)
-    output("PSLVERR", ready & refused)
+    output("PSLVERR", failed := ready & refused)
     output("PRDATA", read_data)
-    return HostAccess(window, chunk, data, enabled & writing & ready & ~refused, refused)
+    return HostAccess(window, chunk, data, enabled & writing & ready & ~refused, refused, failed)
 
 
 class ApbMaster(MappedMaster):

@@ -82,7 +82,7 @@ def _slave(layout: AddressMap, cycles: int, busy: WireVector, read_data: WireVec
         output(name, value)
 
     write = delayed("bus_write_due", takes_write, 1, reset_value=0) & ~refused
-    return HostAccess(window, chunk, data, write, refused)
+    return HostAccess(window, chunk, data, write, refused, responding & refused)
 
 
 class AxiLiteMaster(MappedMaster):
@@ -140,8 +140,8 @@ AXI_LITE = BusProtocol(
         inverse of `ARESETn` to `rst`. The slave serves one transaction at a time, in {cycles}
         cycles if the master does not stall. Reads and writes take turns.""",
         """During a run only `status` and the interrupt's windows are served. A transaction that
-        finds the core busy and names another is refused with SLVERR: a write has no effect, and a read
-        gives zero. So is a write of less than a whole bus word, at any time.""",
+        finds the core busy and names another is refused with SLVERR: a write has no effect, and
+        a read gives zero. So is a write of less than a whole bus word, at any time.""",
     ),
     testbench_task=_TRANSFER,
     handshake=("AWREADY", "WREADY", "ARREADY", "BVALID", "RVALID", "BRESP", "RRESP"),

@@ -46,7 +46,8 @@ def _slave(
     data = Input(address_map.width, "data_in")
     strobe = instruction[STROBE_BIT]
     served = Register(1, "bus_strobe", reset_value=0)
-    ready = last_cycle(cycles, (strobe ^ served) & ~locked(address_map, window, busy))
+    asked, is_locked = strobe ^ served, locked(address_map, window, busy)
+    ready = last_cycle(cycles, asked & ~is_locked)
     served.next <<= select(ready, strobe, served)
 
     following = Register(address_map.chunk_bits, "bus_chunk", reset_value=0)
@@ -56,7 +57,8 @@ def _slave(
     offered = select(ready, read_data, held)
     held.next <<= offered
     output("data_out", offered)
-    return HostAccess(window, chunk, data, ready & instruction[WRITE_BIT], Const(0, 1))
+    write = ready & instruction[WRITE_BIT]
+    return HostAccess(window, chunk, data, write, Const(0, 1), asked & is_locked)
 
 
 class PortsMaster(BusMaster):

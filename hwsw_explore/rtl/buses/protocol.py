@@ -18,7 +18,8 @@ class HostAccess(NamedTuple):
     """A bus transfer as the inside of the core sees it, whatever the protocol.
 
     `write` is high in a write's last cycle. The other wires are steady a cycle before that.
-    A read that is `refused` must give zero.
+    A read that is `refused` must give zero. `lost` is high in some cycle of a transfer that the
+    host may take for served, and that is not.
     """
 
     window: WireVector
@@ -26,6 +27,7 @@ class HostAccess(NamedTuple):
     data: WireVector
     write: WireVector
     refused: WireVector
+    lost: WireVector
 
 
 class Pin(NamedTuple):

@@ -31,10 +31,10 @@ void bus_receive(volatile bus_word *window, word *data, counter chunks);
 #define WRITE_EITHER(if_clear, if_set, value) \
     (*BUS_ADDRESS(EITHER(${NAME}_ADDRESS_##if_clear, ${NAME}_ADDRESS_##if_set)) = (value))
 #define WAIT_UNTIL_IDLE() while (*BUS_AT(status) & ${NAME}_STATUS_BUSY) {}
-#ifdef ${NAME}_COUNTED_WAITS
-#define WAIT(cycles) DELAY(cycles)
-#else
+#ifdef ${NAME}_POLLING
 #define WAIT(cycles) WAIT_UNTIL_IDLE()
+#else
+#define WAIT(cycles) DELAY(cycles)
 #endif
 
 #endif

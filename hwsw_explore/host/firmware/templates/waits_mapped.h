@@ -1,4 +1,4 @@
-/* The driver polls the status after each run, so it works at any ratio of the two clocks.
- * Defining ${NAME}_COUNTED_WAITS when the library is compiled puts counted delays in place of the
- * polls, and the cycles that hwsw_explore reports assume those. They are safe only with the
- * design's own clocks: a core that is still working refuses a transfer, and the result is wrong. */
+/* The driver counts out each run, for the design's own clocks. A core that is slower than that
+ * refuses a transfer with a bus error, and the multiplication ends with ${NAME}_STATUS_INVALID.
+ * With ${NAME}_POLLING defined when the library is compiled, it polls the status instead. That
+ * works at any ratio of the clocks, and takes more cycles than hwsw_explore reports. */
