@@ -10,7 +10,7 @@ import pytest
 from pyrtl import Input, Output, Register, WireVector, select
 
 from hwsw_explore import tools
-from hwsw_explore.cost import cache, fpga_flow, synthesis
+from hwsw_explore.cost import cache, fpga_flow, scripts, synthesis
 from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.synthesis import synthesize
 from hwsw_explore.cost.target_file import load_target
@@ -69,7 +69,8 @@ def test_a_circuit_whose_mapping_is_known(monkeypatch, program, target, ram_luts
     """
     if not (found := tools.Tool(program, "", "").find()):
         pytest.skip(f"{program} is not installed")
-    monkeypatch.setattr(fpga_flow, "YOSYS", tools.YOSYS._replace(finder=lambda _: found))
+    for module in (fpga_flow, scripts):
+        monkeypatch.setattr(module, "YOSYS", tools.YOSYS._replace(finder=lambda _: found))
     block = three_components()
     counts = fpga_flow.run_fpga_flow(
         to_verilog(block), find_origins(block), load_target(target).technology
