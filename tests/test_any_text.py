@@ -17,7 +17,7 @@ from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
 from hwsw_explore.design.space import make_space
 from hwsw_explore.errors import HwswError
 from hwsw_explore.host.profile import load_profile
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
 from tests.support import samples, vectors
 
 CURVE = vectors.non_generic("ec_m7").curve

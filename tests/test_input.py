@@ -15,7 +15,7 @@ from hwsw_explore.api.arguments import as_options, as_space
 from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.design.space import make_space
 from hwsw_explore.host.profile import load_profile
-from hwsw_explore.results.table import parse_objectives
+from hwsw_explore.results.expression import parse_objectives
 from tests.support import samples
 from tests.support.cli import hwsw
 

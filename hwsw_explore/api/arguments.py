@@ -1,6 +1,6 @@
 """What the public functions accept as a design, a space and options."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import getfullargspec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -22,9 +22,8 @@ from hwsw_explore.sim.select import SIMULATORS
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
-Source: TypeAlias = (
-    "Design | Result | Space | Mapping[str, Any] | DataFrame | Series[Any] | str | Path | None"
-)
+_Knobs: TypeAlias = "Design | Result | Mapping[str, Any] | Series[Any]"
+Source: TypeAlias = "_Knobs | Sequence[_Knobs] | Space | DataFrame | str | Path | None"
 
 
 def as_space(
@@ -54,16 +53,23 @@ def _space(source: Source, knobs: Mapping[str, Any]) -> Space:
         return make_space(source, knobs)
     overrides = known_keys("knob", knobs, KNOBS)
     spaces = [make_space(None, grid | overrides) for grid in _grids(source, overrides.get("curve"))]
-    given = spaces[0].given if _is_written(source) else frozenset(overrides)
+    written = frozenset().union(*(space.given for space in spaces))
+    given = written if _is_written(source) else frozenset(overrides)
     return Space(tuple(grid for space in spaces for grid in space.grids), given)
 
 
 def _is_written(source: object) -> bool:
     """Whether these are a user's knobs, and not those of results."""
+    if isinstance(source, list | tuple):
+        return all(map(_is_written, source))
     return isinstance(source, Design) or (isinstance(source, Mapping) and "status" not in source)
 
 
 def _grids(source: object, curve: object) -> list[dict[str, Any]]:
+    if isinstance(source, list | tuple):
+        if not source:
+            raise DesignError("the list has no designs")
+        return [grid for each in source for grid in _grids(each, curve)]
     if isinstance(source, Result):
         source = source.design
     if isinstance(source, Design):
@@ -77,7 +83,7 @@ def _grids(source: object, curve: object) -> list[dict[str, Any]]:
 
     if not isinstance(source, pd.DataFrame | pd.Series | Mapping):
         raise DesignError(
-            f"expected a Design, a Result, rows of results, a file or knobs,"
+            f"expected a Design, a Result, rows of results, a file, knobs or a list of designs,"
             f" not {type(source).__name__}"
         )
     table = source if isinstance(source, pd.DataFrame) else pd.DataFrame([dict(source)])

@@ -12,8 +12,9 @@ from hwsw_explore.evaluation.result import PARETO, Result
 from hwsw_explore.report.files import RESULTS
 from hwsw_explore.report.tables.csv_file import read_results
 from hwsw_explore.report.tables.csv_sheet import REQUIRED
-from hwsw_explore.results.table import OBJECTIVES, as_table, merge, parse_objectives
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
+from hwsw_explore.results.expression import parse_objectives
+from hwsw_explore.results.table import OBJECTIVES, as_table, merge
 
 Table = pd.DataFrame | Result | str | Path
 
@@ -24,7 +25,7 @@ def load(*files: Table, objectives: str | Sequence[str] = OBJECTIVES) -> pd.Data
     Args:
         files: results.csv files, also as a spreadsheet saves them, or the folders that hold them.
             Tables and results in memory may stand among them.
-        objectives: The columns to minimise for the `pareto` column, which is computed anew.
+        objectives: The columns or expressions to minimise for the `pareto` column.
 
     Returns:
         One row for each design. Of two, the later is kept, unless only the earlier was simulated

@@ -39,7 +39,7 @@ def plot(
 
     Args:
         source: A table or a results.csv, of which the `ok` rows are shown; or a `Result`.
-        x, y: The columns on the axes. For a Pareto plot the defaults are area and time_us.
+        x, y: The columns or expressions on the axes. A Pareto plot has area and time_us.
         by: The column that the colours show.
         kind: For a table "pareto", "lines" (the default if `x` is a knob), "heatmap" or "time".
             For a result "schedule" (the default), "dataflow", "area" or "time".
@@ -69,7 +69,7 @@ def plot(
         axes = _plot_result(canvas, source, kind, block)
     else:
         rows = chosen_rows(source, where)
-        kind = _kind(kind or usual_kind(rows, x), "a table", TABLE_KINDS, options)
+        kind = _kind(kind or usual_kind(x), "a table", TABLE_KINDS, options)
         axes = plot_table(rows, x, y, by, kind, published, canvas)
     if out is not None:
         write_file(Path(out), figure_bytes(axes, file_kind), f".{file_kind}")

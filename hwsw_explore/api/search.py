@@ -13,8 +13,9 @@ from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.api.options import ExploreOptions, with_options
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import HwswWarning
-from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
+from hwsw_explore.results.expression import names_of, parse_objectives
+from hwsw_explore.results.table import best_first
 from hwsw_explore.searches.near_miss import why_no_winner
 from hwsw_explore.searches.search import BUDGET, Goal, run_search
 from hwsw_explore.sweeps.evaluator import ALL, FRONT, Plan, Progress
@@ -39,9 +40,9 @@ def search(
     """Find the best designs of a space without evaluating all of it.
 
     Args:
-        space: A space file, or rows of results. Keywords add knobs or change them, with lists or
-            ranges as values.
-        minimize: A column, or several for their Pareto front.
+        space: As for `sweep`, and so are the keywords.
+        minimize: A column or an expression such as "area*time_us", or several for their Pareto
+            front.
         where: A condition that a winner must meet, such as "area <= 10000 and power_uw < 15".
         budget: The most designs to evaluate. A space within it is enumerated. In a larger one,
             a better design than those returned may exist.
@@ -93,8 +94,8 @@ def search_space(
     space: Space, plan: Plan, goal: Goal, out: str | Path | None, progress: Progress | None
 ) -> Findings:
     settings = {
-        "minimize": goal.minimize,
-        "objectives": goal.objectives or goal.minimize,
+        "minimize": names_of(goal.minimize),
+        "objectives": names_of(goal.objectives or goal.minimize),
         "where": goal.where and goal.where.text,
         "budget": int(goal.budget),
         "seed": int(goal.seed),
@@ -103,5 +104,4 @@ def search_space(
 
 
 def winners(findings: Findings, goal: Goal) -> pd.DataFrame:
-    marked = findings.table[goal.winners(findings.table)]
-    return marked.sort_values([*FRONT_KEYS, *goal.minimize], kind="stable", ignore_index=True)
+    return best_first(findings.table[goal.winners(findings.table)], goal.minimize)

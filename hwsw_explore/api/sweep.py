@@ -11,7 +11,8 @@ from hwsw_explore.api.arguments import Source, as_space
 from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.api.options import ExploreOptions, with_options
 from hwsw_explore.design.space import Space
-from hwsw_explore.results.table import OBJECTIVES, parse_objectives
+from hwsw_explore.results.expression import names_of, parse_objectives
+from hwsw_explore.results.table import OBJECTIVES
 from hwsw_explore.sweeps.evaluator import ALL, Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings, run_sweep
 
@@ -30,9 +31,9 @@ def sweep(
     """Evaluate every design of a space.
 
     Args:
-        space: A space file, or rows of results. Keywords add knobs or change them, with lists or
-            ranges as values.
-        objectives: The columns to minimise for the `pareto` column.
+        space: A space file, rows of results, or a list of designs. Keywords add knobs or change
+            them, with lists or ranges as values.
+        objectives: The columns or expressions to minimise for the `pareto` column.
         verify: Which designs are simulated: "all", those on the Pareto "front", or "none".
         out: A folder for results.csv, pareto.png and manifest.json. The default writes nothing.
 
@@ -61,6 +62,6 @@ def sweep_space(
     out: str | Path | None,
     progress: Progress | None,
 ) -> Findings:
-    names = parse_objectives(objectives)
-    explore = partial(run_sweep, objectives=names)
-    return run_and_write(explore, space, plan, {"objectives": names}, out, progress)
+    front = parse_objectives(objectives)
+    explore = partial(run_sweep, objectives=front)
+    return run_and_write(explore, space, plan, {"objectives": names_of(front)}, out, progress)

@@ -7,8 +7,14 @@ from hwsw_explore.api.load import Table, chosen_rows
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name
 from hwsw_explore.files.output import check_file, write_file
-from hwsw_explore.report.tables.text_table import FORMATS, SUFFIXES, default_columns, text_table
-from hwsw_explore.results.columns import column_name
+from hwsw_explore.report.tables.text_table import (
+    FORMATS,
+    SUFFIXES,
+    default_columns,
+    text_table,
+    without_failed_figures,
+)
+from hwsw_explore.results.expression import with_columns
 
 _MARKED_AS = {"markdown": ".md", "latex": ".tex"}
 
@@ -25,8 +31,8 @@ def table(
 
     Args:
         source: A table, a `Result` or a results.csv. Rows keep their order.
-        columns: Their names, or a mapping from names to headings of your own. The default is the
-            knobs that vary, and the main figures.
+        columns: Their names or expressions, or a mapping from those to headings of your own. The
+            default is the knobs that vary, and the main figures.
         where: A condition on the rows, such as "pareto and area <= 10000".
         format: "markdown" or "latex". The default follows `out`, and is otherwise Markdown.
         out: A .md or .tex file to write. It replaces only an earlier, unchanged table.
@@ -47,10 +53,11 @@ def table(
     rows = chosen_rows(among, where)
     if columns is None:
         columns = default_columns(rows, among)
-    given = columns.split(",") if isinstance(columns, str) else columns
+    given = columns.split(",") if isinstance(columns, str) else list(columns)
+    rows, names = with_columns(without_failed_figures(rows), given)
     headings = {
-        column_name(rows, name): str(columns[name]) if isinstance(columns, Mapping) else None
-        for name in given
+        name: str(columns[key]) if isinstance(columns, Mapping) else None
+        for name, key in zip(names, given, strict=True)
     }
     if not headings:
         raise DesignError("a table needs at least one column")

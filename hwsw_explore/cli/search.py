@@ -17,7 +17,11 @@ def search(
     given: ExploreOptions,
     /,
     minimize: Annotated[
-        str, typer.Option(metavar="A[,B]", help="A column, or several for their Pareto front.")
+        str,
+        typer.Option(
+            metavar="A[,B]",
+            help="A column or an expression such as 'area*time_us', or several for their front.",
+        ),
     ],
     space: options.SpaceArguments = None,
     where: Annotated[
@@ -40,6 +44,7 @@ def search(
     """Find the best designs of a space that is too large to sweep."""
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
+    from hwsw_explore.results.expression import names_of
     from hwsw_explore.searches.near_miss import as_pairs, as_rows, why_no_winner
 
     plan = as_plan(given, usual_verify(verify, given.firmware))
@@ -49,8 +54,9 @@ def search(
         findings = search_space(designs, plan, goal, out, progress)
 
     exhaustive, best = designs.size <= budget, winners(findings, goal)
-    title = f"Best {'' if exhaustive else 'found '}in {' and '.join(goal.minimize)}"
-    sought = [*goal.minimize, *(goal.where.columns if goal.where else ())]
+    names = names_of(goal.minimize)
+    title = f"Best {'' if exhaustive else 'found '}in {' and '.join(names)}"
+    sought = [*names, *(goal.where.columns if goal.where else ())]
     print_front(findings.table, best, sought, title + (f", where {where}" if where else ""))
     print_summary(findings, out)
     if not exhaustive:

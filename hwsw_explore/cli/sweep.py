@@ -28,14 +28,14 @@ def sweep(
     """Evaluate every design of a space, and print its Pareto front."""
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.sweep import sweep_space
-    from hwsw_explore.results.table import FRONT_KEYS, parse_objectives
+    from hwsw_explore.results.expression import names_of, parse_objectives
+    from hwsw_explore.results.table import best_first
 
     plan = as_plan(given, verify)
     with watching(given.route) as progress:
         findings = sweep_space(read_space(space), plan, objectives, out, progress)
-    names = parse_objectives(objectives)
-    table = findings.table
-    front = table[table["pareto"]].sort_values([*FRONT_KEYS, *names], kind="stable")
+    sought, table = parse_objectives(objectives), findings.table
+    names, front = names_of(sought), best_first(table[table["pareto"]], sought)
     print_front(table, front, names, f"Pareto front in {' and '.join(names)}")
     print_summary(findings, out)
     statuses = set(table["status"])

@@ -15,7 +15,7 @@ from hwsw_explore.files.mark import marked
 from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.output import write_set
 from hwsw_explore.report.tables.csv_file import results_csv
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.sweeps.sweep import Findings
 from hwsw_explore.version import __version__
 

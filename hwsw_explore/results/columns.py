@@ -1,5 +1,6 @@
 """Columns for readers: their names and units, and the knobs that tell rows apart."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +12,9 @@ from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name
-from hwsw_explore.results.table import chosen_clock, column_words
+from hwsw_explore.results.expression import expression_named
+from hwsw_explore.results.schema import column_words
+from hwsw_explore.results.table import chosen_clock
 
 _TITLES = {
     "area_ge": "area (GE)",
@@ -24,6 +27,9 @@ _TITLES = {
     "power_uw": "power (µW)",
     "energy_uj": "energy (µJ)",
 }
+# In an expression: a number, a column, or a sign between two operands.
+_PART = re.compile(r"[\d.][\d._]*(?:e[-+]?\d+)?|\w+|(?<=[\w)])[-+*/]", re.IGNORECASE)
+_SIGNS = {"*": " \N{MULTIPLICATION SIGN} ", "/": " / ", "+": " + ", "-": " \N{MINUS SIGN} "}
 _FIRST = ("preset", "curve", "target", "partition", "host")
 
 
@@ -33,10 +39,10 @@ def column_name(table: pd.DataFrame, given: object) -> str:
 
 def title(name: str, rows: pd.DataFrame) -> str:
     """An axis's title, with the unit."""
-    if name != "area":
-        return _TITLES.get(name, name)
-    unit = area_unit(rows)
-    return f"area ({unit})" if unit else name
+    if (expression := expression_named(name)) and name not in expression.columns:
+        return _PART.sub(lambda part: _SIGNS.get(part[0]) or title(part[0], rows), name)
+    unit = area_unit(rows) if name == "area" else ""
+    return f"area ({unit})" if unit else _TITLES.get(name, name)
 
 
 def area_unit(rows: pd.DataFrame) -> str:

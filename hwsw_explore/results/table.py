@@ -1,64 +1,29 @@
 """Results as a DataFrame, and its Pareto front."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, get_type_hints
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS
-from hwsw_explore.errors import DesignError
-from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
-from hwsw_explore.files.names import known_name, match_name
+from hwsw_explore.evaluation.result import COLUMNS, OK, PARETO
+from hwsw_explore.results.expression import Expression, names_of, parse_objectives, with_figures
 from hwsw_explore.results.migration import migrated
+from hwsw_explore.results.schema import COLUMN_TYPES
 
 OBJECTIVES = ("area", "time_us")
+_USUAL_FRONT = parse_objectives(OBJECTIVES)
 #: Designs compete only with those that do the same job in the same technology.
 FRONT_KEYS = ["curve", "target"]
 
 #: What says how a row's figures were got.
 ORIGINS = ("area_source", "clock_source", "route_seeds", "host_source")
-#: In all other columns, lower is better.
-HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
-
-_WORDS = {
-    "status": (OK, INFEASIBLE, ERROR),
-    "simulator": ("pyrtl", "jit"),
-    "area_source": (ESTIMATED, SYNTHESISED),
-    "clock_source": (ESTIMATED, SYNTHESISED, ROUTED),
-    "host_source": ("profile", "firmware"),
-}
 _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 
-def _column_types() -> dict[str, type]:
-    hints = get_type_hints(Result)
-    measures = {
-        name: next((kind for kind in (bool, int, float) if hints[name] == kind | None), str)
-        for name in MEASURES
-    }
-    return {name: knob.values.kind for name, knob in KNOBS.items()} | measures | {PARETO: bool}
-
-
-COLUMN_TYPES = _column_types()
-NUMERIC_COLUMNS = tuple(name for name, kind in COLUMN_TYPES.items() if kind in (int, float))
-
-
-def column_words(column: str) -> Sequence[str]:
-    """All that a column of text can hold, or nothing if it is open to users' names."""
-    return KNOBS[column].choices if column in KNOBS else _WORDS.get(column, ())
-
-
-def usual_spelling(column: str, word: str) -> str | None:
-    """How results spell a word of this column, if the package knows the word."""
-    if column in FILE_KNOBS:
-        return FILE_KNOBS[column].builtin_spelling(word)
-    return match_name(word, column_words(column))
-
-
 def as_table(
-    rows: Iterable[Mapping[str, Any]], objectives: Sequence[str] = OBJECTIVES
+    rows: Iterable[Mapping[str, Any]], objectives: Sequence[Expression] = _USUAL_FRONT
 ) -> pd.DataFrame:
     table = pd.DataFrame(list(rows), columns=list(COLUMNS), dtype=object)
     return with_front(with_types(table), objectives)
@@ -71,11 +36,13 @@ def with_types(table: pd.DataFrame) -> pd.DataFrame:
     return complete.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
 
 
-def with_front(table: pd.DataFrame, objectives: Sequence[str]) -> pd.DataFrame:
+def with_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> pd.DataFrame:
     return table.assign(**{PARETO: on_front(table, objectives)})
 
 
-def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[str] = OBJECTIVES) -> pd.DataFrame:
+def merge(
+    tables: Sequence[pd.DataFrame], objectives: Sequence[Expression] = _USUAL_FRONT
+) -> pd.DataFrame:
     """One row for each design and each way of measuring it, in order of first appearance.
 
     A later table's row replaces an earlier one, but never a simulated row of the same version by
@@ -115,19 +82,11 @@ def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
     return table["clock_mhz"].mask(table["clock_mhz"] == table["fmax_mhz"])
 
 
-def parse_objectives(objectives: str | Sequence[str]) -> tuple[str, ...]:
-    given = objectives.split(",") if isinstance(objectives, str) else objectives
-    listed = list(given) if isinstance(given, Iterable) else [given]
-    names = tuple(
-        dict.fromkeys(known_name("objective", name, NUMERIC_COLUMNS) for name in listed or [""])
-    )
-    for name in names:
-        if name in HIGHER_IS_BETTER:
-            raise DesignError(
-                f"objectives are minimised, and a lower {name} is worse."
-                " Minimise time_us, or put a condition on it"
-            )
-    return names
+def best_first(table: pd.DataFrame, objectives: Sequence[Expression]) -> pd.DataFrame:
+    """The rows by curve and target, and then by the objectives."""
+    keys = [*FRONT_KEYS, *names_of(objectives)]
+    ordered = with_figures(table, objectives).sort_values(keys, kind="stable", ignore_index=True)
+    return ordered[table.columns]
 
 
 def own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
@@ -136,12 +95,13 @@ def own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
     return weights.isna() & bool(weights.notna().any())
 
 
-def on_front(table: pd.DataFrame, objectives: Sequence[str]) -> "pd.Series[bool]":
+def on_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> "pd.Series[bool]":
     """For each row, whether no other of its curve and target is as low in all and lower in one."""
     front = pd.Series(False, index=table.index)
-    candidates = table[(table["status"] == OK) & ~own_scalar(table)].dropna(subset=list(objectives))
-    for _, rivals in candidates.groupby(FRONT_KEYS, dropna=False):
-        values = rivals[list(objectives)].to_numpy(dtype=float)
+    candidates = with_figures(table[(table["status"] == OK) & ~own_scalar(table)], objectives)
+    names = list(names_of(objectives))
+    for _, rivals in candidates.dropna(subset=names).groupby(FRONT_KEYS, dropna=False):
+        values = rivals[names].to_numpy(dtype=float)
         # In lexicographic order, nothing dominates the first row that is left.
         left = np.lexsort(values.T[::-1])
         kept = np.zeros(len(values), dtype=bool)

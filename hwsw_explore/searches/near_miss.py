@@ -9,15 +9,17 @@ import pandas as pd
 from hwsw_explore.design.space import Space
 from hwsw_explore.evaluation.result import OK
 from hwsw_explore.files.spelling import spell
+from hwsw_explore.results.expression import names_of, with_figures
 from hwsw_explore.searches.search import Goal
 
 
 def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = "") -> str:
     """A message that names the nearest miss: what it fails, its figures and its knobs."""
     start = f"no design{subject} that was evaluated"
-    rows = as_rows(table[table["status"] == OK].dropna(subset=list(goal.minimize)))
+    names = list(names_of(goal.minimize))
+    rows = as_rows(with_figures(table[table["status"] == OK], goal.minimize).dropna(subset=names))
     if not rows or goal.where is None:
-        return f"{start} has {' and '.join(goal.minimize)}"
+        return f"{start} has {' and '.join(names)}"
     nearest = min(rows, key=goal.where.shortfall)
     failed = [part for part in goal.where.parts() if not part.holds(nearest)]
     columns = dict.fromkeys(name for part in failed for name in part.columns)

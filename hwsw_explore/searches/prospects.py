@@ -15,8 +15,8 @@ from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.evaluation.result import OK
 from hwsw_explore.host.profile import NO_HOST
-from hwsw_explore.searches.condition import Condition
-from hwsw_explore.searches.terms import UNKNOWN
+from hwsw_explore.results.condition import Condition
+from hwsw_explore.results.terms import UNKNOWN
 
 #: With more kinds of design than this, looking at all would delay the search, so it just starts.
 _MOST_OUTLINES = 50_000
@@ -36,7 +36,7 @@ _OF_HARDWARE = (
 def check_prospects(
     space: Space, minimize: Sequence[str], where: Condition | None, options: Options
 ) -> None:
-    """Check that some design may have the objectives and meet the condition, or say why not."""
+    """Check that some design may have the columns and meet the condition, or say why not."""
     parts = where.parts() if where else ()
     columns = list(dict.fromkeys([*minimize, *(where.columns if where else ())]))
     # What has stood in the way of every design so far.

@@ -7,8 +7,9 @@ import pandas as pd
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError, check_whole
 from hwsw_explore.evaluation.result import OK, PARETO
+from hwsw_explore.results.condition import Condition
+from hwsw_explore.results.expression import Expression
 from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front
-from hwsw_explore.searches.condition import Condition
 from hwsw_explore.searches.local_search import LocalSearch, Score
 from hwsw_explore.searches.prospects import check_prospects
 from hwsw_explore.sweeps.evaluator import (
@@ -37,11 +38,11 @@ class Goal:
     With `objectives`, the `pareto` column marks their front as in a sweep, and else the winners.
     """
 
-    minimize: tuple[str, ...]
+    minimize: tuple[Expression, ...]
     where: Condition | None = None
     budget: int = BUDGET
     seed: int = 0
-    objectives: tuple[str, ...] | None = None
+    objectives: tuple[Expression, ...] | None = None
 
     def __post_init__(self) -> None:
         check_whole("budget", self.budget, 1, MAX_BUDGET)
@@ -64,17 +65,19 @@ class Goal:
 
     def score(self, row: Row) -> Score | None:
         """The row's score for the local search, or None if it cannot win."""
-        objectives = tuple(row[name] for name in self.minimize)
-        if row["status"] != OK or None in objectives:
+        objectives = tuple(objective.value(row) for objective in self.minimize)
+        figures = tuple(value for value in objectives if value is not None)
+        if row["status"] != OK or len(figures) < len(objectives):
             return None
         group = tuple(row[name] for name in FRONT_KEYS)
-        return Score(group, objectives, self.where.shortfall(row) if self.where else 0.0)
+        return Score(group, figures, self.where.shortfall(row) if self.where else 0.0)
 
 
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
     """Search the space, or enumerate it if it fits the budget. Every evaluated design is a row."""
     points = Points(space)
-    check_prospects(space, goal.minimize, goal.where, plan.options)
+    needed = list(dict.fromkeys(name for each in goal.minimize for name in each.columns))
+    check_prospects(space, needed, goal.where, plan.options)
     with open_evaluator(points, plan, progress) as evaluator:
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)

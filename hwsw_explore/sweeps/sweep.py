@@ -9,6 +9,7 @@ import pandas as pd
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import PARETO
+from hwsw_explore.results.expression import Expression
 from hwsw_explore.results.table import as_table, on_front
 from hwsw_explore.sweeps.evaluator import ALL, FRONT, Evaluator, Plan, Progress, open_evaluator
 from hwsw_explore.sweeps.points import Points
@@ -34,7 +35,7 @@ class Findings:
 
 
 def run_sweep(
-    space: Space, plan: Plan, progress: Progress | None, objectives: Sequence[str]
+    space: Space, plan: Plan, progress: Progress | None, objectives: Sequence[Expression]
 ) -> Findings:
     """Evaluate every design of the space, and mark the Pareto front in the objectives."""
     if space.size > MAX_POINTS:

@@ -8,7 +8,7 @@ import hwsw_explore as hx
 from hwsw_explore.design.space import space_from_arguments
 from hwsw_explore.evaluation.evaluate import Options
 from hwsw_explore.evaluation.result import MEASURES
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.searches.prospects import check_prospects
 from tests.support.cli import hwsw
 from tests.support.sweeps import TINY, curve_file

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.searches.condition import parse_condition
+from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.searches.local_search import LocalSearch, Score
 from tests.support.cli import hwsw
 from tests.support.sweeps import TINY, Spy, curve_file

@@ -217,3 +217,23 @@ def test_a_rerun_replaces_its_own_files_even_after_half_a_write_but_not_edited_o
         results.write("my notes\n")
     with pytest.raises(hx.DesignError, match="has been changed since"):
         hx.sweep(**NO_WORK, out=tmp_path)
+
+
+def test_a_list_of_designs_is_a_space():
+    small = hx.Design(curve="sect113r1", digit=4)
+    result = hx.evaluate(curve="sect113r1", digit=8, multipliers=2)
+    rows = hx.sweep([small, result, {"curve": "sect113r2", "digit": [1, 2]}, small], jobs=1)
+    assert rows[["curve", "digit", "multipliers"]].to_numpy().tolist() == [
+        ["sect113r1", 4, 1],
+        ["sect113r1", 8, 2],
+        ["sect113r2", 1, 1],
+        ["sect113r2", 2, 1],
+    ]
+    assert rows["cycles"][1] == result.cycles
+    assert hx.sweep((small, result), storage="ram", jobs=1)["storage"].tolist() == ["ram"] * 2
+
+
+@pytest.mark.parametrize(("designs", "message"), [([], "has no designs"), ([3], "not int")])
+def test_a_list_of_anything_else_is_refused(designs, message):
+    with pytest.raises(hx.DesignError, match=message):
+        hx.sweep(designs)

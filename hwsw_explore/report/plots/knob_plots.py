@@ -25,7 +25,7 @@ from hwsw_explore.report.plots.scales import (
     shade_scale,
 )
 from hwsw_explore.results.columns import ordered_values, title, varying_knobs
-from hwsw_explore.results.table import HIGHER_IS_BETTER
+from hwsw_explore.results.expression import higher_is_better
 
 _MAX_TICKS = 16
 _MAX_WRITTEN_CELLS = 400
@@ -89,14 +89,14 @@ def draw_heat_map(axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str) -> No
 
 
 def _best(name: str) -> str:
-    return "max" if name in HIGHER_IS_BETTER else "min"
+    return "max" if higher_is_better(name) else "min"
 
 
 def _best_note(rows: pd.DataFrame, mark: str, figure: str, shown: Sequence[str]) -> list[str]:
     if not rows.duplicated(list(shown)).any():
         return []
     others = ", ".join(knob for knob in varying_knobs(rows) if knob not in shown) or "its rows"
-    word = "highest" if figure in HIGHER_IS_BETTER else "lowest"
+    word = "highest" if higher_is_better(figure) else "lowest"
     return [f"Each {mark} is the {word} {plot_text(figure)} over {others}."]
 
 

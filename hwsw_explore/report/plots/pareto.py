@@ -19,7 +19,9 @@ from hwsw_explore.report.plots.labels import Label, PointLabels
 from hwsw_explore.report.plots.published import comparable
 from hwsw_explore.report.plots.scales import SHADES, add_colour_bar, scale_axis, shade_scale
 from hwsw_explore.results.columns import differs, title, varying_knobs
-from hwsw_explore.results.table import COLUMN_TYPES, HIGHER_IS_BETTER, ORIGINS, on_front
+from hwsw_explore.results.expression import higher_is_better, parse_expression
+from hwsw_explore.results.schema import COLUMN_TYPES
+from hwsw_explore.results.table import ORIGINS, on_front
 
 _MAX_LABELS = 24
 #: More lines between designs that differ only in digit would be unreadable.
@@ -36,7 +38,7 @@ def draw_pareto(
     keys = [by] if by else groups.usual_keys(rows, besides=(x, y))
     best = rows[_on_front(rows, x, y)]
     fronts = [
-        (name, front.sort_values(x, ascending=x not in HIGHER_IS_BETTER, kind="stable"))
+        (name, front.sort_values(x, ascending=not higher_is_better(x), kind="stable"))
         for name, front in groups.parts_of(best, groups.front_keys(rows))
     ]
     knobs, notes = _label_knobs(rows, best, told_by_colour=keys)
@@ -85,12 +87,11 @@ def draw_pareto(
 
 def _on_front(rows: pd.DataFrame, x: str, y: str) -> "pd.Series[bool]":
     costs = {
-        axis: -rows[name] if name in HIGHER_IS_BETTER else rows[name]
+        axis: -rows[name] if higher_is_better(name) else rows[name]
         for axis, name in (("x", x), ("y", y))
     }
-    return on_front(
-        rows.filter(["curve", "target", "scalar_weight"]).assign(status=OK, **costs), ("x", "y")
-    )
+    table = rows.filter(["curve", "target", "scalar_weight"]).assign(status=OK, **costs)
+    return on_front(table, [parse_expression(axis, table) for axis in costs])
 
 
 def _draw_group(

@@ -13,6 +13,7 @@ from hwsw_explore.report.plots.groups import subject
 from hwsw_explore.report.plots.knob_plots import draw_heat_map, draw_lines
 from hwsw_explore.report.plots.pareto import draw_pareto
 from hwsw_explore.results.columns import column_name, title, varying_knobs
+from hwsw_explore.results.expression import column_named, with_columns
 from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES
 
 #: Each kind, and the options that it takes.
@@ -24,8 +25,8 @@ TABLE_KINDS = {
 }
 
 
-def usual_kind(table: pd.DataFrame, x: str | None) -> str:
-    return "lines" if x is not None and column_name(table, x) in KNOBS else "pareto"
+def usual_kind(x: str | None) -> str:
+    return "lines" if x is not None and column_named(str(x), KNOBS) else "pareto"
 
 
 def plot(
@@ -42,6 +43,8 @@ def plot(
     ok = ok.assign(**{key: None for key in FRONT_KEYS if key not in ok.columns})
     if kind == "time":
         return draw_time_shares(canvas, ok)
+    ok, names = with_columns(ok, [name for name in (x, y, by) if name is not None])
+    x, y, by = (None if name is None else names.pop(0) for name in (x, y, by))
     x, y, by = _columns(ok, kind, x, y, by)
     needed = [x, y, by] if kind == "heatmap" and by else [x, y]
     rows = ok.dropna(subset=needed)
@@ -69,7 +72,6 @@ def _columns(
     rows: pd.DataFrame, kind: str, x: str | None, y: str | None, by: str | None
 ) -> tuple[str, str, str | None]:
     """The columns with their defaults filled in, spelt as the table spells them."""
-    x, y, by = (None if name is None else column_name(rows, name) for name in (x, y, by))
     spare = [name for name in _knobs_by_spread(rows) if name not in (x, y, by)]
     area, time = OBJECTIVES
     if kind == "pareto":

@@ -11,7 +11,8 @@ import pandas as pd
 from hwsw_explore.errors import DesignError
 from hwsw_explore.report.tables.csv_sheet import REQUIRED, escape_cell, read_sheet, unescape_cell
 from hwsw_explore.report.tables.csv_values import COMMA, POINT, possible_marks, read_value
-from hwsw_explore.results.table import COLUMN_TYPES, column_words, usual_spelling, with_types
+from hwsw_explore.results.schema import COLUMN_TYPES, column_words, usual_spelling
+from hwsw_explore.results.table import with_types
 
 # time_us is cycles / clock_mhz. Rounding stays within this factor; a lost decimal mark does not.
 _TIME_TOLERANCE = 5

@@ -13,7 +13,7 @@ import pandas as pd
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.text import decode, read_whole
-from hwsw_explore.results.table import COLUMN_TYPES, usual_spelling
+from hwsw_explore.results.schema import COLUMN_TYPES, usual_spelling
 
 REQUIRED = ("curve", "status")
 

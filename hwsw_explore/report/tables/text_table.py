@@ -45,6 +45,14 @@ def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in rows.columns]
 
 
+def without_failed_figures(rows: pd.DataFrame) -> pd.DataFrame:
+    """A design that failed its check has figures, and they must not reach a paper."""
+    if "status" not in rows.columns:
+        return rows
+    figures = rows.select_dtypes("number").filter(list(MEASURES))
+    return rows.assign(**{name: rows[name].where(rows["status"] == OK) for name in figures.columns})
+
+
 def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
     """The table's text. `headings` has the columns, each with the user's own heading or None."""
     style, escape = FORMATS[language]
@@ -61,9 +69,6 @@ def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language:
 
 def _cells(rows: pd.DataFrame, name: str) -> list[str]:
     values = rows[name]
-    if values.dtype.kind in "iuf" and name in MEASURES and "status" in rows.columns:
-        # A design that failed its check has figures, and they must not reach a paper.
-        values = values.where(rows["status"] == OK)
     is_float = values.dtype.kind == "f"
     return _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
 

@@ -12,6 +12,7 @@ from pandas.testing import assert_frame_equal
 import hwsw_explore as hx
 from hwsw_explore.evaluation.result import COLUMNS
 from hwsw_explore.report.tables.csv_file import results_csv
+from hwsw_explore.results.expression import parse_objectives
 from hwsw_explore.results.table import on_front
 
 
@@ -221,7 +222,7 @@ def test_bad_arguments(files, message):
 def test_the_front_is_what_its_definition_says(points):
     names = ["area", "cycles", "ffs"]
     table = pd.DataFrame(points, columns=names).assign(curve="c", target="t", status="ok")
-    assert on_front(table, names).tolist() == [
+    assert on_front(table, parse_objectives(names)).tolist() == [
         not any(other != point and all(map(le, other, point)) for other in points)
         for point in points
     ]

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.results.table import as_table
-from hwsw_explore.searches.condition import parse_condition
 
 ROW = {
     "curve": "B-163",

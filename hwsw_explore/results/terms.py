@@ -1,4 +1,4 @@
-"""The terms of a condition, and their values on a row.
+"""The terms of a condition or an expression, and their values on a row.
 
 The logic has three values, as in SQL: a term that needs an empty figure is None, and so is its
 negation. A fourth value, `UNKNOWN`, lets a search judge a design before it is evaluated.
@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import bare
 
 #: In a row, a figure that will be there once the design is evaluated.
@@ -50,6 +51,14 @@ class RowTerm:
     def shortfall(self, row: Row) -> float:
         return 0.0 if self.value(row) is True else self.gap(row)
 
+    def down(self, table: pd.DataFrame, subject: str) -> list[Any]:
+        """Its value in each row. `subject` stands for the term in an error."""
+        for name in self.columns:
+            if name not in table.columns:
+                raise DesignError(f"{subject} needs the column {name}, which the table lacks")
+        cells = {name: table[name].tolist() for name in self.columns}
+        return [self.value({name: cells[name][row] for name in cells}) for row in range(len(table))]
+
 
 def constant(value: bool | float | str) -> RowTerm:
     return RowTerm(type(value), lambda _: value)
@@ -62,12 +71,20 @@ def cell(column: str, kind: type) -> RowTerm:
             return found
         return None if found is None or pd.isna(found) else kind(found)
 
-    return RowTerm(kind, value, column)
+    return RowTerm(kind, value, column, columns=(column,))
 
 
 def arithmetic(operands: Sequence[RowTerm], operators: Sequence[Operator]) -> RowTerm:
     """Operators applied from left to right. A division by zero is empty."""
     return RowTerm(float, partial(_fold, operands, operators))
+
+
+def power(base: float, exponent: float) -> float:
+    """Not a number if there is no real one, or it is too large."""
+    try:
+        return math.pow(base, exponent)
+    except (ValueError, OverflowError):
+        return math.nan
 
 
 def comparison(left: RowTerm, relation: Operator, right: RowTerm) -> RowTerm:

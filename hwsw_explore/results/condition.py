@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.searches.terms import Row, RowTerm
-
-MAX_LENGTH = 2000
+from hwsw_explore.results.terms import Row, RowTerm
 
 
 @dataclass(frozen=True)
@@ -43,12 +41,8 @@ class Condition:
 
     def mask(self, table: pd.DataFrame) -> "pd.Series[bool]":
         """Whether it holds, for each row of the table."""
-        for name in self.columns:
-            if name not in table.columns:
-                raise DesignError(f"the condition needs the column {name}, which the table lacks")
-        cells = {name: table[name].tolist() for name in self.columns}
-        rows = ({name: cells[name][index] for name in cells} for index in range(len(table)))
-        return pd.Series(list(map(self.holds, rows)), index=table.index, dtype=bool)
+        held = [value is True for value in self._term.down(table, "the condition")]
+        return pd.Series(held, index=table.index, dtype=bool)
 
 
 def parse_condition(text: str, table: pd.DataFrame | None = None) -> Condition:
@@ -62,10 +56,8 @@ def parse_condition(text: str, table: pd.DataFrame | None = None) -> Condition:
     """
     if not isinstance(text, str):
         raise DesignError(f"a condition is text such as 'area <= 10000', not {type(text).__name__}")
-    if len(text) > MAX_LENGTH:
-        raise DesignError(f"the condition has {len(text):,} characters. Accepted: {MAX_LENGTH:,}")
     # Lark takes a while to import and to build its tables, and most commands have no condition.
-    from hwsw_explore.searches.condition_parser import ConditionParser
+    from hwsw_explore.results.parser import TermParser
 
-    term = ConditionParser(text, table).parse()
+    term = TermParser(text, bool, table).parse()
     return Condition(text, term.columns, term)

@@ -1,4 +1,4 @@
-"""The grammar of conditions, and the translation of a parse tree into typed terms."""
+"""The grammar of conditions and expressions, and their translation into typed terms."""
 
 import operator
 import re
@@ -13,11 +13,11 @@ from hwsw_explore.design.design import FILE_KNOBS
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
-from hwsw_explore.results.table import COLUMN_TYPES, column_words, usual_spelling
-from hwsw_explore.searches import terms
-from hwsw_explore.searches.terms import RowTerm
+from hwsw_explore.results import terms
+from hwsw_explore.results.schema import COLUMN_TYPES, column_words, usual_spelling
+from hwsw_explore.results.terms import RowTerm
 
-MAX_NESTING = 30
+MAX_LENGTH, MAX_NESTING = 2000, 30
 
 # A text column is compared with a word, never with a column: `storage == registers`. The parser
 # shifts where it could also reduce to `atom`, and the lexer tries only the terminals that fit.
@@ -28,18 +28,19 @@ _GRAMMAR = r"""
 ?comparison:  _chain
 _chain:       (sum | text_column RELATION word) (RELATION _chain)?
 ?!sum:        product (("+" | "-") product)*
-?!product:    atom (("*" | "/") atom)*
+?!product:    factor (("*" | "/") factor)*
+?factor:      atom | "-" factor -> minus | atom _POWER factor -> power
 ?atom:        text_column
             | COLUMN              -> column
             | NUMBER              -> number
             | QUOTED              -> quoted
             | TRUTH               -> truth
-            | "-" atom            -> minus
             | "(" disjunction ")" -> group
 text_column:  TEXT_COLUMN         -> column
             | "(" text_column ")" -> group
 word:         WORD | QUOTED
 
+_POWER.2: /\^|\*\*/
 _OR:      /or\b/i
 _AND:     /and\b/i
 _NOT:     /not\b/i
@@ -58,22 +59,40 @@ _HYPHENATED = re.compile(r"(?<![\w.])(?=([^\W\d]\w*(?:-\w+){1,8}))")
 _ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _RELATIONS = _ORDERINGS | {"==": operator.eq, "!=": operator.ne, "=": operator.eq}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
+_SIGNS = str.maketrans(
+    {"≤": "<=", "≥": ">=", "≠": "!=", "²": "^2", "³": "^3", "·": "*"}
+    | {"\N{MULTIPLICATION SIGN}": "*", "\N{MINUS SIGN}": "-"}
+)
+#: For each type of term, its name and an example.
+_SUBJECTS: dict[type, tuple[str, str]] = {
+    bool: ("condition", "area <= 10000 and multiplier_kind == lsd"),
+    float: ("expression", "area*time_us"),
+}
 _KINDS = {bool: "true or false", float: "a number", str: "text"}
 
 _Node = Tree[Any]
 
 
-class ConditionParser:
-    """Parses one condition and checks its types."""
+class TermParser:
+    """Parses one condition or expression, as `kind` is bool or float, and checks its types.
 
-    def __init__(self, text: str, table: pd.DataFrame | None) -> None:
-        self._text, self._table = text.translate(_SIGNS).strip(), table
+    Attributes:
+        spelling: After `parse`, the text without spaces and with the columns' own names.
+    """
+
+    def __init__(self, text: str, kind: type, table: pd.DataFrame | None) -> None:
+        self._subject, self._example = _SUBJECTS[kind]
+        if len(text) > MAX_LENGTH:
+            raise DesignError(
+                f"the {self._subject} has {len(text):,} characters. Accepted: {MAX_LENGTH:,}"
+            )
+        self._text, self._kind, self._table = text.translate(_SIGNS).strip(), kind, table
+        self.spelling = ""
         own = {} if table is None else {str(name): _kind(cells) for name, cells in table.items()}
         self._kinds = own | COLUMN_TYPES
 
     def parse(self) -> RowTerm:
-        return self._term(self._tree(), bool, depth=0)
+        return self._term(self._tree(), self._kind, depth=0)
 
     def _tree(self) -> _Node:
         parser = _LARK.parse_interactive(_join_hyphenated(self._text, self._kinds))
@@ -85,6 +104,7 @@ class ConditionParser:
                 if token.type == "COLUMN":
                     token.value = column = known_name("column", token.value, self._kinds)
                     token.type = "TEXT_COLUMN" if self._kinds[column] is str else "COLUMN"
+                self.spelling += "^" if token.type == "_POWER" else token.value
             tree: _Node = parser.feed_eof(token)  # type: ignore[no-untyped-call]
         except (UnexpectedCharacters, UnexpectedToken) as error:
             at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
@@ -94,14 +114,15 @@ class ConditionParser:
             elif "NUMBER" in fitting:
                 expected = "a column or a number"
             else:
-                expected = "')'" if unclosed > 0 else "an operator, 'and', 'or' or the end"
+                junctions = ", 'and', 'or'" if self._kind is bool else ""
+                expected = "')'" if unclosed > 0 else f"an operator{junctions} or the end"
             position = len(self._text) if at_end else error.pos_in_stream or 0
             raise self._error(f"expected {expected}", position) from None
         return tree
 
     def _term(self, node: _Node, kind: type | None, depth: int) -> RowTerm:
         """The node's term, with its text and columns. It must be of type `kind`, if given."""
-        depth += node.data in ("negation", "minus", "group")
+        depth += node.data in ("negation", "minus", "power", "group")
         if depth > MAX_NESTING:
             raise self._error(f"more than {MAX_NESTING} levels of nesting", node.meta.start_pos)
         term = self._translate(node, depth)
@@ -131,6 +152,9 @@ class ConditionParser:
             case "minus":
                 operands = [terms.constant(0.0), self._term(first, float, depth)]
                 return terms.arithmetic(operands, [operator.sub])
+            case "power":
+                operands = [self._term(each, float, depth) for each in children]
+                return terms.arithmetic(operands, [terms.power])
             case "group":
                 return self._term(first, None, depth)
             case "column":
@@ -183,8 +207,8 @@ class ConditionParser:
         rest = self._text[position:]
         place = f"at {rest[:20]!r}" if rest else "at its end"
         return DesignError(
-            f"the condition {self._text[:80]!r} cannot be read {place}: {problem}."
-            " An example: area <= 10000 and multiplier_kind == lsd"
+            f"the {self._subject} {self._text[:80]!r} cannot be read {place}: {problem}."
+            f" An example: {self._example}"
         )
 
 
