@@ -19,7 +19,6 @@ from hwsw_explore.design.resolve import Resolved, resolve
 from hwsw_explore.design.scalars import average_weight, default_scalar
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits import fastest_within
-from hwsw_explore.evaluation.result import Result
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.machine.assemble import machine_of
@@ -100,7 +99,7 @@ def build(design: Design | Resolved) -> Build:
     return min(builds, key=lambda each: timeline(each.system, profile, curve.field, typical).total)
 
 
-def method_of(resolved: Design | Result) -> Method:
+def method_of(resolved: Design) -> Method:
     """The scalar method, at the design's length if that is fixed."""
     method = METHODS[str(resolved.method)]
     if isinstance(method, RegularMethod) and resolved.fixed_length:

@@ -15,6 +15,7 @@ from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation import figures
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock, check_clock, core_clock_mhz
+from hwsw_explore.evaluation.cycle_shares import cycle_shares
 from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, naming_the_inputs
 from hwsw_explore.evaluation.limits.spare import spare_hardware
 from hwsw_explore.evaluation.result import ERROR, OK, Result
@@ -166,7 +167,8 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
     assert bits is not None
     slowest = figures.scalar_timeline(built, built.method.slowest_scalar(bits)).total
     double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
-    bound = figures.cycles_bound(built, built.method.recode(scalar), spent)
+    digits, partition = built.method.recode(scalar), built.resolved.design.partition
+    bound = figures.cycles_bound(built, digits, spent)
     return {
         "cycles": spent.total,
         "cycles_max": slowest,
@@ -174,9 +176,10 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "add_cycles": add,
         "cycles_bound": bound.cycles,
         "bottleneck": bound.cause,
-        "optimality": figures.optimality(built, built.method.recode(scalar)),
+        "optimality": figures.optimality(built, digits),
         "host_cycles": spent.host_cycles,
         "bus_cycles_total": spent.bus_cycles,
+        "cycle_shares": cycle_shares(built.system, partition, digits, spent),
         "constant_time": figures.constant_time(built),
     }
 

@@ -10,15 +10,13 @@ from typing import NamedTuple
 from hwsw_explore.compile.host_program import Wait, actions
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.evaluation.build import Build
+from hwsw_explore.evaluation.cycle_shares import PIPELINE
 from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
 from hwsw_explore.ir.graph import Block, Kind
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.schedule.bounds import Bound, machine_bound
 from hwsw_explore.schedule.program import may_overlap
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
-
-#: The bottleneck of a design that spends most of its cycles on filling and emptying its pipeline.
-PIPELINE = "pipeline"
 
 
 class Activity(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any
 
 from hwsw_explore.cost.record import BreakdownEntry
 from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.evaluation.cycle_shares import CycleShare
 from hwsw_explore.files.html import folded, html_table, html_text
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.schedule.records import Schedule
@@ -32,6 +33,7 @@ class Result:
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
         breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
+        cycle_shares: The parts of `cycles`, each with its `name`, `phase`, `cycles` and `runs`.
         not_built: What the knobs allow and the design does without, such as "mac".
         critical_path: The path that sets `fmax_mhz`.
         schedule: When and where each operation runs. It prints as a listing.
@@ -90,6 +92,7 @@ class Result:
     result: tuple[int, ...] | None = None
     raw: tuple[int, ...] | None = None
     breakdown: tuple[BreakdownEntry, ...] = ()
+    cycle_shares: tuple[CycleShare, ...] = ()
     not_built: tuple[str, ...] = ()
     critical_path: str | None = None
     schedule: Schedule | None = None

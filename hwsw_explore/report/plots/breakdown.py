@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.evaluation.build import method_of
-from hwsw_explore.evaluation.figures import PIPELINE
+from hwsw_explore.evaluation.cycle_shares import COPROCESSOR, HOST
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.report.plots import groups
 from hwsw_explore.report.plots.figure import (
@@ -29,13 +28,11 @@ from hwsw_explore.report.plots.figure import (
     say_empty,
     set_title,
 )
-from hwsw_explore.report.plots.gantt import SELF_TIMED
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.report.plots.scales import write_plainly
 from hwsw_explore.results.columns import area_unit, column_name, varying_knobs
 from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
 
-HOST, COPROCESSOR = "host", "coprocessor"
 _COLOURS = {
     UNITS: BLUE,
     STORAGE: GREEN,
@@ -70,37 +67,17 @@ def draw_area(canvas: Canvas, result: Result, subject: str) -> Axes:
 
 
 def draw_time(canvas: Canvas, result: Result, subject: str) -> Axes:
-    if result.cycles is None or result.host_cycles is None or result.bus_cycles_total is None:
+    if not result.cycle_shares:
         raise DesignError(f"kind=time needs a host's profile: {_NOT_SPLIT}")
-    waiting = result.cycles - result.host_cycles - result.bus_cycles_total
     bars = [
-        _Share(HOST, HOST, result.host_cycles),
-        _Share(BUS, BUS, result.bus_cycles_total),
-        *(_block_bars(result, waiting) or [_Share(COPROCESSOR, COPROCESSOR, waiting)]),
+        _Share(each.label, each.phase if each.phase in (HOST, BUS) else COPROCESSOR, each.cycles)
+        for each in result.cycle_shares
     ]
-    axes = _draw_bars(canvas, [bar for bar in bars if bar.size], len(bars))
+    axes = _draw_bars(canvas, bars, len(bars))
     set_title(axes, f"{subject}: {result.cycles:,} cycles")
     axes.set_xlabel("cycles")
     add_note(axes, [_BUS_NOTE] if result.host_cycles else [])
     return axes
-
-
-def _block_bars(result: Result, total: int) -> list[_Share]:
-    """The coprocessor's time by block, where the schedule alone accounts for all of it."""
-    if result.schedule is None or result.scalar is None or result.partition not in SELF_TIMED:
-        return []
-    digits = method_of(result).recode(result.scalar)
-    runs = Counter(block.name for block, _ in result.schedule.program.trace(digits))
-    bars, starts = [], 0
-    for name, times in runs.items():
-        block = result.schedule.block(name)
-        if block.instructions or result.core_cycles:
-            label = f"{name} \N{MULTIPLICATION SIGN} {times}" if times > 1 else name
-            bars.append(_Share(label, COPROCESSOR, times * block.interval + block.drain))
-            starts += times
-    latency = result.schedule.timing.run_latency() * (1 if result.core_cycles else starts)
-    bars.append(_Share(PIPELINE, COPROCESSOR, latency))
-    return bars if sum(bar.size for bar in bars) == total else []
 
 
 def _draw_bars(canvas: Canvas, bars: Sequence[_Share], most: int) -> Axes:

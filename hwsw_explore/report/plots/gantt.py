@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.cycle_shares import SELF_TIMED
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.ir.graph import Block, Kind
 from hwsw_explore.report.plots.blocks import (
@@ -28,8 +29,6 @@ from hwsw_explore.report.plots.figure import (
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
 
-#: The partitions whose schedule is the hardware's own. In the others the host sets the pace.
-SELF_TIMED = ("group", "full")
 _READ, _WRITE = "read port ", "write port "
 _HEIGHT, _PALE = 0.72, 0.35
 _WIDTH = 10.0
