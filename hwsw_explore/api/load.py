@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from os.path import isdir
+from os.path import exists, isdir
 from pathlib import Path
 
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import PARETO, Result
-from hwsw_explore.report.files import RESULTS
-from hwsw_explore.report.tables.csv_file import read_results
-from hwsw_explore.report.tables.csv_sheet import REQUIRED
+from hwsw_explore.report.tables.csv_file import read_table
+from hwsw_explore.report.tables.reproduction import is_reproduction, merge_reproductions
 from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.results.expression import parse_objectives
+from hwsw_explore.results.layout import LAYOUTS, RESULTS
 from hwsw_explore.results.table import OBJECTIVES, as_table, merge
 
 Table = pd.DataFrame | Result | str | Path
@@ -43,8 +43,12 @@ def load(*files: Table, objectives: str | Sequence[str] = OBJECTIVES) -> pd.Data
     if not files:
         raise DesignError("load needs a results.csv, such as out/results.csv")
     tables = [_as_frame(file) for file in files]
-    if any(name not in table.columns for table in tables for name in REQUIRED):
-        raise DesignError(f"a table of results needs the columns {' and '.join(REQUIRED)}")
+    if all(map(is_reproduction, tables)):
+        return merge_reproductions(tables)
+    if any(map(is_reproduction, tables)):
+        raise DesignError("a reproduction cannot be merged with results. Give one kind of table")
+    if any(name not in table.columns for table in tables for name in RESULTS.required):
+        raise DesignError(f"a table of results needs the columns {' and '.join(RESULTS.required)}")
     return merge(tables, parse_objectives(objectives))
 
 
@@ -52,7 +56,7 @@ def chosen_rows(source: Table, where: str | None) -> pd.DataFrame:
     """The rows that meet the condition. An index with a name, as `groupby` leaves, is a column."""
     table = _as_frame(source)
     # A file's own front stands, since its sweep may have had other objectives.
-    if not isinstance(source, pd.DataFrame) and table[PARETO].isna().any():
+    if table is not source and not is_reproduction(table) and table[PARETO].isna().any():
         table = load(table)
     named = [name for name in table.index.names if name is not None and name not in table.columns]
     table = (table.reset_index(named) if named else table).reset_index(drop=True)
@@ -68,4 +72,7 @@ def _as_frame(source: object) -> pd.DataFrame:
     if not isinstance(source, str | PathLike):
         raise DesignError(f"expected a table, a Result or a CSV file, not {type(source).__name__}")
     path = Path(source)
-    return read_results(path / RESULTS if isdir(path) else path)
+    if isdir(path):
+        files = [path / layout.file for layout in LAYOUTS]
+        path = next(filter(exists, files), files[0])
+    return read_table(path)

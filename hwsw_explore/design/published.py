@@ -34,6 +34,11 @@ def published_rows(paper: str) -> tuple[Published, ...]:
     return tuple(_parse(line) for line in lines if line["paper"] == paper)
 
 
+def published_values(column: str) -> list[str]:
+    """A column of the figures of all papers, such as `metric`."""
+    return [line[column] for line in csv.DictReader(read_text(DATA / "published.csv").splitlines())]
+
+
 def _parse(line: Mapping[str, str]) -> Published:
     note = line["note"]
     if line["corrected"]:

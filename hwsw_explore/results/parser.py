@@ -10,10 +10,12 @@ import pandas as pd
 from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
 from hwsw_explore.design.design import FILE_KNOBS
+from hwsw_explore.design.published import published_values
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
 from hwsw_explore.results import terms
+from hwsw_explore.results.layout import FIGURE_KEYS, REPRODUCTION, is_reproduction
 from hwsw_explore.results.schema import COLUMN_TYPES, column_words, usual_spelling
 from hwsw_explore.results.terms import RowTerm
 
@@ -89,7 +91,9 @@ class TermParser:
         self._text, self._kind, self._table = text.translate(_SIGNS).strip(), kind, table
         self.spelling = ""
         own = {} if table is None else {str(name): _kind(cells) for name, cells in table.items()}
-        self._kinds = own | COLUMN_TYPES
+        # A reproduction has no knobs, so a column `area` or `method` there is the user's own.
+        self._of_results = table is None or not is_reproduction(table)
+        self._kinds = own | COLUMN_TYPES if self._of_results else own
 
     def parse(self) -> RowTerm:
         return self._term(self._tree(), self._kind, depth=0)
@@ -183,6 +187,8 @@ class TermParser:
 
     def _known_value(self, column: str, word: str) -> str:
         """The column's value of this name. A misspelt one is refused: it would match no row."""
+        if self._table is not None and not self._of_results:
+            return _value_in_reproduction(self._table, column, word)
         if usual := usual_spelling(column, word):
             return usual
         if column not in FILE_KNOBS:
@@ -210,6 +216,14 @@ class TermParser:
             f"the {self._subject} {self._text[:80]!r} cannot be read {place}: {problem}."
             f" An example: {self._example}"
         )
+
+
+def _value_in_reproduction(table: pd.DataFrame, column: str, word: str) -> str:
+    """A value that the table has, or that a reproduction of other papers would have."""
+    if column not in (*FIGURE_KEYS, "unit", "basis"):
+        return word
+    possible = REPRODUCTION.words if column == "basis" else published_values(column)
+    return known_name(column, word, dict.fromkeys([*map(str, table[column].dropna()), *possible]))
 
 
 def _join_hyphenated(text: str, columns: Iterable[str]) -> str:

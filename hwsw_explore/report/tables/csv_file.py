@@ -1,4 +1,4 @@
-"""results.csv: writing it, and reading it back, also after a spreadsheet has saved it again."""
+"""Writing results.csv, and reading it or reproduction.csv, also as a spreadsheet saves them."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,14 @@ from typing import Any
 import pandas as pd
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.report.tables.csv_sheet import REQUIRED, escape_cell, read_sheet, unescape_cell
+from hwsw_explore.report.tables.csv_sheet import Sheet, escape_cell, read_sheet, unescape_cell
 from hwsw_explore.report.tables.csv_values import COMMA, POINT, possible_marks, read_value
-from hwsw_explore.results.schema import COLUMN_TYPES, column_words, usual_spelling
+from hwsw_explore.report.tables.reproduction import with_all_columns
+from hwsw_explore.results.layout import RESULTS, Layout
 from hwsw_explore.results.table import with_types
 
-# time_us is cycles / clock_mhz. Rounding stays within this factor; a lost decimal mark does not.
-_TIME_TOLERANCE = 5
+# Some columns follow from others. Rounding stays within this factor; a lost decimal mark does not.
+_TOLERANCE = 5
 
 
 def results_csv(table: pd.DataFrame) -> str:
@@ -30,53 +31,61 @@ def _spelt(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return column if pd.api.types.is_numeric_dtype(column) else column.map(escape_cell)
 
 
-def read_results(path: Path) -> pd.DataFrame:
+def read_table(path: Path) -> pd.DataFrame:
     """The file's rows, with every known column and then the file's other ones."""
-    sheet, delimiter = read_sheet(path)
-    marks = _decimal_marks(sheet, delimiter)
+    sheet = read_sheet(path)
+    cells, layout, marks = sheet.cells, sheet.layout, _decimal_marks(sheet)
     values = {
-        name: _known_column(path, name, sheet[name], marks)
-        if name in COLUMN_TYPES
-        else _other_column(sheet[name].tolist(), marks)
-        for name in sheet.columns
+        name: _known_column(path, layout, name, cells[name], marks)
+        if name in layout.types
+        else _other_column(cells[name].tolist(), marks)
+        for name in cells.columns
     }
-    table = with_types(pd.DataFrame(values))
-    _check_times(path, sheet, table)
+    if layout is RESULTS:
+        table = with_types(pd.DataFrame(values))
+        times = table["cycles"].astype(float) / table["clock_mhz"]
+        _check_agreement(path, cells, table["time_us"], times.rename("cycles / clock_mhz"))
+    else:
+        table = with_all_columns(pd.DataFrame(values))
+        ours = table["published"] * (1 + table["error_pct"] / 100)
+        _check_agreement(path, cells, table["reproduced"], ours.rename("published, with error_pct"))
     return table
 
 
-def _decimal_marks(sheet: pd.DataFrame, delimiter: str) -> Sequence[str]:
+def _decimal_marks(sheet: Sheet) -> Sequence[str]:
     """The decimal marks that the numbers of the known columns allow."""
     numbers = [
         (cell, kind)
-        for name in sheet.columns
-        if (kind := COLUMN_TYPES.get(name)) in (int, float)
-        for cell in sheet[name].unique()
+        for name in sheet.cells.columns
+        if (kind := sheet.layout.types.get(name)) in (int, float)
+        for cell in sheet.cells[name].unique()
     ]
     marks = possible_marks(numbers, (POINT, COMMA))
-    as_we_write = delimiter == COMMA and not any(COMMA in cell for cell, _ in numbers)
+    as_we_write = sheet.delimiter == COMMA and not any(COMMA in cell for cell, _ in numbers)
     return marks[:1] if as_we_write else marks
 
 
 def _known_column(
-    path: Path, name: str, cells: "pd.Series[str]", marks: Sequence[str]
+    path: Path, layout: Layout, name: str, cells: "pd.Series[str]", marks: Sequence[str]
 ) -> "pd.Series[Any]":
-    kind, values = COLUMN_TYPES[name], {}
+    kind, values = layout.types[name], {}
     for line, cell in cells.drop_duplicates().items():
         try:
-            values[cell] = _word(name, cell) if kind is str else read_value(cell, kind, marks)
+            values[cell] = (
+                _word(layout, name, cell) if kind is str else read_value(cell, kind, marks)
+            )
         except ValueError as error:
             raise DesignError(f"{path}, line {line}: {name} {cell[:40]!r} {error}") from None
     return pd.Series([values[cell] for cell in cells.tolist()], dtype=object)
 
 
-def _word(name: str, cell: str) -> str | None:
+def _word(layout: Layout, name: str, cell: str) -> str | None:
     """The value of a text cell. A name gets its usual spelling, so that equal designs match."""
-    if name in REQUIRED and not cell:
+    if name in layout.required and not cell:
         raise ValueError("is empty")
-    known = usual_spelling(name, cell)
-    if name == "status" and known is None:
-        raise ValueError(f"is not one of {', '.join(column_words(name))}")
+    known = layout.spelling(name, cell)
+    if name == layout.required[1] and known is None:
+        raise ValueError(f"is not one of {', '.join(layout.words)}")
     return known or unescape_cell(cell) or None
 
 
@@ -96,13 +105,14 @@ def _other_column(cells: Sequence[str], marks: Sequence[str]) -> "pd.Series[Any]
     return pd.Series([unescape_cell(cell) or None for cell in cells], dtype="str")
 
 
-def _check_times(path: Path, sheet: pd.DataFrame, table: pd.DataFrame) -> None:
-    """Refuse times that lost their decimal mark, as when a spreadsheet saves 333.051 as 333051."""
-    expected = table["cycles"].astype(float) / table["clock_mhz"]
-    ratio = table["time_us"] / expected
-    for row in table.index[(ratio > _TIME_TOLERANCE) | (ratio < 1 / _TIME_TOLERANCE)][:1]:
+def _check_agreement(
+    path: Path, cells: pd.DataFrame, given: "pd.Series[float]", expected: "pd.Series[float]"
+) -> None:
+    """Refuse a figure that lost its decimal mark, as when 333.051 is saved as 333051."""
+    name, ratio = str(given.name), given / expected
+    for row in given.index[(ratio > _TOLERANCE) | (ratio < 1 / _TOLERANCE)][:1]:
         raise DesignError(
-            f"{path}, line {sheet.index[row]}: time_us {sheet['time_us'].iloc[row]!r} is"
-            f" far from cycles / clock_mhz = {expected[row]:.6g}. A spreadsheet may have taken"
+            f"{path}, line {cells.index[row]}: {name} {cells[name].iloc[row]!r} is"
+            f" far from {expected.name} = {expected[row]:.6g}. A spreadsheet may have taken"
             " decimal points for thousands separators: import the original with English numbers"
         )

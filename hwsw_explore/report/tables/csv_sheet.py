@@ -1,4 +1,4 @@
-"""Finding the cells of a results.csv, whatever a spreadsheet has put around them."""
+"""Finding the cells of a table, whatever a spreadsheet has put around them."""
 
 import csv
 import re
@@ -13,16 +13,15 @@ import pandas as pd
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.text import decode, read_whole
-from hwsw_explore.results.schema import COLUMN_TYPES, usual_spelling
-
-REQUIRED = ("curve", "status")
+from hwsw_explore.results.layout import LAYOUTS, Layout
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 50
 _SAMPLED_LINES = 10 * _MAX_TITLE_ROWS  # a title may span lines
 _EDGE = f"(?:^|$|[{_DELIMITERS}])"
+_REQUIRED = "|".join(name for layout in LAYOUTS for name in layout.required)
 #: A required heading, with the delimiters on both sides, which a neighbour may share.
-_HEADING = re.compile(rf'(?i)(?=({_EDGE}[ "_-]*(?:{"|".join(REQUIRED)})[ "_-]*{_EDGE}))')
+_HEADING = re.compile(rf'(?i)(?=({_EDGE}[ "_-]*(?:{_REQUIRED})[ "_-]*{_EDGE}))')
 # A leading apostrophe keeps a spreadsheet from running the text. Text that already has one before
 # such a sign gets another, so that reading can always take one away.
 _FORMULA = re.compile(r"'*\s*[-+=@]")
@@ -47,21 +46,36 @@ class _Record(NamedTuple):
     lines: dict[int, str]
 
 
-def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
-    """The text of the cells, indexed by the line on which each row ends, and the delimiter."""
+class _Header(NamedTuple):
+    """The kind of table, and the places of its two required columns."""
+
+    layout: Layout
+    required: Sequence[int]
+
+
+class Sheet(NamedTuple):
+    """A table's text. `cells` is indexed by the line on which each row ends."""
+
+    cells: pd.DataFrame
+    delimiter: str
+    layout: Layout
+
+
+def read_sheet(path: Path) -> Sheet:
     raw = read_whole(path)
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise DesignError(f"{path} is a workbook. Save it as CSV")
     lines = StringIO(decode(raw)).readlines()
     delimiter = _delimiter(lines)
     records = _records(path, lines, delimiter)
-    top = _up_to_header(path, records)
+    top, layout = _up_to_header(path, records)
     header = top[-1].cells
-    known = [match_name(heading, COLUMN_TYPES) for heading in header]
-    required = [known.index(name) for name in REQUIRED]
+    known = [match_name(heading, layout.types) for heading in header]
+    required = [known.index(name) for name in layout.required]
+    found = _Header(layout, required)
     last_known = max(index for index, name in enumerate(known) if name)
     for record in top:
-        _check_no_design_lost(path, record, required, "stands above the header")
+        _check_no_entry_lost(path, record, found, "stands above the header")
     rows = {}
     for record in records:
         given = record.cells
@@ -69,9 +83,9 @@ def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
         is_remark = sum(map(bool, row)) == 1
         if is_remark or row == header or not any(row[index] for index in required):
             # A gap, a total or the like.
-            _check_no_design_lost(path, record, required, "does not have the header's columns")
+            _check_no_entry_lost(path, record, found, "does not have the header's columns")
             continue
-        if len(record.lines) > 1 and len(_design_lines(record, required)) > 1:
+        if len(record.lines) > 1 and len(_entry_lines(record, found)) > 1:
             raise _open_quote(path, record)
         if any(row[len(header) :]) or len(given) <= last_known:
             raise DesignError(
@@ -84,33 +98,33 @@ def read_sheet(path: Path) -> tuple[pd.DataFrame, str]:
     sheet = sheet.iloc[:, [n for n, each in enumerate(header) if each or sheet.iloc[:, n].any()]]
     for name in sheet.columns[sheet.columns.duplicated()]:
         raise DesignError(f"{path} has two columns named {name}")
-    return sheet, delimiter
+    return Sheet(sheet, delimiter, layout)
 
 
-def _check_no_design_lost(path: Path, skipped: _Record, required: Sequence[int], why: str) -> None:
-    """Refuse to skip a row that holds a design."""
-    if designs := _design_lines(skipped, required):
+def _check_no_entry_lost(path: Path, skipped: _Record, header: _Header, why: str) -> None:
+    """Refuse to skip a row that holds a design or a figure."""
+    if lines := _entry_lines(skipped, header):
         if len(skipped.lines) > 1:
             raise _open_quote(path, skipped)
-        raise DesignError(f"{path}, line {designs[0]}: this looks like a design, but {why}")
+        entry = header.layout.entry
+        raise DesignError(f"{path}, line {lines[0]}: this looks like a {entry}, but {why}")
 
 
-def _design_lines(record: _Record, required: Sequence[int]) -> list[int]:
-    """The lines that, under some delimiter and with quotes ignored, have a curve and a status."""
-    curve, status = required
+def _entry_lines(record: _Record, header: _Header) -> list[int]:
+    """The lines that, under some delimiter and with quotes ignored, fill both required columns."""
+    name, word = header.required
 
-    def is_design(cells: list[str]) -> bool:
+    def is_entry(cells: list[str]) -> bool:
         # A delimiter within quotes, or an inserted cell, moves the later cells to the right.
         return any(
-            usual_spelling("status", cells[status + shift]) and cells[curve + shift] + cells[curve]
-            for shift in range(len(cells) - max(required))
-            if cells[status + shift]
+            header.layout.is_word(cells[word + shift]) and cells[name + shift] + cells[name]
+            for shift in range(len(cells) - max(header.required))
         )
 
     return [
         number
         for number, line in record.lines.items()
-        if any(is_design([cell.strip('" \t\n') for cell in line.split(d)]) for d in _DELIMITERS)
+        if any(is_entry([cell.strip('" \t\n') for cell in line.split(d)]) for d in _DELIMITERS)
     ]
 
 
@@ -138,25 +152,33 @@ def _delimiter(lines: Sequence[str]) -> str:
 def _header_score(lines: Sequence[str]) -> tuple[bool, int]:
     """How much the first line looks like the header.
 
-    What counts first is whether designs below share its delimiter, and then how many columns it
+    What counts first is whether entries below share its delimiter, and then how many columns it
     names: a title may name more columns than a narrow table has.
     """
     own = set("".join(_HEADING.findall(lines[0]))) & set(_DELIMITERS)
+    cells = [cell.strip('" \n') for cell in re.split(f"[{_DELIMITERS}]", lines[0])]
+    layout = _likeliest(LAYOUTS, cells)
     below = (cell.strip('" \t\n') for line in lines[1:] for d in own for cell in line.split(d))
-    cells = (cell.strip('" \n') for cell in re.split(f"[{_DELIMITERS}]", lines[0]))
-    names = {match_name(cell, COLUMN_TYPES) for cell in cells} - {None}
-    return any(usual_spelling("status", cell) for cell in below if cell), len(names)
+    return any(map(layout.is_word, below)), _known_names(layout, cells)
 
 
-def _up_to_header(path: Path, records: Iterator[_Record]) -> list[_Record]:
+def _likeliest(layouts: Sequence[Layout], headings: Sequence[str]) -> Layout:
+    return max(layouts, key=lambda layout: _known_names(layout, headings))
+
+
+def _known_names(layout: Layout, headings: Sequence[str]) -> int:
+    return len({match_name(heading, layout.types) for heading in headings} - {None})
+
+
+def _up_to_header(path: Path, records: Iterator[_Record]) -> tuple[list[_Record], Layout]:
     top = []
     for record in islice(records, _MAX_TITLE_ROWS):
         top.append(record)
-        if all(match_name(name, record.cells) for name in REQUIRED):
-            return top
-    raise DesignError(
-        f"{path} is not a table of results: no row names the columns {' and '.join(REQUIRED)}"
-    )
+        cells = record.cells
+        if fitting := [x for x in LAYOUTS if all(match_name(name, cells) for name in x.required)]:
+            return top, _likeliest(fitting, cells)
+    wanted = ", or ".join(f"{' and '.join(each.required)} as in {each.file}" for each in LAYOUTS)
+    raise DesignError(f"{path} is not a table of results: no row names the columns {wanted}")
 
 
 def _records(path: Path, lines: Sequence[str], delimiter: str) -> Iterator[_Record]:

@@ -9,6 +9,7 @@ import pandas as pd
 from hwsw_explore.evaluation.result import MEASURES, OK
 from hwsw_explore.files.markup import latex_text, markdown_text, markup_table
 from hwsw_explore.files.spelling import spell
+from hwsw_explore.report.tables.reproduction import is_reproduction, reproduction_columns
 from hwsw_explore.results.columns import changed_from_presets, title, varying_knobs
 from hwsw_explore.results.table import ORIGINS, own_scalar
 
@@ -26,6 +27,8 @@ def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
 
     If no knob varies within `rows`, those that vary in the unfiltered table `among` are taken.
     """
+    if is_reproduction(rows):
+        return reproduction_columns(rows)
     if "status" not in rows.columns or "curve" not in rows.columns:
         return list(rows.columns)
     present = [name for name in rows.columns if rows[name].notna().any() or rows.empty]
