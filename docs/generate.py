@@ -11,7 +11,7 @@ from typer.main import get_command
 import hwsw_explore as hx
 from hwsw_explore.cli.main import app
 from hwsw_explore.design.design import KNOBS
-from hwsw_explore.evaluation.result import MEASURES, PARETO
+from hwsw_explore.evaluation.result import MARKS, MEASURES
 from hwsw_explore.files.markup import markup_table
 from hwsw_explore.papers.catalog import PAPERS
 from hwsw_explore.papers.compare import Row
@@ -19,7 +19,6 @@ from hwsw_explore.papers.summary import headline
 
 DOCS = Path(__file__).parent
 README = DOCS.parent / "README.md"
-FRONT = "No `ok` row of its curve and target is as low in every objective and lower in one"
 FUNCTIONS = "evaluate sweep search curve formulas check export reproduce load table plot"
 
 
@@ -106,7 +105,7 @@ def with_headline(text):
 
 def pages():
     commands = get_command(app).commands
-    columns = MEASURES | {PARETO: FRONT}
+    columns = MEASURES | MARKS
     errors = [getattr(hx, name) for name in hx.__all__ if name.endswith(("Error", "Warning"))]
     errors.sort(key=lambda error: len(error.__mro__))
     parts = {

@@ -24,8 +24,8 @@ def _column(meaning: str, default: Any = None) -> Any:
 class Result:
     """What `evaluate` found.
 
-    Each knob, with its default filled in, and each column but `pareto` is an attribute. One that
-    does not apply is None.
+    Each knob, with its default filled in, and each column before `pareto` is an attribute. One
+    that does not apply is None.
 
     Attributes:
         design: The `Design` as it was given, without the defaults.
@@ -138,5 +138,11 @@ class Result:
 
 #: The meaning of each column of a result.
 MEASURES = {each.name: each.metadata["meaning"] for each in fields(Result) if each.metadata}
-PARETO = "pareto"
-COLUMNS = (*KNOBS, *MEASURES, PARETO)
+PARETO, PARETO_OBJECTIVES, WINNER = "pareto", "pareto_objectives", "winner"
+#: The meaning of each column that says how a row compares with the others of its table.
+MARKS = {
+    PARETO: "No `ok` row of its curve and target is as low in every objective and lower in one",
+    PARETO_OBJECTIVES: "Those objectives. Empty where `pareto` marks a search's winners instead",
+    WINNER: "The design won a search. Empty if it was in none",
+}
+COLUMNS = (*KNOBS, *MEASURES, *MARKS)

@@ -5,7 +5,15 @@ from typing import get_type_hints
 
 from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS
-from hwsw_explore.evaluation.result import ERROR, INFEASIBLE, MEASURES, OK, PARETO, Result
+from hwsw_explore.evaluation.result import (
+    ERROR,
+    INFEASIBLE,
+    MARKS,
+    MEASURES,
+    OK,
+    PARETO_OBJECTIVES,
+    Result,
+)
 from hwsw_explore.files.names import match_name
 
 #: In all other columns, lower is better.
@@ -26,7 +34,8 @@ def _column_types() -> dict[str, type]:
         name: next((kind for kind in (bool, int, float) if hints[name] == kind | None), str)
         for name in MEASURES
     }
-    return {name: knob.values.kind for name, knob in KNOBS.items()} | measures | {PARETO: bool}
+    marks = {name: str if name == PARETO_OBJECTIVES else bool for name in MARKS}
+    return {name: knob.values.kind for name, knob in KNOBS.items()} | measures | marks
 
 
 COLUMN_TYPES = _column_types()

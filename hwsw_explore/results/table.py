@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS
-from hwsw_explore.evaluation.result import COLUMNS, OK, PARETO
+from hwsw_explore.errors import DesignError
+from hwsw_explore.evaluation.result import COLUMNS, MARKS, OK, PARETO, PARETO_OBJECTIVES, WINNER
 from hwsw_explore.results.expression import Expression, names_of, parse_objectives, with_figures
 from hwsw_explore.results.migration import migrated
 from hwsw_explore.results.schema import COLUMN_TYPES
@@ -37,18 +38,57 @@ def with_types(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> pd.DataFrame:
-    return table.assign(**{PARETO: on_front(table, objectives)})
+    return _with_pareto(table, on_front(table, objectives), ",".join(names_of(objectives)))
 
 
-def merge(
-    tables: Sequence[pd.DataFrame], objectives: Sequence[Expression] = _USUAL_FRONT
+def with_winners(
+    table: pd.DataFrame, winners: "pd.Series[bool]", objectives: Sequence[Expression] | None
 ) -> pd.DataFrame:
+    """A search's table. `pareto` is the front in `objectives`, and without them the winners."""
+    table = table.assign(**{WINNER: winners.astype("boolean")})
+    return with_front(table, objectives) if objectives else _with_pareto(table, winners, None)
+
+
+def _with_pareto(table: pd.DataFrame, marks: "pd.Series[bool]", names: str | None) -> pd.DataFrame:
+    objectives = pd.Series([names] * len(table), index=table.index, dtype="str")
+    return table.assign(**{PARETO: marks.astype(bool), PARETO_OBJECTIVES: objectives})
+
+
+def with_own_front(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with `pareto` in its own meaning, after rows may have been dropped or edited.
+
+    A front is found anew in the objectives that the table names. Other marks cannot be checked,
+    and stand if every row has one of the same kind. Failing both, the front is the usual one.
+    """
+    named = table[PARETO_OBJECTIVES].dropna().unique()
+    marked = table[PARETO].fillna(False).astype(bool) & (table["status"] == OK)
+    complete = table[PARETO].notna().all()
+    if len(named) == 1:
+        objectives = _recorded_objectives(named[0])
+        needed = [name for objective in objectives for name in objective.columns]
+        if complete and table[needed].isna().all().any():  # a column was deleted
+            return _with_pareto(table, marked, named[0])
+        return with_front(table, objectives)
+    if not len(named) and complete and table[WINNER].isna().nunique() <= 1:
+        return _with_pareto(table, marked, None)
+    return with_front(table, _USUAL_FRONT)
+
+
+def _recorded_objectives(names: str) -> Sequence[Expression]:
+    try:
+        return parse_objectives(names)
+    except DesignError as error:
+        raise DesignError(f"in the column {PARETO_OBJECTIVES}: {error}") from None
+
+
+def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[Expression] | None) -> pd.DataFrame:
     """One row for each design and each way of measuring it, in order of first appearance.
 
     A later table's row replaces an earlier one, but never a simulated row of the same version by
-    one that was not simulated: that would hide a failed check.
+    one that was not simulated: that would hide a failed check. A design that won a search stays a
+    winner. Without `objectives`, one table keeps its own front, and several get the usual one.
     """
-    parts = [with_types(table).assign(**{PARETO: False}).drop_duplicates() for table in tables]
+    parts = [_without_repeats(with_types(table)) for table in tables]
     rows = pd.concat(parts, ignore_index=True)
     source = pd.Series(np.repeat(range(len(parts)), [len(part) for part in parts]))
     # A user's file may have been edited between two runs, which only the figures can show.
@@ -60,11 +100,23 @@ def merge(
     unclear = pd.concat([source, design], axis=1).duplicated(keep=False) | own_scalar(rows)
     simulated, versions = rows["verified"].notna().tolist(), rows["version"].fillna("").tolist()
     kept: dict[int, int] = {}
-    for row, key in enumerate(design.mask(unclear, -1 - rows.index.to_series())):
+    keys = design.mask(unclear, -1 - rows.index.to_series())
+    for row, key in enumerate(keys):
         earlier = kept.get(key, row)
         if simulated[row] or not simulated[earlier] or versions[row] != versions[earlier]:
             kept[key] = row
-    return with_front(rows.iloc[list(kept.values())].reset_index(drop=True), objectives)
+    won = rows[WINNER].groupby(keys).transform("max")
+    rows[WINNER] = won.mask(won.notna() & (rows["status"] != OK), False)
+    merged = rows.iloc[list(kept.values())].reset_index(drop=True)
+    if objectives is None and len(tables) == 1:
+        return with_own_front(merged)
+    return with_front(merged, objectives or _USUAL_FRONT)
+
+
+def _without_repeats(table: pd.DataFrame) -> pd.DataFrame:
+    """Of rows that differ only in their marks, the one that is marked most."""
+    marked_first = table.reset_index(drop=True).sort_values([WINNER, PARETO], ascending=False)
+    return marked_first.drop_duplicates(table.columns.drop(list(MARKS))).sort_index()
 
 
 def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":

@@ -6,10 +6,10 @@ import pandas as pd
 
 from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError, check_whole
-from hwsw_explore.evaluation.result import OK, PARETO
+from hwsw_explore.evaluation.result import MARKS, OK
 from hwsw_explore.results.condition import Condition
 from hwsw_explore.results.expression import Expression
-from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front
+from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front, with_winners
 from hwsw_explore.searches.local_search import LocalSearch, Score
 from hwsw_explore.searches.prospects import check_prospects
 from hwsw_explore.sweeps.evaluator import (
@@ -28,7 +28,7 @@ BUDGET, MAX_BUDGET = 1000, 100_000
 _ROUNDS, _SMALLEST_ROUND = 64, 16
 #: Passing over a design takes a hundredth of the time of evaluating one, and is not charged.
 _VISITS_PER_POINT = 100
-_SET_AT_THE_END = (PARETO, "verified", "simulator")
+_SET_AT_THE_END = (*MARKS, "verified", "simulator")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,10 @@ def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) 
         else:
             _search_locally(evaluator, goal, simulate=plan.verify == ALL)
         findings = conclude(evaluator, plan, lambda table: goal.winners(table) | goal.marks(table))
-    return replace(findings, table=findings.table.assign(**{PARETO: goal.marks}))
+    winners_are_a_front = len(goal.minimize) > 1 and not goal.where
+    front = goal.objectives or (goal.minimize if winners_are_a_front else None)
+    table = with_winners(findings.table, goal.winners(findings.table), front)
+    return replace(findings, table=table)
 
 
 def _search_locally(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:

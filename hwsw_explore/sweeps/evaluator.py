@@ -9,7 +9,7 @@ from threading import TIMEOUT_MAX
 
 from hwsw_explore.errors import DesignError, check_whole, unknown_name
 from hwsw_explore.evaluation.evaluate import Options
-from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, PARETO
+from hwsw_explore.evaluation.result import COLUMNS, ERROR, INFEASIBLE, MARKS
 from hwsw_explore.evaluation.size import TOO_LONG
 from hwsw_explore.files.text import read_whole
 from hwsw_explore.sweeps.cluster import ClusterWorkers
@@ -22,7 +22,7 @@ from hwsw_explore.sweeps.task import PointResult, Row, RunContext, bare_row
 ALL, FRONT, NONE = VERIFY = "all", "front", "none"
 MAX_JOBS = 1024
 TIME_LIMIT_S, SLOW_TIME_LIMIT_S = 600, 3600
-_EMPTY_ROW = dict.fromkeys(name for name in COLUMNS if name != PARETO)
+_EMPTY_ROW = dict.fromkeys(name for name in COLUMNS if name not in MARKS)
 
 #: A callback that gets the number of finished points and the total.
 Progress = Callable[[int, int], None]

@@ -1,7 +1,7 @@
 """Evaluating every design of a space."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import pandas as pd
@@ -10,7 +10,7 @@ from hwsw_explore.design.space import Space
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.result import PARETO
 from hwsw_explore.results.expression import Expression
-from hwsw_explore.results.table import as_table, on_front
+from hwsw_explore.results.table import as_table, on_front, with_front
 from hwsw_explore.sweeps.evaluator import ALL, FRONT, Evaluator, Plan, Progress, open_evaluator
 from hwsw_explore.sweeps.points import Points
 
@@ -45,7 +45,8 @@ def run_sweep(
         )
     with open_evaluator(Points(space), plan, progress) as evaluator:
         evaluate_all(evaluator, plan)
-        return conclude(evaluator, plan, lambda table: on_front(table, objectives))
+        findings = conclude(evaluator, plan, lambda table: on_front(table, objectives))
+    return replace(findings, table=with_front(findings.table, objectives))
 
 
 def evaluate_all(evaluator: Evaluator, plan: Plan) -> None:

@@ -26,7 +26,7 @@ def everything(store):
 def test_a_space_within_the_budget_gives_the_true_answer(everything, store):
     front = hx.search(**SMALL, minimize="area,time_us", store=store)
     true_front = everything[everything["pareto"]].sort_values("area", ignore_index=True)
-    pd.testing.assert_frame_equal(front, true_front)
+    pd.testing.assert_frame_equal(front, true_front.fillna({"winner": True}))
 
     limit = everything["area"].median()
     best = hx.search(**SMALL, minimize="cycles", where=f"area <= {limit}", store=store)

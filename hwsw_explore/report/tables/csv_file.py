@@ -71,6 +71,8 @@ def _known_column(
     kind, values = layout.types[name], {}
     for line, cell in cells.drop_duplicates().items():
         try:
+            if kind is float and layout is not RESULTS and cell.endswith("%"):
+                raise ValueError("may mean that number or a hundredth of it. Save it without %")
             values[cell] = (
                 _word(layout, name, cell) if kind is str else read_value(cell, kind, marks)
             )

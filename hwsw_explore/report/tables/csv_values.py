@@ -73,7 +73,7 @@ def _read(text: str, kind: type, mark: str) -> bool | int | float | None:
         if text.lower() not in _TRUTHS:
             raise ValueError("is neither true nor false")
         return _TRUTHS[text.lower()]
-    match = _NUMBERS[mark].fullmatch(text)
+    match = _NUMBERS[mark].fullmatch(text.replace("\N{MINUS SIGN}", "-"))
     if match is None:
         other = COMMA if mark == POINT else POINT
         if _NUMBERS[other].fullmatch(text):

@@ -178,7 +178,7 @@ def test_any_cells_give_a_table_or_our_own_error(tmp_path_factory, cells):
 
 
 def test_merging_drops_duplicates_and_finds_the_front_anew(results):
-    slow = hx.load(results[results["host"] != "none"])
+    slow = hx.load(results[results["host"] != "none"], objectives="area,time_us")
     assert slow["pareto"].sum() > results["pareto"][results["host"] != "none"].sum()
     merged = hx.load(slow, results)
     assert len(merged) == len(results)

@@ -56,6 +56,7 @@ def test_a_folder_gives_its_results_before_its_reproduction(file, sample):
         lambda text: re.sub(r"(?<=\d)\.(?=\d+;(?![a-z]+\d*-))", ",", resave(text, ";")),
         lambda text: "\ufeffOurs, by metric, and basis\n\n" + resave(text, "\t"),
         lambda text: text.replace("error_pct", "Error pct").replace(",none,", ",None,"),
+        lambda text: text.replace(",-1.24", ",\N{MINUS SIGN}1.24"),
         lambda text: text + "Mean,,,,,,,-3.5,,\n",
     ],
 )
@@ -70,6 +71,7 @@ def test_a_file_that_a_spreadsheet_saved_again(file, change):
     [
         ("fan2011,6,umi2-d4,power,uW,13.4,134009,0.01,calibrated,", "reproduced '134009' is far"),
         ("fan2011,6,umi2-d4,power,uW,13. Apr,13.4,0,calibrated,", "published .* is not a number"),
+        ("fan2011,6,umi2-d4,power,uW,13.4,13.5,0.75%,input,", "error_pct '0.75%' may mean"),
         ("fan2011,6,umi2-d4,power,uW,13.4,13.4,0,guessed,", "basis 'guessed' is not one of"),
         ("fan2011;6;umi2-d4;power;uW;13.4;13.4;0;input;", "this looks like a figure"),
     ],
