@@ -112,7 +112,8 @@ def pages():
         "knobs": table(("Knob", "Meaning", "Accepted", "Default"), map(knob_row, KNOBS.values())),
         "columns": table(("Column", "Meaning"), ((f"`{name}`", columns[name]) for name in columns)),
         "commands": "\n\n".join(map(command_section, commands, commands.values())),
-        "classes": f"{class_section(hx.Design, 'knobs')}\n\n{class_section(hx.Result, 'row')}",
+        "classes": f"{class_section(hx.Design, 'knobs')}\n\n{class_section(hx.Result, 'row')}"
+        f"\n\n### Latex\n\n{docstring(hx.Latex)}",
         "functions": "\n\n".join(map(function_section, FUNCTIONS.split())),
         "errors": table(("Class", "Derives from", "Meaning"), map(error_row, errors)),
     }

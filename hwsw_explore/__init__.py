@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from hwsw_explore.api.table import table
     from hwsw_explore.design.design import Design
     from hwsw_explore.evaluation.result import Result
+    from hwsw_explore.files.markup import Latex
 
 __all__ = [
     "CheckError",
@@ -41,6 +42,7 @@ __all__ = [
     "HwswError",
     "HwswWarning",
     "InfeasibleError",
+    "Latex",
     "Result",
     "__version__",
     "check",
@@ -59,6 +61,7 @@ __all__ = [
 # Imported on first use, so that `hwsw --help` does not wait for pandas and PyRTL.
 _MODULES = {
     "Design": "design.design",
+    "Latex": "files.markup",
     "Result": "evaluation.result",
     "check": "api.check",
     "curve": "api.curve",

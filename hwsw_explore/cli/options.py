@@ -48,7 +48,8 @@ Point = Annotated[
     ),
 ]
 Files = Annotated[
-    list[Path], Argument(metavar="CSV...", help="results.csv files. Several are merged.")
+    list[Path],
+    Argument(metavar="CSV...", help="results.csv or reproduction.csv files. Several are merged."),
 ]
 Where = Annotated[
     str | None,

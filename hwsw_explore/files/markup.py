@@ -18,6 +18,7 @@ _LATEX_OVERRIDES = {
     "|": r"\textbar",
     "\N{MICRO SIGN}": r"\ensuremath{\mu}",
     "\N{NON-BREAKING HYPHEN}": "-",
+    "\N{MINUS SIGN}": r"\ensuremath{-}",
 }
 _LATEX = UnicodeToLatexEncoder(
     conversion_rules=[
@@ -29,13 +30,27 @@ _LATEX = UnicodeToLatexEncoder(
 )
 #: For most other characters, pylatexenc gives a macro of some package.
 _NEEDS_NO_PACKAGE = re.compile(
-    r"[ -ª¬-º¼-ÏÑ-Ýß-ïñ-ýÿıŁłŒœ\u0391-\u03c9\u2010-\u2014\u2018\u2019“”†‡•…‰€™←-↓≤≥]"
+    r"[ -ª¬-º¼-ÏÑ-Ýß-ïñ-ýÿıŁłŒœ\u0391-\u03c9\u2010-\u2014\u2018\u2019“”†‡•…‰€™←-↓\u2212≤≥]"
 )
 #: The macro for each combining accent that those fonts have.
 _ACCENTS = str.maketrans(
     "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
     "`'^~=u.\"rHvdc",
 )
+
+
+class Latex(str):
+    r"""A table's heading or caption that is LaTeX already, and is not escaped.
+
+    Examples:
+        >>> import hwsw_explore as hx
+        >>> heading = {"area*time_us": hx.Latex(r"$A \cdot T$")}
+        >>> text = hx.table(hx.evaluate(curve="sect113r1"), columns=heading, format="latex")
+        >>> print(text.splitlines()[2].strip())
+        $A \cdot T$ \\
+    """
+
+    __slots__ = ()
 
 
 def markdown_text(text: str) -> str:

@@ -1,25 +1,48 @@
 """Results as a Markdown or LaTeX table."""
 
-from collections.abc import Mapping, Sequence
-from math import floor, isfinite, log10
-from typing import Any
+from collections.abc import Sequence
+from decimal import Decimal
+from math import isfinite
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from hwsw_explore.evaluation.result import MEASURES, OK
-from hwsw_explore.files.markup import latex_text, markdown_text, markup_table
 from hwsw_explore.files.spelling import spell
+from hwsw_explore.report.tables.language import Language
+from hwsw_explore.report.tables.precision import Number, Precision, aligned, in_full, rounded
 from hwsw_explore.report.tables.reproduction import is_reproduction, reproduction_columns
 from hwsw_explore.results.columns import changed_from_presets, title, varying_knobs
+from hwsw_explore.results.expression import expression_named
+from hwsw_explore.results.layout import REPRODUCTION
+from hwsw_explore.results.schema import COLUMN_TYPES
 from hwsw_explore.results.table import ORIGINS, own_scalar
-
-#: For each language, tabulate's style and the escaping. `latex_raw` is a bare `tabular`.
-FORMATS = {"markdown": ("pipe", markdown_text), "latex": ("latex_raw", latex_text)}
-SUFFIXES = {".md": "markdown", ".tex": "latex"}
 
 _FIGURES = ("area", "cycles", "clock_mhz", "time_us", "power_uw", "energy_uj")
 _ORIGINS = (*ORIGINS, "version")
-_SIGNIFICANT_DIGITS = 4
+_PRINTED_NAMES = {
+    "mac": "MAC",
+    "cycles_max": "most cycles",
+    "bus_cycles_total": "bus cycles in all",
+    "code_bytes": "code (bytes)",
+    "ram_bytes": "RAM (bytes)",
+    "fmax_mhz": "max. clock (MHz)",
+    "error_pct": "error (%)",
+}
+_PRINTED_UNITS = {"us": "µs", "uW": "µW", "uJ": "µJ", "luts": "LUTs", "ffs": "flip-flops"}
+
+
+class Column(NamedTuple):
+    """A column to show, with the user's heading and precision, if any.
+
+    Attributes:
+        stored: Whether the table came with it, as against an expression.
+    """
+
+    name: str
+    heading: str | None
+    precision: Precision | None
+    stored: bool
 
 
 def default_columns(rows: pd.DataFrame, among: pd.DataFrame) -> list[str]:
@@ -56,36 +79,53 @@ def without_failed_figures(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{name: rows[name].where(rows["status"] == OK) for name in figures.columns})
 
 
-def text_table(rows: pd.DataFrame, headings: Mapping[str, str | None], language: str) -> str:
-    """The table's text. `headings` has the columns, each with the user's own heading or None."""
-    style, escape = FORMATS[language]
-    titles = [
-        escape(heading or (title(name, rows) if name == "area" else name))
-        for name, heading in headings.items()
+def text_table(rows: pd.DataFrame, columns: Sequence[Column], language: Language) -> str:
+    headings = [_heading(rows, column, language) for column in columns]
+    cells = list(zip(*(_cells(rows, column, language) for column in columns), strict=True))
+    alignments = ["right" if holds_numbers(rows[each.name]) else "left" for each in columns]
+    return language.table(headings, cells, alignments)
+
+
+def holds_numbers(cells: "pd.Series[Any]") -> bool:
+    return cells.dtype.kind in "iuf"
+
+
+def _heading(rows: pd.DataFrame, column: Column, language: Language) -> str:
+    name = column.name
+    if column.heading is not None:
+        return language.text(column.heading)
+    if not language.for_print:
+        return language.text(title(name, rows) if name == "area" else name)
+    known = REPRODUCTION.types if is_reproduction(rows) else COLUMN_TYPES
+    expression = expression_named(name)
+    if name not in known and not (expression and expression.name == name):
+        return language.text(name)  # the user's own
+    words = _PRINTED_NAMES.get(name) or title(name, rows).replace("_", " ")
+    return language.title(words[0].upper() + words[1:])
+
+
+def _cells(rows: pd.DataFrame, column: Column, language: Language) -> list[str]:
+    values = rows[column.name].tolist()
+    if not holds_numbers(rows[column.name]):
+        units = column.name == "unit" and language.for_print and is_reproduction(rows)
+        texts = map(spell, values)
+        return [language.text(_PRINTED_UNITS.get(text, text) if units else text) for text in texts]
+    # The shortest decimal form is the one in results.csv, so a tie rounds as its reader expects.
+    finite = {n: Decimal(str(x)) for n, x in enumerate(values) if not pd.isna(x) and isfinite(x)}
+    numbers = dict(zip(finite, _numbers(rows, column, list(finite.values())), strict=True))
+    return [language.number(numbers.get(n) or Number(spell(x))) for n, x in enumerate(values)]
+
+
+def _numbers(rows: pd.DataFrame, column: Column, values: Sequence[Decimal]) -> list[Number]:
+    name, precision = column.name, column.precision
+    as_printed = name == "published" and is_reproduction(rows)
+    if precision is None and (rows[name].dtype.kind != "f" or as_printed):
+        return list(map(in_full, values))
+    # A reproduction has another unit in each row, so its figures are not rounded alike.
+    apart = is_reproduction(rows) and name != "error_pct"
+    groups = [[value] for value in values] if apart else [values]
+    return [
+        number
+        for group in groups
+        for number in (rounded(group, precision) if precision else aligned(group, column.stored))
     ]
-    cells = zip(*(map(escape, _cells(rows, name)) for name in headings), strict=True)
-    alignments = ["right" if rows[name].dtype.kind in "iuf" else "left" for name in headings]
-    text = markup_table(titles, cells, style, alignments) + "\n"
-    # Without rows, tabulate declares no columns, which LaTeX refuses.
-    return text.replace("{tabular}{}", f"{{tabular}}{{{'l' * len(titles)}}}")
-
-
-def _cells(rows: pd.DataFrame, name: str) -> list[str]:
-    values = rows[name]
-    is_float = values.dtype.kind == "f"
-    return _aligned_decimals(values.tolist()) if is_float else list(map(spell, values.tolist()))
-
-
-def _aligned_decimals(values: Sequence[Any]) -> list[str]:
-    """The values with equally many decimals.
-
-    The smallest value keeps four significant digits, unless fewer decimals show all exactly.
-
-    >>> _aligned_decimals([138.2, 11.8655])
-    ['138.20', '11.87']
-    """
-    numbers = [abs(value) for value in values if not pd.isna(value) and value and isfinite(value)]
-    most = max(0, _SIGNIFICANT_DIGITS - 1 - floor(log10(min(numbers, default=1))))
-    exact = (n for n in range(most) if all(round(value, n) == value for value in numbers))
-    decimals = next(exact, most)
-    return ["" if pd.isna(value) else f"{value:.{decimals}f}" for value in values]

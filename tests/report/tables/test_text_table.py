@@ -1,4 +1,3 @@
-import subprocess
 from html import escape
 
 import pandas as pd
@@ -8,7 +7,7 @@ from markdown_it import MarkdownIt
 import hwsw_explore as hx
 from hwsw_explore.report.tables.csv_file import results_csv
 from tests.support.cli import hwsw
-from tests.support.tools import require
+from tests.support.latex import compile_latex
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 12}
 ALONE = "curve == B-163 and host == none and status == ok"
@@ -27,10 +26,10 @@ def test_latex(results):
     assert hx.table(results, where=ALONE, columns="curve, time-us", format="latex").split("\n") == [
         r"\begin{tabular}{lr}",
         r"\hline",
-        r" curve   &   time\_us \\",
+        r" Curve   &   Time (\ensuremath{\mu}s) \\",
         r"\hline",
-        r" B-163   &      33.66 \\",
-        r" B-163   &      11.87 \\",
+        r" B-163   &                      33.66 \\",
+        r" B-163   &                      11.87 \\",
         r"\hline",
         r"\end{tabular}",
         "",
@@ -92,14 +91,9 @@ def test_a_latex_table_without_rows_declares_its_columns(results):
 
 
 def test_latex_sets_every_character_without_a_package(tmp_path):
-    require("pdflatex")
     rows = pd.DataFrame({"text": [chr(code) * 2 for code in range(0x2300)]})
     tables = (hx.table(rows[first : first + 256], format="latex") for first in rows.index[::256])
-    page = r"\documentclass{article}\begin{document}" + "\n".join(tables) + r"\end{document}"
-    (tmp_path / "page.tex").write_text(page, encoding="utf-8")
-    command = ["pdflatex", "-draftmode", "-interaction=batchmode", "-halt-on-error", "page.tex"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    assert b"Missing character" not in (tmp_path / "page.log").read_bytes()
+    compile_latex(tmp_path, "\n".join(tables))
 
 
 def test_a_carriage_return_in_text_does_not_end_a_row(results, tmp_path):
