@@ -91,7 +91,7 @@ class LatexTable(Language):
         return latex_text(text)
 
     def title(self, title: str) -> str:
-        parts = _POWER.split(title)
+        parts = _POWER.split(title.replace("²", "^2").replace("³", "^3"))
         return "".join(f"$^{{{x}}}$" if n % 2 else latex_text(x) for n, x in enumerate(parts))
 
     def number(self, number: Number) -> str:
