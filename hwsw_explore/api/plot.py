@@ -1,6 +1,8 @@
 """`hx.plot`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -8,50 +10,73 @@ from matplotlib.axes import Axes
 from hwsw_explore.api.load import Table, chosen_rows
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.evaluation.result import OK, Result
-from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.output import check_file, write_file
 from hwsw_explore.report.plots.breakdown import draw_area, draw_time
+from hwsw_explore.report.plots.captions import cut
 from hwsw_explore.report.plots.dataflow import draw_dataflow
-from hwsw_explore.report.plots.figure import FILE_KINDS, Canvas, figure_bytes, shown_axes
+from hwsw_explore.report.plots.figure import (
+    FILE_KINDS,
+    PRINT_DPI,
+    SCREEN_DPI,
+    figure_bytes,
+    shown_axes,
+)
 from hwsw_explore.report.plots.gantt import draw_schedule
-from hwsw_explore.report.plots.plot import TABLE_KINDS, usual_kind
-from hwsw_explore.report.plots.plot import plot as plot_table
+from hwsw_explore.report.plots.page import Page, PageOptions
+from hwsw_explore.report.plots.plot import TABLE_KINDS, draw_table, usual_kind
+from hwsw_explore.report.plots.reproduction import REPRODUCTION_KINDS, draw_reproduction
+from hwsw_explore.report.plots.typeset import with_mathematics
+from hwsw_explore.results.layout import is_reproduction
 
 #: Each kind, and the options that it takes.
 _RESULT_KINDS = {"schedule": ("block",), "dataflow": ("block",), "area": (), "time": ()}
+_LEAST_INCHES, _MOST_INCHES = 1, 40
 
 
 def plot(
     source: Table,
     x: str | None = None,
     y: str | None = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     *,
     kind: str | None = None,
     where: str | None = None,
     published: bool = False,
     block: str | None = None,
+    size: tuple[float, float] | str | None = None,
+    title: str | None = None,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
     ax: Axes | None = None,
     out: str | Path | None = None,
 ) -> Axes:
-    """Plot a table of results, or look into one result.
+    """Plot a table of results or of reproduced figures, or look into one result.
 
     Args:
-        source: A table or a results.csv, of which the `ok` rows are shown; or a `Result`.
+        source: A table or a results.csv, of which the `ok` rows are shown; a reproduction.csv or
+            its table; or a `Result`.
         x, y: The columns or expressions on the axes. A Pareto plot has area and time_us.
-        by: The column that the colours show.
+        by: The columns whose values make the groups, as a list or as text with commas. In a Pareto
+            plot each group has its own front.
         kind: For a table "pareto", "lines" (the default if `x` is a knob), "heatmap" or "time".
+            For a reproduction "errors", or "scatter" (the default with `x` or `y`).
             For a result "schedule" (the default), "dataflow", "area" or "time".
         where: A condition on the rows, such as "curve == B-163".
         published: Add the published designs that compare to a Pareto plot.
         block: The block of the program to draw. The default is the loop.
+        size: The page's width and height in inches, such as (3.4, 2.6) for a paper's column.
+        title, xlabel, ylabel: Your own titles, with mathematics between dollar signs. An empty one
+            is left out.
         ax: Axes to draw on, in place of a new figure.
         out: A .png, .svg or .pdf file to write. Equal plots give equal bytes. It replaces only an
             earlier, unchanged plot.
 
     Returns:
         The axes. In a notebook they show under the cell.
+
+    Raises:
+        DesignError: If the plot's text cannot be fitted on a page of that size.
 
     Examples:
         >>> import hwsw_explore as hx
@@ -62,29 +87,60 @@ def plot(
     if out is not None:
         file_kind = _file_kind(Path(out))
         check_file(Path(out), f".{file_kind}")
-    canvas: Canvas = shown_axes if ax is None else lambda width, height: ax
-    options = {"x": x, "y": y, "by": by, "where": where, "published": published, "block": block}
+    if size is not None and ax is not None:
+        raise DesignError("size does not apply with ax, whose figure has its own. Give one of them")
+    given = {"title": title, "xlabel": xlabel, "ylabel": ylabel}
+    title, xlabel, ylabel = (
+        None if text is None else with_mathematics(name, text) for name, text in given.items()
+    )
+    inches = None if size is None else _inches(size)
+    look = PageOptions(inches, ax, title, xlabel, ylabel, shown_axes)
+    options = {
+        "x": x,
+        "y": y,
+        "by": by,
+        "where": where,
+        "published": published or None,
+        "block": block,
+    }
     if isinstance(source, Result):
         kind = _kind(kind or "schedule", "a Result", _RESULT_KINDS, options)
-        axes = _plot_result(canvas, source, kind, block)
+        page = _draw_result(look, source, kind, block)
+    elif is_reproduction(rows := chosen_rows(source, where)):
+        usual = "errors" if x is None and y is None else "scatter"
+        kind = _kind(kind or usual, "a reproduction", REPRODUCTION_KINDS, options)
+        page = draw_reproduction(look, rows, kind, x, y, by)
     else:
-        rows = chosen_rows(source, where)
         kind = _kind(kind or usual_kind(x), "a table", TABLE_KINDS, options)
-        axes = plot_table(rows, x, y, by, kind, published, canvas)
+        page = draw_table(look, rows, x, y, by, kind, published)
+    axes = page.finish()
     if out is not None:
-        write_file(Path(out), figure_bytes(axes, file_kind), f".{file_kind}")
+        content = figure_bytes(axes, file_kind, SCREEN_DPI if size is None else PRINT_DPI)
+        write_file(Path(out), content, f".{file_kind}")
     return axes
 
 
-def _plot_result(canvas: Canvas, result: Result, kind: str, block: str | None) -> Axes:
-    subject = f"{plot_text(result.curve, 32)} on {plot_text(result.target, 32)}"
+def _draw_result(look: PageOptions, result: Result, kind: str, block: str | None) -> Page:
+    subject = f"{cut(result.curve)} on {cut(result.target)}"
     if result.status != OK:
         subject += f" (status {result.status})"
     if kind == "schedule":
-        return draw_schedule(canvas, result, subject, block)
+        return draw_schedule(look, result, subject, block)
     if kind == "dataflow":
-        return draw_dataflow(canvas, result, plot_text(str(result.formulas)), block)
-    return (draw_area if kind == "area" else draw_time)(canvas, result, subject)
+        return draw_dataflow(look, result, cut(str(result.formulas), 48), block)
+    return (draw_area if kind == "area" else draw_time)(look, result, subject)
+
+
+def _inches(size: Sequence[float] | str) -> tuple[float, float]:
+    sides = re.split("[xX,\N{MULTIPLICATION SIGN}]", size) if isinstance(size, str) else size
+    with suppress(TypeError, ValueError):
+        width, height = map(float, sides)
+        if all(_LEAST_INCHES <= side <= _MOST_INCHES for side in (width, height)):
+            return width, height
+    raise DesignError(
+        f"size is a width and a height in inches, such as 3.4x2.6, not {size!r}."
+        f" Accepted: {_LEAST_INCHES} to {_MOST_INCHES} each"
+    )
 
 
 def _kind(
@@ -92,11 +148,11 @@ def _kind(
 ) -> str:
     kind = match_name(str(given), kinds)
     if kind is None:
-        if match_name(str(given), [*TABLE_KINDS, *_RESULT_KINDS]):
+        if match_name(str(given), [*TABLE_KINDS, *REPRODUCTION_KINDS, *_RESULT_KINDS]):
             raise DesignError(f"kind={given} is not for {source}. Accepted: {', '.join(kinds)}")
         raise DesignError(unknown_name("kind", given, kinds))
     for name, value in options.items():
-        if value not in (None, False) and name not in kinds[kind]:
+        if value is not None and name not in kinds[kind]:
             raise DesignError(f"{name} does not apply to kind={kind} of {source}")
     return kind
 

@@ -82,12 +82,9 @@ def _latex_character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-def plot_text(text: str, limit: int = 48) -> str:
-    """The text on one line for matplotlib, cut in the middle to `limit` characters."""
-    line = _one_line(text)
-    if len(line) > limit:
-        line = f"{line[: limit // 3]}\N{HORIZONTAL ELLIPSIS}{line[limit // 3 - limit + 1 :]}"
-    return line.replace("$", r"\$")  # two dollar signs would enclose mathematics
+def plot_text(text: str) -> str:
+    """The text on one line for matplotlib, where two dollar signs would enclose mathematics."""
+    return _one_line(text).replace("$", r"\$")
 
 
 def _one_line(text: str) -> str:

@@ -12,7 +12,6 @@ import pandas as pd
 from hwsw_explore.design.design import shown
 from hwsw_explore.design.space import Space
 from hwsw_explore.files.mark import marked
-from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.output import write_set
 from hwsw_explore.report.tables.csv_file import results_csv
 from hwsw_explore.results.condition import parse_condition
@@ -54,14 +53,17 @@ def write_findings(
 def _picture(table: pd.DataFrame, objectives: tuple[str, ...], where: str | None) -> bytes:
     """The Pareto plot of the designs that meet `where`, as PNG."""
     # matplotlib takes a while to import.
-    from hwsw_explore.report.plots.figure import figure_bytes, set_title
-    from hwsw_explore.report.plots.plot import plot
+    from hwsw_explore.report.plots.captions import Note, cut
+    from hwsw_explore.report.plots.figure import figure_bytes
+    from hwsw_explore.report.plots.page import PageOptions
+    from hwsw_explore.report.plots.plot import draw_table
 
     if len(objectives) == 1:
         objectives = ("area", "time_us") if "area" in objectives else ("area", *objectives)
     passing = table[parse_condition(where).mask(table)] if where else table
-    axes = plot(table if passing.empty else passing, objectives[0], objectives[1])
+    rows = table if passing.empty else passing
+    page = draw_table(PageOptions(), rows, objectives[0], objectives[1])
     if where:
-        which = "no design has" if passing.empty else "only the designs with"
-        set_title(axes, f"{axes.get_title('left')}\n{which} {plot_text(where, 72)}")
-    return figure_bytes(axes, "png")
+        which = "No design has" if passing.empty else "Only the designs with"
+        page.add_notes([Note(f"{which} {cut(where, 200)}.")])
+    return figure_bytes(page.finish(), "png")

@@ -12,7 +12,7 @@ from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name
-from hwsw_explore.results.expression import expression_named
+from hwsw_explore.results.expression import parse_expression
 from hwsw_explore.results.schema import column_words
 from hwsw_explore.results.table import chosen_clock
 
@@ -26,10 +26,12 @@ _TITLES = {
     "time_us": "time (µs)",
     "power_uw": "power (µW)",
     "energy_uj": "energy (µJ)",
+    "error_pct": "error (%)",
 }
-# In an expression: a number, a column, or a sign between two operands.
-_PART = re.compile(r"[\d.][\d._]*(?:e[-+]?\d+)?|\w+|(?<=[\w)])[-+*/]", re.IGNORECASE)
+# In an expression: a square or a cube, a number, a column, or a sign between two operands.
+_PART = re.compile(r"\^[23](?![\w.^])|[\d.][\d._]*(?:e[-+]?\d+)?|\w+|(?<=[\w)])[-+*/]", re.I)
 _SIGNS = {"*": " \N{MULTIPLICATION SIGN} ", "/": " / ", "+": " + ", "-": " \N{MINUS SIGN} "}
+_SIGNS |= {"^2": "²", "^3": "³"}
 _FIRST = ("preset", "curve", "target", "partition", "host")
 
 
@@ -38,11 +40,24 @@ def column_name(table: pd.DataFrame, given: object) -> str:
 
 
 def title(name: str, rows: pd.DataFrame) -> str:
-    """An axis's title, with the unit."""
-    if (expression := expression_named(name)) and name not in expression.columns:
+    """An axis's title, with the unit.
+
+    >>> title("cycles^2/fmax_mhz", pd.DataFrame())
+    'cycles² / fmax (MHz)'
+    """
+    if _is_expression(name, rows):
         return _PART.sub(lambda part: _SIGNS.get(part[0]) or title(part[0], rows), name)
     unit = area_unit(rows) if name == "area" else ""
     return f"area ({unit})" if unit else _TITLES.get(name, name)
+
+
+def _is_expression(name: str, rows: pd.DataFrame) -> bool:
+    """Whether the name is that of arithmetic on columns, of which some may be the user's."""
+    try:
+        expression = parse_expression(name, rows.drop(columns=name, errors="ignore"))
+    except DesignError:
+        return False
+    return name == expression.name and name not in expression.columns
 
 
 def area_unit(rows: pd.DataFrame) -> str:

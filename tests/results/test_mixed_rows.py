@@ -16,11 +16,8 @@ def test_a_synthesised_row_stays_beside_its_estimate():
     merged = hx.load(estimated, synthesised)
     assert list(merged["area_source"]) == ["estimated", "synthesised"]
     assert "area_source" in hx.table(merged).replace("\\", "")
-    assert "differ in area_source" in " ".join(text.get_text() for text in texts(hx.plot(merged)))
-
-
-def texts(axes):
-    return axes.figure.findobj(lambda artist: hasattr(artist, "get_text"))
+    legend = {text.get_text() for text in hx.plot(merged).get_legend().get_texts()}
+    assert legend >= {"estimated", "synthesised area only"}
 
 
 def test_a_short_scalar_of_ones_own_does_not_take_the_front():

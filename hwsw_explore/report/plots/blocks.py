@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from matplotlib.artist import Artist
 from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.names import match_name
 from hwsw_explore.ir.graph import Block, Kind, Op, Temp
-from hwsw_explore.report.plots.figure import OPERATION_COLOURS
+from hwsw_explore.report.plots.captions import cut
+from hwsw_explore.report.plots.figure import INK, OPERATION_COLOURS
+from hwsw_explore.report.plots.legend import Entry
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 _SHORTEST_RUN = 3
@@ -46,13 +47,13 @@ def squaring_runs(block: Block) -> list[list[int]]:
 
 def value_name(block: Block, op: Op) -> str:
     """The name that the formula gives an operation's result. A Python function gives none."""
-    return "" if op.origin.target == block.name else plot_text(op.origin.target, 12)
+    return "" if op.origin.target == block.name else plot_text(cut(op.origin.target, 12))
 
 
-def operation_legend(blocks: Iterable[Block]) -> list[tuple[Artist, str]]:
+def operation_legend(blocks: Iterable[Block]) -> list[Entry]:
     kinds = {op.kind.core for block in blocks for op in block.ops}
     return [
-        (Patch(color=colour), str(kind))
+        (Patch(facecolor=colour, edgecolor=INK, linewidth=0.4), str(kind))
         for kind, colour in OPERATION_COLOURS.items()
         if kind in kinds
     ]

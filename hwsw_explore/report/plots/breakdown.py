@@ -2,49 +2,43 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.cycle_shares import COPROCESSOR, HOST
 from hwsw_explore.evaluation.result import Result
-from hwsw_explore.report.plots import groups
-from hwsw_explore.report.plots.figure import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PINK,
-    RED,
-    SIZE,
-    SKY,
-    Canvas,
-    add_legend,
-    add_note,
-    ink_on,
-    say_empty,
-    set_title,
-)
+from hwsw_explore.files.markup import plot_text
+from hwsw_explore.report.plots.captions import Note, cut_apart, subject, values_texts
+from hwsw_explore.report.plots.figure import BLUE, GREEN, INK, ORANGE, PINK, SKY, ink_on
+from hwsw_explore.report.plots.groups import count_groups
 from hwsw_explore.report.plots.labels import BoxLabels
-from hwsw_explore.report.plots.scales import write_plainly
+from hwsw_explore.report.plots.page import LEADING, USUAL_SIZE, Page, PageOptions
+from hwsw_explore.report.plots.scales import count_ticks, name_ticks, number_ticks
+from hwsw_explore.report.plots.typeset import text_width, wrap
 from hwsw_explore.results.columns import area_unit, column_name, varying_knobs
 from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
 
-_COLOURS = {
-    UNITS: BLUE,
-    STORAGE: GREEN,
-    MULTIPLEXERS: SKY,
-    CONTROL: PINK,
-    BUS: ORANGE,
-    HOST: RED,
-    COPROCESSOR: BLUE,
+#: The colour and the hatching of each group. Colours of a like grey differ in hatching.
+_LOOKS = {
+    UNITS: (BLUE, ""),
+    STORAGE: (GREEN, "/////"),
+    MULTIPLEXERS: (SKY, "\\\\\\\\\\"),
+    CONTROL: (PINK, "xxxxx"),
+    BUS: (ORANGE, ""),
+    HOST: ("#F9F3B0", ""),
+    COPROCESSOR: (BLUE, ""),
 }
 _MAX_COMPONENTS, _MAX_DESIGNS = 24, 60
+#: The least that the bars of designs take of the page's width: in print, and else.
+_BARS_SHARE = {True: 0.39, False: 0.52}
 _TIMES = ("cycles", "host_cycles", "bus_cycles_total")
-_BUS_NOTE = "Bus includes the host's instructions that move the words."
+_BUS_NOTE = Note(
+    "Bus includes the host's instructions that move the words.", "Bus includes the host's moves."
+)
 _NOT_SPLIT = "firmware is measured as a whole, and its time has no parts"
 
 
@@ -54,58 +48,71 @@ class _Share(NamedTuple):
     size: int
 
 
-def draw_area(canvas: Canvas, result: Result, subject: str) -> Axes:
+def draw_area(options: PageOptions, result: Result, subject: str) -> Page:
     bars = [_Share(each.name, each.group, each.area) for each in result.breakdown if each.area]
     bars.sort(key=lambda bar: -bar.size)
     if not bars:
         raise DesignError("kind=area needs hardware, and this design has none")
     unit = area_unit(pd.DataFrame([result.row()]))
-    axes = _draw_bars(canvas, bars, _MAX_COMPONENTS)
-    set_title(axes, f"{subject}: {result.area:,} {unit}, {result.area_source}")
-    axes.set_xlabel(f"area ({unit})")
-    return axes
+    page = _page_for(options, min(len(bars), _MAX_COMPONENTS))
+    page.set_titles(f"{subject}: {result.area:,} {unit}", f"area ({unit})")
+    page.add_notes([Note(f"Area is {result.area_source}.")])
+    _draw_bars(page, bars, _MAX_COMPONENTS)
+    return page
 
 
-def draw_time(canvas: Canvas, result: Result, subject: str) -> Axes:
+def draw_time(options: PageOptions, result: Result, subject: str) -> Page:
     if not result.cycle_shares:
         raise DesignError(f"kind=time needs a host's profile: {_NOT_SPLIT}")
     bars = [
         _Share(each.label, each.phase if each.phase in (HOST, BUS) else COPROCESSOR, each.cycles)
         for each in result.cycle_shares
     ]
-    axes = _draw_bars(canvas, bars, len(bars))
-    set_title(axes, f"{subject}: {result.cycles:,} cycles")
-    axes.set_xlabel("cycles")
-    add_note(axes, [_BUS_NOTE] if result.host_cycles else [])
-    return axes
+    page = _page_for(options, len(bars))
+    page.set_titles(f"{subject}: {result.cycles:,} cycles", "cycles")
+    page.add_notes([_BUS_NOTE] if result.host_cycles else [])
+    _draw_bars(page, bars, len(bars))
+    return page
 
 
-def _draw_bars(canvas: Canvas, bars: Sequence[_Share], most: int) -> Axes:
-    """Draw at most `most` bars, the last of which sums the rest. The legend's shares count all."""
-    total, sums = sum(bar.size for bar in bars), Counter[str]()
+def _page_for(options: PageOptions, bars: int) -> Page:
+    return Page(options, (USUAL_SIZE[0], 1.5 + 0.24 * max(bars, 4)))
+
+
+def _look(group: str) -> dict[str, Any]:
+    colour, hatch = _LOOKS.get(group, ("white", ""))
+    return {"facecolor": colour, "hatch": hatch, "edgecolor": INK, "linewidth": 0.4}
+
+
+def _draw_bars(page: Page, bars: Sequence[_Share], most: int) -> None:
+    """Draw at most `most` bars, the last of which sums the smallest. The legend counts all."""
+    axes, total, sums = page.axes, sum(bar.size for bar in bars), Counter[str]()
     for bar in bars:
         sums[bar.group] += bar.size
-    if len(bars) > most:
-        shown, rest = bars[: most - 1], bars[most - 1 :]
-        bars = [*shown, _Share(f"{len(rest)} others", "", sum(bar.size for bar in rest))]
-    axes = canvas(SIZE[0], 1.3 + 0.22 * max(len(bars), 4))
-    colours = [_COLOURS.get(bar.group, GREY) for bar in bars]
-    drawn = axes.barh(range(len(bars)), [bar.size for bar in bars], color=colours, height=0.75)
-    axes.bar_label(drawn, [f"{bar.size:,}" for bar in bars], padding=3, fontsize=8)
-    axes.set_yticks(range(len(bars)), [bar.name for bar in bars], fontsize=8)
-    axes.set_ylim(len(bars) - 0.4, -0.6)
-    axes.margins(x=0.12)
-    axes.locator_params("x", nbins=6, integer=True)
-    write_plainly(axes.xaxis)
-    legend = [
-        (Patch(color=_COLOURS.get(group, GREY)), f"{group}, {size / total:.1%}")
+    shares = [
+        (Patch(**_look(group)), f"{group}, {size / total:.1%}")
         for group, size in sums.most_common()
     ]
-    add_legend(axes, legend)
-    return axes
+    page.set_legend(shares, inside=True)
+    axes.set_yticks([])
+    count = page.rows_that_fit(min(len(bars), most), page.type.legend * LEADING)
+    if len(bars) > count:
+        ranked = sorted(range(len(bars)), key=lambda place: -bars[place].size)
+        shown = [bars[place] for place in sorted(ranked[: count - 1])]
+        rest = total - sum(bar.size for bar in shown)
+        bars = [*shown, _Share(f"{len(bars) - len(shown)} others", "", rest)]
+    drawn = axes.barh(range(len(bars)), [bar.size for bar in bars], height=0.75)
+    for patch, bar in zip(drawn, bars, strict=True):
+        patch.set(**_look(bar.group))
+    axes.bar_label(drawn, [f"{bar.size:,}" for bar in bars], padding=3, fontsize=page.type.legend)
+    name_ticks(axes.yaxis, cut_apart([bar.name for bar in bars], 24))
+    axes.tick_params("y", labelsize=page.type.legend)
+    axes.set_ylim(len(bars) - 0.5, -0.5)
+    axes.margins(x=0.12)
+    count_ticks(axes.xaxis)
 
 
-def draw_time_shares(canvas: Canvas, table: pd.DataFrame) -> Axes:
+def draw_time_shares(options: PageOptions, table: pd.DataFrame) -> Page:
     """Draw a stacked bar for each design: the shares of host, bus and coprocessor in its time."""
     rows = table.dropna(subset=[column_name(table, name) for name in _TIMES])
     if len(rows) > _MAX_DESIGNS:
@@ -113,31 +120,64 @@ def draw_time_shares(canvas: Canvas, table: pd.DataFrame) -> Axes:
             f"kind=time shows up to {_MAX_DESIGNS} designs, and the table has {len(rows)}."
             " Choose some with where, such as 'pareto'"
         )
-    axes = canvas(SIZE[0], 1.6 + 0.24 * max(len(rows), 3))
-    set_title(axes, groups.subject(rows))
+    page = _page_for(options, len(rows))
+    axes, size = page.axes, page.type.small if page.compact else page.type.legend
     if rows.empty:
-        say_empty(axes, f"No design: {_NOT_SPLIT}" if len(table) else "No design is ok")
-        return axes
-    total, host, bus = (rows[name].to_numpy(dtype=float) for name in _TIMES)
-    labels, left = BoxLabels(axes), 0 * total
-    parts = {HOST: host, BUS: bus, COPROCESSOR: total - host - bus}
-    for name, cycles in parts.items():
-        shares = 100 * cycles / total
-        axes.barh(range(len(rows)), shares, left=left, color=_COLOURS[name], height=0.8)
-        for place, (start, share) in enumerate(zip(left, shares, strict=True)):
-            labels.add(start, place, share, 0.8, [f"{share:.0f}%"], ink_on(_COLOURS[name]))
-        left = left + shares
+        page.set_titles(subject(rows))
+        page.say_empty(f"No design: {_NOT_SPLIT}" if len(table) else "No design is ok")
+        return page
+    page.set_titles(subject(rows), "share of cycles (%)")
+    page.set_legend([(Patch(**_look(name)), name) for name in (HOST, BUS, COPROCESSOR)])
     knobs = varying_knobs(rows) or ["curve"]
-    names = [groups.values_text(row, knobs) for _, row in rows.iterrows()]
-    axes.set_yticks(range(len(rows)), names, fontsize=8)
-    for place, cycles in enumerate(total):
-        axes.text(101, place, f"{cycles:,.0f}", va="center", fontsize=8)
-    axes.set(xlim=(0, 118), ylim=(len(rows) - 0.4, -0.6), xticks=range(0, 101, 25))
-    axes.spines["bottom"].set_bounds(0, 100)
-    axes.set_xlabel("share of cycles (%), and their number")
-    add_legend(axes, [(Patch(color=_COLOURS[name]), name) for name in parts])
-    notes = [f"Rows: {', '.join(knobs)}.", _BUS_NOTE]
+    knobs = _telling(rows, knobs) if page.compact else knobs
+    page.add_notes([Note(f"Left: {', '.join(knobs)}. Right: cycles."), _BUS_NOTE])
     if left_out := len(table) - len(rows):
-        notes.append(f"{left_out} rows are left out: {_NOT_SPLIT}.")
-    add_note(axes, notes)
-    return axes
+        page.add_notes([Note(f"{left_out} rows are left out: {_NOT_SPLIT}.")])
+    page.advice = "fewer designs with where"
+    width = (1 - _BARS_SHARE[page.compact]) * page.width
+    width -= text_width(f"{rows['cycles'].max():,.0f}", size)
+    names = [wrap(plot_text(name), width, size) for name in values_texts(rows, knobs)]
+    places = _designs_that_fit(page, rows, (1 + max(each.count("\n") for each in names)) * size)
+
+    total, host, bus = (rows[name].to_numpy(dtype=float)[places] for name in _TIMES)
+    labels, left = BoxLabels(axes, page.type.small, upright=False), 0 * total
+    for name, cycles in {HOST: host, BUS: bus, COPROCESSOR: total - host - bus}.items():
+        shares = 100 * cycles / total
+        axes.barh(range(len(total)), shares, left=left, height=0.85, **_look(name))
+        for place, (start, share) in enumerate(zip(left, shares, strict=True)):
+            labels.add(start, place, share, 1, [f"{share:.0f}%"], ink_on(_LOOKS[name][0]))
+        left = left + shares
+    axes.set_yticks(range(len(total)), [names[place] for place in places], fontsize=size)
+    for place, cycles in enumerate(total):
+        axes.annotate(
+            f"{cycles:,.0f}", (100, place), (3, 0), textcoords="offset points", va="center"
+        ).set(fontsize=size, annotation_clip=False)
+    axes.set(xlim=(0, 100), ylim=(len(total) - 0.5, -0.5))
+    number_ticks(axes.xaxis, lambda low, high: (range(0, 101, step) for step in (25, 50, 100)))
+    return page
+
+
+def _telling(rows: pd.DataFrame, knobs: list[str]) -> list[str]:
+    """The knobs without those that tell no more rows apart than the others do."""
+    kept, distinct = knobs, count_groups(rows, knobs)
+    for knob in reversed(knobs):
+        fewer = [each for each in kept if each != knob]
+        kept = fewer if fewer and count_groups(rows, fewer) == distinct else kept
+    return kept
+
+
+def _designs_that_fit(page: Page, rows: pd.DataFrame, height: float) -> list[int]:
+    """The places of all rows, or of as many as fit, spread evenly over the order of cycles."""
+
+    def note(count: int) -> Note:
+        return Note(f"{count} of {len(rows)} designs, evenly from fewest to most cycles.")
+
+    page.axes.set_yticks([])
+    # Names of one design lie closer together than those of two.
+    pitch = height * LEADING + (0.5 if height <= page.type.legend else 2)
+    count = page.rows_that_fit(len(rows), pitch, note(len(rows)))
+    if count == len(rows):
+        return list(range(count))
+    page.add_notes([note(count)])
+    ranked = np.argsort(rows["cycles"].to_numpy(dtype=float), kind="stable")
+    return list(ranked[np.linspace(0, len(rows) - 1, count).round().astype(int)])

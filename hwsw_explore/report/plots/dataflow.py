@@ -2,9 +2,9 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 
@@ -18,22 +18,22 @@ from hwsw_explore.report.plots.blocks import (
     squaring_runs,
     value_name,
 )
-from hwsw_explore.report.plots.figure import (
-    GREY,
-    INK,
-    OPERATION_COLOURS,
-    Canvas,
-    add_legend,
-    add_note,
-    ink_on,
-    set_title,
-)
+from hwsw_explore.report.plots.captions import Note, cut
+from hwsw_explore.report.plots.figure import INK, OPERATION_COLOURS, ink_on
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.report.plots.layers import lay_out
+from hwsw_explore.report.plots.page import Page, PageOptions
+from hwsw_explore.report.plots.typeset import text_width
 
 _MAX_NODES = 600
-_NODE_WIDTH, _NODE_HEIGHT = 0.86, 0.5
-_INCHES_ACROSS, _INCHES_DOWN = 0.72, 0.4
+_NODE_WIDTH = 0.88
+#: The share of a layer that its nodes take: usually, and where their labels need more.
+_NODE_HEIGHT, _TIGHT_HEIGHT = 0.5, 0.66
+#: The least room for a label, as a multiple of the size of its type: beside it, and in height.
+_BESIDE, _HIGH = 0.3, 1.2
+_CHOSEN = (0, (3, 2))
+_EDGE: dict[str, Any] = {"color": "#666666", "linewidth": 0.6}
+_INCHES_ACROSS, _INCHES_DOWN = 0.72, 0.36
 _SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+"}
 
 
@@ -87,10 +87,10 @@ class _Graph:
 
 
 def _named(name: str) -> _Node:
-    return _Node([plot_text(name, 16), plot_text(name, 7)])
+    return _Node([plot_text(cut(name, limit)) for limit in (16, 7)])
 
 
-def draw_dataflow(canvas: Canvas, result: Result, subject: str, name: str | None) -> Axes:
+def draw_dataflow(options: PageOptions, result: Result, subject: str, name: str | None) -> Page:
     blocks = chosen_blocks(result.schedule, name) if result.schedule else []
     if not blocks:
         raise DesignError("this result has no program to draw")
@@ -103,37 +103,48 @@ def draw_dataflow(canvas: Canvas, result: Result, subject: str, name: str | None
         )
     layout = lay_out(len(graph.nodes), list(graph.edges))
     across = [x for route in (layout.places, *layout.routes) for x, _ in route]
-    left, right = min(across) - 0.6, max(across) + 0.6
+    left, right = min(across) - 0.5, max(across) + 0.5
     depth = max(layer for _, layer in layout.places) + 1
-    axes = canvas(max(5, 1 + _INCHES_ACROSS * (right - left)), 1 + _INCHES_DOWN * depth)
+    page = Page(options, (max(5, 1 + _INCHES_ACROSS * (right - left)), 1.2 + _INCHES_DOWN * depth))
+    axes, size = page.axes, page.type.small
+    axes.set(xlim=(left, right), ylim=(depth - 0.5, -0.5), xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    _describe(page, subject, block, graph)
+    roomy = page.rows_that_fit(depth, _HIGH * size / _NODE_HEIGHT) == depth
+    height = _NODE_HEIGHT if roomy else _TIGHT_HEIGHT
+    widest = max(text_width(node.texts[-1], size) for node in graph.nodes) + _BESIDE * size
+    page.least = ((right - left) * widest / _NODE_WIDTH, depth * _HIGH * size / height)
+    page.advice = "another block"
 
     for route, selected in zip(layout.routes, graph.edges.values(), strict=True):
-        style = (0, (3, 2)) if selected else "-"
-        axes.add_artist(PathPatch(_curve(route), fill=False, color=GREY, lw=0.8, linestyle=style))
-    labels = BoxLabels(axes)
+        edge = PathPatch(_curve(route, height), fill=False, linestyle=_CHOSEN if selected else "-")
+        axes.add_artist(edge).set(**_EDGE)
+    labels = BoxLabels(axes, size, upright=False)
     for node, (x, layer) in zip(graph.nodes, layout.places, strict=True):
-        corner = (x - _NODE_WIDTH / 2, layer - _NODE_HEIGHT / 2)
-        box = FancyBboxPatch(corner, _NODE_WIDTH, _NODE_HEIGHT, "round,pad=0,rounding_size=0.1")
+        corner = (x - _NODE_WIDTH / 2, layer - height / 2)
+        box = FancyBboxPatch(corner, _NODE_WIDTH, height, "round,pad=0,rounding_size=0.1")
         box.set(facecolor=node.colour, edgecolor=INK, linewidth=0.5, zorder=2)
         axes.add_artist(box)
-        labels.add(corner[0], layer, _NODE_WIDTH, _NODE_HEIGHT, node.texts, ink_on(node.colour))
+        labels.add(corner[0], layer, _NODE_WIDTH, height, node.texts, ink_on(node.colour))
+    return page
 
+
+def _describe(page: Page, subject: str, block: Block, graph: _Graph) -> None:
     kinds = Counter(
         "chained mul" if isinstance(op.kind, ChainedProduct) else op.kind for op in block.ops
     )
     counts = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items()))
-    set_title(axes, f"{subject}\n{block.name}: {counts}")
-    axes.set(xlim=(left, right), ylim=(depth - 0.5, -0.5), xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    add_legend(axes, operation_legend([block]))
-    dashed = ["Dashed: one of two values, chosen by the scalar."] * any(graph.edges.values())
-    add_note(axes, ["Values flow downwards.", *dashed])
-    return axes
+    page.set_titles((", " if page.compact else "\n").join([subject, f"{block.name}: {counts}"]))
+    entries = operation_legend([block])
+    if any(graph.edges.values()):
+        entries.append((Line2D([], [], linestyle=_CHOSEN, **_EDGE), "chosen by the scalar"))
+    page.set_legend(entries)
+    page.add_notes([Note("Values flow downwards.", "")])
 
 
-def _curve(route: list[tuple[float, int]]) -> Path:
+def _curve(route: list[tuple[float, int]], height: float) -> Path:
     """The path of an edge. It bends only between layers, so that it meets no node."""
-    half = _NODE_HEIGHT / 2
+    half = height / 2
     points, codes = [(route[0][0], float(route[0][1]))], [Path.MOVETO]
     for (x, y), (to_x, to_y) in pairwise(route):
         points += [(x, y + half), (x, y + 0.5), (to_x, y + 0.5), (to_x, to_y - half)]

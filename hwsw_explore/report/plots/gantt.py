@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.cycle_shares import SELF_TIMED
 from hwsw_explore.evaluation.result import Result
+from hwsw_explore.files.markup import plot_text
 from hwsw_explore.ir.graph import Block, Kind
 from hwsw_explore.report.plots.blocks import (
     chosen_blocks,
@@ -17,20 +17,14 @@ from hwsw_explore.report.plots.blocks import (
     squaring_runs,
     value_name,
 )
-from hwsw_explore.report.plots.figure import (
-    GREY,
-    INK,
-    OPERATION_COLOURS,
-    Canvas,
-    add_legend,
-    ink_on,
-    set_title,
-)
+from hwsw_explore.report.plots.figure import GREY, INK, OPERATION_COLOURS, ink_on
 from hwsw_explore.report.plots.labels import BoxLabels
+from hwsw_explore.report.plots.page import Page, PageOptions
+from hwsw_explore.report.plots.scales import count_ticks, name_ticks
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
 
 _READ, _WRITE = "read port ", "write port "
-_HEIGHT, _PALE = 0.72, 0.35
+_HEIGHT, _NARROW = 0.76, 0.24
 _WIDTH = 10.0
 
 
@@ -48,32 +42,36 @@ class _LaneBar(NamedTuple):
     texts: tuple[str, ...] = ()
 
 
-def draw_schedule(canvas: Canvas, result: Result, subject: str, block: str | None) -> Axes:
+def draw_schedule(options: PageOptions, result: Result, subject: str, block: str | None) -> Page:
     if result.schedule is None or result.partition not in SELF_TIMED:
         raise DesignError(
             f"with partition={result.partition} the host sets the pace, and there is no schedule"
             f" to draw. Accepted: partition {', '.join(SELF_TIMED)}; or kind=time"
         )
     blocks, lanes = chosen_blocks(result.schedule, block), _lanes(result.schedule)
-    axes = canvas(_WIDTH, 1.5 + 0.4 * len(lanes))
-    labels, offset, pale = BoxLabels(axes), 0, False
+    page = Page(options, (_WIDTH, 1.5 + 0.4 * len(lanes)))
+    axes, labels, offset, waits = page.axes, BoxLabels(page.axes, page.type.small), 0, False
     for scheduled in blocks:
         bars = list(_bars(scheduled, with_ports=result.schedule.timing.ram is not None))
-        pale |= any(bar.busy != (bar.first, bar.end) for bar in bars)
+        waits |= any(bar.busy != (bar.first, bar.end) for bar in bars)
         _draw_bars(axes, labels, bars, lanes, offset)
-        _mark_block(axes, labels, scheduled, offset)
+        _mark_block(axes, labels, scheduled, offset, len(lanes))
         offset += scheduled.length
-    set_title(axes, subject)
-    axes.set_yticks(range(len(lanes)), lanes, fontsize=8)
-    axes.set(xlim=(0, max(offset, 1)), ylim=(len(lanes) - 0.4, -1.3), xlabel="cycle")
-    axes.locator_params("x", integer=True)
+    page.set_titles(subject, "cycle")
+    name_ticks(axes.yaxis, lanes)
+    axes.tick_params("y", labelsize=page.type.legend)
+    axes.set(xlim=(0, max(offset, 1)), ylim=(len(lanes) - 0.4, -0.5 - _heading_height(len(lanes))))
+    count_ticks(axes.xaxis)
     entries = operation_legend(each.block for each in blocks)
-    if pale:
-        entries.append((Patch(color=GREY, alpha=_PALE), "pale: operands in,\nresult out"))
+    if waits:
+        narrow = Line2D([], [], color=GREY, linewidth=2, solid_capstyle="butt")
+        entries.append((narrow, "operands in, result out"))
     if any(each.drain for each in blocks):
         entries.append((Line2D([], [], color=INK, linestyle="--", lw=0.8), "next iteration"))
-    add_legend(axes, entries)
-    return axes
+    if len(blocks) > 1:
+        entries.append((Line2D([], [], color=INK, lw=0.8), "next block"))
+    page.set_legend(entries)
+    return page
 
 
 def _lanes(schedule: Schedule) -> list[str]:
@@ -138,13 +136,19 @@ def _draw_bars(
         own = [bar for bar in bars if bar.lane == lane]
         colours = [OPERATION_COLOURS[bar.kind] for bar in own]
         rise = (place - _HEIGHT / 2, _HEIGHT)
-        held = [(offset + bar.first, bar.end - bar.first) for bar in own]
         busy = [(offset + bar.busy[0], bar.busy[1] - bar.busy[0]) for bar in own]
-        axes.broken_barh(held, rise, facecolors=colours, alpha=_PALE, linewidth=0)
-        axes.broken_barh(busy, rise, facecolors=colours, linewidth=0)
-        # Bars are parted only where they touch, since an edge would swallow a thin one.
-        seams = _seams(held) | _seams(busy)
-        axes.vlines(sorted(seams), rise[0], sum(rise), color="white", linewidth=0.5)
+        waiting = [bar for bar in own if bar.busy != (bar.first, bar.end)]
+        axes.broken_barh(
+            [(offset + bar.first, bar.end - bar.first) for bar in waiting],
+            (place - _NARROW / 2, _NARROW),
+            facecolors=[OPERATION_COLOURS[bar.kind] for bar in waiting],
+            linewidth=0,
+        )
+        # An edge parts bars that touch, and keeps a short one from vanishing.
+        edges = [colour if ink_on(colour) == "white" else INK for colour in colours]
+        axes.broken_barh(busy, rise, facecolors=colours, edgecolors=edges, linewidth=0.3)
+        dark = [span for span, edge in zip(busy, edges, strict=True) if edge != INK]
+        axes.vlines(sorted(_seams(dark)), rise[0], sum(rise), color="white", linewidth=0.3)
         for bar, (start, length), colour in zip(own, busy, colours, strict=True):
             if bar.texts:
                 labels.add(start, place, length, _HEIGHT, bar.texts, ink_on(colour))
@@ -155,12 +159,22 @@ def _seams(spans: list[tuple[int, int]]) -> set[int]:
     return {start for start, _ in spans} & {start + length for start, length in spans}
 
 
-def _mark_block(axes: Axes, labels: BoxLabels, scheduled: BlockSchedule, offset: int) -> None:
-    name = scheduled.block.name
-    heading = f"{name}: {scheduled.length:,} cycles"
+def _mark_block(
+    axes: Axes, labels: BoxLabels, scheduled: BlockSchedule, offset: int, lanes: int
+) -> None:
+    name = plot_text(scheduled.block.name)
+    headings = [f"{name}: {scheduled.length:,} cycles", f"{name}: {scheduled.length:,}", name]
     if scheduled.drain:
-        heading += f", repeated every {scheduled.interval:,}"
-        axes.axvline(offset + scheduled.interval, color=INK, linestyle="--", linewidth=0.8)
+        every = (f", repeated every {scheduled.interval:,}", f", every {scheduled.interval:,}")
+        headings[:0] = (headings[0] + each for each in every)
+        # It ends under the heading, which it would strike through.
+        axes.vlines(offset + scheduled.interval, -0.5, lanes - 0.4, INK, "--", linewidth=0.8)
     if offset:
         axes.axvline(offset, color=INK, linewidth=0.8)
-    labels.add(offset, -0.9, scheduled.length, 0.8, (heading, name), INK)
+    height = _heading_height(lanes)
+    labels.add(offset, -0.5 - height / 2, scheduled.length, height, headings, INK)
+
+
+def _heading_height(lanes: int) -> float:
+    """The height of the blocks' headings, in lanes."""
+    return 0.2 + 0.1 * lanes

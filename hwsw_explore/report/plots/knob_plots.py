@@ -7,64 +7,69 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.patches import Rectangle
 
 from hwsw_explore.errors import DesignError
-from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.spelling import spell
-from hwsw_explore.report.plots import groups
-from hwsw_explore.report.plots.figure import add_legend, add_note, ink_on
+from hwsw_explore.report.plots import groups, marks, scales
+from hwsw_explore.report.plots.captions import Note, cut_apart
+from hwsw_explore.report.plots.figure import GREY, ink_on
 from hwsw_explore.report.plots.labels import BoxLabels
-from hwsw_explore.report.plots.scales import (
-    SHADES,
-    add_colour_bar,
-    rounded,
-    scale_axis,
-    shade_scale,
-)
+from hwsw_explore.report.plots.legend import Entry
+from hwsw_explore.report.plots.origins import origins
+from hwsw_explore.report.plots.page import Page
+from hwsw_explore.report.plots.selection import Selection
 from hwsw_explore.results.columns import ordered_values, title, varying_knobs
 from hwsw_explore.results.expression import higher_is_better
 
-_MAX_TICKS = 16
 _MAX_WRITTEN_CELLS = 400
-_CHARACTERS_ACROSS = 64
+#: A line with more points has a marker on only some.
+_MAX_MARKERS = 16
+_LEVEL = {"linestyle": (0, (1, 3)), "linewidth": 0.7}
 
 
-def draw_lines(axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str | None) -> None:
-    chosen = [by] if by else groups.usual_keys(rows, besides=(x, y))
+def draw_lines(page: Page, selection: Selection) -> None:
+    """Draw a line for each group, and for each origin of its figures."""
+    axes, (rows, x, y, by) = page.axes, selection[:4]
+    chosen = by or groups.usual_keys(rows, besides=(x, y))
     # The best of two curves or two targets would mean nothing.
-    keys = list(dict.fromkeys([*(key for key in groups.front_keys(rows) if key != x), *chosen]))
+    keys = [key for key in groups.front_keys(rows) if key not in (x, *chosen)] + chosen
     numeric = rows[x].dtype.kind in "iuf"
     across = rows[x].astype(float) if numeric else groups.positions(rows, x)
-    entries: list[tuple[Artist, str]] = []
+    sources = origins(rows, [x, y])
+    entries: list[Entry] = []
     shown = []
-    for name, part, colour, marker in groups.split(rows, keys):
-        best = part[y].astype(float).groupby(across).agg(_best(y))
-        shown += best.tolist()
-        (line,) = axes.plot(best.index, best, "-" if numeric else " ", color=colour, marker=marker)
-        line.set(markersize=5 if len(best) < 40 else 2, linewidth=1.2)
-        entries.append((line, name))
-        if part[x].isna().any():
-            shown.append(part[y][part[x].isna()].agg(_best(y)))
-            axes.axhline(shown[-1], color=colour, linestyle=":", linewidth=1.2)
-    scale_axis(axes, "y", shown)
+    for number, (name, group) in enumerate(groups.split(rows, keys)):
+        style = marks.style_of(number) if numeric else marks.style_of(number)._replace(dashes="")
+        entries += [(marks.sample(page, style), name)] if keys else []
+        for origin, part in group.groupby(sources.of_rows):
+            options = marks.mark_options(page, style, marks.fill_of(sources, origin))
+            best = part[y].astype(float).groupby(across).agg(_best(y))
+            shown += best.tolist()
+            every = 1 + (len(best) - 1) // _MAX_MARKERS if numeric and len(best) else 1
+            axes.plot(best.index, best, markevery=every, **options)
+            if part[x].isna().any():
+                shown.append(part[y][part[x].isna()].agg(_best(y)))
+                axes.axhline(shown[-1], 0.02, 0.98, **options | _LEVEL)
+    scales.scale_axis(axes, "y", shown)
     if numeric:
-        values = np.unique(across.dropna())
-        scale_axis(axes, "x", values)
-        places = axes.xaxis.get_transform().transform(values)
-        if len(places) > 1 and np.diff(places).min() > np.ptp(places) / 24:
-            axes.set_xticks(values)
+        scales.scale_axis(axes, "x", across.dropna(), tick_each=True)
     else:
         _name_ticks(axes.xaxis, rows, x)
         axes.set_xlim(-0.5, across.max() + 0.5)
-    add_legend(axes, entries if keys else [], plot_text(", ".join(keys)))
-    dotted = [f"Dotted: designs without {plot_text(x)}."] if rows[x].isna().any() else []
-    add_note(axes, [*_best_note(rows, "point", y, [x, *keys]), *dotted])
+    if rows[x].isna().any():
+        level = marks.sample(page, marks.Style(marker=""), marks.FULL, **_LEVEL)
+        entries.append((level, f"without {x}"))
+    page.add_grid()
+    page.set_legend(entries + marks.origin_entries(page, sources), ", ".join(keys), inside=True)
+    places = [rows[name] for name in (x, *keys)]
+    page.add_notes([*_best_note(rows, "point", y, [*places, sources.of_rows]), *sources.notes])
+    page.advice = "fewer lines or values with by or where"
 
 
-def draw_heat_map(axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str) -> None:
+def draw_heat_map(page: Page, selection: Selection) -> None:
+    axes, (rows, x, y, (by,)) = page.axes, selection[:4]
     if mixed := [key for key in groups.front_keys(rows) if key not in (x, y)]:
         example = f"{mixed[0]} == {rows[mixed[0]].iloc[0]}"
         raise DesignError(
@@ -73,37 +78,49 @@ def draw_heat_map(axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str) -> No
         )
     places = [groups.positions(rows, y), groups.positions(rows, x)]
     cells = rows[by].astype(float).groupby(places).agg(_best(by)).unstack().to_numpy()
-    norm = shade_scale(cells[~np.isnan(cells)])
+    norm = scales.shade_scale(cells[~np.isnan(cells)])
     edges = (np.arange(count + 1) - 0.5 for count in reversed(cells.shape))
-    mesh = axes.pcolormesh(*edges, cells, cmap=SHADES, norm=norm)
-    add_colour_bar(axes, mesh, plot_text(title(by, rows)))
+    mesh = axes.pcolormesh(*edges, cells, cmap=scales.SHADES, norm=norm)
+    scales.add_colour_bar(page, mesh, title(by, rows))
     if cells.size <= _MAX_WRITTEN_CELLS:
-        labels = BoxLabels(axes)
+        labels = BoxLabels(axes, page.type.small, alike=True)
         for row, column in np.argwhere(~np.isnan(cells)):
             value = cells[row, column]
-            labels.add(column - 0.5, row, 1, 1, [rounded(value)], ink_on(SHADES(norm(value))))
+            texts = [scales.rounded(value), scales.abridged(value)]
+            labels.add(column - 0.5, row, 1, 1, texts, ink_on(scales.SHADES(norm(value))))
     _name_ticks(axes.xaxis, rows, x)
     _name_ticks(axes.yaxis, rows, y)
-    gaps = ["Grey: no design with this figure."] if np.isnan(cells).any() else []
-    add_note(axes, [*_best_note(rows, "cell", by, [x, y]), *gaps])
+    sources = origins(rows, [by])
+    page.add_notes([*_best_note(rows, "cell", by, [rows[x], rows[y]]), *sources.notes])
+    if sources.mixed:
+        page.add_notes([Note(f"The cells mix sources: {', '.join(sources.mixed)}.")])
+    if np.isnan(cells).any():
+        # No shade would do, since in grey each is that of some value.
+        behind = Rectangle((0, 0), 1, 1, transform=axes.transAxes, zorder=0)
+        behind.set(fill=False, hatch="////", edgecolor=GREY, linewidth=0)
+        axes.add_artist(behind)
+        page.add_notes([Note("Hatched: no design with this figure.", "Hatched: no design.")])
+    page.advice = "fewer values with where"
 
 
 def _best(name: str) -> str:
     return "max" if higher_is_better(name) else "min"
 
 
-def _best_note(rows: pd.DataFrame, mark: str, figure: str, shown: Sequence[str]) -> list[str]:
-    if not rows.duplicated(list(shown)).any():
+def _best_note(
+    rows: pd.DataFrame, mark: str, figure: str, places: Sequence["pd.Series[str]"]
+) -> list[Note]:
+    """Say what a mark stands for, if several rows agree in the `places` that tell marks apart."""
+    alike = rows.groupby(list(places), dropna=False)
+    if alike.ngroups == len(rows):
         return []
-    others = ", ".join(knob for knob in varying_knobs(rows) if knob not in shown) or "its rows"
+    knobs = (knob for knob in varying_knobs(rows) if alike[knob].nunique(dropna=False).max() > 1)
+    others = ", ".join(knobs) or "its rows"
     word = "highest" if higher_is_better(figure) else "lowest"
-    return [f"Each {mark} is the {word} {plot_text(figure)} over {others}."]
+    text = f"Each {mark} is the {word} {figure} over {others}."
+    return [Note(text, f"{word.capitalize()} over {others}.")]
 
 
 def _name_ticks(axis: Axis, rows: pd.DataFrame, name: str) -> None:
-    texts = [plot_text(spell(value), 28) for value in ordered_values(rows, name)]
-    step = 1 + (len(texts) - 1) // _MAX_TICKS if rows[name].dtype.kind in "iuf" else 1
-    axis.set_ticks(range(0, len(texts), step), texts[::step])
-    widest = max(map(len, texts)) + 1
-    if axis is axis.axes.xaxis and widest * len(texts[::step]) > _CHARACTERS_ACROSS:
-        axis.set_tick_params(labelrotation=40, labelrotation_mode="xtick")
+    names = cut_apart([spell(value) for value in ordered_values(rows, name)], 20)
+    scales.name_ticks(axis, names, thin=rows[name].dtype.kind in "iuf")

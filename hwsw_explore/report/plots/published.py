@@ -9,6 +9,7 @@ from hwsw_explore.algebra.catalog import builtin_name, load_curve
 from hwsw_explore.cost.target import Fabric
 from hwsw_explore.cost.target_file import load_target
 from hwsw_explore.files.text import DATA
+from hwsw_explore.report.plots.captions import Note
 
 _FIGURES = ("area", "luts", "slices", "area_ge", "cycles", "time_us", "power_uw", "energy_uj")
 
@@ -17,7 +18,7 @@ class Comparison(NamedTuple):
     """The comparable designs, and a note on what is assumed or why there are none."""
 
     designs: pd.DataFrame
-    note: str
+    note: Note
 
 
 def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
@@ -34,33 +35,49 @@ def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
         others = work[[field in fields for field in zip(work.genus, work.m, strict=True)]]
         hint = f" There are some for target {', '.join(sorted(set(others['target'])))}."
         note = "No published design has this genus, field and target."
-        return Comparison(on_target, note + hint * (not others.empty))
+        return Comparison(on_target, Note(note + hint * (not others.empty)))
     designs = on_target.dropna(subset=[x, y]) if {x, y} <= set(_FIGURES) else on_target[:0]
     if designs.empty:
         stated = ", ".join(name for name in _FIGURES if on_target[name].notna().any())
-        return Comparison(designs, f"No published design compares: they state only {stated}.")
-    label = designs["citation"] + "\n" + designs["variant"]
+        note = f"No published design compares: they state only {stated}."
+        return Comparison(designs, Note(note))
     # Beside several fronts, a label must say which one the design competes with.
+    rival = pd.Series("", designs.index)
     if rows["curve"].nunique() > 1:
-        label += ", GF(2^" + designs["m"].astype(str) + ")"
+        rival += ", GF(2^" + designs["m"].astype(str) + ")"
     if rows["target"].nunique() > 1:
-        label += ", " + designs["target"]
-    note = _assumptions(designs, {x, y}, len(on_target) - len(designs))
-    return Comparison(designs.assign(label=label), note)
+        rival += ", " + designs["target"]
+    label = designs["citation"] + "\n" + designs["variant"] + rival
+    brief = designs["citation"].map(_briefly) + rival.str.replace(", ", "\n", n=1)
+    assumed = _assumptions(designs, {x, y}, len(on_target) - len(designs))
+    return Comparison(designs.assign(label=label, brief=brief), assumed)
 
 
-def _assumptions(designs: pd.DataFrame, axes: set[str], left_out: int) -> str:
+def _briefly(citation: str) -> str:
+    """The first author and the year."""
+    return f"{citation.split()[0]} {citation.split()[-1]}"
+
+
+def _assumptions(designs: pd.DataFrame, axes: set[str], left_out: int) -> Note:
     sentences = ["Published: same genus, field size and target; curves and methods differ."]
+    differing = ["curves", "methods"]
     if (designs["target"] != "asic").any():
         counted = "count as LUTs, as in area" if "area" in axes else "are not counted"
         sentences.append(f"Their figures are from vendors' tools, and block RAMs {counted}.")
+        differing.append("tools")
     if (designs["target"] == "asic").any():
         sentences.append("Each ASIC has its own process and clock, and nothing is scaled.")
-    caveats = designs[["citation", "caveat"]].dropna().drop_duplicates()
-    sentences += [f"{citation}: {caveat}." for citation, caveat in caveats.to_numpy()]
+        differing += ["processes", "clocks"]
+    brief = [f"Published: {', '.join(differing[:-1])} and {differing[-1]} differ."]
+    for citation, caveat in designs[["citation", "caveat"]].dropna().drop_duplicates().to_numpy():
+        sentences.append(f"{citation}: {caveat}.")
+        brief.append(f"{citation.split()[0]}: {caveat}.")
     if left_out:
         sentences.append(f"Left out for lack of these figures: {left_out}.")
-    return " ".join(sentences)
+        brief.append(
+            f"{left_out} more lack these figures." if left_out > 1 else "1 more lacks them."
+        )
+    return Note(" ".join(sentences), " ".join(brief))
 
 
 @cache

@@ -1,45 +1,19 @@
 import subprocess
 import sys
+from io import BytesIO
 from itertools import combinations
 from xml.etree import ElementTree
 
 import matplotlib
-import numpy as np
 import pandas as pd
 import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.cost.target_file import load_target
-from hwsw_explore.report.plots.figure import figure_bytes, new_axes
+from hwsw_explore.report.plots.figure import new_axes
 from hwsw_explore.report.plots.published import comparable
 from tests.support.cli import hwsw
-
-
-def labels(axes):
-    axes.figure.canvas.draw()
-    return [text for text in axes.texts if text.get_visible() and not text.get_in_layout()]
-
-
-def note(axes):
-    return " ".join(word for t in axes.texts if t.get_in_layout() for word in t.get_text().split())
-
-
-def fronts(axes):
-    steps = (line for line in axes.lines if line.get_drawstyle() == "steps-post")
-    return [line.get_xydata().tolist() for line in steps]
-
-
-def legend(axes):
-    return [text.get_text() for text in axes.get_legend().get_texts()]
-
-
-def made_up(count, **columns):
-    """Designs that are all on the front."""
-    digit = np.arange(1, count + 1)
-    rows = {"digit": digit, "area": 1000 + 90 * digit, "time_us": 500 / digit}
-    return hx.load(
-        pd.DataFrame(rows | {"curve": "B-163", "target": "artix7", "status": "ok"} | columns)
-    )
+from tests.support.plots import fronts, labels, legend, made_up, note
 
 
 def test_each_curve_has_its_front_and_software_shows_at_area_0(results):
@@ -79,7 +53,7 @@ def test_labels_stay_apart_and_inside_at_any_size(size):
 def test_many_groups_each_look_different():
     table = made_up(20, formulas=[f"set{n}" for n in range(20)])
     handles = hx.plot(table, by="formulas").get_legend().legend_handles[:20]
-    assert len({(each.get_color(), each.get_marker()) for each in handles}) == 20
+    assert len({(str(each._unscaled_dash_pattern), each.get_marker()) for each in handles}) == 20
     with pytest.raises(hx.DesignError, match="would need 60 colours"):
         hx.plot(made_up(60, formulas=[f"set{n}" for n in range(60)]), by="formulas")
 
@@ -98,7 +72,7 @@ def test_a_figure_that_no_design_has(results):
 
 def test_lines_show_the_best_of_each_curve_and_say_so(results):
     axes = hx.plot(results, x="digit", y="cycles")
-    assert legend(axes) == ["B-163", "g2-f3f0-83"]
+    assert list(legend(axes)) == ["B-163", "g2-f3f0-83", "without digit"]
     assert axes.lines[0].get_xydata().tolist() == [[4, 4652], [16, 1412]]
     assert list(axes.lines[1].get_ydata()) == [1627899, 1627899]  # software has no digit
     assert "lowest cycles over partition, host" in note(axes)
@@ -138,11 +112,17 @@ def test_a_plot_says_what_it_assumes_of_published_designs():
     assert "No published design" in note(hx.plot(made_up(3), published=True))
 
 
+def svg_with_text(axes):
+    svg = BytesIO()
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        axes.figure.savefig(svg, format="svg")
+    return svg.getvalue().decode()
+
+
 def test_text_stays_text():
     names = ["$\\nonsense{$", "_a$b$<c>"]
     axes = hx.plot(made_up(2, curve=names))
-    with matplotlib.rc_context({"svg.fonttype": "none"}):
-        svg = figure_bytes(axes, "svg").decode()
+    svg = svg_with_text(axes)
     assert ">$\\nonsense{$</text>" in svg
     assert ">_a$b$&lt;c&gt;</text>" in svg
 
@@ -150,8 +130,7 @@ def test_text_stays_text():
 @pytest.mark.parametrize("unprintable", ["\udce9", "\ufffe", "\x07"])
 def test_a_name_that_cannot_be_printed_gives_a_valid_file(unprintable):
     axes = hx.plot(made_up(2, curve=[f"a{unprintable}b", "c"]))
-    with matplotlib.rc_context({"svg.fonttype": "none"}):
-        svg = ElementTree.fromstring(figure_bytes(axes, "svg"))
+    svg = ElementTree.fromstring(svg_with_text(axes))
     assert "a b" in svg.itertext()
 
 
@@ -185,6 +164,8 @@ assert dict.__eq__(before, matplotlib.rcParams) and "matplotlib.pyplot" not in s
         ({"kind": "schedule"}, "kind=schedule is not for a table"),
         ({"kind": "heatmap", "x": "digit", "y": "host"}, "a heat map shows one curve"),
         ({"x": "digit", "published": True}, "published does not apply to kind=lines"),
+        ({"kind": "heatmap", "by": "area,cycles"}, "a heat map shows one figure"),
+        ({"by": "digit,hots"}, "Did you mean 'host'?"),
         ({"out": "plot.jpg"}, "Accepted: .png, .svg, .pdf"),
     ],
 )

@@ -1,0 +1,60 @@
+"""The words of a plot, as plain text that is not yet escaped for any library."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+import pandas as pd
+
+from hwsw_explore.files.spelling import spell
+from hwsw_explore.results.columns import ordered_values
+from hwsw_explore.results.table import FRONT_KEYS
+
+_NAMES_IN_A_TITLE = 3
+
+
+class Note(NamedTuple):
+    """Small print under a plot. A small page has the `brief` wording, if there is one."""
+
+    text: str
+    brief: str | None = None
+
+
+def cut(text: str, limit: int = 32) -> str:
+    """The text with at most `limit` characters.
+
+    >>> cut("curves/of/my/own/koblitz.toml", 18)
+    'curves…oblitz.toml'
+    """
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 3]}\N{HORIZONTAL ELLIPSIS}{text[limit // 3 - limit + 1 :]}"
+
+
+def cut_apart(texts: Sequence[str], limit: int = 32) -> list[str]:
+    """The texts cut to `limit` characters, or to as few more as keep different ones different."""
+    attempts = ([cut(text, each) for text in texts] for each in count(limit))
+    return next(each for each in attempts if len(set(each)) == len(set(texts)))
+
+
+def subject(rows: pd.DataFrame) -> str:
+    """The curves and targets, for a title."""
+    names = []
+    for key in FRONT_KEYS:
+        values = cut_apart([spell(value) for value in ordered_values(rows, key)])
+        names.append(
+            ", ".join(values) if len(values) <= _NAMES_IN_A_TITLE else f"{len(values)} {key}s"
+        )
+    return " on ".join(filter(None, names))
+
+
+def values_texts(rows: pd.DataFrame, knobs: Sequence[str]) -> list[str]:
+    """Each row's values of these knobs, with a dash for one that does not apply."""
+    columns = [cut_apart([spell(value) for value in rows[knob].tolist()], 28) for knob in knobs]
+    texts = []
+    for place in range(len(rows)):
+        words = [column[place] for column in columns]
+        while words and not words[-1]:
+            words.pop()
+        texts.append(", ".join(word or "\N{EN DASH}" for word in words))
+    return texts
