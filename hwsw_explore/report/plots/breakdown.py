@@ -105,7 +105,7 @@ def _draw_bars(page: Page, bars: Sequence[_Share], most: int) -> None:
     for patch, bar in zip(drawn, bars, strict=True):
         patch.set(**_look(bar.group))
     axes.bar_label(drawn, [f"{bar.size:,}" for bar in bars], padding=3, fontsize=page.type.legend)
-    name_ticks(axes.yaxis, cut_apart([bar.name for bar in bars], 24))
+    name_ticks(axes.yaxis, [*map(plot_text, cut_apart([bar.name for bar in bars], 24))])
     axes.tick_params("y", labelsize=page.type.legend)
     axes.set_ylim(len(bars) - 0.5, -0.5)
     axes.margins(x=0.12)

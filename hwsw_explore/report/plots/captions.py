@@ -10,7 +10,7 @@ from hwsw_explore.files.spelling import spell
 from hwsw_explore.results.columns import ordered_values
 from hwsw_explore.results.table import FRONT_KEYS
 
-_NAMES_IN_A_TITLE = 3
+_NAMES_IN_A_TITLE, _THEIR_CHARACTERS = 3, 40
 
 
 class Note(NamedTuple):
@@ -42,9 +42,9 @@ def subject(rows: pd.DataFrame) -> str:
     names = []
     for key in FRONT_KEYS:
         values = cut_apart([spell(value) for value in ordered_values(rows, key)])
-        names.append(
-            ", ".join(values) if len(values) <= _NAMES_IN_A_TITLE else f"{len(values)} {key}s"
-        )
+        listed = ", ".join(values)
+        few = len(values) <= _NAMES_IN_A_TITLE and len(listed) <= _THEIR_CHARACTERS
+        names.append(listed if few else f"{len(values)} {key}s")
     return " on ".join(filter(None, names))
 
 

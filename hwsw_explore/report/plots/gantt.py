@@ -58,7 +58,7 @@ def draw_schedule(options: PageOptions, result: Result, subject: str, block: str
         _mark_block(axes, labels, scheduled, offset, len(lanes))
         offset += scheduled.length
     page.set_titles(subject, "cycle")
-    name_ticks(axes.yaxis, lanes)
+    name_ticks(axes.yaxis, [*map(plot_text, lanes)])
     axes.tick_params("y", labelsize=page.type.legend)
     axes.set(xlim=(0, max(offset, 1)), ylim=(len(lanes) - 0.4, -0.5 - _heading_height(len(lanes))))
     count_ticks(axes.xaxis)

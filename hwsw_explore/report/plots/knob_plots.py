@@ -11,6 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.patches import Rectangle
 
 from hwsw_explore.errors import DesignError
+from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.report.plots import groups, marks, scales
 from hwsw_explore.report.plots.captions import Note, cut_apart
@@ -20,12 +21,15 @@ from hwsw_explore.report.plots.legend import Entry
 from hwsw_explore.report.plots.origins import origins
 from hwsw_explore.report.plots.page import Page
 from hwsw_explore.report.plots.selection import Selection
+from hwsw_explore.report.plots.typeset import widest_syllable, wrap
 from hwsw_explore.results.columns import ordered_values, title, varying_knobs
 from hwsw_explore.results.expression import higher_is_better
 
 _MAX_WRITTEN_CELLS = 400
 #: A line with more points has a marker on only some.
 _MAX_MARKERS = 16
+#: The share of the page's width that the names under the axes can count on.
+_NAMED_WIDTH = 0.6
 _LEVEL = {"linestyle": (0, (1, 3)), "linewidth": 0.7}
 
 
@@ -56,7 +60,7 @@ def draw_lines(page: Page, selection: Selection) -> None:
     if numeric:
         scales.scale_axis(axes, "x", across.dropna(), tick_each=True)
     else:
-        _name_ticks(axes.xaxis, rows, x)
+        _name_ticks(page, axes.xaxis, rows, x)
         axes.set_xlim(-0.5, across.max() + 0.5)
     if rows[x].isna().any():
         level = marks.sample(page, marks.Style(marker=""), marks.FULL, **_LEVEL)
@@ -88,8 +92,8 @@ def draw_heat_map(page: Page, selection: Selection) -> None:
             value = cells[row, column]
             texts = [scales.rounded(value), scales.abridged(value)]
             labels.add(column - 0.5, row, 1, 1, texts, ink_on(scales.SHADES(norm(value))))
-    _name_ticks(axes.xaxis, rows, x)
-    _name_ticks(axes.yaxis, rows, y)
+    _name_ticks(page, axes.xaxis, rows, x)
+    _name_ticks(page, axes.yaxis, rows, y)
     sources = origins(rows, [by])
     page.add_notes([*_best_note(rows, "cell", by, [rows[x], rows[y]]), *sources.notes])
     if sources.mixed:
@@ -121,6 +125,15 @@ def _best_note(
     return [Note(text, f"{word.capitalize()} over {others}.")]
 
 
-def _name_ticks(axis: Axis, rows: pd.DataFrame, name: str) -> None:
-    names = cut_apart([spell(value) for value in ordered_values(rows, name)], 20)
-    scales.name_ticks(axis, names, thin=rows[name].dtype.kind in "iuf")
+def _name_ticks(page: Page, axis: Axis, rows: pd.DataFrame, name: str) -> None:
+    """Name a column's values. Words under the axes are wrapped, or else they stand upright."""
+    values, size = [spell(value) for value in ordered_values(rows, name)], page.type.tick
+    names = list(map(plot_text, cut_apart(values, 20 if page.compact else 28)))
+    numeric = rows[name].dtype.kind in "iuf"
+    if axis is page.axes.xaxis and not numeric:
+        pitch = _NAMED_WIDTH * page.width / len(names)
+        if all(widest_syllable(each, size) <= pitch for each in names):
+            names = [wrap(each, pitch, size) for each in names]
+        elif page.compact:
+            names = list(map(plot_text, cut_apart(values, 13)))
+    scales.name_ticks(axis, names, thin=numeric)

@@ -101,7 +101,7 @@ class Page:
 
     def set_legend(self, entries: Sequence[Entry], title: str = "", inside: bool = False) -> None:
         """Explain the marks. With `inside`, an empty corner of the axes may be used."""
-        names = cut_apart([text for _, text in entries], 48)
+        names = cut_apart([text for _, text in entries], 32 if self.compact else 48)
         size, width = self.type.legend, self.width - 4 * self.type.legend
         texts = [wrap(plot_text(text), width, size) for text in (cut(title, 96), *names)]
         named = [(sample, text) for (sample, _), text in zip(entries, texts[1:], strict=True)]

@@ -81,14 +81,15 @@ def pareto_view(selection: Selection, published: bool = False) -> ParetoView:
     ]
     best = pd.concat([front.rows for front in fronts])
 
-    knobs, notes = _label_knobs(rows, best, keys, repeat_numbers=keys != front_keys)
+    varying = varying_knobs(rows)
+    knobs, notes = _label_knobs(rows, best, varying, keys, repeat_numbers=keys != front_keys)
     if not comparing.all():
         notes.append(Note("Designs that ran a scalar of their own are on no front."))
     others = rows[:0]
     if published:
         others, note = comparable(rows, x, y)
         sources.notes.append(note)
-    series = _digit_series(parts, sources)
+    series = _digit_series(parts, sources, varying)
     notes += sources.notes
     return ParetoView(keys, parts, shade, front_keys, fronts, sources, series, knobs, others, notes)
 
@@ -107,28 +108,31 @@ def _front(rows: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
     return best.sort_values(x, ascending=not higher_is_better(x), kind="stable")
 
 
-def _digit_series(parts: Sequence[Group], sources: FigureOrigins) -> list[tuple[int, pd.DataFrame]]:
-    series = []
-    for number, part in enumerate(parts):
-        knobs = varying_knobs(part.rows)
-        if "digit" in knobs:
-            others = [part.rows[knob] for knob in knobs if knob != "digit"]
-            alike = part.rows.groupby([sources.of_rows, *others], dropna=False)
-            series += [
-                (number, rows.sort_values("digit"))
-                for _, rows in alike
-                if len(rows) > 2 and rows["digit"].nunique() > 2
-            ]
-    return series
+def _digit_series(
+    parts: Sequence[Group], sources: FigureOrigins, varying: Sequence[str]
+) -> list[tuple[int, pd.DataFrame]]:
+    if "digit" not in varying:
+        return []
+    others = [knob for knob in varying if knob != "digit"]
+    return [
+        (number, rows.sort_values("digit"))
+        for number, (_, part) in enumerate(parts)
+        for _, rows in part.groupby([sources.of_rows, *others], dropna=False)
+        if len(rows) > 2 and rows["digit"].nunique() > 2
+    ]
 
 
 def _label_knobs(
-    rows: pd.DataFrame, best: pd.DataFrame, keys: Sequence[str], repeat_numbers: bool
+    rows: pd.DataFrame,
+    best: pd.DataFrame,
+    varying: list[str],
+    keys: Sequence[str],
+    repeat_numbers: bool,
 ) -> tuple[list[str], list[Note]]:
     """The knobs whose values the labels give, and notes that name them and the other knobs."""
     # Along a front that runs through several groups, their numbers are short enough to repeat.
     told = [key for key in keys if not (repeat_numbers and rows[key].dtype.kind in "iuf")]
-    varying = [knob for knob in varying_knobs(rows) if knob not in told]
+    varying = [knob for knob in varying if knob not in told]
     if any(key not in COLUMN_TYPES for key in told):  # the user's own name for some knobs' values
         parts = groups.parts_of(rows, told)
         varying = [knob for knob in varying if any(differs(part, knob) for _, part in parts)]

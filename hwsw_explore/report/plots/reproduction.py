@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hwsw_explore.files.markup import plot_text
 from hwsw_explore.report.plots import groups, marks
 from hwsw_explore.report.plots.captions import Note, cut_apart
 from hwsw_explore.report.plots.figure import BLUE, INK, RED
@@ -107,7 +108,7 @@ def _draw_errors(page: Page, parts: list[groups.Group]) -> None:
         if place % 2:
             axes.axhspan(place - 0.5, place + 0.5, color="#F0F0F0", lw=0, zorder=0, in_layout=False)
     axes.axvline(0, **_EQUAL)
-    name_ticks(axes.yaxis, cut_apart([name for name, _ in parts], 24))
+    name_ticks(axes.yaxis, [*map(plot_text, cut_apart([name for name, _ in parts], 24))])
     axes.tick_params("y", labelsize=page.type.legend, length=0)
     axes.set_ylim(len(parts) - 0.5, -0.5)
     number_ticks(axes.xaxis)

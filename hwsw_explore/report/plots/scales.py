@@ -14,7 +14,6 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import Formatter, FuncFormatter, Locator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from hwsw_explore.files.markup import plot_text
 from hwsw_explore.report.plots.page import Page
 from hwsw_explore.report.plots.typeset import text_width
 
@@ -143,8 +142,8 @@ def count_ticks(axis: Axis) -> None:
 
 
 def name_ticks(axis: Axis, names: Sequence[str], thin: bool = False) -> None:
-    """Name the places 0, 1, 2 and so on. Rising numbers may be thinned out, and words may not."""
-    texts, places = dict(enumerate(map(plot_text, names))), range(len(names))
+    """Put escaped names at 0, 1, 2 and so on. Rising numbers may be thinned out, words not."""
+    texts, places = dict(enumerate(names)), range(len(names))
     if thin:
         steps = range(1 + (len(names) - 1) // _MAX_NAMED_TICKS, len(names) + 1)
         axis.set_major_locator(FittedTicks(lambda low, high: (places[::step] for step in steps)))

@@ -1,6 +1,7 @@
 """Measuring and wrapping text, and checking the user's mathematics. Lengths are in points."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from hwsw_explore.files.markup import plot_text
 _DOLLAR = re.compile(r"(?<!\\)\$")
 #: A word runs to the next space that is outside mathematics.
 _WORD = re.compile(r"(?:\\\$|\$(?:\\\$|[^$])*\$|\S)+")
-_PIECE = re.compile(r"\\\$|\$(?:\\\$|[^$])*\$|.")
+#: A word that is too long is broken after a hyphen or the like, or else between characters.
+_SYLLABLE = re.compile(r"(?:\\\$|\$(?:\\\$|[^$])*\$|[^-_/…])*[-_/…]?")
+_CHARACTER = re.compile(r"\\\$|\$(?:\\\$|[^$])*\$|.")
 _PARSER_NOISE = re.compile(r"^\w+Exception: |(, found .*)?\s*\(at char.*")
 _SCREEN_DPI = 100
 
@@ -56,14 +59,29 @@ def wrap(text: str, width: float, size: float) -> str:
     for paragraph in text.split("\n"):
         lines.append("")
         for word in _WORD.findall(paragraph):
-            pieces = [word] if text_width(word, size) <= width else _PIECE.findall(word)
-            for place, piece in enumerate(pieces):
+            for place, piece in enumerate(_pieces(word, width, size, (_SYLLABLE, _CHARACTER))):
                 longer = lines[-1] + " " * (place == 0) + piece if lines[-1] else piece
                 if lines[-1] and text_width(longer, size) > width:
                     lines.append(piece)
                 else:
                     lines[-1] = longer
     return "\n".join(lines)
+
+
+def _pieces(word: str, width: float, size: float, breaks: Sequence[re.Pattern[str]]) -> list[str]:
+    if not breaks or text_width(word, size) <= width:
+        return [word]
+    parts = filter(None, breaks[0].findall(word))
+    return [piece for part in parts for piece in _pieces(part, width, size, breaks[1:])]
+
+
+def widest_syllable(text: str, size: float) -> float:
+    """The least width to which escaped text can be wrapped with no break between letters."""
+    words = _WORD.findall(text)
+    return max(
+        (text_width(each, size) for word in words for each in _SYLLABLE.findall(word) if each),
+        default=0,
+    )
 
 
 def with_mathematics(option: str, text: object) -> str:

@@ -93,13 +93,15 @@ def test_a_users_axes_keep_to_their_own_part_of_the_figure(sources, layout):
     assert faults(figure) == []
 
 
-def test_a_page_of_free_size_grows_for_its_legend():
-    table = made_up(40, formulas=[f"formulae of the author number {n}" * 2 for n in range(40)])
-    assert faults(hx.plot(table, by="formulas").figure) == []
+def test_a_page_of_free_size_grows_for_its_text():
+    table = made_up(45, multipliers=1, host=[f"the processor number {n}" for n in range(45)])
+    figure = hx.plot(table, "multipliers", "host", "area", kind="heatmap").figure
+    assert faults(figure) == []
+    assert figure.get_figheight() > 5
 
 
 def test_what_cannot_fit_is_refused_and_on_a_users_axes_warned_of(tmp_path):
-    table = made_up(30, formulas=[f"formulae {n}" for n in range(30)])
+    table = made_up(16, formulas=[f"the formulae of author {n}" for n in range(16)])
     message = r"does not fit on 3.4x2.6 inches. Accepted: a larger size, or fewer groups"
     with pytest.raises(hx.DesignError, match=message):
         hx.plot(table, by="formulas", size=COLUMN, out=tmp_path / "plot.pdf")
@@ -160,10 +162,12 @@ def test_the_user_saves_truetype_fonts_too():
     figure.savefig(alone, format="pdf")
     assert fonts(alone.getvalue()) == ({b"CIDFontType2"}, True)
     assert matplotlib.rcParams["pdf.fonttype"] == 3
-    # Text that is coded for one kind of font would be garbled in another.
+    # Text that is coded in two bytes, for TrueType, would be garbled in the book's Type 3 font.
     with matplotlib.rc_context({"pdf.compression": 0}), PdfPages(book) as pages:
         pages.savefig(figure)
-    assert b"(LUTs)".replace(b"(", b"\\(").replace(b")", b"\\)") in book.getvalue()
+    assert fonts(book.getvalue())[0] == {b"Type3"}
+    assert b"(\0P" not in book.getvalue()
+    assert b"(P" in book.getvalue()
 
 
 def test_the_users_titles_replace_ours_and_an_empty_one_is_left_out():
@@ -175,8 +179,10 @@ def test_the_users_titles_replace_ours_and_an_empty_one_is_left_out():
 
 def test_a_long_title_is_wrapped_outside_its_mathematics():
     formula = r"$y^2 + x y = x^3 + a x^2 + b$"
-    axes = hx.plot(made_up(3), size=COLUMN, title=f"Multiples of a point on the curve {formula}")
-    assert axes.get_title().split("\n") == ["Multiples of a point on the curve", formula]
+    axes = hx.plot(
+        made_up(3), size=COLUMN, title=f"Multiples of a point on the binary curve {formula}"
+    )
+    assert axes.get_title().split("\n") == ["Multiples of a point on the binary curve", formula]
     assert faults(axes.figure) == []
 
 

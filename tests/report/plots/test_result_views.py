@@ -112,7 +112,7 @@ def test_what_a_result_cannot_show(result):
     for source, options, message in [
         (software, {}, "the host sets the pace"),
         (software, {"kind": "area"}, "needs hardware"),
-        (replace(result, host_cycles=None), {"kind": "time"}, "firmware is measured as a whole"),
+        (replace(result, cycle_shares=()), {"kind": "time"}, "firmware is measured as a whole"),
         (result, {"block": "stp"}, "Did you mean 'step'"),
         (result, {"x": "area"}, "x does not apply"),
     ]:
