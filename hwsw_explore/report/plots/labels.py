@@ -25,8 +25,7 @@ _DISTANCES = (5, 10, 17, 26, 38, 54, 74)
 _LEADER_FROM = 6
 _MARKER_RADIUS = 3
 _GAP = 1.5
-#: Nearer than this to another labelled point, a label would seem to be that one's: with a leader
-#: line, and without one.
+#: A label keeps this far from other labelled points, and without a leader line from any other.
 _CLEARANCE, _CLEARANCE_ALONE = 5, 8
 #: Points that are nearer than this share a label, if theirs are the same.
 _CLUSTER = 9
@@ -140,7 +139,7 @@ def _is_plain(
     rivals, others = (
         each[np.hypot(*(each - anchor).T) > _MARKER_RADIUS] for each in (labelled, markers)
     )
-    near = _covered(boxes, rivals, _CLEARANCE_ALONE) + _covered(boxes, others, _CLEARANCE)
+    near = _covered(boxes, others, _CLEARANCE_ALONE)
     return np.asarray((_covered(boxes, rivals, _CLEARANCE) == 0) & (led | (near == 0)))
 
 
