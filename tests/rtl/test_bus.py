@@ -167,6 +167,19 @@ def test_an_early_read_of_the_ports_is_wrong():
     assert not outcome.on_time
 
 
+@pytest.mark.parametrize("bus", BUSES)
+def test_a_transfer_during_a_run_is_not_postponed_and_hides_no_other(bus):
+    design = build(hx.Design(**KNOBS, bus=bus)).coprocessor
+    simulator = make_simulator(generate(design), "auto")
+    master = BUSES[bus].master(design, simulator)
+    master.write("start", 1)
+    master.read("Q_x")
+    assert master.read(STATUS) == 1 << BUSY_BIT
+    master.write("start", 1)
+    assert simulator.run_until("idle", 10**5)
+    assert not simulator.run_until("done", 10**5)
+
+
 def test_the_status_can_be_polled_while_the_core_is_busy():
     design = build(hx.Design(**KNOBS)).coprocessor
     checker = ApbChecker(generate(design))

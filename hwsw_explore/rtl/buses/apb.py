@@ -1,6 +1,6 @@
 """AMBA 3 APB, and the same handshake at widths that AMBA does not have."""
 
-from pyrtl import Input, Register, WireVector
+from pyrtl import Input, WireVector
 
 from hwsw_explore.compile.address_map import AddressMap
 from hwsw_explore.rtl.buses.protocol import (
@@ -11,6 +11,7 @@ from hwsw_explore.rtl.buses.protocol import (
     address_bits,
     last_cycle,
     locked,
+    refusal,
     split_address,
 )
 from hwsw_explore.rtl.logic import output
@@ -40,19 +41,12 @@ endtask
 
 
 def _slave(layout: AddressMap, cycles: int, busy: WireVector, read_data: WireVector) -> HostAccess:
-    """The slave. A transfer that meets a locked window in any of its cycles is refused.
-
-    Its first cycle counts because a RAM is slow to read, and its last because a master might
-    change the address late.
-    """
     selected, enabled, writing = (Input(1, name) for name in ("PSEL", "PENABLE", "PWRITE"))
     address = Input(address_bits(layout, ApbMaster.stride(layout.width)), "PADDR")
     data = Input(layout.width, "PWDATA")
     window, chunk = split_address(layout, address)
     ready = last_cycle(cycles, selected)
-    was_refused = Register(1, "bus_refused", reset_value=0)
-    refused = was_refused | locked(layout, window, busy)
-    was_refused.next <<= selected & ~ready & refused
+    refused = refusal(locked(layout, window, busy), selected, ready)
     output("PREADY", ready)
     output("PSLVERR", failed := ready & refused)
     output("PRDATA", read_data)

@@ -10,6 +10,7 @@ from hwsw_explore.rtl.buses.protocol import (
     Pin,
     last_cycle,
     locked,
+    refusal,
 )
 from hwsw_explore.rtl.logic import output, plus
 
@@ -46,19 +47,22 @@ def _slave(
     data = Input(address_map.width, "data_in")
     strobe = instruction[STROBE_BIT]
     served = Register(1, "bus_strobe", reset_value=0)
-    asked, is_locked = strobe ^ served, locked(address_map, window, busy)
-    ready = last_cycle(cycles, asked & ~is_locked)
+    asked = strobe ^ served
+    ready = last_cycle(cycles, asked)
+    refused = refusal(locked(address_map, window, busy), asked, ready)
+    accepted = ready & ~refused
+    # A refused request is used up too. Left pending, it would cancel the next toggle.
     served.next <<= select(ready, strobe, served)
 
     following = Register(address_map.chunk_bits, "bus_chunk", reset_value=0)
     chunk = select(instruction[FIRST_CHUNK_BIT], 0, following)
     following.next <<= select(ready, plus(chunk, 1), following)
     held = Register(address_map.width, "bus_data", reset_value=0)  # it may be part of a secret
-    offered = select(ready, read_data, held)
+    offered = select(accepted, read_data, held)
     held.next <<= offered
     output("data_out", offered)
-    write = ready & instruction[WRITE_BIT]
-    return HostAccess(window, chunk, data, write, Const(0, 1), asked & is_locked)
+    write = accepted & instruction[WRITE_BIT]
+    return HostAccess(window, chunk, data, write, Const(0, 1), ready & refused)
 
 
 class PortsMaster(BusMaster):
@@ -121,6 +125,9 @@ PORTS = BusProtocol(
         cycles. `data_out` is valid from the last of them.""",
         """**Nothing makes the host wait.** During a run only `status` and the interrupt's windows
         are served, and a host that goes on too early loses writes and reads old data.""",
+        """The drivers expect `instruction`, `address`, `data_in` and `data_out` on P1, P0, P2 and
+        P3 of an 8051, and on ports A, B, C and D of an AVR. An AVR's pins float until the driver's
+        set-up, so give the strobe a pull-down resistor.""",
         """**On an 8051, port 0 is open-drain** and cannot drive a 1. It carries `address`, so give
         each of its pins a pull-up resistor, such as 10 kilohms to the supply, small enough that
         a pin rises within a machine cycle. Port 3 reads `data_out`, and its latch must hold ones.

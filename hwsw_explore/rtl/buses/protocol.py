@@ -162,6 +162,18 @@ def locked(layout: AddressMap, window: WireVector, busy: WireVector) -> WireVect
     return busy & ~any_of(equals(window, layout.number(name)) for name in ALWAYS_SERVED)
 
 
+def refusal(is_locked: WireVector, asked: WireVector, ready: WireVector) -> WireVector:
+    """High from the first cycle in which a transfer meets a locked window, until it is `ready`.
+
+    Its first cycle counts because a RAM is slow to read, and its last because a master might
+    change the address late.
+    """
+    was_refused = Register(1, "bus_refused", reset_value=0)
+    refused = was_refused | is_locked
+    was_refused.next <<= asked & ~ready & refused
+    return refused
+
+
 def last_cycle(cycles: int, asked: WireVector) -> WireVector:
     """High in the last cycle of each transfer, while one is `asked` for."""
     age = Register((cycles - 1).bit_length(), "bus_age", reset_value=0)
