@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.host.cpus.lock_step import LockStep
 from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.crossing import DIRECT, Crossing
@@ -56,6 +57,16 @@ static void setup(void) { coprocessor_scalar_multiply_setup(); coprocessor_scala
 #define coprocessor_scalar_multiply_setup setup
 #define coprocessor_scalar_multiply in_the_background
 """
+# Around the example, so that it returns the library's status, or else 99 for a wrong point.
+STATUS_OR_FAILURE = """\
+#include "coprocessor.h"
+static uint32_t seen;
+static uint32_t noting(void) { return seen = coprocessor_scalar_multiply(); }
+#define coprocessor_scalar_multiply noting
+#undef main
+#define main checked
+"""
+RETURN_STATUS = "int example_main(void) { int bad = checked(); return seen ? seen : 99 * bad; }\n"
 
 
 @pytest.fixture(params=CPUS)
@@ -123,6 +134,25 @@ def test_only_counted_waits_need_the_designs_clocks(host, partition):
     assert outcome("", SLOW) == (1, True)
 
 
+@pytest.mark.parametrize("partition", ["field", "group"])
+@pytest.mark.parametrize(("host", "ratio"), [("arm7tdmi", 1), ("avr", 8)])
+def test_a_core_that_is_a_little_slow_gives_the_point_or_invalid(host, ratio, partition):
+    """The last run may outlast its wait although no transfer is lost, or hide the status.
+
+    The AVR's core stays fast enough for each transfer, since nothing detects one that is cut short.
+    """
+    require_cpu(host)
+    clocks = {"host_mhz": 8, "clock_mhz": 8 * ratio}
+    design = design_for(host, curve="B-163", partition=partition, validation=False, **clocks)
+    design = at_clock(design, clocks["clock_mhz"])
+    example = STATUS_OR_FAILURE + example_of(design, 11, host) + RETURN_STATUS
+    found = {
+        run_example(design, host, example, crossing=Crossing(ratio * Fraction(tenths, 10)))[0]
+        for tenths in (10, 9, 7, 5)
+    }
+    assert found == {0, INVALID}
+
+
 @pytest.mark.parametrize("partition", ["multiplier", "field", "group"])
 @pytest.mark.parametrize("host", MAPPED)
 def test_polling_takes_the_same_cycles_for_every_scalar(host, partition):
@@ -175,3 +205,15 @@ def test_the_calls_of_a_multiplication_in_the_background(tmp_path):
         assert core.run_until(IDLE, 10**5)
         assert (start(1 << 31, 1), irq(), finish()) == (INVALID, 0, (INVALID, (0, 0)))
         assert (start(1, 1), finish()) == (0, (INVALID, (0, 0)))
+
+        # A run that nobody finishes must not lend its result to the next key.
+        for restart in (library.coprocessor_scalar_multiply_setup, lambda: None):
+            assert start(*CURVE.base) == 0
+            restart()
+            store(elements, CURVE.base[0] | CURVE.base[1] << 32, 8)
+            library.coprocessor_set_scalar(other := (13).to_bytes(4, "little"))
+            assert library.coprocessor_scalar_multiply() == 0
+            assert (load(elements, 4), load(elements + 4, 4)) == CURVE.multiply(
+                other[0], CURVE.base
+            )
+            assert finish() == (INVALID, (0, 0))

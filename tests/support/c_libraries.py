@@ -13,7 +13,8 @@ _Transfer = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_int, c
 
 
 def sources_of(design, cpu=None, name="coprocessor"):
-    return c_sources(design.system, design.resolved.curve.field, design.constants, cpu, name=name)
+    field, crossing = design.resolved.curve.field, design.resolved.profile.crossing
+    return c_sources(design.system, field, design.constants, cpu, crossing=crossing, name=name)
 
 
 def example_of(design, scalar, cpu=None, name="coprocessor"):

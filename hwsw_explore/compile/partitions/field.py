@@ -51,7 +51,7 @@ def partition_field(request: CompileRequest) -> System:
     address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
-        exchanging_program(schedule, (), (Command(names.STATUS, 0),), run),
+        exchanging_program(schedule, (), (), run),
         Coprocessor(machine, schedule, datapath, Microcode(layout, (), (), ()), None, address_map),
         request.scalars,
     )

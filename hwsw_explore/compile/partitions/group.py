@@ -1,6 +1,5 @@
 """Group operations as microcode: the host runs the scalar loop and starts each block."""
 
-from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap, AddressWindow, Start
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import wire_datapath
@@ -45,11 +44,10 @@ def partition_group(request: CompileRequest) -> System:
             ]
         )
 
-    clear_guards = (Command(names.STATUS, 0),)
     address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
-        exchanging_program(schedule, upload_steps(machine, microcode), clear_guards, run),
+        exchanging_program(schedule, upload_steps(machine, microcode), (), run),
         Coprocessor(machine, schedule, datapath, microcode, None, address_map),
         request.scalars,
     )

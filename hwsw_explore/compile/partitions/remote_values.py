@@ -58,9 +58,9 @@ def upload_steps(machine: Machine, microcode: Microcode) -> Steps:
 
 
 def exchanging_program(
-    schedule: Schedule, upload: Steps, first: Steps, run: Callable[[BlockSchedule], Steps] | None
+    schedule: Schedule, upload: Steps, start: Steps, run: Callable[[BlockSchedule], Steps] | None
 ) -> HostProgram:
-    """The host's program: send the point, do `first`, `run` any loop, and fetch the result."""
+    """The host's program: send the point, `start` the core or `run` a loop, fetch the result."""
     program = schedule.program
     parameters = list(
         enumerate(schedule.parameters, max(len(program.inputs), len(program.outputs)))
@@ -73,8 +73,10 @@ def exchanging_program(
         outputs=tuple(range(len(program.outputs))),
         setup=(*upload, *(Send(_constant_window(name), cell) for cell, name in parameters)),
         prologue=(
+            # First, so that it cannot erase the record of a lost transfer.
+            *([Command(names.STATUS, 0)] if run else ()),
             *(Send(name, cell) for cell, name in enumerate(program.inputs)),
-            *first,
+            *start,
             *prologue,
         ),
         body=tuple(zip((block.name for block in program.body), body, strict=True)) if run else (),

@@ -37,6 +37,11 @@ def _variables(system: System, word_bits: int) -> str:
         "static RAM uint32_t status;",
         "static uint8_t bad_scalar;",
     ]
+    if not system.host.table:
+        lines += [
+            "/* Whether the core has a run of _start whose result has not been fetched yet. */",
+            "static volatile uint8_t started;",
+        ]
     taking = scalar.for_host if system.host.table else scalar.for_coprocessor
     return "\n".join([*lines, taking(system.scalars, word_bits)])
 
@@ -60,7 +65,9 @@ def _setup(
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
     body.append("bad_scalar = 1; /* until one is set */")
     if system.coprocessor:
-        body += ["BUS_SETUP();", *printer.block(host.setup)]
+        idle = "WAIT_UNTIL_IDLE(); /* a run may have outlived a restart of the processor */"
+        body += ["BUS_SETUP();", idle, *["started = 0;"] * (not host.table)]
+        body += printer.block(host.setup)
     return table + function("void ${name}_scalar_multiply_setup(void)", body)
 
 

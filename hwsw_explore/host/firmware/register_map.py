@@ -54,7 +54,8 @@ def window_names(address_map: AddressMap) -> dict[str, str]:
 
 def status_bits(causes: Sequence[str]) -> list[str]:
     """The `#define` line of each status bit but the busy bit."""
-    meanings = (IDENTITY, "the input is out of range, incomplete or off the curve", *causes)
+    invalid = "the input is out of range, incomplete or off the curve, or a transfer was lost"
+    meanings = (IDENTITY, invalid, *causes)
     return [
         f"#define {macro} {1 << bit:#x} {comment(text)}"
         for (bit, macro), text in zip(status_macros(causes).items(), meanings, strict=True)

@@ -146,9 +146,10 @@ def _sentences(
         affine = affine_names(max(len(program.inputs) // 2, 1))
         if state in program.inputs:
             yield f"The point's {affine[program.inputs.index(state)]}"
-        if state in program.outputs:
-            place = program.outputs.index(state)
-            yield f"The result's {affine[place] if program.aliases else f'coordinate {place}'}"
+        if state in program.outputs and program.aliases:
+            yield f"The result's {affine[program.outputs.index(state)]}"
+        elif state in program.outputs:
+            yield "A projective coordinate, which the conversion to affine form reads by this name"
     if window.starts is not None:
         yield "Writing the last chunk starts a run"
 

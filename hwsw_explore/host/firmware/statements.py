@@ -34,6 +34,7 @@ class StatementPrinter:
         self.branch_free, self.crossing = system.scalars.fixed_length, crossing
         self.windows = window_names(self.address_map) if self.address_map else {}
         self.guards_in_host = system.values_in_host
+        self.counts_waits = bool(system.host.table)
         self.flags = status_macros(system.host.causes)
 
     def block(self, block: Steps) -> list[str]:
@@ -93,17 +94,25 @@ class StatementPrinter:
                 return self._command(choices)
             case steps.SendScalar(windows):
                 return [f"SEND({window}, value_of_{window});" for window in windows]
-            case steps.ReadStatus() if self.guards_in_host:
-                receive = f"RECEIVE({names.STATUS}, (RAM word *)&core_status);"
-                return ["static RAM uint32_t core_status;", receive, "status |= core_status;"]
             case steps.ReadStatus():
-                return [f"RECEIVE({names.STATUS}, (RAM word *)&status);"]
+                return self._read_status()
             case steps.Wait(cycles):
                 if cycles is None:
                     return ["WAIT_UNTIL_IDLE();"]
                 rests = range(self.crossing.host_cycles(cycles), 0, -_LONGEST_WAIT)
                 return [f"WAIT({min(rest, _LONGEST_WAIT)});" for rest in rests]
         assert_never(action)
+
+    def _read_status(self) -> list[str]:
+        lines = [f"RECEIVE({names.STATUS}, (RAM word *)&status);"]
+        if self.guards_in_host:
+            receive = f"RECEIVE({names.STATUS}, (RAM word *)&core_status);"
+            lines = ["static RAM uint32_t core_status;", receive, "status |= core_status;"]
+        late = [
+            "if (status & ${NAME}_STATUS_BUSY) /* the core is slower than the waits assume */",
+            f"    status = {self.flags[names.INVALID_BIT]};",
+        ]
+        return lines + late * self.counts_waits
 
     def _command(self, choices: Sequence[steps.Command]) -> list[str]:
         assert self.address_map is not None

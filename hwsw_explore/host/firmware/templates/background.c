@@ -1,7 +1,4 @@
 #ifndef ${NAME}_BLOCKING_ONLY
-/* Whether the core's result belongs to the last start, and has not been fetched yet. */
-static volatile uint8_t started;
-
 uint32_t ${name}_start(void)
 {
     if (${name}_busy())

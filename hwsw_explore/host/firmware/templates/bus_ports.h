@@ -8,7 +8,12 @@
 /* Each of these moves so many chunks to or from the window that the address port names. */
 $routines
 
-#define BUS_SETUP() do { PORT_INSTRUCTION = 0; SET_PORT_DIRECTIONS(); } while (0)
+/* A reset may have left the strobe at 1, and lowering it then asks for a transfer. */
+#define BUS_SETUP() do { \
+    PORT_INSTRUCTION = 0; \
+    SET_PORT_DIRECTIONS(); \
+    DELAY(${NAME}_TRANSFER_CYCLES); \
+} while (0)
 #define SEND(name, data) \
     MOVE(${name}_bus_send_, ${NAME}_WINDOW_##name, ${NAME}_CHUNKS_##name, data)
 #define RECEIVE(name, data) \
