@@ -93,7 +93,7 @@ def _asked_for(row: Mapping[Any, Any], curve: object) -> dict[str, Any]:
     names = [name for name in row if name in KNOBS or "status" not in row]
     given = {name: row[name] for name in names if row[name] is not None}
     own_clock = row.get("host") == NO_HOST.name or "host_mhz" in given
-    if given.get("clock_mhz") == row.get("fmax_mhz") and own_clock:
+    if given.get("clock_mhz") == (row.get("fmax_mhz") or row.get("host_mhz")) and own_clock:
         given.pop("clock_mhz", None)
     knobs = Design(**given).knobs()
     if "curve" not in knobs:

@@ -127,6 +127,11 @@ declare(
         lambda knobs: None if knobs.get("host_mhz") else knobs["host"].clock_mhz,
     ),
     after="target",
+    requires=Requirement(
+        "hardware, since host_mhz gives the only clock",
+        ("partition", "host_mhz"),
+        lambda knobs: knobs["partition"] != "software" or not knobs.get("host_mhz"),
+    ),
     redoes=Redoes.NOTHING,
     title="clock (MHz)",
     optional=True,

@@ -148,3 +148,12 @@ def test_a_bus_that_cannot_be_had(knobs, message):
 def test_software_has_no_bus_to_be_too_wide():
     with pytest.warns(HwswWarning, match="bus_width has no effect"):
         assert hx.evaluate(**SMALL, host="avr", partition="software", bus_width=32).verified
+
+
+def test_a_software_row_does_not_pass_its_hosts_clock_on_to_a_core():
+    knobs = {"curve": "sect113r1", "scalar_bits": 9, "host": "avr", "host_mhz": 8}
+    row = hx.evaluate(**knobs, partition="software").row()
+    assert hx.evaluate(row, partition="full").time_us == hx.evaluate(**knobs).time_us
+    with pytest.warns(hx.HwswWarning, match="clock_mhz has no effect"):
+        rows = hx.sweep(**knobs, partition="software", clock_mhz=[40, 80], jobs=1)
+    assert rows["clock_mhz"].tolist() == [8]
