@@ -41,7 +41,10 @@ _NOT_CLEARED = "What a run leaves in registers or memory is open to scan chains 
 def datasheet(built: Build, result: Result, name: str, files: Collection[str]) -> str:
     """The text of `datasheet.md`, with the figures of `result`, for a folder with these files."""
     hardware, design = built.coprocessor, built.resolved.design
-    rows = [*(_core_rows(built, hardware, result) if hardware else ()), *_time_rows(built, result)]
+    rows = [
+        *(_core_rows(built, hardware, result, name) if hardware else ()),
+        *_time_rows(built, result),
+    ]
     parts = [
         f"# {markdown_text(name)}",
         _summary(built),
@@ -77,10 +80,12 @@ def _summary(built: Build) -> str:
     )
 
 
-def _core_rows(built: Build, hardware: Coprocessor, result: Result) -> Iterator[tuple[str, str]]:
+def _core_rows(
+    built: Build, hardware: Coprocessor, result: Result, name: str
+) -> Iterator[tuple[str, str]]:
     bus, target = hardware.machine.bus, built.resolved.target
     title = BUSES[bus.kind].title(bus.width)
-    yield "Bus", f"{title}, {bus.width} bits, {bus.cycles} cycles for each transfer"
+    yield "Bus", f"{title}, {bus.width} bits, {bus.cycles} cycles of `clk` for each transfer"
     yield (
         "Interrupt",
         f"`{IRQ}`, active high, latched at the end of each run, with enable and clear",
@@ -96,6 +101,11 @@ def _core_rows(built: Build, hardware: Coprocessor, result: Result) -> Iterator[
     yield "Clock and reset", f"{clock}; `rst` is synchronous and active high"
     host_clock = f"The host runs at {result.host_mhz:g} MHz. " if result.host_mhz else ""
     yield "Clock crossing", host_clock + built.resolved.profile.crossing.assumption(bus)
+    if firmware_cpu(built) and not BUSES[bus.kind].is_mapped:
+        yield "Driver", "It counts its delays for these clocks. **A slower core does not work**"
+    elif firmware_cpu(built) and not hardware.digits:
+        polling = f"`{name.upper()}_POLLING`"
+        yield "Driver", f"It counts its waits for these clocks. **A slower core needs** {polling}"
 
 
 def _size(result: Result) -> str:
@@ -110,7 +120,8 @@ def _size(result: Result) -> str:
 def _time_rows(built: Build, result: Result) -> Iterator[tuple[str, str]]:
     def lasting(cycles: int | None) -> str:
         assert cycles is not None
-        return f"{cycles:,} cycles, {_rounded(cycles / result.clock_mhz, 4)} µs"
+        unit = "cycles of `clk`" if built.coprocessor and result.host_mhz else "cycles"
+        return f"{cycles:,} {unit}, {_rounded(cycles / result.clock_mhz, 4)} µs"
 
     profile = built.resolved.profile
     if profile == NO_HOST:
@@ -121,7 +132,7 @@ def _time_rows(built: Build, result: Result) -> Iterator[tuple[str, str]]:
         yield "Clock", f"{result.clock_mhz:g} MHz"
     span = "from the first write to the last read" if built.coprocessor else "for one call"
     span += ", set-up aside" * bool(built.system.host.setup)
-    scalar = ", with a typical k" * (result.cycles != result.cycles_max)
+    scalar = ", with a typical k" * (not built.resolved.design.fixed_length)
     yield "Latency", f"{lasting(result.cycles)} {span}{scalar}"
     yield "Worst case", lasting(result.cycles_max)
     if result.core_cycles is not None:
@@ -147,8 +158,11 @@ def _file_rows(built: Build, name: str, files: Collection[str]) -> Iterator[tupl
     library = [file for file in ending(".h", ".c") if file not in (f"{name}.h", EXAMPLE)]
     compiling = "The C library, in C99", "cc -c *.c"
     if cpu := firmware_cpu(built):
-        command = CPUS[cpu].compile_command(built.resolved.profile.wait_states)
-        compiling = "The C library. The latency assumes these options", command
+        profile = built.resolved.profile
+        claim = "The latency is the profile's, and was not measured on this code"
+        if profile.name == cpu:  # a CPU's own profile is fitted to this firmware
+            claim = "The latency assumes these options"
+        compiling = f"The C library. {claim}", CPUS[cpu].compile_command(profile.wait_states)
     groups = (
         ([verilog], "The core", f"verilator --lint-only -Wall {verilog}"),
         (

@@ -23,6 +23,10 @@ _SYSTEM_RDL = """
     woset wot wr wset wuser wzc wzs wzt
 """
 _BUFFER_MODULE = "bus_buffer"
+_PRIMITIVE = re.compile(
+    r"LUT\d|FD[CPRS]\w?|[IO]?BUF[GT]?|INV|MUXF\d|CARRY\d|(RAM|RAMB|SRLC?)\d\w*|VCC|GND"
+    r"|CCU2C|DP16KD|TRELLIS_\w+"
+)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _COMMAND = re.compile(rf"hwsw export {re.escape(DESIGN)}(?: --name (\w+))?", re.ASCII)
 _MOST_BYTES_READ = 1 << 16
@@ -52,11 +56,13 @@ def check_name(name: object, other_files: Iterable[str]) -> str:
         fault = f"would hide the C header <{name.lower()}.h>"
     elif name == _BUFFER_MODULE:
         fault = "is that of a module in the synthesis script"
+    elif _PRIMITIVE.fullmatch(name):
+        fault = "is that of a cell in an FPGA's library"
     elif _WINDOWS_DEVICE.fullmatch(name):
         fault = "cannot name a file on Windows"
     else:
         return name
-    raise DesignError(f"the name {name!r} {fault}. Try {name}_core")
+    raise DesignError(f"the name {name!r} {fault}. Try {name.lower()}_core")
 
 
 def named_files(name: str) -> tuple[str, ...]:

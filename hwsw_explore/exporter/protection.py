@@ -26,8 +26,8 @@ def protections(built: Build) -> Iterator[str]:
 def cautions(built: Build) -> Iterator[str]:
     """What the design does not protect against."""
     design = built.resolved.design
-    subject = "core" if built.coprocessor else "library"
-    yield f"The {subject} computes kP only, and is not hardened against power analysis or faults."
+    subject = "core" if design.partition == "full" else "library"
+    yield f"The {subject} computes kP only. Nothing is hardened against power analysis or faults."
     if design.validation:
         yield "A point is checked to be on the curve, but not to be in a subgroup."
     else:
@@ -43,5 +43,5 @@ def cautions(built: Build) -> Iterator[str]:
         yield "The host runs the scalar loop, so the bus shows the key."
     elif design.control == "ram":
         yield "With control=ram, whoever can upload microcode can read the key."
-    if design.constants == "loadable":
+    if built.coprocessor and built.system.host.setup and design.constants == "loadable":
         yield "Whoever can write the curve's constants can choose a weak curve."

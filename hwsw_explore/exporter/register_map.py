@@ -1,7 +1,9 @@
 """The page that tells a programmer how to use one coprocessor."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.evaluation.build import Build
@@ -173,11 +175,12 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
     if conversion := built.recipe.conversion:
         yield paragraph(
             """The result is projective. These operations make it affine: the last lines give the
-            affine coordinates, in order. A name is a coordinate of the result or of the point as
+            affine coordinates. A name is a coordinate of the result or of the point as
             it was written, `%n` is an earlier line, and `$` marks a constant of the curve.
             If a guarded operand is zero, the input is an exceptional case. The inverse of an
-            unguarded zero may be any value. In order, the result's
-            coordinates are""",
-            f"{markdown_text(', '.join(built.recipe.program.outputs))}.",
+            unguarded zero may be any value."""
         )
-        yield code(str(conversion).splitlines())
+        affine = affine_names(built.resolved.curve.genus)
+        values = (value for _, value in conversion.outputs)
+        named = replace(conversion, outputs=tuple(zip(affine, values, strict=True)))
+        yield code(str(named).splitlines())

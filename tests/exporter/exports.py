@@ -63,7 +63,7 @@ def elaborate(*files):
         def print_message(self, severity, text, src_ref):
             raise AssertionError(text)
 
-    # Data registers have no reset, and the file must not claim one.
+    # Some registers have no reset, and the file must not claim one.
     flags = warnings.ALL & ~warnings.MISSING_RESET
     compiler = RDLCompiler(message_printer=Strict(), warning_flags=flags)
     for file in files:

@@ -174,3 +174,26 @@ def test_its_commands_run(tmp_path):
     assert printed["verilator"] == printed["cc"] == ""
     assert "=== ecc ===" in printed["yosys"]
     assert (out / "again/ecc.v").read_bytes() == (out / "ecc.v").read_bytes()
+
+
+def test_a_driver_that_counts_says_that_it_needs_its_clocks(sheet):
+    counts = sheet.result.partition not in ("full", "software")
+    assert ("A slower core" in sheet.items.get("Driver", "")) == counts
+    assert ("ECC_POLLING" in sheet.page) == (counts and sheet.result.bus == "apb")
+
+
+@pytest.mark.parametrize(("host", "fitted"), [("arm7tdmi", True), ("pontow2004", False)])
+def test_the_latency_is_that_of_the_code_only_for_its_own_profile(tmp_path, host, fitted):
+    page = (export_small(tmp_path, host=host) / "datasheet.md").read_text("utf-8")
+    assert ("The latency assumes these options" in page) == fitted
+
+
+@pytest.mark.parametrize(
+    ("knobs", "names"),
+    [({}, "x y"), ({"curve": "g2-f3f0-83", "formulas": "g2-f3f0-projective"}, "u0 u1 v0 v1")],
+)
+def test_a_projective_results_conversion_ends_in_the_affine_names(tmp_path, knobs, names):
+    knobs = small(tmp_path) | knobs
+    hx.export(out=tmp_path / "out", output="projective", **knobs)
+    page = (tmp_path / "out/registers.md").read_text("utf-8")
+    assert re.findall(r"(\w+) <- %", page) == names.split()

@@ -26,6 +26,7 @@ REFUSED = {
     r"export's own \w+\.h": ["firmware", "Bus", "FIELD", "platform"],
     "would hide the C header": ["stdint", "Math"],
     "in the synthesis script": ["bus_buffer"],
+    "cell in an FPGA's library": ["LUT4", "FDRE", "BUFG", "RAM32M"],
     "on Windows": ["aux", "COM1"],
     "has a signal so named": ["clk", "irq", "PSEL"],
 }
