@@ -7,8 +7,6 @@ from hwsw_explore.papers.paper import Finding, Study
 from hwsw_explore.papers.pontow_sizes import ram_finding, size_studies
 
 _DIGITS = (4, 8, 16, 32)
-#: The narrowest multiple of 32 bits that takes an element in one transfer.
-_ELEMENT_BITS = {"ecc-type2-d4": 192, "hecc-type2-1mul-d4": 96}
 
 
 def findings(bench: Bench) -> Iterator[Finding]:
@@ -95,13 +93,12 @@ def _two_multipliers_in_type4(bench: Bench) -> Study:
 
 def _faster_bus(bench: Bench) -> Study:
     columns = []
-    for design, bits in _ELEMENT_BITS.items():
+    for design in ("ecc-type2-d4", "hecc-type2-1mul-d4"):
         built = _ms(bench, design)
         bus_share = bench.number(design, "bus_cycles_total") / bench.number(design, "cycles")
         times = (
             built,
             _ms(bench, design, bus_cycles=2),
-            _ms(bench, design, bus_cycles=2, bus_width=bits),
             built * (1 - bus_share),
             _ms(bench, design.replace("type2", "type3")),
         )
@@ -112,7 +109,6 @@ def _faster_bus(bench: Bench) -> Study:
     cases = (
         f"As built: {bus.width} bits in {bus.cycles} cycles",
         f"{bus.width} bits in 2 cycles, the least that a transfer takes",
-        "A whole element in 2 cycles, if the host could move one as it moves a word",
         "No time for transfers or their code: the limit",
         "Type III, for comparison",
     )
@@ -120,7 +116,8 @@ def _faster_bus(bench: Bench) -> Study:
         "Open question: a faster bus for Type II",
         f"One multiplier with D = 4. The bus has only {bus.cycles} of the {word_cycles:.1f} cycles"
         " that he measured for a word. The rest are the ARM's own instructions, which a faster bus"
-        " does not shorten. The times rest on the fits pontow-call and pontow-command.",
+        " does not shorten. Nor does a wider one, since the ARM moves a word at a time."
+        " The times rest on the fits pontow-call and pontow-command.",
         ("Bus", "ECC (ms)", "Speed-up", "HECC (ms)", "Speed-up"),
         list(zip(cases, *columns, strict=True)),
     )
