@@ -34,7 +34,7 @@ def test_what_was_chosen_stays(tmp_path):
     chosen = {"curve": "sect113r1", "scalar_bits": 9, "bus_width": 16, "clock_mhz": 10}
     hx.export(chosen, tmp_path)
     for source in (hx.evaluate(**chosen).row(), tmp_path / "design.toml"):
-        changed = hx.evaluate(source, curve="sect131r1", host="avr")
+        changed = hx.evaluate(source, curve="sect131r1", host="arm7tdmi")
         assert (changed.scalar_bits, changed.bus_width, changed.clock_mhz) == (9, 16, 10)
 
 

@@ -45,6 +45,8 @@ def test_a_row_evaluates_to_the_design_that_it_measured(read):
         result = hx.evaluate(row)
         # The file is older than the ARM profile of 0.1.0, which gives these rows 48 cycles more.
         cycles = row.cycles + 48 * (row.partition != "full" and row.curve == "g2-f3f0-83")
+        # Today's profile also charges the call of a multiplication, as the changelog says.
+        cycles += (104 if row.partition == "full" else 63) * (row.host == "arm7tdmi")
         assert (result.cycles, result.method, result.verified) == (cycles, row.method, True)
         assert result.storage == (None if pd.isna(row.storage) else row.storage)
         assert {name: getattr(result, name) for name in UNPROTECTED} == UNPROTECTED
