@@ -3,6 +3,9 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+# Only a simulator can import this module of cocotb's.
+collect_ignore = ["rtl/amba_bench.py"]
+
 # Seeded, so that a run repeats. HYPOTHESIS_PROFILE=thorough looks further, with fresh examples.
 settings.register_profile(
     "seeded",

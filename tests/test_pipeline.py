@@ -27,7 +27,8 @@ pytestmark = pytest.mark.slow
 
 def check_design(knobs, seed):
     """Run several multiplications in a row on one simulated coprocessor."""
-    built = at_clock(build(hx.Design(**knobs)), 1)
+    built = build(hx.Design(**knobs))
+    built = at_clock(built, 1 if built.coprocessor else knobs.get("host_mhz") or 1)
     assert not built.coprocessor or built.coprocessor.machine.bus.kind == knobs["bus"]
     curve, rng = knobs["curve"], random.Random(seed)
     simulator = built.coprocessor and make_simulator(generate(built.coprocessor), "jit")

@@ -116,13 +116,15 @@ def test_what_follows_from_the_method(knobs, method, fixed_length, recoding, con
     assert (len({result.cycles for result in results}) == 1) == fixed_length
 
 
-@pytest.mark.parametrize(("target", "area_in_0_1_0"), [("artix7", 4787), ("asic", 33037)])
-def test_the_price_of_safety(target, area_in_0_1_0):
+@pytest.mark.parametrize("target", ["artix7", "asic"])
+def test_the_price_of_safety(target):
     design = hx.Design(curve="B-163", digit=4, target=target)
     safe, bare = hx.evaluate(design), hx.evaluate(design, **UNPROTECTED)
     assert bare.cycles == 40824  # as in 0.1.0
     assert bare.cycles < safe.cycles <= 1.03 * bare.cycles
-    assert bare.area < safe.area <= 1.12 * area_in_0_1_0
+    assert bare.area < safe.area <= 1.12 * bare.area
+    if target == "asic":  # 0.1.0 counted the LUTs of another synthesis script
+        assert safe.area <= 1.12 * 33037
 
 
 def test_a_row_that_the_interpreter_disagrees_with_is_not_verified():

@@ -147,7 +147,10 @@ def test_verilator_has_no_warning(exports, name):
 def test_yosys_makes_no_latch_and_no_loop(exports, name):
     require("yosys")
     folder, _ = exports[name]
-    script = "read_verilog coprocessor.v; synth -flatten -noabc -top coprocessor; check -assert"
+    script = (
+        "read_verilog coprocessor.v; hierarchy -top coprocessor;"
+        " setattr -mod -unset keep_hierarchy; synth -flatten -noabc; check -assert"
+    )
     assert run(folder, "yosys", "-q", "-p", f"{script}; write_json ../cells.json") == ""
     module = json.loads((folder.parent / "cells.json").read_text())["modules"]["coprocessor"]
     kinds = " ".join({cell["type"] for cell in module["cells"].values()})
