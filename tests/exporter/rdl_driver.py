@@ -26,7 +26,7 @@ class RdlDriver:
         self.bus, self.strobe = bus, 0
         #: The status fields that were ever read as 1.
         self.seen = set()
-        self.started = False
+        self.started = self.may_be_refused = False
 
     def write(self, window, value):
         for register in registers_of(self.top.get_child_by_name(window)):
@@ -72,7 +72,7 @@ class RdlDriver:
         core.step()
         core.drive(PENABLE=1)
         assert core.run_until("PREADY", 20)
-        assert not core.read("PSLVERR")
+        assert self.may_be_refused or not core.read("PSLVERR")
         core.drive(PSEL=0, PENABLE=0)
         return core.read("PRDATA")
 

@@ -15,7 +15,6 @@ from hwsw_explore.rtl.buses.ports import PortsMaster
 from hwsw_explore.rtl.buses.protocol import MappedMaster
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
-from hwsw_explore.rtl.buses.registry import BUSES
 from tests.exporter.exports import elaborate, run, small, table
 from tests.exporter.rdl_driver import RdlDriver, pin_divisor, registers_of
 from tests.support.tools import require
@@ -134,10 +133,10 @@ def test_the_hardware_gives_the_answer_and_every_status_bit(core, rdl):
     for flag in sorted(live - {"busy"}):
         multiply(built, rdl, *cases.get(flag, order_2))
         if flag == "invalid" and built.system.values_in_host:  # only a lost transfer sets it
-            hardware = built.coprocessor
-            master = BUSES[hardware.machine.bus.kind].master(hardware, rdl.simulator)
-            for _ in range(2):
-                master.write(next(w.name for w in hardware.address_map.windows if w.starts), 0)
+            starting = next(w.name for w in built.coprocessor.address_map.windows if w.starts)
+            rdl.write(starting, 0)
+            rdl.may_be_refused = True
+            rdl.write(starting, 0)
             assert rdl.simulator.run_until("idle", 100)
         raised = rdl.flags()
         assert flag in raised
