@@ -132,6 +132,12 @@ def test_the_hardware_gives_the_answer_and_every_status_bit(core, rdl):
         live.remove("guard_the_point_has_order_2")
     for flag in sorted(live - {"busy"}):
         multiply(built, rdl, *cases.get(flag, order_2))
+        if flag == "invalid" and built.system.values_in_host:  # only a lost transfer sets it
+            starting = next(w.name for w in built.coprocessor.address_map.windows if w.starts)
+            rdl.write(starting, 0)
+            rdl.may_be_refused = True
+            rdl.write(starting, 0)
+            assert rdl.simulator.run_until("idle", 100)
         raised = rdl.flags()
         assert flag in raised
         rdl.write("status", 0)
