@@ -19,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _FENCED = r"^```(?P<kind>[^\n]*?)(?: title=\"(?P<file>[^\"]+)\")?\n(?P<text>.*?)^```$"
 # A command in running text. One with a PLACEHOLDER, or without arguments, is only a name.
-_INLINE = r"`(?P<command>hwsw [a-z]+ [^`]+)`"
+_INLINE = r"`(?P<command>(?:hwsw [a-z]+|python) [^`]+)`"
 
 
 class Snippet(NamedTuple):
