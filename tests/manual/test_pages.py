@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 from inspect import isfunction
@@ -8,6 +9,12 @@ import hwsw_explore as hx
 from tests.manual.pages import PAGES, ROOT, prose, snippets
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+LINKING = [
+    *PAGES,
+    ROOT / "CHANGELOG.md",
+    *sorted(ROOT.glob("results/*.md")),
+    *sorted(ROOT.glob("notebooks/*.ipynb")),
+]
 
 
 def test_the_generated_pages_are_current():
@@ -35,12 +42,42 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
 
 
-@each_page
-def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
-        target = page.parent / file if file else page
-        assert target.exists()
-        assert not anchor or anchor in anchors(target)
+def linking_text(file):
+    if file.suffix == ".md":
+        return prose(file)
+    cells = json.loads(file.read_text("utf-8"))["cells"]
+    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+
+
+def broken_links(file):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", linking_text(file)):
+        target = file.parent / path if path else file
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    return broken
+
+
+@pytest.mark.parametrize("file", LINKING, ids=lambda file: file.name)
+def test_links_lead_somewhere(file):
+    assert broken_links(file) == []
+
+
+def test_a_missing_file_or_heading_is_a_broken_link(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("# It's `here`\n\n[a](#its-here) [b](page.md#gone) [c](gone.md)\n")
+    assert broken_links(page) == ["page.md#gone", "gone.md#"]
+
+
+def test_every_benchmark_is_run_by_a_page():
+    scripts = (ROOT / "tests/benchmarks").glob("*.py")
+    commands = {path.stem for path in scripts if "__main__" in path.read_text("utf-8")}
+    assert commands == set().union(*map(benchmarks_run_by, PAGES))
+
+
+def benchmarks_run_by(page):
+    code = "\n".join(snippet.text for snippet in snippets(page))
+    return set(re.findall(r"tests\.benchmarks\.(\w+)", code))
 
 
 @each_page
