@@ -19,7 +19,7 @@ from hwsw_explore.papers.summary import headline
 
 DOCS = Path(__file__).parent
 README = DOCS.parent / "README.md"
-FUNCTIONS = "evaluate sweep search curve formulas check export reproduce load table plot"
+FUNCTIONS = "evaluate explain sweep search curve formulas check export reproduce load table plot"
 
 
 def table(headings, rows):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from hwsw_explore.api.check import check
     from hwsw_explore.api.curve import curve
     from hwsw_explore.api.evaluate import evaluate
+    from hwsw_explore.api.explain import explain
     from hwsw_explore.api.export import export
     from hwsw_explore.api.load import load
     from hwsw_explore.api.plot import plot
@@ -48,6 +49,7 @@ __all__ = [
     "check",
     "curve",
     "evaluate",
+    "explain",
     "export",
     "formulas",
     "load",
@@ -66,6 +68,7 @@ _MODULES = {
     "check": "api.check",
     "curve": "api.curve",
     "evaluate": "api.evaluate",
+    "explain": "api.explain",
     "export": "api.export",
     "formulas": "algorithms.traced",
     "load": "api.load",

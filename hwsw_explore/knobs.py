@@ -151,6 +151,10 @@ class Knob:
         check: Raises `InfeasibleError` if its value cannot be had with the other knobs'.
         title: Its name on the axis of a plot, with the unit.
         optional: Whether it may stay empty, so that being empty is a choice.
+        tunable: Whether `explain` may change it. A knob that states the job, the platform or a
+            protection is not tunable.
+        worth_trying: The values that `explain` chooses from, if not all, numbers rising. It is
+            given the design's knobs and figures.
     """
 
     name: str
@@ -166,6 +170,8 @@ class Knob:
     redoes: Redoes = Redoes.SCHEDULE
     title: str = ""
     optional: bool = False
+    tunable: bool = True
+    worth_trying: Callable[[Knobs], Sequence[Any]] | None = None
 
     @property
     def derived(self) -> Derived | None:

@@ -142,4 +142,4 @@ _NAME_OR_FILE = NameOrFile(
     Curve,
     ALIASES,
 )
-declare("curve", "The curve", _NAME_OR_FILE, after="preset", redoes=Redoes.PROGRAM)
+declare("curve", "The curve", _NAME_OR_FILE, after="preset", redoes=Redoes.PROGRAM, tunable=False)

@@ -16,6 +16,7 @@ declare(
     Switch(),
     True,
     after="recoding",
+    tunable=False,
 )
 
 

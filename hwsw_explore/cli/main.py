@@ -13,6 +13,7 @@ import typer
 
 from hwsw_explore.cli import (
     check,
+    explain,
     export,
     listing,
     plot,
@@ -39,6 +40,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("run")(run.run)
+app.command("explain")(explain.explain)
 app.command("sweep")(sweep.sweep)
 app.command("search")(search.search)
 app.command("reproduce")(reproduce.reproduce)

@@ -124,4 +124,5 @@ declare(
     "artix7",
     after="bus_cycles",
     redoes=Redoes.NOTHING,
+    tunable=False,
 )

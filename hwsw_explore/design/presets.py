@@ -58,4 +58,5 @@ declare(
     default_text="none",
     redoes=Redoes.PROGRAM,
     optional=True,
+    tunable=False,
 )

@@ -39,6 +39,7 @@ declare(
     Derived("the order's length, else gm", ("curve",), _usual_bits, tied=True),
     after="output",
     redoes=Redoes.NOTHING,
+    tunable=False,
 )
 declare(
     "scalar_weight",
@@ -53,6 +54,7 @@ declare(
     after="scalar_bits",
     check=_check_weight,
     redoes=Redoes.NOTHING,
+    tunable=False,
 )
 
 

@@ -179,7 +179,7 @@ def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
         "optimality": figures.optimality(built, digits),
         "host_cycles": spent.host_cycles,
         "bus_cycles_total": spent.bus_cycles,
-        "cycle_shares": cycle_shares(built.system, partition, digits, spent),
+        "cycle_shares": cycle_shares(built.recipe.program, built.system, partition, digits, spent),
         "constant_time": figures.constant_time(built),
     }
 

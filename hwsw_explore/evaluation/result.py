@@ -6,7 +6,8 @@ from typing import Any
 from hwsw_explore.cost.record import BreakdownEntry
 from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.evaluation.cycle_shares import CycleShare
-from hwsw_explore.files.html import folded, html_table, html_text
+from hwsw_explore.evaluation.overview import overview
+from hwsw_explore.files.html import folded, html_lines, html_table, html_text
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.schedule.records import Schedule
 from hwsw_explore.version import __version__
@@ -33,7 +34,7 @@ class Result:
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
         breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
-        cycle_shares: The parts of `cycles`, each with its `name`, `phase`, `cycles` and `runs`.
+        cycle_shares: The parts of `cycles`, each with its `name`, `phase` and `cycles`.
         not_built: What the knobs allow and the design does without, such as "mac".
         critical_path: The path that sets `fmax_mhz`.
         schedule: When and where each operation runs. It prints as a listing.
@@ -129,6 +130,8 @@ class Result:
         parts = (
             f"<div><b>{html_text(heading)}</b>",
             html_table("figure", main),
+            html_lines(overview(self.row(), self.cycle_shares, self.breakdown, self.critical_path)),
+            "<p><code>hx.explain(result)</code> adds the changes that help most.</p>",
             folded("More figures", html_table("figure", figures)),
             folded("Knobs", self._resolved._repr_html_()),
             "</div>",

@@ -1,6 +1,6 @@
 """Tables of names and values in HTML, for Jupyter."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -11,12 +11,18 @@ _CELL = 'style="text-align: left; overflow-wrap: anywhere"'
 
 def html_table(heading: str, rows: Mapping[str, tuple[Any, str]]) -> str:
     """A line for each name that has a value, with that value and its meaning."""
-    lines = [
-        _row("td", name, spell(value), meaning)
+    lines = (
+        (name, spell(value), meaning)
         for name, (value, meaning) in rows.items()
         if value is not None
-    ]
-    return "\n".join(["<table>", _row("th", heading, "value", "meaning"), *lines, "</table>"])
+    )
+    return html_lines(lines, (heading, "value", "meaning"))
+
+
+def html_lines(lines: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
+    """A table of plain text, under a header if there is one."""
+    head = [_row("th", *header)] if header else []
+    return "\n".join(["<table>", *head, *(_row("td", *line) for line in lines), "</table>"])
 
 
 def folded(summary: str, content: str) -> str:

@@ -82,6 +82,7 @@ declare(
     after="partition",
     check=_check_host,
     redoes=Redoes.NOTHING,
+    tunable=False,
 )
 declare(
     "bus",
@@ -91,6 +92,7 @@ declare(
     after="host",
     part=Hardware.BUS,
     redoes=Redoes.NOTHING,
+    tunable=False,
 )
 declare(
     "bus_width",
@@ -102,6 +104,7 @@ declare(
     redoes=Redoes.NOTHING,
     check=_check_width,
     title="bus width (bits)",
+    worth_trying=lambda _: (8, 16, 32),  # the widths of AMBA's APB
 )
 declare(
     "bus_cycles",
@@ -116,6 +119,7 @@ declare(
     after="bus_width",
     part=Hardware.BUS,
     redoes=Redoes.NOTHING,
+    tunable=False,
 )
 declare(
     "clock_mhz",
@@ -135,6 +139,7 @@ declare(
     redoes=Redoes.NOTHING,
     title="clock (MHz)",
     optional=True,
+    tunable=False,
 )
 declare(
     "host_mhz",
@@ -146,4 +151,5 @@ declare(
     redoes=Redoes.NOTHING,
     title="host's clock (MHz)",
     optional=True,
+    tunable=False,
 )

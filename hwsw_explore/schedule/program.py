@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.program import Program
-from hwsw_explore.knobs import Count, Hardware, OneOf, declare
+from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, declare
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.binding import shrink_multiplexers
 from hwsw_explore.schedule.check import check_schedule
@@ -36,12 +36,19 @@ SCHEDULERS: dict[str, Scheduler] = {
 _SMALL_BLOCK = 256
 
 
+def _limits_near_the_need(figures: Knobs) -> range:
+    """The limits that bind a design, or if it has a limit, those on both sides of that."""
+    limit = figures["max_registers"]
+    return range(1, 2 * limit + 1 if limit else figures["registers"] or 0)
+
+
 declare(
     "scheduler",
     "exact proves its result; written keeps the formula file's order and steps",
     OneOf(SCHEDULERS),
     "list",
     after="issue_cycles",
+    worth_trying=lambda _: [name for name, each in SCHEDULERS.items() if not each.surrogate],
 )
 declare(
     "max_registers",
@@ -51,6 +58,7 @@ declare(
     after="access_cycles",
     part=Hardware.DATAPATH,
     optional=True,
+    worth_trying=_limits_near_the_need,
 )
 
 

@@ -72,7 +72,7 @@ def _rows(
     for grid in space.grids:
         for outline in outlines(grid, exact):
             known = {name: _spelt(name, value) for name, value in outline.items()} | {"status": OK}
-            empty = without_effect(outline) | _empty_figures(
+            empty = without_effect(outline) | empty_figures(
                 known, target(outline["target"]), options
             )
             empty |= {name: f"a value for {name}" for name in _OPTIONAL if name not in outline}
@@ -87,7 +87,7 @@ def _spelt(knob: str, value: Any) -> Any:
     return shown(value)
 
 
-def _empty_figures(knobs: Mapping[str, Any], target: Target, options: Options) -> dict[str, str]:
+def empty_figures(knobs: Mapping[str, Any], target: Target, options: Options) -> dict[str, str]:
     """The figures that `evaluate_build` leaves empty, with what they need."""
     on_asic, firmware = isinstance(target.technology, Cells), options.firmware
     has_host = knobs.get("host", NO_HOST.name) != NO_HOST.name

@@ -7,10 +7,17 @@ from typing import ClassVar
 from pyrtl import WireVector
 
 from hwsw_explore.ir.graph import Kind, Operation
-from hwsw_explore.knobs import Count, Derived, Hardware, Redoes, declare
+from hwsw_explore.knobs import Count, Derived, Hardware, Knobs, Redoes, declare
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, cycles_for, in_mode
 from hwsw_explore.units.wires import gate, zeros
+
+
+def _narrowest_digits(knobs: Knobs) -> list[int]:
+    """The narrowest digit for each number of cycles that a product can take."""
+    m = knobs["curve"].field.m
+    return sorted({cycles_for(m, cycles) for cycles in range(1, m + 1)})
+
 
 declare(
     "digit",
@@ -21,6 +28,7 @@ declare(
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
     title="digit (bits)",
+    worth_trying=_narrowest_digits,
 )
 
 

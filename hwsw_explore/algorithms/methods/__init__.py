@@ -81,6 +81,7 @@ declare(
     ),
     after="method",
     check=_check_fixed_length,
+    tunable=False,
 )
 declare(
     "recoding",
@@ -93,4 +94,5 @@ declare(
     ),
     after="fixed_length",
     check=_check_recoding,
+    tunable=False,
 )

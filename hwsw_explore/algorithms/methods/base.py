@@ -194,6 +194,7 @@ declare(
     OneOf(["fixed", "loadable"]),
     "fixed",
     after="curve",
+    tunable=False,
 )
 
 
@@ -216,4 +217,5 @@ declare(
     "affine",
     after="formulas",
     check=_check_output,
+    tunable=False,
 )

@@ -1,0 +1,1 @@
+"""Where a design stands, and the small changes that improve it."""
