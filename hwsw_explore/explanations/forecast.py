@@ -6,7 +6,7 @@ from hwsw_explore.results.schema import HIGHER_IS_BETTER
 from hwsw_explore.results.terms import Row
 
 
-def combined(base: Row, first: Row, second: Row, hopeful: bool = False) -> Row:
+def combined(base: Row, first: Row, second: Row, *, hopeful: bool = False) -> Row:
     """The row that is to be expected, or the one that may be hoped for."""
     row = {}
     for name, old in base.items():
