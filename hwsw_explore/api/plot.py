@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import pandas as pd
 from matplotlib.axes import Axes
 
 from hwsw_explore.api.load import Table, chosen_rows
@@ -26,12 +28,18 @@ from hwsw_explore.report.plots.gantt import draw_schedule
 from hwsw_explore.report.plots.page import Page, PageOptions
 from hwsw_explore.report.plots.plot import TABLE_KINDS, draw_table, usual_kind
 from hwsw_explore.report.plots.reproduction import REPRODUCTION_KINDS, draw_reproduction
+from hwsw_explore.report.plots.selection import select
 from hwsw_explore.report.plots.typeset import with_mathematics
 from hwsw_explore.results.layout import is_reproduction
+from hwsw_explore.tools import PLOTLY
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 #: Each kind, and the options that it takes.
 _RESULT_KINDS = {"schedule": ("block",), "dataflow": ("block",), "area": (), "time": ()}
 _LEAST_INCHES, _MOST_INCHES = 1, 40
+_HTML = "html"
 
 
 def plot(
@@ -50,7 +58,8 @@ def plot(
     ylabel: str | None = None,
     ax: Axes | None = None,
     out: str | Path | None = None,
-) -> Axes:
+    interactive: bool = False,
+) -> "Axes | Figure":
     """Plot a table of results or of reproduced figures, or look into one result.
 
     Args:
@@ -69,11 +78,13 @@ def plot(
         title, xlabel, ylabel: Your own titles, with mathematics between dollar signs. An empty one
             is left out.
         ax: Axes to draw on, in place of a new figure.
-        out: A .png, .svg or .pdf file to write. Equal plots give equal bytes. It replaces only an
-            earlier, unchanged plot.
+        out: A .png, .svg, .pdf or .html file to write. Equal plots give equal bytes. It replaces
+            only an earlier, unchanged plot.
+        interactive: Draw a Pareto plot with Plotly, where pointing at a design shows its knobs.
+            It needs the extra `interactive`. An .html file implies it, and works offline.
 
     Returns:
-        The axes. In a notebook they show under the cell.
+        The axes, or Plotly's figure if it is interactive. A notebook shows them under the cell.
 
     Raises:
         DesignError: If the plot's text cannot be fitted on a page of that size.
@@ -85,8 +96,9 @@ def plot(
         'area (LUTs)'
     """
     if out is not None:
-        file_kind = _file_kind(Path(out))
+        file_kind = _file_kind(Path(out), interactive)
         check_file(Path(out), f".{file_kind}")
+        interactive = file_kind == _HTML
     if size is not None and ax is not None:
         raise DesignError("size does not apply with ax, whose figure has its own. Give one of them")
     given = {"title": title, "xlabel": xlabel, "ylabel": ylabel}
@@ -103,6 +115,15 @@ def plot(
         "published": published or None,
         "block": block,
     }
+    if interactive:
+        rows = _pareto_rows(source, where, kind or usual_kind(x), options)
+        PLOTLY.require()
+        from hwsw_explore.report.plots.interactive import html_page, pareto_figure
+
+        figure = pareto_figure(look, select(rows, "pareto", x, y, by), published)
+        if out is not None:
+            write_file(Path(out), html_page(figure), f".{_HTML}")
+        return figure
     if isinstance(source, Result):
         kind = _kind(kind or "schedule", "a Result", _RESULT_KINDS, options)
         page = _draw_result(look, source, kind, block)
@@ -118,6 +139,23 @@ def plot(
         content = figure_bytes(axes, file_kind, SCREEN_DPI if size is None else PRINT_DPI)
         write_file(Path(out), content, f".{file_kind}")
     return axes
+
+
+def _pareto_rows(
+    source: Table, where: str | None, kind: str, options: Mapping[str, object]
+) -> pd.DataFrame:
+    """The rows of an interactive plot, which only a table's Pareto plot can be."""
+    if isinstance(source, Result):
+        other = "a Result"
+    elif is_reproduction(rows := chosen_rows(source, where)):
+        other = "a reproduction"
+    elif (kind := _kind(kind, "a table", TABLE_KINDS, options)) != "pareto":
+        other = f"kind={kind}"
+    else:
+        return rows
+    raise DesignError(
+        f"{other} has no interactive plot (.html). Accepted: kind=pareto of a table of results"
+    )
 
 
 def _draw_result(look: PageOptions, result: Result, kind: str, block: str | None) -> Page:
@@ -157,9 +195,11 @@ def _kind(
     return kind
 
 
-def _file_kind(out: Path) -> str:
+def _file_kind(out: Path, interactive: bool) -> str:
     kind = out.suffix.lower().removeprefix(".")
-    if kind not in FILE_KINDS:
-        accepted = ", ".join(f".{each}" for each in FILE_KINDS)
+    if interactive and kind != _HTML:
+        raise DesignError(f"an interactive plot cannot be written to {out}. Accepted: .{_HTML}")
+    if kind not in (kinds := (*FILE_KINDS, _HTML)):
+        accepted = ", ".join(f".{each}" for each in kinds)
         raise DesignError(f"cannot tell the format of {out}. Accepted: {accepted}")
     return kind

@@ -15,7 +15,13 @@ _Words = Annotated[
 
 def plot(
     files: options.Files,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")],
+    out: Annotated[
+        Path,
+        typer.Option(
+            metavar="FILE",
+            help="A .png, .svg or .pdf file, or .html for an interactive Pareto plot.",
+        ),
+    ],
     x: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: area.")] = None,
     y: Annotated[str | None, typer.Option(metavar="COLUMN", help="Default: time_us.")] = None,
     by: Annotated[

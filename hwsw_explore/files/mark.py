@@ -45,7 +45,7 @@ _SYNTAX = {
     ".vcd": _CommentSyntax(b"$version %s $end\n".__mod__),
     ".md": _CommentSyntax(b"\n<!-- %s -->\n".__mod__, len),
     ".tex": _CommentSyntax(b"%% %s\n".__mod__, len),
-    ".svg": _CommentSyntax(b"<!-- %s -->\n".__mod__, len),
+    **dict.fromkeys([".svg", ".html"], _CommentSyntax(b"<!-- %s -->\n".__mod__, len)),
     ".json": _CommentSyntax(b'  "mark": "%s",\n'.__mod__, lambda content: len("{\n")),
     ".png": _CommentSyntax(_png_chunk, lambda content: len(content) - _PNG_END_BYTES),
     # Nothing that the cross-reference table points to comes after this place.

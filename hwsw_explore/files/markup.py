@@ -9,6 +9,7 @@ from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, Unic
 # An underscore inside a word means nothing, and names are full of them.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_PLOTLY_ENTITIES = _ENTITIES | str.maketrans({"%": "&#37;", "$": "&#36;"})
 
 #: Where pylatexenc's own choice would not print the character in LaTeX's default fonts.
 _LATEX_OVERRIDES = {
@@ -85,6 +86,15 @@ def _latex_character(character: str) -> str:
 def plot_text(text: str) -> str:
     """The text on one line for matplotlib, where two dollar signs would enclose mathematics."""
     return _one_line(text).replace("$", r"\$")
+
+
+def plotly_text(text: str) -> str:
+    """The text on one line for Plotly, which reads tags, templates and mathematics in it.
+
+    >>> plotly_text("<b>%{x} $1")
+    '&lt;b&gt;&#37;{x} &#36;1'
+    """
+    return _one_line(text).translate(_PLOTLY_ENTITIES)
 
 
 def _one_line(text: str) -> str:

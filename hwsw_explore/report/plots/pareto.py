@@ -55,7 +55,7 @@ def draw_pareto(page: Page, selection: Selection, published: bool) -> None:
         corners = front.rows[xy].to_numpy(dtype=float).T
         width = marks.line_width(page)
         lines += axes.step(*corners, where="post", color=colour, linestyle=dashes, linewidth=width)
-    entries.append((sample(page, Style(marker="")), _front_words(view)))
+    entries.append((sample(page, Style(marker="")), front_words(view)))
     entries += _draw_designs(page, selection, view, styles)
     entries += _join_digits(page, selection, view, styles)
     entries += marks.origin_entries(page, view.origins)
@@ -77,7 +77,7 @@ def draw_pareto(page: Page, selection: Selection, published: bool) -> None:
     page.advice = "fewer groups with by or where"
 
 
-def _front_words(view: ParetoView) -> str:
+def front_words(view: ParetoView) -> str:
     """What the lines stand for."""
     if view.front_keys and view.keys == view.front_keys:
         return "front of each"

@@ -80,7 +80,7 @@ def even_ticks(low: float, high: float, whole: bool = False) -> Iterator[Sequenc
         yield list(locator.tick_values(low, high))
 
 
-def _round_ticks(low: float, high: float, smallest: float = 0) -> Iterator[Sequence[float]]:
+def round_ticks(low: float, high: float, smallest: float = 0) -> Iterator[Sequence[float]]:
     """Ticks at 1, 2 and 5 times the powers of ten, and then ever fewer."""
     start = max(low, smallest)
     if 0 < start < high:
@@ -96,11 +96,20 @@ def _round_ticks(low: float, high: float, smallest: float = 0) -> Iterator[Seque
     yield from even_ticks(low, high)
 
 
-def _wants_log(values: ArrayLike) -> bool:
+def wants_log(values: ArrayLike) -> bool:
     numbers = np.asarray(values, dtype=float)
     positive = numbers[numbers > 0]
     spread = len(positive) and positive.max() > positive.min() * _LOG_FROM_RATIO
     return bool(spread and not (numbers < 0).any())
+
+
+def zero_stretch(values: ArrayLike) -> tuple[float, float]:
+    """Where a logarithmic axis's linear stretch from zero ends, and its length in decades."""
+    numbers = np.asarray(values, dtype=float)
+    smallest = numbers[numbers > 0].min()
+    power = 10 ** floor(log10(smallest))
+    threshold = max(step * power for step in (1, 2, 5) if step * power <= smallest)
+    return threshold, log10(numbers.max() / threshold) / 8
 
 
 def scale_axis(
@@ -114,18 +123,15 @@ def scale_axis(
     axis, set_scale = (
         (axes.xaxis, axes.set_xscale) if which == "x" else (axes.yaxis, axes.set_yscale)
     )
-    choices: TickChoices = _round_ticks
-    if not _wants_log(numbers):
+    choices: TickChoices = round_ticks
+    if not wants_log(numbers):
         choices = partial(even_ticks, whole=bool((numbers == numbers.round()).all()))
     elif numbers.min() > 0:
         set_scale("log")
     else:
-        smallest = numbers[numbers > 0].min()
-        power = 10 ** floor(log10(smallest))
-        threshold = max(step * power for step in (1, 2, 5) if step * power <= smallest)
-        decades = log10(numbers.max() / threshold)
-        set_scale("symlog", linthresh=threshold, linscale=decades / 8)
-        choices = partial(_round_ticks, smallest=threshold)
+        threshold, decades = zero_stretch(numbers)
+        set_scale("symlog", linthresh=threshold, linscale=decades)
+        choices = partial(round_ticks, smallest=threshold)
     each = np.unique(numbers).tolist() if tick_each else []
     first = [each] if len(each) <= _MAX_NAMED_TICKS else []
     number_ticks(axis, lambda low, high: (*first, *choices(low, high)))
@@ -154,7 +160,7 @@ def name_ticks(axis: Axis, names: Sequence[str], thin: bool = False) -> None:
 
 def shade_scale(values: ArrayLike) -> Normalize:
     numbers = np.asarray(values, dtype=float)
-    kind = LogNorm if _wants_log(numbers) and numbers.min() > 0 else Normalize
+    kind = LogNorm if wants_log(numbers) and numbers.min() > 0 else Normalize
     return kind(numbers.min(), numbers.max())
 
 
@@ -162,7 +168,7 @@ def add_colour_bar(page: Page, shaded: ColorizingArtist, title: str) -> None:
     # As a part of the axes, it moves with them in any figure.
     bar = page.axes.inset_axes((1.025, 0, 0.035, 1))
     page.axes.figure.colorbar(shaded, cax=bar)
-    number_ticks(bar.yaxis, _round_ticks if isinstance(shaded.norm, LogNorm) else even_ticks)
+    number_ticks(bar.yaxis, round_ticks if isinstance(shaded.norm, LogNorm) else even_ticks)
     page.style_ticks(bar)
     page.set_bar_title(bar, title)
 

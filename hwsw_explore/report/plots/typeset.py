@@ -43,7 +43,7 @@ def text_width(text: str, font: float | FontProperties) -> float:
 
 @lru_cache(maxsize=4096)
 def _line_width(line: str, font: FontProperties) -> float:
-    is_math = bool(_DOLLAR.search(line))
+    is_math = has_mathematics(line)
     line = line if is_math else line.replace(r"\$", "$")
     exact = text_to_path.get_text_width_height_descent(line, font, is_math)[0]
     screen: RendererBase = RendererAgg(1, 1, _SCREEN_DPI)  # type: ignore[no-untyped-call]
@@ -84,6 +84,11 @@ def widest_syllable(text: str, size: float) -> float:
     )
 
 
+def has_mathematics(text: str) -> bool:
+    """Whether escaped text has any."""
+    return bool(_DOLLAR.search(text))
+
+
 def with_mathematics(option: str, text: object) -> str:
     r"""A user's title for matplotlib, in which dollar signs enclose mathematics.
 
@@ -101,7 +106,8 @@ def with_mathematics(option: str, text: object) -> str:
             # A dollar sign without a partner is a currency, unless TeX follows it.
             if not closed and re.search(r"[\\^{]|_\w\b", "".join(parts[1:]).replace(r"\$", "")):
                 raise ValueError("a $ is not closed")
-            text_width(line, PRINT_TYPE.title)
+            if has_mathematics(line):
+                text_width(line, PRINT_TYPE.title)
         except (ValueError, RecursionError) as error:
             cause = _PARSER_NOISE.sub("", str(error).strip().split("\n")[-1])
             shown = "".join(filter(str.isprintable, given[:80]))
