@@ -121,9 +121,10 @@ class _Traces:
         choices = scales.round_ticks if isinstance(norm, LogNorm) else scales.even_ticks
         ticks = [tick for tick in next(choices(low, high)) if low <= tick <= high]
         name = plotly_text(cut(title(column, self._selection.rows), _NAME_CHARACTERS))
-        bar = {"title": {"text": name, "side": "right"}, "len": 0.5, "y": 0, "yanchor": "bottom"}
+        bar = {"title": {"text": name, "side": "right"}, "thickness": 14}
         bar |= _ticks(norm(np.array(ticks)), ticks)
         self.layout["coloraxis"] = {"colorscale": "Viridis", "cmin": 0, "cmax": 1, "colorbar": bar}
+        self.layout["legend"] = {"xref": "container", "x": 1, "xanchor": "right"}  # beyond the bar
 
     def _at(self, rows: pd.DataFrame, **trace: Any) -> Spec:
         x, y = (axis.places(rows[name]) for axis, name in zip(self._axes, self._xy, strict=True))

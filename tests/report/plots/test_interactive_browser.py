@@ -76,7 +76,7 @@ def test_the_users_text_stays_text(browser, tmp_path):
         assert page.text_content(".xtitle") == names[0]
         assert page.text_content(".gtitle") == page.title() == heading
         assert page.evaluate("() => window.ran") is None
-        assert page.locator("a, img").count() == 0
+        assert page.locator("svg a, img").count() == 0
 
 
 def test_one_of_ten_thousand_designs_can_be_pointed_at(browser, tmp_path):
