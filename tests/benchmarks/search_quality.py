@@ -8,6 +8,37 @@ from tempfile import TemporaryDirectory
 import hwsw_explore as hx
 from tests.benchmarks.harness import at_least, few, finish
 
+TUNING = {
+    "genus 2, one long knob": (
+        "curve=g2-f1f0-89 multipliers=1..4 digit=1..72 squarers=0..1 method=binary,naf"
+        " storage=registers,ram"
+    ),
+    "hosts and partitions": (
+        "curve=sect113r1 target=virtex2 host=avr,8051,arm7tdmi"
+        " partition=multiplier,field,group,full digit=1,2,4,8,16,29 multipliers=1,2"
+        " mac=false,true storage=registers,ram bus_width=8,16,32"
+    ),
+    "ASIC, many short knobs": (
+        "curve=sect113r1 target=asic digit=4,15,38 multipliers=1,2 multiplier_kind=lsd,msd,in-place"
+        " squarers=0,1 pipeline=0..3 forwarding=false,true storage=registers,ram"
+        " control=hardwired,rom"
+    ),
+}
+HELD_OUT = {
+    "genus 2 ASIC, RAM and inverters": (
+        "curve=g2-f3f0-83 target=asic method=naf storage=ram digit=2,4,7,12,21,28 multipliers=1,2"
+        " multiplier_kind=lsd,umi1,umi2 inverters=0,1 mac=false,true read_ports=1,2"
+        " squarers=0,1 max_registers=8,32"
+    ),
+    "ECP5, pipelines and a long knob": (
+        "curve=K-163 target=ecp5 digit=1..82 multipliers=1..3 pipeline=0..3"
+    ),
+    "two targets, methods and a host": (
+        "curve=sect131r1 target=virtex4,artix7 host=picorv32 host_mhz=50 partition=group,full"
+        " method=binary,naf,ladder digit=3..66:7 multipliers=1..3 dividers=0,1"
+        " issue=overlapped,blocking"
+    ),
+}
 SPACE = {
     "curve": "B-163",
     "multipliers": "1..4",
