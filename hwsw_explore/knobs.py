@@ -155,6 +155,8 @@ class Knob:
             protection is not tunable.
         worth_trying: The values that `explain` chooses from, if not all, numbers rising. It is
             given the design's knobs and figures.
+        steps: The count that its value decides, if time follows that count and not the value.
+            A search learns from both.
     """
 
     name: str
@@ -172,6 +174,7 @@ class Knob:
     optional: bool = False
     tunable: bool = True
     worth_trying: Callable[[Knobs], Sequence[Any]] | None = None
+    steps: Callable[[Knobs], int] | None = None
 
     @property
     def derived(self) -> Derived | None:

@@ -39,6 +39,10 @@ class Condition:
         """How far the row's figures are from meeting it: 0 if it holds."""
         return self._term.shortfall(row)
 
+    def excess(self, row: Row) -> float:
+        """The shortfall if it fails, and if it holds, the room to spare as a negative number."""
+        return self._term.gap(row) * (-1 if self.holds(row) else 1)
+
     def mask(self, table: pd.DataFrame) -> "pd.Series[bool]":
         """Whether it holds, for each row of the table."""
         held = [value is True for value in self._term.down(table, "the condition")]

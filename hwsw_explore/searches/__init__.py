@@ -1,1 +1,1 @@
-"""Finding the best designs: conditions, local search and advice."""
+"""Finding the best designs: models of the figures, local search and advice."""

@@ -24,11 +24,13 @@ class Score(NamedTuple):
     """How good a design is: its objectives, and its shortfall from the condition.
 
     Lower is better. Only designs of one `group`, such as a curve and a target, are compared.
+    `excesses` say by how much it fails each part of the condition, or below 0 meets it.
     """
 
     group: Hashable
     objectives: tuple[float, ...]
     shortfall: float
+    excesses: tuple[float, ...] = ()
 
 
 @dataclass
@@ -71,7 +73,7 @@ class LocalSearch:
     def __init__(
         self, grids: Sequence[Grid], seed: int, admit: Callable[[Place], bool], max_visits: int
     ) -> None:
-        self._grids, self._admit, self._visits_left = grids, admit, max_visits
+        self._grids, self._admit, self.visits_left = grids, admit, max_visits
         self._random = random.Random(seed)
         self._seen: set[Place] = set()
         self._archives: dict[Hashable, _Archive] = {}
@@ -90,7 +92,7 @@ class LocalSearch:
             for rank, solution in zip(archive.ranks.tolist(), archive.solutions, strict=True)
             if solution.untried != []
         ]
-        ranked = sorted(self._shuffled(ranked), key=lambda pair: pair[0])
+        ranked = sorted(self.shuffled(ranked), key=lambda pair: pair[0])
         passing = [(rank, solution) for rank, solution in ranked if not solution.shortfall]
         failing = sorted(
             (pair for pair in ranked if pair[1].shortfall),
@@ -118,7 +120,7 @@ class LocalSearch:
 
     def _new_neighbour(self, solution: _Solution) -> Place | None:
         if solution.untried is None:
-            solution.untried = self._shuffled(list(self._neighbours(solution.place)))
+            solution.untried = self.shuffled(list(self._neighbours(solution.place)))
         while solution.untried:
             if self._is_new(place := solution.untried.pop()):
                 return place
@@ -131,18 +133,18 @@ class LocalSearch:
 
     def _at_random(self) -> Iterator[Place]:
         """New places at random. Each grid is as likely, so that a small one is not overlooked."""
-        while self._visits_left > 0:
+        while self.visits_left > 0:
             number = self._below(len(self._grids))
             choices = (self._below(len(values)) for values in self._grids[number].values())
             place = Place(number, tuple(choices))
-            self._visits_left -= place in self._seen
+            self.visits_left -= place in self._seen
             if self._is_new(place):
                 yield place
 
     def _is_new(self, place: Place) -> bool:
-        if place in self._seen or self._visits_left <= 0:
+        if place in self._seen or self.visits_left <= 0:
             return False
-        self._visits_left -= 1
+        self.visits_left -= 1
         self._seen.add(place)
         return self._admit(place)
 
@@ -151,7 +153,8 @@ class LocalSearch:
     def _below(self, limit: int) -> int:
         return int(self._random.random() * limit)
 
-    def _shuffled(self, items: list[T]) -> list[T]:
+    def shuffled(self, items: list[T]) -> list[T]:
+        """The items in a random order."""
         return sorted(items, key=lambda _: self._random.random())
 
 

@@ -10,8 +10,10 @@ from hwsw_explore.evaluation.result import MARKS, OK
 from hwsw_explore.results.condition import Condition
 from hwsw_explore.results.expression import Expression
 from hwsw_explore.results.table import FRONT_KEYS, OBJECTIVES, on_front, with_winners
-from hwsw_explore.searches.local_search import LocalSearch, Score
+from hwsw_explore.searches.guided_search import GuidedSearch
+from hwsw_explore.searches.local_search import Score
 from hwsw_explore.searches.prospects import check_prospects
+from hwsw_explore.searches.surrogate import Candidate
 from hwsw_explore.sweeps.evaluator import (
     ALL,
     Evaluator,
@@ -24,10 +26,7 @@ from hwsw_explore.sweeps.sweep import Findings, conclude, evaluate_all
 from hwsw_explore.sweeps.task import Row
 
 BUDGET, MAX_BUDGET = 1000, 100_000
-#: The size of a round must not follow from the number of workers, or the answer would too.
-_ROUNDS, _SMALLEST_ROUND = 64, 16
-#: Passing over a design takes a hundredth of the time of evaluating one, and is not charged.
-_VISITS_PER_POINT = 100
+_MOST_REJECTED = 16
 _SET_AT_THE_END = (*MARKS, "verified", "simulator")
 
 
@@ -64,13 +63,16 @@ class Goal:
         return on_front(table, self.objectives) if self.objectives else self.winners(table)
 
     def score(self, row: Row) -> Score | None:
-        """The row's score for the local search, or None if it cannot win."""
+        """The row's score for the search, or None if it cannot win."""
         objectives = tuple(objective.value(row) for objective in self.minimize)
         figures = tuple(value for value in objectives if value is not None)
         if row["status"] != OK or len(figures) < len(objectives):
             return None
         group = tuple(row[name] for name in FRONT_KEYS)
-        return Score(group, figures, self.where.shortfall(row) if self.where else 0.0)
+        if self.where is None:
+            return Score(group, figures, 0.0)
+        excesses = tuple(part.excess(row) for part in self.where.parts())
+        return Score(group, figures, self.where.shortfall(row), excesses)
 
 
 def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) -> Findings:
@@ -82,7 +84,7 @@ def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) 
         if space.size <= goal.budget:
             evaluate_all(evaluator, plan)
         else:
-            _search_locally(evaluator, goal, simulate=plan.verify == ALL)
+            _spend_budget(evaluator, goal, simulate=plan.verify == ALL)
         findings = conclude(evaluator, plan, lambda table: goal.winners(table) | goal.marks(table))
     winners_are_a_front = len(goal.minimize) > 1 and not goal.where
     front = goal.objectives or (goal.minimize if winners_are_a_front else None)
@@ -90,42 +92,37 @@ def run_search(space: Space, plan: Plan, progress: Progress | None, goal: Goal) 
     return replace(findings, table=table)
 
 
-def _search_locally(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:
-    candidates = _CandidateFilter(evaluator.points, goal.where)
-    max_visits = _VISITS_PER_POINT * max(goal.budget, _SMALLEST_ROUND)
-    search = LocalSearch(evaluator.points.grids, int(goal.seed), candidates.admit, max_visits)
-    size, left = max(_SMALLEST_ROUND, goal.budget // _ROUNDS), goal.budget
+def _spend_budget(evaluator: Evaluator, goal: Goal, simulate: bool) -> None:
+    candidates = _Candidates(evaluator.points, goal.where)
+    search = GuidedSearch(evaluator.points.grids, int(goal.seed), candidates.look, goal.budget)
+    left = goal.budget
     evaluator.expect(left)
-    while places := search.propose(min(size, left)):
-        points = [candidates.admitted.pop(place) for place in places]
+    while points := [evaluator.points.at(place) for place in search.propose()]:
         evaluator.evaluate(in_sharing_order(points), simulate)
         for point in points:
-            if score := goal.score(evaluator.entry(point).row):
-                search.tell(point.place, score)
+            search.tell(point.place, goal.score(evaluator.entry(point).row))
         left -= len(points)
     if left == goal.budget:  # so that the table says why nothing was found
-        evaluator.evaluate(candidates.rejected[:left], simulate)
-        left -= len(candidates.rejected[:left])
+        examples = list(candidates.rejected.values())[:left]
+        evaluator.evaluate(examples, simulate)
+        left -= len(examples)
     evaluator.expect(-left)
 
 
-class _CandidateFilter:
-    """Admits the designs that are new, and that their knobs alone do not rule out."""
+class _Candidates:
+    """Describes the designs that their knobs alone do not rule out, and keeps a few others."""
 
     def __init__(self, points: Points, where: Condition | None) -> None:
         self._points, self._where = points, where
-        self._keys: set[str] = set()
-        self.admitted: dict[Place, Point] = {}
-        self.rejected: list[Point] = []
+        self._knobs = list(dict.fromkeys(name for grid in points.grids for name in grid))
+        self.rejected: dict[Place, Point] = {}
 
-    def admit(self, place: Place) -> bool:
-        point = self._points.at(place)
+    def look(self, place: Place) -> Candidate | None:
+        point = self._points.at(place, assemble=True)
         if point.conflict or (self._where and self._where.rules_out(point.knobs)):
-            if len(self.rejected) < _SMALLEST_ROUND:
-                self.rejected.append(point)
-            return False
-        if point.key in self._keys:
-            return False
-        self._keys.add(point.key)
-        self.admitted[place] = point
-        return True
+            if len(self.rejected) < _MOST_REJECTED:
+                self.rejected[place] = point
+            return None
+        traits = {name: point.knobs[name] for name in self._knobs}
+        traits |= {f"steps of {name}": count for name, count in point.steps.items()}
+        return Candidate(point.key, tuple(point.knobs[name] for name in FRONT_KEYS), traits)

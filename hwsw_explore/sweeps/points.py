@@ -13,16 +13,19 @@ from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.cost.target import Target
 from hwsw_explore.design.design import KNOBS, Design
-from hwsw_explore.design.resolve import loaded, resolve
+from hwsw_explore.design.resolve import Resolved, loaded, resolve
 from hwsw_explore.design.space import Grid, Space
+from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import Origin
+from hwsw_explore.machine.assemble import machine_of
 from hwsw_explore.sweeps.provenance import Needs, digest_of, needs_of
 
 #: The knobs that decide whether the files which a design names are accepted.
 _CHECKED_TOGETHER = ("preset", "curve", "formulas", "host", "constants")
 #: These decide which tools a design uses.
 _NEED_TOOLS = ("scheduler", "partition", "host", "target")
+_STEPS = {name: knob.steps for name, knob in KNOBS.items() if knob.steps}
 
 
 class Place(NamedTuple):
@@ -40,6 +43,7 @@ class Point:
     """A resolved design, ready to be sent to a worker.
 
     Points with one `key` give the same figures. `files` has the contents of its files, pickled.
+    `steps` has the counts that some knobs decide, such as the cycles of a product for `digit`.
     """
 
     place: Place
@@ -48,6 +52,7 @@ class Point:
     files: bytes
     conflict: str | None
     needs: Needs
+    steps: Mapping[str, int]
 
 
 class Points:
@@ -71,7 +76,8 @@ class Points:
                 self.targets.add(resolved.target)
                 self.needs.add(needs_of(resolved))
 
-    def at(self, place: Place) -> Point:
+    def at(self, place: Place, assemble: bool = False) -> Point:
+        """The point at a place. With `assemble`, a machine that cannot be had is a conflict too."""
         grid = self.grids[place.grid]
         given = {name: grid[name][n] for name, n in zip(grid, place.choices, strict=True)}
         resolved = resolve(Design.model_construct(**given))  # the space has checked each value
@@ -80,7 +86,10 @@ class Points:
         )
         knobs = {name: getattr(resolved.design, name) for name in KNOBS}
         key = digest_of([digest, knobs | {"preset": None}])
-        return Point(place, key, knobs, files, resolved.conflict, needs_of(resolved))
+        with_curve = knobs | {"curve": resolved.curve}
+        steps = {name: count(with_curve) for name, count in _STEPS.items() if knobs[name]}
+        conflict = resolved.conflict or (_machine_conflict(knobs, resolved) if assemble else None)
+        return Point(place, key, knobs, files, conflict, needs_of(resolved), steps)
 
     def __iter__(self) -> Iterator[Point]:
         """Every point, ordered so that neighbours share a schedule or a unit's price."""
@@ -102,6 +111,14 @@ def in_sharing_order(points: Iterable[Point]) -> list[Point]:
     """The points, ordered so that neighbours share a schedule or a unit's price."""
     names = sorted(KNOBS, key=_loop_depth)
     return sorted(points, key=lambda point: [str(point.knobs[name]) for name in names])
+
+
+def _machine_conflict(knobs: Mapping[str, Any], resolved: Resolved) -> str | None:
+    try:
+        machine_of(knobs, resolved.curve.field, resolved.profile.bus)
+    except InfeasibleError as error:
+        return str(error)
+    return None
 
 
 def _with_files_read(grid: Grid) -> Grid:

@@ -29,6 +29,7 @@ declare(
     redoes=Redoes.UNIT,
     title="digit (bits)",
     worth_trying=_narrowest_digits,
+    steps=lambda knobs: cycles_for(knobs["curve"].field.m, knobs["digit"]),
 )
 
 

@@ -1,13 +1,14 @@
 """How much of the true Pareto front `search` finds with a tenth of a space as its budget."""
 
 import argparse
-import statistics
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import hwsw_explore as hx
 from tests.benchmarks.harness import at_least, few, finish
 
+# Change the search only for what it does on TUNING. A space that it was changed for moves there.
 TUNING = {
     "genus 2, one long knob": (
         "curve=g2-f1f0-89 multipliers=1..4 digit=1..72 squarers=0..1 method=binary,naf"
@@ -39,52 +40,55 @@ HELD_OUT = {
         " issue=overlapped,blocking"
     ),
 }
-SPACE = {
-    "curve": "B-163",
-    "multipliers": "1..4",
-    "digit": [2, 4, 6, 8, 12, 16, 21, 24, 28, 33, 41, 55, 82],
-    "multiplier_kind": ["lsd", "msd", "umi1"],
-    "adders": [1, 2],
-    "squarers": [0, 1],
-    "storage": ["registers", "ram"],
-    "control": ["hardwired", "rom", "ram"],
-    "bus_width": [8, 16, 32],
-}
-SPACE = dict(few(SPACE.items(), 3))
-SEEDS = few(range(5))
+SEEDS = few(range(10))
+#: Designs that agree in these are one point of a front.
+FIGURES = ["curve", "target", "area", "time_us"]
 
 
-def designs(table):
-    return set(table[list(SPACE)].itertuples(index=False))
+def distinct(table, columns):
+    return set(table[columns].astype(str).fillna("").itertuples(index=False))
 
 
-def median_share(label, front, found):
-    shares = [len(front & designs(table)) / len(front) for table in found]
-    each = ", ".join(f"{share:.0%}" for share in shares)
-    print(f"{label}: median {statistics.median(shares):.0%} ({each})", flush=True)
-    return statistics.median(shares)
+def shares(front, tables, columns):
+    """For each table, the percentage of the front that it has."""
+    wanted = distinct(front, columns)
+    return [100 * len(wanted & distinct(table, columns)) / len(wanted) for table in tables]
+
+
+def measure(name, text, store):
+    """Print a space's row, and return the share of the front's points that each seed finds."""
+    space = dict(pair.split("=") for pair in few(text.split(), 3))
+    # The store only saves time: a search sees no row that it has not paid for from its budget.
+    shared = {"verify": "none", "store": store, **space}
+    everything = hx.sweep(**shared)
+    front, budget = everything[everything["pareto"]], len(everything) // 10
+    found = [hx.search(minimize="area,time_us", budget=budget, seed=s, **shared) for s in SEEDS]
+    samples = [everything.sample(budget, random_state=seed) for seed in SEEDS]
+    points, designs = shares(front, found, FIGURES), shares(front, found, list(space))
+    cells = [
+        *(name, f"{len(everything):,}", f"{len(distinct(front, FIGURES))} ({len(front)})"),
+        *(f"{of(points):.0f}% ({of(designs):.0f}%)" for of in (mean, min)),
+        f"{mean(shares(front, samples, FIGURES)):.0f}%",
+    ]
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return points
 
 
 def compare(store):
-    # The store only saves time: a search sees no row that it has not paid for from its budget.
-    shared = {"verify": "none", "store": store, **SPACE}
-    everything = hx.sweep(**shared)
-    front, budget = designs(everything[everything["pareto"]]), len(everything) // 10
-    print(f"{len(everything):,} points, {len(front)} on the front, a budget of {budget:,}")
-
-    def searches(budget):
-        return (hx.search(minimize="area,time_us", budget=budget, seed=s, **shared) for s in SEEDS)
-
-    share = median_share("search", front, searches(budget))
-    samples = (everything.sample(budget, random_state=seed) for seed in SEEDS)
-    median_share("random sampling", front, samples)
-    median_share("search with half the budget", front, searches(budget // 2))
-    return [at_least("points", len(everything), 10_000), at_least("found, %", 100 * share, 80)]
+    print("In brackets, designs with equal figures count separately.")
+    print("| Space | Designs | Front | Mean | Worst | Random sampling |")
+    spaces = few((TUNING | HELD_OUT).items(), 1)
+    found = {name: measure(name, text, store) for name, text in spaces}
+    return [
+        at_least(f"{name}, {what} %", of(points), target)
+        for name, points in found.items()
+        for what, of, target in (("mean", mean, 90), ("worst", min, 80))
+    ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--store", type=Path, help="keep the exhaustive sweep for another run")
+    parser.add_argument("--store", type=Path, help="keep the exhaustive sweeps for another run")
     with TemporaryDirectory() as folder:
         finish(compare(parser.parse_args().store or Path(folder, "store")))
 
