@@ -24,12 +24,17 @@ TUNING = {
         " squarers=0,1 pipeline=0..3 forwarding=false,true storage=registers,ram"
         " control=hardwired,rom"
     ),
-}
-HELD_OUT = {
     "genus 2 ASIC, RAM and inverters": (
         "curve=g2-f3f0-83 target=asic method=naf storage=ram digit=2,4,7,12,21,28 multipliers=1,2"
         " multiplier_kind=lsd,umi1,umi2 inverters=0,1 mac=false,true read_ports=1,2"
         " squarers=0,1 max_registers=8,32"
+    ),
+}
+HELD_OUT = {
+    "genus 2 ASIC, ports and clocks": (
+        "curve=g2-f1f0-83 target=asic method=binary storage=ram digit=3,6,14,28,42"
+        " multipliers=1,2 multiplier_kind=msd,umi1 dividers=0,1 read_ports=1,3 write_ports=1,2"
+        " issue=overlapped,blocking clock_mhz=100,200,300"
     ),
     "ECP5, pipelines and a long knob": (
         "curve=K-163 target=ecp5 digit=1..82 multipliers=1..3 pipeline=0..3"
