@@ -12,8 +12,8 @@ from hwsw_explore.searches.local_search import Score
 
 #: The gain, as a logarithm, of a design whose group has no winner yet. None gains more.
 _FIRST_GAIN = 10.0
-#: The sum of the features' weights in the model of success.
-_WEIGHTS_OF_SUCCESS = 3.0
+#: In the model of success, each feature has at least an equal share of this weight.
+_LEAST_WEIGHTS = 3.0
 
 
 class Candidate(NamedTuple):
@@ -66,7 +66,8 @@ class Surrogate:
             for number, row in enumerate(np.array([each.excesses for each in scored.values()]).T)
             if row.max() > 0
         ]
-        success = _chance_of_success(features, scores)
+        # Squared, since a design that fails also teaches the other models nothing.
+        success = self._chance_of_success(names, features, scores) ** 2
         fronts = _Fronts([design.group for design in designs])
         for (index, score), column in zip(scored.items(), logs.T, strict=True):
             if not score.shortfall:
@@ -91,6 +92,18 @@ class Surrogate:
             for each in (*objectives, *limits):
                 each.assume(best)
         return [*chosen, *waiting.tolist()]
+
+    def _chance_of_success(
+        self, names: Sequence[Hashable], features: Array, scores: Sequence[Score | None]
+    ) -> Array:
+        """For each design, the chance that it has figures at all."""
+        succeeded, known = np.array([score is not None for score in scores], float), len(scores)
+        if succeeded.all():
+            return np.ones(features.shape[1])
+        fitted = self._models["success"].fit(names, features[:, :known], succeeded)
+        # A fit may blame one knob for what two do together, and that knob would get no second try.
+        fitted[:-2] = np.maximum(fitted[:-2], _LEAST_WEIGHTS / max(len(names), 1))
+        return Posterior(features, fitted, range(known), succeeded, usual=1.0).mean.clip(0, 1)
 
 
 class _Fronts:
@@ -120,20 +133,6 @@ class _Fronts:
                 np.minimum(least, (winner[:, None] - own).max(axis=0), out=least)
             gains[members] = least
         return gains
-
-
-def _chance_of_success(features: Array, scores: Sequence[Score | None]) -> Array:
-    """For each design, the chance that it has figures at all.
-
-    The weights are not fitted. A fit blames one knob for what two do together, and the search
-    would never try that knob again.
-    """
-    succeeded = np.array([score is not None for score in scores], float)
-    if succeeded.all():
-        return np.ones(features.shape[1])
-    weights = np.full(len(features), _WEIGHTS_OF_SUCCESS / max(len(features), 1))
-    known = range(len(scores))
-    return Posterior(features, np.r_[weights, 1, 0], known, succeeded, usual=1.0).mean.clip(0, 1)
 
 
 def _chance_to_keep(limit: Posterior, optimism: float) -> Array:

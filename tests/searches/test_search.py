@@ -73,6 +73,28 @@ def test_a_huge_and_mostly_infeasible_space(tmp_path, monkeypatch):
     assert (again["area"], again["time_us"]) == (winner["area"], winner["time_us"])
 
 
+def test_a_machine_that_cannot_be_built_costs_no_budget(tmp_path):
+    kinds = {"multiplier_kind": "in-place", "storage": ["registers", "ram"]}
+    hx.search(curve=TINY, digit="1..30", **kinds, minimize="area", budget=10, jobs=1, out=tmp_path)
+    assert pd.read_csv(tmp_path / "results.csv")["status"].tolist() == ["ok"] * 10
+
+
+def test_the_store_changes_nothing_in_a_search_of_unlike_grids(store, tmp_path):
+    space = tmp_path / "space.toml"
+    space.write_text(
+        'digit = "1..11"\n[[designs]]\ntarget = "asic"\nsquarers = [0, 1]\n'
+        '[[designs]]\nstorage = "ram"\nread_ports = [1, 2]\n'
+    )
+    shared = {"curve": TINY, "verify": "none", "store": store, "jobs": 1}
+    goal = {"minimize": "area*time_us", "where": "cycles > 300", "budget": 24}
+    hx.search(space, **goal, **shared, out=tmp_path / "cold")
+    table = hx.sweep(space, **shared).query("cycles > 300")
+    best = hx.search(space, **goal, **shared, out=tmp_path / "warm")
+    assert len({(tmp_path / run / "results.csv").read_bytes() for run in ("cold", "warm")}) == 1
+    least = (table["area"] * table["time_us"]).groupby(table["target"]).min()
+    assert (best["area"] * best["time_us"]).tolist() == least.tolist()
+
+
 def climb(score, seed, budget=600):
     search = LocalSearch([dict.fromkeys("abcd", tuple(range(40)))], seed, lambda _: True, 10**5)
     tried = []
