@@ -73,14 +73,15 @@ def test_a_tenth_of_the_space_finds_the_front_that_local_search_misses(seed):
     assert share_found(tried) < 0.8
 
 
-def test_designs_that_fail_get_little_of_the_budget():
+def test_designs_that_fail_do_not_delay_the_front():
     def score(digit, units, storage, kind, squarers):
         fails = units == 1 or (kind, storage) == ("lean", "ram")
         return None if fails else core(digit, units, storage, kind, squarers)
 
-    tried = explore(CORES, score, 144)
+    # Of all designs, 44% fail. What is left when the front is found goes to probing those.
+    tried = explore(CORES, score, 144)[:96]
     assert share_found(tried, score) >= 0.9
-    assert sum(score(*knobs) is None for knobs in tried) < 144 / 4
+    assert sum(score(*knobs) is None for knobs in tried) < len(tried) / 4
 
 
 def test_the_best_design_under_a_condition_that_few_meet():
