@@ -91,7 +91,7 @@ class GaussianProcess:
         logs = logs.round(1)
         self._log_weights = dict(zip(names, logs[:-2], strict=True))
         self._log_variances = list(logs[-2:])
-        return np.exp(logs)
+        return np.asarray(np.exp(logs))
 
 
 def _spread(values: Array) -> float:
