@@ -118,7 +118,8 @@ def _digit_series(
         (number, rows.sort_values("digit"))
         for number, (_, part) in enumerate(parts)
         for _, rows in part.groupby([sources.of_rows, *others], dropna=False)
-        if len(rows) > 2 and rows["digit"].nunique() > 2
+        # Rows that repeat a digit differ in something else, which the table does not show.
+        if rows["digit"].nunique() == len(rows) > 2
     ]
 
 

@@ -37,6 +37,11 @@ def test_each_group_has_its_own_front_marker_and_dashes(table, by):
     assert list(entries) == ["front of each", "not on a front", "only digit differs"]
 
 
+def test_no_line_joins_designs_that_differ_in_a_deleted_column(table):
+    axes = hx.plot(table.drop(columns="bus_width"), by="multipliers", where="storage == registers")
+    assert list(legend(axes))[-2:] == ["front of each", "not on a front"]
+
+
 def test_without_by_one_front_runs_through_the_colours(table):
     axes = hx.plot(table)
     assert fronts(axes) == [undominated(table)]
