@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import hwsw_explore as hx
 from tests.benchmarks.harness import at_least, few, finish
 
-# Change the search only for what it does on TUNING. A space that it was changed for moves there.
+# A change to the search that is made for a held-out space moves that space to TUNING.
 TUNING = {
     "genus 2, one long knob": (
         "curve=g2-f1f0-89 multipliers=1..4 digit=1..72 squarers=0..1 method=binary,naf"
