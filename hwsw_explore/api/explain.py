@@ -1,14 +1,17 @@
 """`hx.explain`."""
 
+from collections.abc import Mapping
 from typing import Any
 from warnings import warn
+
+import pandas as pd
 
 from hwsw_explore.api.arguments import Source, as_space
 from hwsw_explore.errors import DesignError, HwswWarning
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.explanations.explain import explain_design
 from hwsw_explore.explanations.explanation import Explanation
-from hwsw_explore.results.expression import parse_objectives
+from hwsw_explore.results.expression import parse_objectives, wrong_way
 
 _MEASURED = ("cycles", "area", "fmax_mhz")
 
@@ -44,13 +47,12 @@ def explain(design: Source = None, *, minimize: str | None = None, **knobs: Any)
             f"explain takes one objective, not {1 + len(others)}."
             " Accepted: a column, or an expression such as area*time_us"
         )
+    if objective and objective.higher_is_better:
+        raise wrong_way(objective)
     explanation = explain_design(as_space(design, knobs, explain).only_design(), objective)
     own = explanation.result
-    if (
-        isinstance(design, Result)
-        and not knobs
-        and any(getattr(design, name) != getattr(own, name) for name in _MEASURED)
-    ):
+    given = _figures_of(design)
+    if not knobs and any(value != getattr(own, name) for name, value in given.items()):
         warn(
             "the figures differ from this result's: explain compares estimates, with the default"
             " scalar and the host's profile",
@@ -58,3 +60,12 @@ def explain(design: Source = None, *, minimize: str | None = None, **knobs: Any)
             stacklevel=2,
         )
     return explanation
+
+
+def _figures_of(design: Source) -> dict[str, Any]:
+    """What a result or a row of results says of its design."""
+    row = design.row() if isinstance(design, Result) else design
+    row = row.iloc[0] if isinstance(row, pd.DataFrame) else row
+    if not isinstance(row, Mapping | pd.Series):
+        return {}
+    return {name: row[name] for name in _MEASURED if not pd.isna(row.get(name))}

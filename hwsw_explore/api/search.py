@@ -16,7 +16,7 @@ from hwsw_explore.errors import HwswWarning
 from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.results.expression import names_of, parse_objectives
 from hwsw_explore.results.table import best_first
-from hwsw_explore.searches.near_miss import why_no_winner
+from hwsw_explore.searches.near_miss import why_no_winner, won_without_hardware
 from hwsw_explore.searches.search import BUDGET, Goal, run_search
 from hwsw_explore.sweeps.evaluator import ALL, FRONT, Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings
@@ -71,6 +71,8 @@ def search(
     best = winners(findings, goal)
     if best.empty:
         warn(why_no_winner(findings.table, goal, designs), HwswWarning, stacklevel=3)
+    if caution := won_without_hardware(best, goal):
+        warn(caution, HwswWarning, stacklevel=3)
     return best
 
 

@@ -13,7 +13,7 @@ from hwsw_explore.files.names import match_name
 
 if TYPE_CHECKING:
     from hwsw_explore.evaluation.result import Result
-    from hwsw_explore.explanations.explanation import Explanation
+    from hwsw_explore.explanations.explanation import Change, Explanation
 
 _FIGURES = ("area", "time_us", "cycles", "fmax_mhz")
 
@@ -38,14 +38,17 @@ def explain(
         return
     typer.echo(found)
     if found.changes:
-        typer.echo(f"\nhwsw run {_with_knobs(design or [], found.changes[0].knobs)}")
+        typer.echo(f"\nhwsw run {_with_knobs(design or [], found.changes[0])}")
 
 
-def _with_knobs(arguments: Sequence[str], knobs: str) -> str:
-    """The arguments with these pairs in place of their own, since no knob may stand twice."""
-    pairs = knobs.split()
-    names = [pair.partition("=")[0] for pair in pairs]
-    kept = (each for each in arguments if not match_name(each.partition("=")[0], names))
+def _with_knobs(arguments: Sequence[str], change: "Change") -> str:
+    """The arguments after a change, without the knobs that it replaces or leaves idle."""
+    pairs = change.knobs.split()
+    idle = [name for name, value in change.result.row().items() if value is None]
+    gone = [*(pair.partition("=")[0] for pair in pairs), *idle]
+    kept = (
+        each for each in arguments if "=" not in each or not match_name(each.split("=")[0], gone)
+    )
     return shlex.join([*kept, *pairs])
 
 
@@ -57,7 +60,7 @@ def _as_json(found: "Explanation", arguments: Sequence[str]) -> dict[str, Any]:
             "objective": each.objective,
             "gain": each.gain,
             **_figures(each.result),
-            "arguments": _with_knobs(arguments, each.knobs),
+            "arguments": _with_knobs(arguments, each),
         }
         for each in found.changes
     ]

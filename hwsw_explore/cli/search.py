@@ -45,7 +45,12 @@ def search(
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
     from hwsw_explore.results.expression import names_of
-    from hwsw_explore.searches.near_miss import as_pairs, as_rows, why_no_winner
+    from hwsw_explore.searches.near_miss import (
+        as_pairs,
+        as_rows,
+        why_no_winner,
+        won_without_hardware,
+    )
 
     plan = as_plan(given, usual_verify(verify, given.firmware))
     goal = as_goal(minimize, where, budget, seed, objectives)
@@ -65,6 +70,8 @@ def search(
     if best.empty:
         typer.echo(f"hwsw: {why_no_winner(table, goal, designs)}", err=True)
         raise typer.Exit(options.FAILED)
+    if caution := won_without_hardware(best, goal):
+        typer.echo(f"hwsw: note: {caution}", err=True)
     won = set(zip(best["curve"], best["target"], strict=True))
     for (curve, target), rivals in table.groupby(["curve", "target"]):
         if (curve, target) not in won:

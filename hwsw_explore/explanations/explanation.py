@@ -73,7 +73,8 @@ class Explanation:
         text = f"{self.minimize} is {_number(self.objective)}."
         text += f" Of {self.evaluated} changes that were evaluated, {found}."
         if self.too_slow:
-            text += f" {self.too_slow} of them cannot run at clock_mhz={self.result.clock_mhz:g}."
+            clock = f"clock_mhz={self.result.clock_mhz:g}"
+            text += f" Left out are {self.too_slow} that cannot run at {clock}."
         return text
 
     def _table(self) -> list[list[str]]:
@@ -103,4 +104,4 @@ def _beside(new: float, old: float) -> str:
     >>> _beside(1500, 2000)
     '1,500 (-25%)'
     """
-    return f"{_number(new)} ({new / old - 1:+.0%})" if old else _number(new)
+    return f"{_number(new)} ({new / old - 1:+z.0%})" if old else _number(new)

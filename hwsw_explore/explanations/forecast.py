@@ -15,7 +15,7 @@ def combined(base: Row, first: Row, second: Row, *, hopeful: bool = False) -> Ro
             row[name] = b if a == old else a
         elif not old:
             row[name] = a + b
-        elif name in HIGHER_IS_BETTER or name == "clock_mhz":
+        elif name in HIGHER_IS_BETTER:
             row[name] = a * b / old
         else:
             low, high = sorted((a / old, b / old))

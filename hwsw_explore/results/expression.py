@@ -45,7 +45,7 @@ class Expression:
         # Unequal values, so that a difference of two columns is not zero.
         probe = {name: 2 + index / 7 for index, name in enumerate(self.columns)}
         before, rises = self.value(probe), []
-        for name in filter(MEASURES.__contains__, self.columns):
+        for name in {*MEASURES, *HIGHER_IS_BETTER}.intersection(self.columns):
             better = probe[name] * (1.01 if name in HIGHER_IS_BETTER else 0.99)
             after = self.value(probe | {name: better})
             rises.append(before is not None and after is not None and after > before)
@@ -124,14 +124,20 @@ def parse_objectives(objectives: str | Iterable[str]) -> tuple[Expression, ...]:
     listed = list(given) if isinstance(given, Iterable) else [given]
     parsed = tuple(dict.fromkeys(parse_expression(x, what="objective") for x in listed or [""]))
     for objective in parsed:
-        if objective.higher_is_better:
-            name = objective.name
-            inverse = f"1/{name}" if name in objective.columns else f"1/({name})"
-            raise DesignError(
-                f"objectives are minimised, and a lower {name} is worse."
-                f" Minimise time_us or {inverse}, or put a condition on it"
-            )
+        # The lowest clock that meets a condition is a fair question.
+        if objective.higher_is_better and MEASURES.keys() & objective.columns:
+            raise wrong_way(objective)
     return parsed
+
+
+def wrong_way(objective: Expression) -> DesignError:
+    """The refusal of an objective in which higher is better."""
+    name = objective.name
+    negative = f"-{name}" if name in objective.columns else f"-({name})"
+    return DesignError(
+        f"objectives are minimised, and a lower {name} is worse."
+        f" Minimise time_us or {negative}, or put a condition on it"
+    )
 
 
 def names_of(expressions: Iterable[Expression]) -> tuple[str, ...]:

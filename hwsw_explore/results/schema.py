@@ -17,7 +17,7 @@ from hwsw_explore.evaluation.result import (
 from hwsw_explore.files.names import match_name
 
 #: In all other columns, lower is better.
-HIGHER_IS_BETTER = ("fmax_mhz", "utilisation")
+HIGHER_IS_BETTER = ("clock_mhz", "fmax_mhz", "utilisation")
 
 _WORDS = {
     "status": (OK, INFEASIBLE, ERROR),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hwsw_explore.design.design import FILE_KNOBS, KNOBS
 from hwsw_explore.errors import DesignError
@@ -20,6 +21,7 @@ FRONT_KEYS = ["curve", "target"]
 
 #: What says how a row's figures were got.
 ORIGINS = ("area_source", "clock_source", "route_seeds", "host_source")
+_SOURCES = [name for name in ORIGINS if name.endswith("_source")]
 _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 
@@ -148,18 +150,30 @@ def own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def on_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> "pd.Series[bool]":
-    """For each row, whether no other of its curve and target is as low in all and lower in one."""
+    """For each row, whether no rival is as low in all objectives and lower in one.
+
+    Rivals share the curve, the target, and each source of figures that both have. So an estimate
+    never beats a measurement.
+    """
     front = pd.Series(False, index=table.index)
     candidates = with_figures(table[(table["status"] == OK) & ~own_scalar(table)], objectives)
     names = list(names_of(objectives))
-    for _, rivals in candidates.dropna(subset=names).groupby(FRONT_KEYS, dropna=False):
-        values = rivals[names].to_numpy(dtype=float)
-        # In lexicographic order, nothing dominates the first row that is left.
-        left = np.lexsort(values.T[::-1])
-        kept = np.zeros(len(values), dtype=bool)
-        while len(left):
-            rest, first = values[left], values[left[0]]
-            kept[left[(rest == first).all(axis=1)]] = True
-            left = left[(rest < first).any(axis=1)]
-        front[rivals.index[kept]] = True
+    for _, rows in candidates.dropna(subset=names).groupby(FRONT_KEYS, dropna=False):
+        values = rows[names].to_numpy(dtype=float)
+        sources = rows.reindex(columns=_SOURCES).astype(object).fillna("").to_numpy(dtype=str)
+        for own in np.unique(sources, axis=0):
+            rivals = ((sources == own) | (sources == "") | (own == "")).all(axis=1)
+            best = _undominated(values, np.flatnonzero(rivals))
+            front[rows.index[best & (sources == own).all(axis=1)]] = True
     return front
+
+
+def _undominated(values: NDArray[np.float64], among: NDArray[np.intp]) -> NDArray[np.bool_]:
+    # In lexicographic order, nothing dominates the first row that is left.
+    left = among[np.lexsort(values[among].T[::-1])]
+    kept = np.zeros(len(values), dtype=bool)
+    while len(left):
+        rest, first = values[left], values[left[0]]
+        kept[left[(rest == first).all(axis=1)]] = True
+        left = left[(rest < first).any(axis=1)]
+    return kept

@@ -1,4 +1,4 @@
-"""A search's outcome in words: a design as arguments, and why nothing won."""
+"""A search's outcome in words: a design as arguments, and why nothing or software won."""
 
 import shlex
 from collections.abc import Mapping
@@ -30,6 +30,18 @@ def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = 
         f"{start} meets {goal.where.text}."
         f" The nearest miss {which} {', '.join(figures)}: {as_pairs(nearest, space)}"
     )
+
+
+def won_without_hardware(winners: pd.DataFrame, goal: Goal) -> str | None:
+    """A caution if a product such as area*time_us is 0 for want of a core, however slow."""
+    software = as_rows(winners[winners["partition"] == "software"])
+    for objective in goal.minimize:
+        if len(objective.columns) > 1 and any(objective.value(row) == 0 for row in software):
+            return (
+                f"partition=software wins with {objective.name} = 0, since a host's area is not"
+                " counted. To compare the cores, add the condition area > 0"
+            )
+    return None
 
 
 def as_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -91,7 +91,7 @@ def test_no_change_misses_a_fixed_clock(plain):
     assert all(hx.evaluate(each.result).clock_mhz == clock for each in found.changes[:3])
     assert all(each.result.fmax_mhz >= clock for each in found.changes)
     assert found.changes[0].gain > 1
-    assert f" of them cannot run at clock_mhz={clock}." in str(found)
+    assert f" that cannot run at clock_mhz={clock}." in str(found)
 
 
 def test_a_design_that_nothing_improves():
@@ -114,6 +114,13 @@ def test_the_same_design_gives_the_same_text_from_a_result(plain):
     result = replace(hx.evaluate(curve=CURVE, digit=4), area=1, area_source="synthesised")
     with pytest.warns(hx.HwswWarning, match="explain compares estimates"):
         assert str(hx.explain(result)) == str(plain)
+
+
+def test_a_row_that_was_measured_otherwise_gets_the_warning_too(tmp_path):
+    (curve := tmp_path / "small.toml").write_text('polynomial = [11, 2, 0]\na = "1"\nb = "3"\n')
+    rows = hx.load(hx.evaluate(curve=str(curve))).assign(area=1, area_source="synthesised")
+    with pytest.warns(hx.HwswWarning, match="explain compares estimates"):
+        assert hx.explain(rows).result.area > 1
 
 
 def test_a_notebook_shows_the_same_lines(plain):

@@ -61,7 +61,7 @@ def test_without_a_real_value_it_is_empty(text):
 @pytest.mark.parametrize(
     ("text", "higher"),
     [
-        *[(text, True) for text in ("fmax_mhz", "1e6/time_us", "fmax_mhz/area", "digit/cycles")],
+        *[(text, True) for text in ("clock_mhz", "1e6/time_us", "fmax_mhz/area", "digit/cycles")],
         *[(text, False) for text in ("area*time_us", "-fmax_mhz", "area/time_us", "1/digit")],
     ],
 )
@@ -77,7 +77,7 @@ def test_which_way_is_better(text, higher):
         ("area*curve", "curve is text, where a number is needed"),
         ("area*2 < 3", "true or false, where a number is needed"),
         ("2*3", "has no column"),
-        ("1/time_us", r"a lower 1/time_us is worse. Minimise time_us or 1/\(1/time_us\)"),
+        ("1/time_us", r"a lower 1/time_us is worse. Minimise time_us or -\(1/time_us\)"),
         ("area" + "^2" * 40, "levels of nesting"),
         ("area+" * 500 + "1", "Accepted: 2,000"),
     ],
@@ -100,6 +100,23 @@ def test_a_search_minimises_area_time(tmp_path, budget):
     assert list(best.columns) == list(seen.columns)
     manifest = json.loads((tmp_path / "manifest.json").read_text())
     assert manifest["settings"]["minimize"] == ["area*time_us"]
+
+
+def test_a_search_says_if_software_wins_for_want_of_an_area():
+    space = {"curve": "sect113r1", "scalar_bits": 8, "host": "avr", "partition": "software,full"}
+    with pytest.warns(hx.HwswWarning, match="host's area is not counted"):
+        hx.search(**space, minimize="area*time_us", jobs=1)
+    best = hx.search(**space, minimize="area*time_us", where="area > 0", jobs=1)
+    assert best["partition"].tolist() == ["full"]
+
+
+def test_the_lowest_clock_that_meets_a_deadline():
+    space = {"curve": "sect113r1", "scalar_bits": 8, "clock_mhz": [1, 10, 50], "jobs": 1}
+    cycles = hx.evaluate(curve="sect113r1", scalar_bits=8).cycles
+    best = hx.search(**space, minimize="clock_mhz", where=f"time_us < {cycles / 2}")
+    assert best["clock_mhz"].tolist() == [10]
+    with pytest.raises(hx.DesignError, match="a lower clock_mhz is worse"):
+        hx.explain(curve="sect113r1", minimize="clock_mhz")
 
 
 def test_a_front_in_an_expression(rows):

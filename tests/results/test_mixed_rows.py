@@ -20,6 +20,16 @@ def test_a_synthesised_row_stays_beside_its_estimate():
     assert legend >= {"estimated", "synthesised area only"}
 
 
+def test_an_estimate_takes_no_measurement_off_the_front_and_software_competes_with_both():
+    estimated = hx.load(hx.evaluate(**SMALL))
+    synthesised = estimated.assign(area_source="synthesised", area=estimated["area"] + 1)
+    software = hx.load(hx.evaluate(**SMALL, host="avr", partition="software"))
+    assert list(hx.load(estimated, synthesised, software)["pareto"]) == [True] * 3
+    assert list(hx.load(estimated, synthesised, software.assign(time_us=0))["pareto"]) == [
+        *(False, False, True)
+    ]
+
+
 def test_a_short_scalar_of_ones_own_does_not_take_the_front():
     own = [hx.evaluate(**SMALL, digit=8, scalar=scalar) for scalar in (3, 5)]
     merged = hx.load(*own, hx.evaluate(**SMALL, digit=16))

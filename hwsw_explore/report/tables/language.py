@@ -11,7 +11,7 @@ from hwsw_explore.files.markup import Latex, latex_text, markdown_text, markup_t
 from hwsw_explore.report.tables.precision import Number
 
 _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9:._/+-]*")
-_POWER = re.compile(r"\^(\d+(?:\.\d+)?)")
+_POWER = re.compile(r"\^(-?\d+(?:\.\d+)?)(?![\w.^])")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Rules, captions, labels, headings and precision."""
 
+import re
 from decimal import Decimal
 from string import punctuation
 
@@ -73,6 +74,14 @@ def test_every_default_heading_and_any_caption_compile_without_a_package(results
     text = hx.table(results, columns=columns, caption=caption, format="latex")
     assert not any("\\_" in heading or "U+" in heading for heading in cells(text)[0])
     compile_latex(tmp_path, text + r"\listoftables")
+
+
+@pytest.mark.parametrize(
+    ("power", "superscripts"), [("-1", ["-1"]), ("1e-1", []), ("(1/2)", []), ("3^2", ["2"])]
+)
+def test_only_a_whole_exponent_is_raised(results, power, superscripts):
+    text = hx.table(results[:1], columns=[f"multipliers^{power}"], format="latex")
+    assert re.findall(r"\$\^\{(.*?)\}\$", text) == superscripts
 
 
 def test_default_headings_in_latex_are_words_with_units(results):
