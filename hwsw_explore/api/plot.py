@@ -120,7 +120,7 @@ def plot(
         PLOTLY.require()
         from hwsw_explore.report.plots.interactive import html_page, pareto_figure
 
-        figure = pareto_figure(look, select(rows, "pareto", x, y, by), published)
+        figure = pareto_figure(look, select(rows, "pareto", x, y, by, where), published)
         if out is not None:
             write_file(Path(out), html_page(figure), f".{_HTML}")
         return figure
@@ -130,10 +130,10 @@ def plot(
     elif is_reproduction(rows := chosen_rows(source, where)):
         usual = "errors" if x is None and y is None else "scatter"
         kind = _kind(kind or usual, "a reproduction", REPRODUCTION_KINDS, options)
-        page = draw_reproduction(look, rows, kind, x, y, by)
+        page = draw_reproduction(look, rows, kind, x, y, by, where)
     else:
         kind = _kind(kind or usual_kind(x), "a table", TABLE_KINDS, options)
-        page = draw_table(look, rows, x, y, by, kind, published)
+        page = draw_table(look, rows, x, y, by, kind, published, where)
     axes = page.finish()
     if out is not None:
         content = figure_bytes(axes, file_kind, SCREEN_DPI if size is None else PRINT_DPI)

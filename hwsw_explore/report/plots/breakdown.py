@@ -1,12 +1,13 @@
 """Bar charts of a design's area and time, by part."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.cycle_shares import COPROCESSOR, HOST
@@ -18,6 +19,7 @@ from hwsw_explore.report.plots.groups import count_groups
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.report.plots.page import LEADING, USUAL_SIZE, Page, PageOptions
 from hwsw_explore.report.plots.scales import count_ticks, name_ticks, number_ticks
+from hwsw_explore.report.plots.selection import ok_rows, why_none_is_ok
 from hwsw_explore.report.plots.typeset import text_width, wrap
 from hwsw_explore.results.columns import area_unit, column_name, varying_knobs
 from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE, UNITS
@@ -112,9 +114,10 @@ def _draw_bars(page: Page, bars: Sequence[_Share], most: int) -> None:
     count_ticks(axes.xaxis)
 
 
-def draw_time_shares(options: PageOptions, table: pd.DataFrame) -> Page:
+def draw_time_shares(options: PageOptions, table: pd.DataFrame, where: str | None) -> Page:
     """Draw a stacked bar for each design: the shares of host, bus and coprocessor in its time."""
-    rows = table.dropna(subset=[column_name(table, name) for name in _TIMES])
+    ok = ok_rows(table)
+    rows = ok.dropna(subset=[column_name(ok, name) for name in _TIMES])
     if len(rows) > _MAX_DESIGNS:
         raise DesignError(
             f"kind=time shows up to {_MAX_DESIGNS} designs, and the table has {len(rows)}."
@@ -124,14 +127,14 @@ def draw_time_shares(options: PageOptions, table: pd.DataFrame) -> Page:
     axes, size = page.axes, page.type.small if page.compact else page.type.legend
     if rows.empty:
         page.set_titles(subject(rows))
-        page.say_empty(f"No design: {_NOT_SPLIT}" if len(table) else "No design is ok")
+        page.say_empty(f"No design: {_NOT_SPLIT}" if len(ok) else why_none_is_ok(table, where))
         return page
     page.set_titles(subject(rows), "share of cycles (%)")
-    page.set_legend([(Patch(**_look(name)), name) for name in (HOST, BUS, COPROCESSOR)])
+    _explain_parts(page, _parts_of_time(rows))
     knobs = varying_knobs(rows) or ["curve"]
     knobs = _telling(rows, knobs) if page.compact else knobs
     page.add_notes([Note(f"Left: {', '.join(knobs)}. Right: cycles."), _BUS_NOTE])
-    if left_out := len(table) - len(rows):
+    if left_out := len(ok) - len(rows):
         page.add_notes([Note(f"{left_out} rows are left out: {_NOT_SPLIT}.")])
     page.advice = "fewer designs with where"
     width = (1 - _BARS_SHARE[page.compact]) * page.width
@@ -139,9 +142,11 @@ def draw_time_shares(options: PageOptions, table: pd.DataFrame) -> Page:
     names = [wrap(plot_text(name), width, size) for name in values_texts(rows, knobs)]
     places = _designs_that_fit(page, rows, (1 + max(each.count("\n") for each in names)) * size)
 
-    total, host, bus = (rows[name].to_numpy(dtype=float)[places] for name in _TIMES)
+    parts = _parts_of_time(rows.iloc[places])
+    _explain_parts(page, parts)  # again, since a part may be only in designs that did not fit
+    total = rows["cycles"].to_numpy(dtype=float)[places]
     labels, left = BoxLabels(axes, page.type.small, upright=False), 0 * total
-    for name, cycles in {HOST: host, BUS: bus, COPROCESSOR: total - host - bus}.items():
+    for name, cycles in parts.items():
         shares = 100 * cycles / total
         axes.barh(range(len(total)), shares, left=left, height=0.85, **_look(name))
         for place, (start, share) in enumerate(zip(left, shares, strict=True)):
@@ -155,6 +160,15 @@ def draw_time_shares(options: PageOptions, table: pd.DataFrame) -> Page:
     axes.set(xlim=(0, 100), ylim=(len(total) - 0.5, -0.5))
     number_ticks(axes.xaxis, lambda low, high: (range(0, 101, step) for step in (25, 50, 100)))
     return page
+
+
+def _parts_of_time(rows: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
+    total, host, bus = (rows[name].to_numpy(dtype=float) for name in _TIMES)
+    return {HOST: host, BUS: bus, COPROCESSOR: total - host - bus}
+
+
+def _explain_parts(page: Page, parts: Mapping[str, NDArray[np.float64]]) -> None:
+    page.set_legend([(Patch(**_look(name)), name) for name, each in parts.items() if each.any()])
 
 
 def _telling(rows: pd.DataFrame, knobs: list[str]) -> list[str]:

@@ -16,10 +16,10 @@ from hwsw_explore.files.markup import plotly_text
 from hwsw_explore.report.plots import scales
 from hwsw_explore.report.plots.captions import cut, cut_apart
 from hwsw_explore.report.plots.figure import BLACK, GREY, INK
-from hwsw_explore.report.plots.marks import Style, style_of
-from hwsw_explore.report.plots.origins import ORIGIN_NAMES
+from hwsw_explore.report.plots.marks import Style
+from hwsw_explore.report.plots.origins import ORIGIN_NAMES, WITHOUT_SOURCE
 from hwsw_explore.report.plots.page import PageOptions
-from hwsw_explore.report.plots.pareto import front_words
+from hwsw_explore.report.plots.pareto_look import pareto_look
 from hwsw_explore.report.plots.pareto_view import ParetoView, pareto_view
 from hwsw_explore.report.plots.selection import Selection
 from hwsw_explore.report.plots.tooltips import design_tooltips, figure_lines
@@ -102,12 +102,11 @@ class _Traces:
         both = (selection.rows, view.published)
         points = np.vstack([rows.reindex(columns=self._xy).to_numpy(dtype=float) for rows in both])
         self._axes = [_Axis(values) for values in points.T]
-        self._styles = [style_of(number) for number in range(len(view.groups))]
+        self._look = pareto_look(view)
         self._best = pd.concat(front.rows for front in view.fronts).index
         self.layout: Spec = {"xaxis": self._axes[0].layout, "yaxis": self._axes[1].layout}
         self._shades = pd.Series(np.nan, selection.rows.index)
         if view.shade:
-            self._styles = [style._replace(colour=INK) for style in self._styles]
             self._add_colour_bar(view.shade)
 
     def all(self) -> list[Spec]:
@@ -132,24 +131,23 @@ class _Traces:
 
     def _legend(self) -> Iterator[Spec]:
         view, rows = self._view, self._selection.rows
-        own_fronts = any(front.group is not None for front in view.fronts)
-        names = cut_apart([group.name for group in view.groups], _NAME_CHARACTERS)
-        for number, style in enumerate(self._styles if view.keys else ()):
-            mode = "lines+markers" if own_fronts else "markers"
-            look = {"mode": mode, "marker": _marker(style), "line": _line(style)}
+        names = cut_apart([name for _, name in self._look.group_samples], _NAME_CHARACTERS)
+        for number, (style, _) in enumerate(self._look.group_samples):
+            look = {"marker": _marker(style), **_behind_marker(style)}
             yield _sample(names[number], legendgroup=str(number), **look)
-        yield _sample(front_words(view), mode="lines", line=_line(Style()), legendgroup=_FRONT)
+        for style, name in self._look.front_samples:
+            yield _sample(name, mode="lines", line=_line(style), legendgroup=_FRONT)
         if len(self._best) < len(rows):
             name = "not on a front" if len(view.fronts) > 1 else "not on the front"
             yield _sample(name, marker=_marker(Style()) | _FAINT)
         if view.shade and self._shades.isna().any():
             yield _sample(f"no {view.shade}", marker=_marker(Style(GREY)))
         for origin in view.origins.mixed:
-            yield _sample(origin, marker=_marker(Style(), _FILLS[origin]))
+            line = _behind_marker(self._look.origin_lines.get(origin, Style(dashes="")))
+            yield _sample(origin, marker=_marker(Style(), origin), **line)
 
     def _fronts(self) -> Iterator[Spec]:
-        for front in self._view.fronts:
-            line = _line(Style() if front.group is None else self._styles[front.group])
+        for front, line in zip(self._view.fronts, map(_line, self._look.fronts), strict=True):
             group = _FRONT if front.group is None else str(front.group)
             yield self._at(front.rows, mode="lines", line=line, legendgroup=group, hoverinfo="skip")
 
@@ -159,8 +157,9 @@ class _Traces:
         numbers = pd.concat(pd.Series(n, group.rows.index) for n, group in enumerate(view.groups))
         looks = [rows.index.isin(self._best), numbers, view.origins.of_rows, self._shades.notna()]
         for (leads, number, origin, shaded), part in rows.groupby(looks):
-            fill = _FILLS[str(origin)] if view.origins.mixed else ""
-            marker = _marker(self._styles[cast(int, number)], fill) | ({} if leads else _FAINT)
+            style = self._look.groups[cast(int, number)]
+            marker = _marker(style, str(origin) if view.origins.mixed else "")
+            marker |= {} if leads else _FAINT
             if shaded:
                 marker |= {"color": self._shades[part.index].to_numpy(), "coloraxis": "coloraxis"}
             elif view.shade:
@@ -273,9 +272,12 @@ def _sample(name: str, **look: Any) -> Spec:
     return {"x": [None], "y": [None], "mode": "markers", "name": plotly_text(name)} | look
 
 
-def _marker(style: Style, fill: str = "") -> Spec:
+def _marker(style: Style, origin: str = "") -> Spec:
+    fill = _FILLS.get(origin, "")
     # An open symbol is drawn in the marker's colour, and the dot of a filled one in the line's.
     line = {"color": "white", "width": 1.2 if fill else 0.5}
+    if origin in WITHOUT_SOURCE:
+        line = {"color": GREY, "width": 3}
     return {
         "symbol": _SYMBOLS[style.marker] + fill,
         "color": style.colour,
@@ -286,4 +288,8 @@ def _marker(style: Style, fill: str = "") -> Spec:
 
 def _line(style: Style) -> Spec:
     dashes = "solid" if style.dashes == "-" else ",".join(f"{2 * n:g}px" for n in style.dashes[1])
-    return {"color": style.colour, "width": 1.6, "dash": dashes, "shape": "hv"}
+    return {"color": style.colour, "width": 1.6 * style.weight, "dash": dashes, "shape": "hv"}
+
+
+def _behind_marker(style: Style) -> Spec:
+    return {"mode": "lines+markers", "line": _line(style)} if style.dashes else {}

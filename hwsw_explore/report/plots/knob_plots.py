@@ -1,6 +1,7 @@
 """A figure over one knob, as lines, or over two, as a heat map.
 
-Where several designs share the knobs' values, the best one is shown, and a note says so.
+Where several designs share the knobs' values, the best one is shown, and a note says so. Designs
+of different origins never compete.
 """
 
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ from hwsw_explore.report.plots.captions import Note, cut_apart
 from hwsw_explore.report.plots.figure import GREY, ink_on
 from hwsw_explore.report.plots.labels import BoxLabels
 from hwsw_explore.report.plots.legend import Entry
-from hwsw_explore.report.plots.origins import origins
+from hwsw_explore.report.plots.origins import ORIGIN_NAMES, origins
 from hwsw_explore.report.plots.page import Page
 from hwsw_explore.report.plots.selection import Selection
 from hwsw_explore.report.plots.typeset import widest_syllable, wrap
@@ -30,7 +31,8 @@ _MAX_WRITTEN_CELLS = 400
 _MAX_MARKERS = 16
 #: The share of the page's width that the names under the axes can count on.
 _NAMED_WIDTH = 0.6
-_LEVEL = {"linestyle": (0, (1, 3)), "linewidth": 0.7}
+#: The line of a design to which the knob does not apply.
+_LEVEL, _LEVEL_WEIGHT = (0, (1, 3)), 0.8
 
 
 def draw_lines(page: Page, selection: Selection) -> None:
@@ -43,30 +45,41 @@ def draw_lines(page: Page, selection: Selection) -> None:
     across = rows[x].astype(float) if numeric else groups.positions(rows, x)
     sources = origins(rows, [x, y])
     entries: list[Entry] = []
-    shown = []
+    shown, levels, origin_lines = [], [], dict[str, marks.Style]()
     for number, (name, group) in enumerate(groups.split(rows, keys)):
-        style = marks.style_of(number) if numeric else marks.style_of(number)._replace(dashes="")
-        entries += [(marks.sample(page, style), name)] if keys else []
+        own = marks.style_of(number) if numeric else marks.style_of(number)._replace(dashes="")
+        lines, own_levels = [], []
         for origin, part in group.groupby(sources.of_rows):
-            options = marks.mark_options(page, style, marks.fill_of(sources, origin))
+            style, fill = marks.line_of(sources, origin, own), marks.fill_of(sources, origin)
             best = part[y].astype(float).groupby(across).agg(_best(y))
             shown += best.tolist()
             every = 1 + (len(best) - 1) // _MAX_MARKERS if numeric and len(best) else 1
-            axes.plot(best.index, best, markevery=every, **options)
+            axes.plot(best.index, best, markevery=every, **marks.mark_options(page, style, fill))
+            if len(best) > 1:
+                lines.append(style)
+                origin_lines.setdefault(str(origin), style)
             if part[x].isna().any():
                 shown.append(part[y][part[x].isna()].agg(_best(y)))
-                axes.axhline(shown[-1], 0.02, 0.98, **options | _LEVEL)
+                own_levels.append(
+                    style._replace(dashes=_LEVEL, weight=_LEVEL_WEIGHT * style.weight)
+                )
+                axes.axhline(
+                    shown[-1], 0.02, 0.98, **marks.mark_options(page, own_levels[-1], fill)
+                )
+        drawn = [*lines, *own_levels, own._replace(dashes="")][0]
+        entries += [(marks.sample(page, drawn), name)] if keys else []
+        levels += own_levels
     scales.scale_axis(axes, "y", shown)
     if numeric:
         scales.scale_axis(axes, "x", across.dropna(), tick_each=True)
     else:
         _name_ticks(page, axes.xaxis, rows, x)
         axes.set_xlim(-0.5, across.max() + 0.5)
-    if rows[x].isna().any():
-        level = marks.sample(page, marks.Style(marker=""), marks.FULL, **_LEVEL)
-        entries.append((level, f"without {x}"))
+    if levels:
+        entries.append((marks.sample(page, levels[0]._replace(marker="")), f"without {x}"))
     page.add_grid()
-    page.set_legend(entries + marks.origin_entries(page, sources), ", ".join(keys), inside=True)
+    entries += marks.origin_entries(page, sources, origin_lines)
+    page.set_legend(entries, ", ".join(keys), inside=True)
     places = [rows[name] for name in (x, *keys)]
     page.add_notes([*_best_note(rows, "point", y, [*places, sources.of_rows]), *sources.notes])
     page.advice = "fewer lines or values with by or where"
@@ -81,7 +94,9 @@ def draw_heat_map(page: Page, selection: Selection) -> None:
             f" Choose one with where, such as {example!r}"
         )
     places = [groups.positions(rows, y), groups.positions(rows, x)]
-    cells = rows[by].astype(float).groupby(places).agg(_best(by)).unstack().to_numpy()
+    rivals = _most_certain(rows, [x, y, by], places)
+    figures = rivals[by].astype(float).groupby(places)
+    cells = figures.agg(_best(by)).unstack().to_numpy()
     norm = scales.shade_scale(cells[~np.isnan(cells)])
     edges = (np.arange(count + 1) - 0.5 for count in reversed(cells.shape))
     mesh = axes.pcolormesh(*edges, cells, cmap=scales.SHADES, norm=norm)
@@ -94,10 +109,15 @@ def draw_heat_map(page: Page, selection: Selection) -> None:
             labels.add(column - 0.5, row, 1, 1, texts, ink_on(scales.SHADES(norm(value))))
     _name_ticks(page, axes.xaxis, rows, x)
     _name_ticks(page, axes.yaxis, rows, y)
-    sources = origins(rows, [by])
-    page.add_notes([*_best_note(rows, "cell", by, [rows[x], rows[y]]), *sources.notes])
+    page.add_notes(_best_note(rivals, "cell", by, [rivals[x], rivals[y]]))
+    if len(rivals) < len(rows):
+        text = "Each cell has only its most certain source."
+        page.add_notes([Note(text, "Each cell has its most certain source.")])
+    sources = origins(rivals.loc[figures.agg(f"idx{_best(by)}")], [x, y, by])
     if sources.mixed:
-        page.add_notes([Note(f"The cells mix sources: {', '.join(sources.mixed)}.")])
+        counts = (f"{(sources.of_rows == name).sum()} {name}" for name in sources.mixed)
+        page.add_notes([Note(f"The cells mix sources: {', '.join(counts)}.")])
+    page.add_notes(sources.notes)
     if np.isnan(cells).any():
         # No shade would do, since in grey each is that of some value.
         behind = Rectangle((0, 0), 1, 1, transform=axes.transAxes, zorder=0)
@@ -105,6 +125,15 @@ def draw_heat_map(page: Page, selection: Selection) -> None:
         axes.add_artist(behind)
         page.add_notes([Note("Hatched: no design with this figure.", "Hatched: no design.")])
     page.advice = "fewer values with where"
+
+
+def _most_certain(
+    rows: pd.DataFrame, figures: Sequence[str], places: Sequence["pd.Series[float]"]
+) -> pd.DataFrame:
+    """At each place the rows of the most certain origin, and those that depend on no source."""
+    ranks = {name: rank for rank, name in enumerate(ORIGIN_NAMES)}
+    certainty = origins(rows, figures).of_rows.map(ranks).astype(float)
+    return rows[~(certainty < certainty.groupby(list(places)).transform("max"))]
 
 
 def _best(name: str) -> str:
@@ -116,9 +145,9 @@ def _best_note(
 ) -> list[Note]:
     """Say what a mark stands for, if several rows agree in the `places` that tell marks apart."""
     alike = rows.groupby(list(places), dropna=False)
-    if alike.ngroups == len(rows):
+    knobs = [knob for knob in varying_knobs(rows) if alike[knob].nunique(dropna=False).max() > 1]
+    if not knobs and alike[figure].nunique().max() == 1:
         return []
-    knobs = (knob for knob in varying_knobs(rows) if alike[knob].nunique(dropna=False).max() > 1)
     others = ", ".join(knobs) or "its rows"
     word = "highest" if higher_is_better(figure) else "lowest"
     text = f"Each {mark} is the {word} {figure} over {others}."

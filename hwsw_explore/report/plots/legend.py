@@ -110,8 +110,13 @@ class LegendBox:
 
     def _sample(self) -> float:
         lines = (each for each, _ in self.entries if isinstance(each, Line2D))
-        dashed = any(line.get_linestyle() not in ("None", "-") for line in lines)
-        return _LINE_SAMPLE if dashed else _OTHER_SAMPLE
+        # It takes some length to show dashes, or the weight of a line behind a marker.
+        detailed = any(
+            line.get_linestyle() != "-" or line.get_marker() not in ("", "None")
+            for line in lines
+            if line.get_linestyle() != "None"
+        )
+        return _LINE_SAMPLE if detailed else _OTHER_SAMPLE
 
 
 def _hides_data(axes: Axes, box: Bbox) -> bool:

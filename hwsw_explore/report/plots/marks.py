@@ -1,5 +1,6 @@
 """Markers and lines that stay apart in grey, and their samples for a legend."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from hwsw_explore.report.plots.figure import BLACK, COLOURS, INK
 from hwsw_explore.report.plots.legend import Entry
-from hwsw_explore.report.plots.origins import ORIGIN_NAMES, FigureOrigins
+from hwsw_explore.report.plots.origins import ORIGIN_NAMES, WITHOUT_SOURCE, FigureOrigins
 from hwsw_explore.report.plots.page import Page
 
 # Ten markers and seven kinds of line give 70 pairs before one comes again.
@@ -28,19 +29,33 @@ _DENSE = 40
 HOLLOW, FULL = "none", "full"
 #: The more certain a figure, the more of its marker is filled.
 _FILLS = dict(zip(ORIGIN_NAMES, (HOLLOW, "left", "bottom", FULL), strict=True))
+_FILLS |= dict.fromkeys(WITHOUT_SOURCE, "right")
+#: The weight of the least certain origin's line, and how much the range widens with each origin.
+_LIGHTEST, _WEIGHT_RANGE = 0.6, 0.55
 
 
 class Style(NamedTuple):
-    """How a group is drawn."""
+    """How a group is drawn. `weight` is a multiple of the usual width of a line."""
 
     colour: Any = INK
     marker: str = "o"
     dashes: Any = "-"
+    weight: float = 1
 
 
 def style_of(number: int) -> Style:
     colour, marker, dashes = (each[number % len(each)] for each in (COLOURS, _MARKERS, _DASHES))
     return Style(colour, str(marker), dashes)
+
+
+def line_of(origins: FigureOrigins, origin: object, group: Style | None) -> Style:
+    """The line of an origin. A group's is heavier if more certain, and others differ in dashes."""
+    if not origins.mixed:
+        return group or Style()
+    count, rank = len(origins.mixed), origins.mixed.index(str(origin))
+    if group is None:
+        return Style(dashes=_DASHES[count - 1 - rank])
+    return group._replace(weight=_LIGHTEST + _WEIGHT_RANGE * count * rank / (count - 1))
 
 
 def fill_of(origins: FigureOrigins, origin: object) -> str:
@@ -90,7 +105,7 @@ def mark_options(page: Page, style: Style, fill: str = FULL) -> dict[str, Any]:
         "color": style.colour,
         "marker": style.marker,
         "linestyle": style.dashes,
-        "linewidth": line_width(page),
+        "linewidth": line_width(page) * style.weight,
         "markersize": marker_size(page),
         "markeredgewidth": 0.8 if fill != FULL else 0.4,
         "fillstyle": fill,
@@ -101,5 +116,11 @@ def sample(page: Page, style: Style, fill: str = FULL, **changes: Any) -> Line2D
     return Line2D([], [], **mark_options(page, style, fill) | changes)
 
 
-def origin_entries(page: Page, origins: FigureOrigins) -> list[Entry]:
-    return [(sample(page, Style(dashes=""), _FILLS[name]), name) for name in origins.mixed]
+def origin_entries(page: Page, origins: FigureOrigins, lines: Mapping[str, Style]) -> list[Entry]:
+    """The fill of each origin, on one of its `lines` if it has any."""
+    ink = {"markerfacecolor": INK, "markeredgecolor": INK}
+    styles = {name: lines.get(name, Style(dashes="")) for name in origins.mixed}
+    return [
+        (sample(page, style._replace(marker="o"), _FILLS[name], **ink), name)
+        for name, style in styles.items()
+    ]

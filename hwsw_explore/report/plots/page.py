@@ -6,6 +6,7 @@ from math import ceil
 from warnings import warn
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
@@ -75,7 +76,9 @@ class Page:
 
     @property
     def width(self) -> float:
-        return float(self._room.width - 2 * room.PAD)
+        """That of a line of text. It leaves the wider border that `tight_layout` may yet need."""
+        tight = max(room.PAD, room.TIGHT_PAD * rcParams["font.size"])
+        return float(self._room.width - 2 * (room.PAD if room.is_constrained(self.axes) else tight))
 
     def style_ticks(self, axes: Axes) -> None:
         axes.tick_params(labelsize=self.type.tick)
@@ -143,6 +146,7 @@ class Page:
             fits = self._arrange()
         if not fits:
             self._refuse()
+        room.keep_inset(self.axes)
         return self.axes
 
     def _refuse(self) -> None:

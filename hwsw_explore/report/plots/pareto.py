@@ -16,6 +16,7 @@ from hwsw_explore.report.plots.labels import Label, PointLabels
 from hwsw_explore.report.plots.legend import Entry
 from hwsw_explore.report.plots.marks import Style, sample
 from hwsw_explore.report.plots.page import Page
+from hwsw_explore.report.plots.pareto_look import pareto_look
 from hwsw_explore.report.plots.pareto_view import ParetoView, pareto_view
 from hwsw_explore.report.plots.scales import SHADES, add_colour_bar, scale_axis, shade_scale
 from hwsw_explore.report.plots.selection import Selection
@@ -40,25 +41,16 @@ def draw_pareto(page: Page, selection: Selection, published: bool) -> None:
     axes.margins(0.14, 0.1)
     page.add_grid()
 
-    styles = [marks.style_of(number) for number in range(len(view.groups))]
-    if view.shade:
-        styles = [style._replace(colour=INK) for style in styles]
-    own_fronts = view.keys == view.front_keys and bool(view.keys)
-    entries: list[Entry] = [
-        (sample(page, style if own_fronts else style._replace(dashes="")), group.name)
-        for group, style in zip(view.groups, styles, strict=True)
-        if view.keys
-    ]
+    look = pareto_look(view)
+    entries: list[Entry] = [(sample(page, style), name) for style, name in look.group_samples]
     lines = []
-    for front in view.fronts:
-        colour, _, dashes = Style() if front.group is None else styles[front.group]
+    for front, style in zip(view.fronts, look.fronts, strict=True):
         corners = front.rows[xy].to_numpy(dtype=float).T
-        width = marks.line_width(page)
-        lines += axes.step(*corners, where="post", color=colour, linestyle=dashes, linewidth=width)
-    entries.append((sample(page, Style(marker="")), front_words(view)))
-    entries += _draw_designs(page, selection, view, styles)
-    entries += _join_digits(page, selection, view, styles)
-    entries += marks.origin_entries(page, view.origins)
+        lines += axes.step(*corners, where="post", **marks.mark_options(page, style))
+    entries += [(sample(page, style), name) for style, name in look.front_samples]
+    entries += _draw_designs(page, selection, view, look.groups)
+    entries += _join_digits(page, selection, view)
+    entries += marks.origin_entries(page, view.origins, look.origin_lines)
 
     labels = _front_labels(view, xy)[: _MAX_LABELS_IN_PRINT if page.compact else None]
     if len(others):
@@ -75,14 +67,6 @@ def draw_pareto(page: Page, selection: Selection, published: bool) -> None:
     page.set_legend(entries, ", ".join(view.keys), inside=True)
     page.add_notes(view.notes)
     page.advice = "fewer groups with by or where"
-
-
-def front_words(view: ParetoView) -> str:
-    """What the lines stand for."""
-    if view.front_keys and view.keys == view.front_keys:
-        return "front of each"
-    parts = view.front_keys + ["source"] * bool(view.origins.mixed)
-    return f"front of each {' and '.join(parts)}" if parts else "Pareto front"
 
 
 def _draw_designs(
@@ -115,22 +99,20 @@ def _draw_designs(
     return entries
 
 
-def _join_digits(
-    page: Page, selection: Selection, view: ParetoView, styles: list[Style]
-) -> list[Entry]:
+def _join_digits(page: Page, selection: Selection, view: ParetoView) -> list[Entry]:
     """Join designs that differ only in digit by thin lines, where that adds to the fronts."""
     on_fronts = [set(front.rows.index) for front in view.fronts]
     series = [
-        (number, rows)
-        for number, rows in view.digit_series
+        rows
+        for rows in view.digit_series
         if not any(front.issuperset(rows.index) for front in on_fronts)
     ]
     most = _MAX_DIGIT_LINES[page.compact]
     if not series or len(view.digit_series) > most or len(selection.rows) > _CROWD:
         return []
-    for number, rows in series:
+    for rows in series:
         corners = rows[[selection.x, selection.y]].to_numpy(dtype=float).T
-        page.axes.add_line(Line2D(*corners, color=styles[number].colour, zorder=0.9, **_THIN))
+        page.axes.add_line(Line2D(*corners, color=INK, zorder=0.9, **_THIN))
     return [(sample(page, Style(marker=""), marks.FULL, **_THIN), "only digit differs")]
 
 

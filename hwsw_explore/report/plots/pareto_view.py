@@ -25,12 +25,14 @@ class Front(NamedTuple):
 
     Attributes:
         group: The number of its group, or None if it runs through several.
+        has_steps: Whether it has more than one point, and so a line.
     """
 
     name: str
     rows: pd.DataFrame
     origin: str
     group: int | None
+    has_steps: bool
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class ParetoView:
         shade: A column with too many numbers for groups, which a colour bar shows.
         front_keys: The columns whose values name the fronts.
         fronts: One for each value of those and each origin: an estimate beats no measurement.
-        digit_series: Rows that differ only in digit, in its order, with their group's number.
+        digit_series: Rows that differ only in digit, in its order.
         label_knobs: The knobs that tell the designs on the fronts apart.
         published: The comparable published designs: the columns x and y, `label` and `brief`.
     """
@@ -54,7 +56,7 @@ class ParetoView:
     front_keys: list[str]
     fronts: list[Front]
     origins: FigureOrigins
-    digit_series: list[tuple[int, pd.DataFrame]]
+    digit_series: list[pd.DataFrame]
     label_knobs: list[str]
     published: pd.DataFrame
     notes: list[Note]
@@ -74,15 +76,19 @@ def pareto_view(selection: Selection, published: bool = False) -> ParetoView:
     comparing = ~own_scalar(rows)
     sources = origins(rows, [x, y, *filter(None, [shade])])
     own = bool(keys) and keys == front_keys
-    fronts = [
-        Front(name, _front(alike, x, y), str(origin), number if own else None)
-        for number, (name, part) in enumerate(rivals)
-        for origin, alike in part[comparing[part.index]].groupby(sources.of_rows)
-    ]
+    fronts = []
+    for number, (name, part) in enumerate(rivals):
+        for origin, alike in part[comparing[part.index]].groupby(sources.of_rows):
+            front = _front(alike, x, y)
+            has_steps = len(front.drop_duplicates([x, y])) > 1
+            fronts.append(Front(name, front, str(origin), number if own else None, has_steps))
     best = pd.concat([front.rows for front in fronts])
 
     varying = varying_knobs(rows)
     knobs, notes = _label_knobs(rows, best, varying, keys, repeat_numbers=keys != front_keys)
+    # The legend then gives the lines the names of their groups or origins.
+    if (own or sources.mixed) and any(front.has_steps for front in fronts):
+        notes.append(Note("Steps are Pareto fronts.", "Steps are fronts."))
     if not comparing.all():
         notes.append(Note("Designs that ran a scalar of their own are on no front."))
     others = rows[:0]
@@ -110,13 +116,13 @@ def _front(rows: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
 
 def _digit_series(
     parts: Sequence[Group], sources: FigureOrigins, varying: Sequence[str]
-) -> list[tuple[int, pd.DataFrame]]:
+) -> list[pd.DataFrame]:
     if "digit" not in varying:
         return []
     others = [knob for knob in varying if knob != "digit"]
     return [
-        (number, rows.sort_values("digit"))
-        for number, (_, part) in enumerate(parts)
+        rows.sort_values("digit")
+        for _, part in parts
         for _, rows in part.groupby([sources.of_rows, *others], dropna=False)
         # Rows that repeat a digit differ in something else, which the table does not show.
         if rows["digit"].nunique() == len(rows) > 2

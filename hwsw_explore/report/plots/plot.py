@@ -7,7 +7,7 @@ from hwsw_explore.report.plots.breakdown import draw_time_shares
 from hwsw_explore.report.plots.knob_plots import draw_heat_map, draw_lines
 from hwsw_explore.report.plots.page import Page, PageOptions
 from hwsw_explore.report.plots.pareto import draw_pareto
-from hwsw_explore.report.plots.selection import Columns, ok_rows, select
+from hwsw_explore.report.plots.selection import Columns, select
 from hwsw_explore.results.expression import column_named
 
 #: Each kind, and the options that it takes.
@@ -31,11 +31,12 @@ def draw_table(
     by: Columns = None,
     kind: str = "pareto",
     published: bool = False,
+    where: str | None = None,
 ) -> Page:
     """Draw the `ok` rows that have the figures. Without any, the axes say so."""
     if kind == "time":
-        return draw_time_shares(options, ok_rows(table))
-    selection = select(table, kind, x, y, by)
+        return draw_time_shares(options, table, where)
+    selection = select(table, kind, x, y, by, where)
     page = Page(options)
     page.set_titles(*selection.titles)
     if selection.lack:

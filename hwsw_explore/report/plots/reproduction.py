@@ -8,7 +8,7 @@ import pandas as pd
 
 from hwsw_explore.files.markup import plot_text
 from hwsw_explore.report.plots import groups, marks
-from hwsw_explore.report.plots.captions import Note, cut_apart
+from hwsw_explore.report.plots.captions import Note, cut, cut_apart
 from hwsw_explore.report.plots.figure import BLUE, INK, RED
 from hwsw_explore.report.plots.legend import Entry
 from hwsw_explore.report.plots.marks import FULL, HOLLOW, Style, sample
@@ -32,7 +32,13 @@ _EQUAL: dict[str, Any] = {"color": INK, "linewidth": 0.6, "zorder": 1}
 
 
 def draw_reproduction(
-    options: PageOptions, table: pd.DataFrame, kind: str, x: str | None, y: str | None, by: Columns
+    options: PageOptions,
+    table: pd.DataFrame,
+    kind: str,
+    x: str | None,
+    y: str | None,
+    by: Columns,
+    where: str | None,
 ) -> Page:
     """Draw the predicted and the calibrated figures, and say how many others there are."""
     table, x, y, keys = with_axes(table.reset_index(drop=True), x, y, by)
@@ -56,8 +62,11 @@ def draw_reproduction(
         page.set_titles(heading, "error against the published figure (%)")
     else:
         page.set_titles(heading, _axis_title(x, rows), _axis_title(y, rows))
-    if rows.empty:
-        page.say_empty("No figure is predicted or calibrated")
+    if table.empty and where is not None:
+        page.say_empty(f"No figure meets the condition {cut(where, 80)}")
+    elif rows.empty:
+        chosen = "" if where is None else " that meets the condition"
+        page.say_empty(f"No figure{chosen} is predicted or calibrated")
     elif kind == "errors":
         _draw_errors(page, parts)
     else:
@@ -138,7 +147,7 @@ def _draw_scatter(page: Page, parts: list[groups.Group], x: str, y: str, keys: l
     alike = {x, y} == {_PUBLISHED, _OURS}
     scale_axis(axes, "x", points if alike else points[:, 0])
     scale_axis(axes, "y", points if alike else points[:, 1])
-    if alike:
+    if alike and points.min() < points.max():
         ends = [points.min(), points.max()]
         axes.plot(ends, ends, **_EQUAL)
         entries.append((sample(page, Style(marker=""), FULL, **_EQUAL), "equal"))

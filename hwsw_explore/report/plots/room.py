@@ -5,10 +5,13 @@ Boxes and lengths are in points.
 
 from collections.abc import Iterable
 from itertools import combinations
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.gridspec import SubplotSpec
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
@@ -17,6 +20,8 @@ from hwsw_explore.report.plots.figure import root_figure
 
 #: The blank border, as matplotlib's constrained layout leaves it.
 PAD = 3
+#: That of `tight_layout`, as a multiple of the usual size of type.
+TIGHT_PAD = 1.08
 #: How much larger than free-standing axes their room is.
 _SURROUND = 1.3
 
@@ -53,7 +58,11 @@ def room_of(axes: Axes) -> Bbox:
 
 def limit_of(axes: Axes) -> Bbox:
     """How far the axes may grow. Where the user has placed them, they only shrink."""
-    return room_of(axes) if root_figure(axes).get_layout_engine() else frame_of(axes)
+    return room_of(axes) if is_constrained(axes) else frame_of(axes)
+
+
+def is_constrained(axes: Axes) -> bool:
+    return isinstance(root_figure(axes).get_layout_engine(), ConstrainedLayoutEngine)
 
 
 def margins_of(axes: Axes) -> Bbox:
@@ -68,6 +77,43 @@ def move(axes: Axes, frame: Bbox) -> None:
     in_layout = axes.get_in_layout()
     axes.set_position(pixels.transformed(axes.figure.transSubfigure.inverted()))
     axes.set_in_layout(in_layout)  # or a layout engine would pass over them from now on
+
+
+class _Inset:
+    """A locator that keeps axes as far inside their slot of the grid as they are now.
+
+    `tight_layout` measures how far text reaches beyond the slot, moves the slot by that much, and
+    lets the axes fill it. Axes that had shrunk for their text would then push it off the page.
+    """
+
+    def __init__(self, axes: Axes) -> None:
+        self.get_subplotspec = axes.get_subplotspec  # `tight_layout` asks a locator for this
+        self._placed = axes.get_position(original=True)
+        self._inset = self._in_points(axes, self._placed) - self._in_points(axes, self._slot(axes))
+
+    def __call__(self, axes: Any, renderer: object) -> Bbox:
+        slot = self._slot(axes)
+        position: Bbox = axes.get_position(original=True)
+        # Any other position is one that the user or a constrained layout has chosen.
+        if any(np.allclose(position.extents, each.extents) for each in (slot, self._placed)):
+            move(axes, Bbox(self._in_points(axes, slot) + self._inset))  # twins move with them
+            self._placed = position = axes.get_position(original=True)
+        return position
+
+    @staticmethod
+    def _slot(axes: Axes) -> Bbox:
+        return cast(SubplotSpec, axes.get_subplotspec()).get_position(root_figure(axes))
+
+    @staticmethod
+    def _in_points(axes: Axes, position: Bbox) -> NDArray[np.float64]:
+        return in_points(axes, position.transformed(axes.figure.transSubfigure)).get_points()
+
+
+def keep_inset(axes: Axes) -> None:
+    """Let the room that the axes have made for their text outlast a change of the user's grid."""
+    in_grid = axes.get_subplotspec() is not None and not is_constrained(axes)
+    if in_grid and isinstance(axes.get_axes_locator(), _Inset | None):
+        axes.set_axes_locator(_Inset(axes))
 
 
 def overlap(artists: Iterable[Artist]) -> bool:

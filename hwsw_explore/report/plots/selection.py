@@ -38,10 +38,28 @@ def ok_rows(table: pd.DataFrame) -> pd.DataFrame:
     return ok.assign(**{key: None for key in FRONT_KEYS if key not in ok.columns})
 
 
+def why_none_is_ok(table: pd.DataFrame, where: str | None) -> str:
+    """The reason why a table, whose rows were chosen by `where`, has no `ok` row."""
+    if where is None:
+        return "No design is ok" if len(table) else "The table has no designs"
+    condition = f"the condition {cut(where, 80)}"
+    return (
+        f"No design that meets {condition} is ok" if len(table) else f"No design meets {condition}"
+    )
+
+
 def select(
-    table: pd.DataFrame, kind: str, x: str | None = None, y: str | None = None, by: Columns = None
+    table: pd.DataFrame,
+    kind: str,
+    x: str | None = None,
+    y: str | None = None,
+    by: Columns = None,
+    where: str | None = None,
 ) -> Selection:
-    """Choose for a plot of the kind pareto, lines or heatmap, and fill in that kind's defaults."""
+    """Choose for a plot of the kind pareto, lines or heatmap, and fill in that kind's defaults.
+
+    `where` is the condition by which the table's rows were chosen.
+    """
     ok, x, y, keys = with_axes(ok_rows(table), x, y, by)
     spare = [name for name in _knobs_by_spread(ok) if name not in (x, y, *keys)]
     area, time = OBJECTIVES
@@ -63,7 +81,9 @@ def select(
     if kind == "lines" and len(rows):
         rows = ok.dropna(subset=y)  # a design to which the knob does not apply is a level line
     rows = rows[np.isfinite(rows[figures].to_numpy(dtype=float)).all(axis=1)]
-    lack = f"No design has {cut(' and '.join(needed), 80)}" if len(ok) else "No design is ok"
+    designs = "No design" if where is None else "No design that meets the condition"
+    lack = f"{designs} has {cut(' and '.join(needed), 80)}"
+    lack = lack if len(ok) else why_none_is_ok(table, where)
     titles = (subject(rows if len(rows) else ok), title(x, rows), title(y, rows))
     return Selection(rows, x, y, keys, titles, lack * rows.empty)
 

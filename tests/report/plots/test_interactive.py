@@ -126,7 +126,9 @@ def test_the_most_groups_are_drawn_and_no_rows_are_explained():
     table = made_up(49, name=[f"design {number}" for number in range(49)])
     assert len(tooltips(table, by="name")) == 49
     empty = hx.plot(table, where="digit > 50", size=(8, 5), interactive=True)
-    assert [each.text for each in empty.layout.annotations] == ["No design is ok"]
+    assert [each.text for each in empty.layout.annotations] == [
+        "No design meets the condition digit &gt; 50"
+    ]
     assert (empty.layout.width, empty.layout.height) == (768, 480)
 
 

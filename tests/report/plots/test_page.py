@@ -2,7 +2,7 @@
 
 import re
 from io import BytesIO
-from itertools import combinations
+from itertools import combinations, zip_longest
 from pathlib import Path
 
 import matplotlib
@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageOps
 
 import hwsw_explore as hx
 from hwsw_explore.report.plots.figure import OPERATION_COLOURS
@@ -84,13 +84,62 @@ def test_the_measure_finds_faults():
     assert faults(figure) == [("small", small), ("off the page", far), (one, other)]
 
 
-@pytest.mark.parametrize("layout", [None, "constrained"])
+@pytest.mark.parametrize("layout", [None, "constrained", "tight"])
 def test_a_users_axes_keep_to_their_own_part_of_the_figure(sources, layout):
     figure = FigureCanvasAgg(Figure(figsize=(7, 2.6), layout=layout)).figure
     left, right = figure.subplots(1, 2)
     hx.plot(sources["many"], by="digit", ax=left)
     hx.plot(sources["result"], ax=right)
     assert faults(figure) == []
+
+
+def users_figure(sources, names, shape=(1, 2)):
+    """A figure without a layout engine. Axes that get no plot of ours have one of the user's."""
+    figure = FigureCanvasAgg(Figure(figsize=(3.5 * shape[1], 2.6 * shape[0]))).figure
+    for axes, name in zip_longest(figure.subplots(*shape, squeeze=False).flat, names):
+        if name:
+            hx.plot(sources[PLOTS[name][0]], ax=axes, **PLOTS[name][1])
+        else:
+            axes.set(xlabel="the user's x", ylabel="the user's y", title="Mine")
+    return figure
+
+
+@pytest.mark.parametrize(
+    ("names", "shape"),
+    [
+        (["time of many"], (1, 1)),
+        (["pareto", "lines by origin"], (1, 2)),
+        (["colour bar", None, "schedule", "heatmap of many"], (2, 2)),
+    ],
+)
+def test_tight_layout_keeps_the_text_on_the_page_and_apart(sources, names, shape):
+    figure = users_figure(sources, names, shape)
+    for _ in range(2):
+        figure.tight_layout()
+        assert faults(figure) == []
+
+
+def test_a_file_that_is_cut_to_its_contents_loses_no_text(sources):
+    figure, inked = users_figure(sources, ["pareto", "lines by origin"]), []
+    figure.tight_layout()
+    for box in (None, "tight"):
+        figure.savefig(png := BytesIO(), bbox_inches=box)
+        left, top, right, bottom = ImageOps.invert(Image.open(png).convert("L")).getbbox()
+        inked.append((right - left, bottom - top))
+    assert inked[1] == pytest.approx(inked[0], abs=2)
+    assert faults(figure) == []
+
+
+def test_the_users_twin_and_the_users_position_hold(sources):
+    figure = users_figure(sources, ["lines by origin"])
+    axes = figure.axes[0]
+    twin = axes.twinx()
+    figure.tight_layout()
+    assert faults(figure) == []
+    assert twin.bbox.bounds == pytest.approx(axes.bbox.bounds)
+    axes.set_position((0.1, 0.4, 0.3, 0.5))
+    figure.canvas.draw()
+    assert axes.get_position().bounds == pytest.approx((0.1, 0.4, 0.3, 0.5))
 
 
 def test_a_page_of_free_size_grows_for_its_text():

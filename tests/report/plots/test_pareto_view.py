@@ -34,12 +34,13 @@ def test_each_group_has_its_own_front_marker_and_dashes(table, by):
     samples = [entries.pop(f"{count}, {storage}") for (count, storage), _ in groups]
     assert len({each.get_marker() for each in samples}) == 6
     assert len({str(each._unscaled_dash_pattern) for each in samples}) == 6
-    assert list(entries) == ["front of each", "not on a front", "only digit differs"]
+    assert list(entries) == ["not on a front", "only digit differs"]
+    assert "Steps are Pareto fronts." in note(axes)
 
 
 def test_no_line_joins_designs_that_differ_in_a_deleted_column(table):
     axes = hx.plot(table.drop(columns="bus_width"), by="multipliers", where="storage == registers")
-    assert list(legend(axes))[-2:] == ["front of each", "not on a front"]
+    assert list(legend(axes)) == ["1", "2", "3", "not on a front"]
 
 
 def test_without_by_one_front_runs_through_the_colours(table):
@@ -85,12 +86,6 @@ def test_origins_differ_in_their_fill():
 def test_one_origin_is_stated_for_the_plotted_figures(options, said):
     table = grid([4, 16], area_source="synthesised", clock_source="routed")
     assert note(hx.plot(table, **options)).endswith(said)
-
-
-def test_a_heat_map_says_that_it_mixes_origins_and_cycles_have_none():
-    table = three_origins(grid([4, 16]))
-    assert "mix sources: estimated, synth" in note(hx.plot(table, kind="heatmap"))
-    assert list(legend(hx.plot(table, x="digit", y="cycles"))) == ["1", "2", "3"]
 
 
 def test_the_view_has_plain_text_and_needs_no_matplotlib():

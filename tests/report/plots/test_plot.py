@@ -51,7 +51,7 @@ def test_labels_stay_apart_and_inside_at_any_size(size):
 
 
 def test_many_groups_each_look_different():
-    table = made_up(20, formulas=[f"set{n}" for n in range(20)])
+    table = made_up(40, formulas=[f"set{n}" for n in range(20)] * 2)
     handles = hx.plot(table, by="formulas").get_legend().legend_handles[:20]
     assert len({(str(each._unscaled_dash_pattern), each.get_marker()) for each in handles}) == 20
     with pytest.raises(hx.DesignError, match="would need 60 colours"):
@@ -63,11 +63,20 @@ def test_one_row_and_no_row(results, kind):
     one = hx.plot(results.iloc[[9]], kind=kind)
     one.figure.canvas.draw()
     assert one.has_data()
-    assert note(hx.plot(results, kind=kind, where="status != ok")) == "No design is ok"
+    failed = results.assign(status="infeasible")
+    for table, where, said in [
+        (failed, None, "No design is ok"),
+        (failed, "digit > 1", "No design that meets the condition digit > 1 is ok"),
+        (results, "digit > 100", "No design meets the condition digit > 100"),
+        (results[:0], None, "The table has no designs"),
+    ]:
+        assert note(hx.plot(table, kind=kind, where=where)) == said
 
 
 def test_a_figure_that_no_design_has(results):
     assert note(hx.plot(results, y="power_uw")) == "No design has area and power_uw"
+    software = hx.plot(results, y="fmax_mhz", where="partition == software")
+    assert note(software) == "No design that meets the condition has area and fmax_mhz"
 
 
 def test_lines_show_the_best_of_each_curve_and_say_so(results):

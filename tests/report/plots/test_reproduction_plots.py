@@ -46,7 +46,8 @@ def test_groups_and_expressions():
 
 
 def test_nothing_to_draw():
-    assert "No figure is predicted" in note(hx.plot(FIGURES, where="basis == input"))
+    assert "No figure is predicted" in note(hx.plot(FIGURES[3:]))
+    assert "meets the condition is predicted" in note(hx.plot(FIGURES, where="basis == input"))
 
 
 def test_the_command_takes_the_file(tmp_path):
@@ -67,3 +68,8 @@ def test_the_command_takes_the_file(tmp_path):
 def test_bad_options(options, message):
     with pytest.raises(hx.DesignError, match=message):
         hx.plot(FIGURES, **options)
+
+
+def test_a_condition_that_no_figure_meets():
+    axes = hx.plot(FIGURES, kind="scatter", where="published > 900")
+    assert note(axes) == "No figure meets the condition published > 900"
