@@ -15,7 +15,7 @@ from hwsw_explore.api.arguments import as_options, as_space
 from hwsw_explore.api.options import MeasureOptions
 from hwsw_explore.design.space import make_space
 from hwsw_explore.host.profile import load_profile
-from hwsw_explore.results.expression import parse_objectives
+from hwsw_explore.results.expression import names_of, parse_objectives
 from tests.support import samples
 from tests.support.cli import hwsw
 
@@ -99,7 +99,7 @@ def test_names_in_python():
     assert design == hx.Design(curve="B-163", multiplier_kind="msd", target="virtex-e", host="8051")
     assert as_space(design, {"Target": "ASIC"}).only_design().target == "asic"
     assert load_curve("b\N{EN DASH}163").name == "B-163"
-    assert parse_objectives("AREA, Time-Us") == ("area", "time_us")
+    assert names_of(parse_objectives("AREA, Time-Us")) == ("area", "time_us")
     assert as_options(MeasureOptions("PyRTL")).simulator == "pyrtl"
     with pytest.raises(hx.DesignError, match="digit is given twice, the second time as Digit"):
         hx.Design(curve="B-163", digit=1, Digit=2)

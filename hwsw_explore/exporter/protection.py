@@ -27,7 +27,7 @@ def cautions(built: Build) -> Iterator[str]:
     """What the design does not protect against."""
     design = built.resolved.design
     subject = "core" if design.partition == "full" else "library"
-    yield f"The {subject} computes kP only. Nothing is hardened against power analysis or faults."
+    yield f"The {subject} computes kP only, and is not hardened against power analysis or faults."
     if design.validation:
         yield "A point is checked to be on the curve, but not to be in a subgroup."
     else:

@@ -130,7 +130,7 @@ def test_a_delay_takes_the_cycles_that_it_names(cpu):
 
 
 def test_firmware_that_reads_too_early(cpu):
-    """Without validation, which would withhold the result for a status that is still busy."""
+    """Without validation, so that only the status that is still busy can tell."""
     design = built(curve="sect113r1", host=cpu, partition="group", digit=1, **UNPROTECTED)
     epilogue = design.system.host.epilogue
     hasty = with_host(design, epilogue=tuple(s for s in epilogue if not isinstance(s, Wait)))
@@ -138,7 +138,9 @@ def test_firmware_that_reads_too_early(cpu):
     patient, early = outcome_of(design, 5), outcome_of(hasty, 5)
     assert (patient.on_time, early.on_time) == (True, False)
     assert early.outputs != answer(design, 5)
-    assert patient.cycles - early.cycles >= skipped
+    assert early.causes == (INVALID,)
+    # Setting that status takes the 8051 18 machine cycles, and the others less.
+    assert patient.cycles - early.cycles >= skipped - 18 * 12
     point, simulator = design.resolved.curve.base, simulator_for(hasty.system)
     found = verify(hasty, 5, point, predicted(hasty, 5), simulator, firmware=True)
     assert found["verified"] is False
