@@ -51,7 +51,7 @@ def builtin_name(name: str) -> str | None:
 def builtin_curves() -> tuple[Curve, ...]:
     """All built-in curves, by genus, then field size."""
     return tuple(
-        sorted(map(_builtin, builtin_names()), key=lambda curve: (curve.genus, curve.field.m))
+        sorted(map(_builtin, builtin_names()), key=lambda curve: (curve.genus, curve.field.bits))
     )
 
 

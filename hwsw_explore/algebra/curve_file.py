@@ -7,8 +7,9 @@ from functools import lru_cache
 from itertools import chain
 
 from hwsw_explore.algebra import notation
-from hwsw_explore.algebra.curve import Curve, Element, check_equation, genus_of
-from hwsw_explore.algebra.field import MAX_DEGREE, Field
+from hwsw_explore.algebra.binary_curve import BinaryCurve, check_equation, genus_of
+from hwsw_explore.algebra.binary_field import MAX_DEGREE, BinaryField
+from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.readings import as_decimal, bit_readings, other_readings
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_keys, known_name, match_name
@@ -106,7 +107,7 @@ def _curve(table: Table, name: str, check_order: bool) -> Curve:
             raise DesignError(
                 "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
             )
-        field = Field(notation.parse_polynomial(table["polynomial"]))
+        field = BinaryField(notation.parse_polynomial(table["polynomial"]))
     with _at_key(None):
         elements = [table[key] for key in (*"abhf", "base") if key in table]
         notation.check_variable(elements, table["polynomial"])
@@ -127,7 +128,7 @@ def _number(table: Table, key: str) -> int | None:
         return notation.parse_number(table[key], key) if key in table else None
 
 
-def _equation(field: Field, table: Table) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def _equation(field: BinaryField, table: Table) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The polynomials h and f of the curve's equation, from the keys a and b, or h and f."""
     given = [key for key in "abhf" if key in table]
     if given == ["a", "b"]:
@@ -144,12 +145,12 @@ def _equation(field: Field, table: Table) -> tuple[tuple[int, ...], tuple[int, .
     return h, f[: 2 * genus_of(h, f) + 2]
 
 
-def _element(field: Field, table: Table, key: str) -> int:
+def _element(field: BinaryField, table: Table, key: str) -> int:
     with _at_key(key):
         return notation.parse_field_element(field, table[key], key)
 
 
-def _coefficients(field: Field, table: Table, key: str) -> tuple[int, ...]:
+def _coefficients(field: BinaryField, table: Table, key: str) -> tuple[int, ...]:
     with _at_key(key):
         if not isinstance(value := table[key], list | tuple):
             raise DesignError(
@@ -165,7 +166,7 @@ def _coefficients(field: Field, table: Table, key: str) -> tuple[int, ...]:
 @lru_cache(maxsize=64)
 def _build(
     name: str,
-    field: Field,
+    field: BinaryField,
     h: tuple[int, ...],
     f: tuple[int, ...],
     base: Element,
@@ -175,7 +176,7 @@ def _build(
     check_order: bool,
 ) -> Curve:
     with _at_key("base", name):
-        curve = Curve(name, field, h, f, base, order, vetted, cofactor=cofactor)
+        curve = BinaryCurve(name, field, h, f, base, order, vetted, cofactor=cofactor)
     if check_order:
         advice = "" if base else ". Without a base, order must be that of the whole group"
         with _at_key("order", name, advice):

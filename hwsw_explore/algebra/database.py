@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from hwsw_explore.algebra.field import MAX_DEGREE
+from hwsw_explore.algebra.binary_field import MAX_DEGREE
 from hwsw_explore.algebra.standards import normal_basis, prime_field
 from hwsw_explore.errors import DesignError, brief, unknown_name
 from hwsw_explore.files.names import match_name

@@ -1,9 +1,9 @@
 """Points of y^2 + xy = x^3 + a x^2 + b, and their group law. A point is (x, y), the identity ()."""
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 
 
-def add(field: Field, a: int, p: tuple[int, ...], q: tuple[int, ...]) -> tuple[int, ...]:
+def add(field: BinaryField, a: int, p: tuple[int, ...], q: tuple[int, ...]) -> tuple[int, ...]:
     """The sum of two points by the chord-and-tangent rule. `a` is the curve's coefficient."""
     if not p or not q:
         return p or q
@@ -18,12 +18,12 @@ def add(field: Field, a: int, p: tuple[int, ...], q: tuple[int, ...]) -> tuple[i
     return x3, field.mul(slope, x1 ^ x3) ^ x3 ^ y1
 
 
-def y_bit(field: Field, x: int, y: int) -> int:
+def y_bit(field: BinaryField, x: int, y: int) -> int:
     """The bit of y that a compressed point keeps: the lowest of y/x, as SEC 1 has it."""
     return field.mul(y, field.inv(x)) & 1 if x else 0
 
 
-def decompress(field: Field, a: int, b: int, x: int, bit: int) -> int | None:
+def decompress(field: BinaryField, a: int, b: int, x: int, bit: int) -> int | None:
     """The y of a compressed point, from x and its `y_bit`. None if no point has this x."""
     if not x:
         return field.sqrt(b)

@@ -6,12 +6,9 @@ from functools import partial
 
 from hwsw_explore.algebra import binary
 from hwsw_explore.algebra import polynomial as poly
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.curve import Element
 from hwsw_explore.algebra.polynomial import Polynomial
-
-# A class of weight w is (u0, .., u(w-1), v0, .., v(w-1)): u is monic, and its 1 is left out.
-# So an elliptic point is (x, y), and the identity is ().
-Element = tuple[int, ...]
 
 # Up to this m, a curve may have too few points to build a class from them.
 _FEW_POINTS_DEGREE = 12
@@ -19,9 +16,12 @@ _FEW_POINTS_DEGREE = 12
 
 @dataclass(frozen=True)
 class Jacobian:
-    """The divisor class group of a curve, with f monic of degree 2g + 1 and h of degree <= g."""
+    """The divisor class group of a curve, with f monic of degree 2g + 1 and h of degree <= g.
 
-    field: Field
+    A class of weight w is (u0, .., u(w-1), v0, .., v(w-1)): u is monic, and its 1 is left out.
+    """
+
+    field: BinaryField
     h: Polynomial
     f: Polynomial
 

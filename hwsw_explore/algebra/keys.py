@@ -78,7 +78,7 @@ def _last_number_is_complete(curve: Curve, text: str) -> bool:
         return 8 * len(_octets(notation.PRIVATE_LABEL, text)) >= int(bits[1])
     public = _octets(notation.PUBLIC_LABEL, text)
     coordinates = 1 if public.startswith((b"\x02", b"\x03")) else 2
-    return len(public) == 1 + coordinates * ((curve.field.m + 7) // 8)
+    return len(public) == 1 + coordinates * ((curve.field.bits + 7) // 8)
 
 
 @contextmanager
@@ -188,7 +188,7 @@ def _has_point_on(curve: Curve, text: str) -> bool | None:
     )
     if not (point := public or generator):
         return None
-    size = (curve.field.m + 7) // 8
+    size = (curve.field.bits + 7) // 8
     x, y = int.from_bytes(point[1 : 1 + size]), int.from_bytes(point[1 + size :])
     if curve.genus != 1 or len(point) not in (1 + size, 1 + 2 * size):
         return False

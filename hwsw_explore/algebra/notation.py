@@ -10,8 +10,8 @@ from contextlib import suppress
 from numbers import Integral
 
 from hwsw_explore.algebra import binary, elliptic
+from hwsw_explore.algebra.binary_field import MAX_DEGREE, BinaryField
 from hwsw_explore.algebra.curve import Curve, Element
-from hwsw_explore.algebra.field import MAX_DEGREE, Field
 from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.errors import DesignError, brief
 
@@ -57,7 +57,7 @@ def parse_number(value: object, what: str) -> int:
     return int(value)
 
 
-def parse_field_element(field: Field, value: object, what: str) -> int:
+def parse_field_element(field: BinaryField, value: object, what: str) -> int:
     """Read a field element: a number, or a sum of powers of the generator, such as z^3 + 1."""
     if isinstance(value, str) and (total := _sum_in_element(field, value)):
         return _evaluate(field, total[1], what)
@@ -150,7 +150,7 @@ def _element_on(curve: Curve, value: object, what: str, x_alone: bool) -> Elemen
     return element
 
 
-def _lone_coordinate(field: Field, value: object) -> object | None:
+def _lone_coordinate(field: BinaryField, value: object) -> object | None:
     """The one coordinate that `value` is, or None if it has several or is an encoded point."""
     if isinstance(value, list | tuple):
         return value[0] if len(value) == 1 else None
@@ -163,7 +163,7 @@ def _lone_coordinate(field: Field, value: object) -> object | None:
     return None if re.search("[,:]", value) else value
 
 
-def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str) -> Element:
+def parse_coordinates(field: BinaryField, f: tuple[int, ...], value: object, what: str) -> Element:
     """Read coordinates from a list, "X,Y,..", or for genus 1 "(X : Y : 1)" or a SEC 1 encoding."""
     genus = (len(f) - 1) // 2
     if genus == 1 and isinstance(value, str) and (point := _PROJECTIVE.fullmatch(_squeeze(value))):
@@ -185,7 +185,7 @@ def parse_coordinates(field: Field, f: tuple[int, ...], value: object, what: str
     )
 
 
-def _decode_point(field: Field, f: tuple[int, ...], text: str, what: str) -> list[int]:
+def _decode_point(field: BinaryField, f: tuple[int, ...], text: str, what: str) -> list[int]:
     """Decode a point: SEC 1's 04 with x and y, 02 or 03 with x alone, or X9.62's 06 or 07."""
     digits = _hex_digits(text, what).lstrip("0")
     width = 2 * ((field.m + 7) // 8)
@@ -282,14 +282,14 @@ def _sum_of_powers(squeezed: str) -> tuple[str, list[int]] | None:
     return None if len(variables - {""}) > 1 else (max(variables), exponents)
 
 
-def _sum_in_element(field: Field, text: str) -> tuple[str, list[int]] | None:
+def _sum_in_element(field: BinaryField, text: str) -> tuple[str, list[int]] | None:
     squeezed = _squeeze(text)
     # Alone, these are likelier a mistyped digit. Sage's name for the root ends in the degree.
     mistyped = re.fullmatch(r"[ilo]|z[0-9]+", squeezed) and squeezed != f"z{field.m}"
     return None if _HEX.fullmatch(squeezed) or mistyped else _sum_of_powers(squeezed)
 
 
-def _evaluate(field: Field, exponents: list[int], what: str) -> int:
+def _evaluate(field: BinaryField, exponents: list[int], what: str) -> int:
     if len(exponents) == 1:
         return field.power(0b10, exponents[0])
     if len(set(exponents)) < len(exponents):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from hwsw_explore.algebra import binary
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 
 Polynomial = tuple[int, ...]
 
@@ -29,7 +29,7 @@ def add(p: Polynomial, q: Polynomial) -> Polynomial:
     return trim(a ^ b for a, b in zip_longest(p, q, fillvalue=0))
 
 
-def mul(field: Field, p: Polynomial, q: Polynomial) -> Polynomial:
+def mul(field: BinaryField, p: Polynomial, q: Polynomial) -> Polynomial:
     unreduced = [0] * (len(p) + len(q) - 1)
     for i, a in enumerate(p):
         for j, b in enumerate(q):
@@ -37,7 +37,7 @@ def mul(field: Field, p: Polynomial, q: Polynomial) -> Polynomial:
     return trim(map(field.reduce, unreduced))
 
 
-def divide(field: Field, p: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+def divide(field: BinaryField, p: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
     """The quotient and the remainder."""
     scale = field.inv(divisor[-1])
     rest = list(p)
@@ -50,20 +50,20 @@ def divide(field: Field, p: Polynomial, divisor: Polynomial) -> tuple[Polynomial
     return tuple(reversed(quotient)), trim(rest)
 
 
-def quotient(field: Field, p: Polynomial, divisor: Polynomial) -> Polynomial:
+def quotient(field: BinaryField, p: Polynomial, divisor: Polynomial) -> Polynomial:
     return divide(field, p, divisor)[0]
 
 
-def remainder(field: Field, p: Polynomial, divisor: Polynomial) -> Polynomial:
+def remainder(field: BinaryField, p: Polynomial, divisor: Polynomial) -> Polynomial:
     return divide(field, p, divisor)[1]
 
 
-def monic(field: Field, p: Polynomial) -> Polynomial:
+def monic(field: BinaryField, p: Polynomial) -> Polynomial:
     return mul(field, p, (field.inv(p[-1]),))
 
 
 def extended_gcd(
-    field: Field, p: Polynomial, q: Polynomial
+    field: BinaryField, p: Polynomial, q: Polynomial
 ) -> tuple[Polynomial, Polynomial, Polynomial]:
     """The monic greatest common divisor d, as (d, s, t) with d = s p + t q."""
     s: Polynomial = (1,)
@@ -82,7 +82,7 @@ def derivative(p: Polynomial) -> Polynomial:
     return trim(p[i] if i % 2 else 0 for i in range(1, len(p)))
 
 
-def evaluate(field: Field, p: Polynomial, x: int) -> int:
+def evaluate(field: BinaryField, p: Polynomial, x: int) -> int:
     value = 0
     for coefficient in reversed(p):
         value = field.mul(value, x) ^ coefficient

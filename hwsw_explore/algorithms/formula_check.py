@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 
+from hwsw_explore.algebra.binary_curve import BinaryCurve
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.draft import format_points
@@ -61,7 +62,7 @@ def validate_family(formulas: FormulaSet, field: Field) -> None:
     """Validate the set on random curves that meet its `requires`, as loadable constants need."""
     rng = random.Random(0)
     # In a small field one curve may meet an undeclared condition by chance.
-    remaining, spare = 1 + _FAMILY_BITS // field.m, _SPARE_CURVES
+    remaining, spare = 1 + _FAMILY_BITS // field.bits, _SPARE_CURVES
     while remaining:
         try:
             validate(formulas, random_family_member(formulas, field, rng))
@@ -84,13 +85,13 @@ def random_family_member(formulas: FormulaSet, field: Field, rng: random.Random)
         h = tuple(drawn[f"h{index}"] for index in range(genus + 1))
         f = tuple(drawn[f"f{index}"] for index in range(2 * genus + 1))
         try:
-            curve = Curve("a random curve that meets 'requires'", field, h, (*f, 1))
+            curve = BinaryCurve("a random curve that meets 'requires'", field, h, (*f, 1))
             constant_values(formulas, curve)
         except DesignError:
             continue
         return curve
     raise InfeasibleError(
-        f"found no curve over GF(2^{field.m}) that the formulas {formulas.name!r} hold for"
+        f"found no curve over GF(2^{field.bits}) that the formulas {formulas.name!r} hold for"
     )
 
 
@@ -137,7 +138,7 @@ class FormulaChecker:
         )
 
     def _run_trials(self, formula: Formula) -> None:
-        trials = _MIN_TRIALS + _TRIAL_BITS // self.curve.field.m
+        trials = _MIN_TRIALS + _TRIAL_BITS // self.curve.field.bits
         formula = replace(formula, block=guard_inversions(formula.block, "it inverts zero"))
         passed = 0
         for attempt in range(trials * _ATTEMPTS_PER_TRIAL):
@@ -238,7 +239,7 @@ class FormulaChecker:
         lines = [
             f"{formula.role} of the formulas {self.formulas.name!r} disagrees with the group law "
             f"in {', '.join(wrong)}, on {self.curve.name}.",
-            f"Counterexample, modulo {self.curve.field.polynomial_text}:",
+            f"Counterexample, modulo {self.curve.field.modulus_text}:",
             *(f"    {name} = {value:#x}" for name, value in (constants | inputs).items()),
             "gives",
         ]

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, product
 from typing import Any
 
-from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.expression import Expression, InfixRun, Name, evaluate
@@ -81,7 +81,8 @@ class FormulaSet:
     has `double` also has `from_affine` and `to_affine`, even where they only rename.
     `constants` defines further curve constants, each from the coefficients and earlier ones.
     `definitions` says what the coordinates mean, as in X = x*Z, in an order that can be evaluated.
-    `shared` names the coordinates that the two points of a ladder have in common.
+    `shared` names the coordinates that the two points of a ladder have in common. `form` is that
+    of the curves that the set is for.
     """
 
     name: str
@@ -93,6 +94,7 @@ class FormulaSet:
     constants: tuple[tuple[str, Expression], ...] = ()
     definitions: tuple[tuple[str, Expression], ...] = ()
     shared: tuple[str, ...] = ()
+    form: CurveForm = CurveForm.BINARY
 
     @property
     def by_role(self) -> Mapping[Role, Formula]:
@@ -151,6 +153,11 @@ def check_holds_for(formulas: FormulaSet, curve: Curve) -> None:
 def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
     """The value of every `Parameter` that the set may name, on a curve that it holds for."""
     subject = f"the formulas {formulas.name!r}"
+    if formulas.form != curve.form:
+        raise InfeasibleError(
+            f"{subject} are for {formulas.form.text}, but {curve.name} is one of the"
+            f" {curve.form.text}"
+        )
     if formulas.genus != curve.genus:
         raise InfeasibleError(
             f"{subject} are for genus {formulas.genus}, but the curve has genus {curve.genus}"

@@ -41,7 +41,7 @@ def _trace_test(arithmetic: Arithmetic) -> Block:
     builder.test(builder.emit(Kind.ADD, builder.emit(Kind.MUL, x, inverse), ONE), INVALID)
     quotient = builder.emit(Kind.MUL, Parameter("b"), builder.emit(Kind.SQR, inverse))
     right_side = builder.emit(Kind.ADD, builder.emit(Kind.ADD, quotient, x), Parameter("a"))
-    trace = combine_conjugates(builder, Kind.ADD, right_side, arithmetic.curve.field.m)
+    trace = combine_conjugates(builder, Kind.ADD, right_side, arithmetic.curve.field.bits)
     builder.test(trace, INVALID)
     return builder.finish("validate", {})
 

@@ -5,10 +5,10 @@ from hashlib import sha256
 from typing import Any
 
 from hwsw_explore.algebra import notation
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.catalog import MADE_IN_PYTHON, builtin_name
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_from_table, curve_to_toml
-from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.from_galois import check_same_field, plain, plain_element, plain_modulus
 from hwsw_explore.errors import DesignError, brief
 
@@ -65,7 +65,7 @@ def curve(
         table["polynomial"] = min(moduli) if polynomial is None else plain_modulus(polynomial)
     if moduli:
         exponents = notation.parse_polynomial(table["polynomial"])
-        check_same_field(Field(exponents).modulus, moduli)
+        check_same_field(BinaryField(exponents).modulus, moduli)
     table = {key: value for key, value in table.items() if value is not None}
     made = curve_from_table(table, name or "hx.curve")
     digest = sha256(curve_to_toml(made).encode()).hexdigest()[:8]

@@ -80,14 +80,14 @@ def prove(
     if len(logic.circuit.nodes) * len(cycles) > MAX_UNROLLED:
         raise ProofLimitError
     gates = Gates()
-    inputs = [gates.sources(field.m) for _ in range(kind.arity)]
+    inputs = [gates.sources(field.bits) for _ in range(kind.arity)]
     result = _unroll(gates, logic, cycles, inputs)
     nodes = gates.finish()
 
     readers = count_readers(nodes, result)
-    others = range(1 + kind.arity * field.m, len(nodes))
+    others = range(1 + kind.arity * field.bits, len(nodes))
     garbage = [2 * number for number in others if readers[number] and nodes[number][0] == SOURCE]
-    fresh = ({variable} for variable in variables(kind.arity * field.m + len(garbage)))
+    fresh = ({variable} for variable in variables(kind.arity * field.bits + len(garbage)))
     limit = WorkLimit()
     symbolic = SymbolicField(field, limit)
     operands = general_operands(symbolic, kind, [[next(fresh) for _ in bits] for bits in inputs])

@@ -25,8 +25,8 @@ class Vector(NamedTuple):
 
 def vectors_for(field: Field, kind: Operation, rng: random.Random) -> list[Vector]:
     """Combinations of edge values, and random operands. No divisor is zero."""
-    ones = (1 << field.m) - 1
-    edges = dict.fromkeys((0, 1, 2, 1 << (field.m - 1), ones // 3, ones))
+    ones = (1 << field.bits) - 1
+    edges = dict.fromkeys((0, 1, 2, 1 << (field.bits - 1), ones // 3, ones))
     combinations = list(product(edges, repeat=kind.arity))
     operands = rng.sample(combinations, min(len(combinations), EDGE_VECTORS))
     operands += [tuple(field.random(rng) for _ in range(kind.arity)) for _ in range(RANDOM_VECTORS)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hwsw_explore.algebra.binary import exponents_of
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.checks.anf import Anf, WorkLimit, conjunction
 from hwsw_explore.ir.graph import ChainedProduct, Operation
 
@@ -14,11 +14,16 @@ SymbolicElement = list[Anf]
 class SymbolicField:
     """The arithmetic of `Field` on symbolic elements: schoolbook products, then the remainder."""
 
-    def __init__(self, field: Field, limit: WorkLimit) -> None:
+    def __init__(self, field: BinaryField, limit: WorkLimit) -> None:
         self.field, self.limit = field, limit
 
     def add(self, a: SymbolicElement, b: SymbolicElement) -> SymbolicElement:
         return [left ^ right for left, right in zip(a, b, strict=True)]
+
+    sub = add
+
+    def reduce(self, a: SymbolicElement) -> SymbolicElement:
+        return a
 
     def mul(self, a: SymbolicElement, b: SymbolicElement) -> SymbolicElement:
         self.limit.charge(sum(map(len, a)) * sum(map(len, b)))

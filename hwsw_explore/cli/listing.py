@@ -18,7 +18,7 @@ def _curves() -> None:
             curve.name,
             ", ".join(curve.aliases),
             curve.genus,
-            curve.field.m,
+            curve.field.bits,
             "standard" if curve.vetted else "research curve, not vetted for security",
         )
         for curve in builtin_curves()

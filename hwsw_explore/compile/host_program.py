@@ -10,7 +10,8 @@ from itertools import groupby
 from hwsw_explore.ir.graph import INVALID, Literal, Parameter
 from hwsw_explore.ir.program import Digit, Program, loop_runs
 
-ADD, SQR, MUL, COPY = "add", "sqr", "mul", "copy"
+#: The host's routines. Each but the last is the method of that name of the field that it holds.
+ADD, SUB, SQR, MUL, REDUCE, COPY = "add", "sub", "sqr", "mul", "reduce", "copy"
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ def check_knob(name: str, value: Any) -> Any:
     """The value in its proper type and spelling. Text is read as a command line's would be."""
     knob = KNOBS[name]
     kind = knob.values.kind
-    if value is None or (name in FILE_KNOBS and type(value) is FILE_KNOBS[name].record):
+    if value is None or (name in FILE_KNOBS and isinstance(value, FILE_KNOBS[name].record or ())):
         return value
     if isinstance(value, Path | str):
         if not (value := str(value).strip()):

@@ -17,7 +17,7 @@ _LONGEST_REDRAWN = 2048
 
 def _usual_bits(knobs: Knobs) -> int:
     curve = knobs["curve"]
-    return int(curve.order.bit_length() if curve.order else curve.genus * curve.field.m)
+    return int(curve.order.bit_length() if curve.order else curve.genus * curve.field.bits)
 
 
 def average_weight(bits: int) -> int:

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import chain, islice
 
-from hwsw_explore.algebra.curve import GENERIC_FROM_M, Curve, Element
+from hwsw_explore.algebra.curve import GENERIC_FROM_BITS, Curve, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.keys import parse_point, parse_scalar
 from hwsw_explore.algebra.readings import as_decimal
@@ -44,7 +44,7 @@ def choose_scalar(built: Build, given: object, point: Element) -> int:
         if scalar.bit_length() > bits:
             raise DesignError(_too_long(given, scalar, bits))
         return scalar
-    if built.resolved.curve.field.m < GENERIC_FROM_M:
+    if built.resolved.curve.field.bits < GENERIC_FROM_BITS:
         return _usable_scalar(built, point) or default_scalar(bits, weight)
     return default_scalar(bits, weight)
 

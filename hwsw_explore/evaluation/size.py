@@ -35,7 +35,7 @@ def check_area(system: System) -> None:
             sized = getattr(unit, "inner", unit)  # a chained multiplier wraps another
             knobs = (f"{name}={getattr(sized, name)}" for name in PARAMETERS if name in vars(sized))
             raise InfeasibleError(
-                f"the design is too large: at m = {unit.field.m}, its {wiring.pool} has"
+                f"the design is too large: at m = {unit.field.bits}, its {wiring.pool} has"
                 f" {cells:,} cells, and the limit for one unit is {MAX_UNIT_CELLS:,}."
                 f" Lower {' or '.join(knobs)}"
             )
@@ -52,11 +52,11 @@ def check_run(system: System, digits: Sequence[Digit], datapath_cycles: int) -> 
         return
     machine, transfers = system.coprocessor.machine, _transfers(system, digits)
     cycles = datapath_cycles + transfers * machine.bus.cycles
-    most_cycles = MAX_BIT_CYCLES // machine.field.m
+    most_cycles = MAX_BIT_CYCLES // machine.field.bits
     if transfers > MAX_TRANSFERS:
         problem = f"{transfers:,} bus transfers, and the limit is {MAX_TRANSFERS:,}"
     elif cycles > most_cycles:
-        problem = f"{cycles:,} cycles, and the limit at m = {machine.field.m} is {most_cycles:,}"
+        problem = f"{cycles:,} cycles, and the limit at m = {machine.field.bits} is {most_cycles:,}"
     else:
         return
     raise InfeasibleError(

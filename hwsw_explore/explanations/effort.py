@@ -25,4 +25,4 @@ class Effort:
             netlist = unit, wiring.kinds, machine.latching(wiring.pool), machine.timing.pipeline > 0
             if netlist not in self._priced:
                 self._priced.add(netlist)
-                self.spent += _FULL_WIDTH * unit.cells(wiring.kinds) / machine.field.m**2
+                self.spent += _FULL_WIDTH * unit.cells(wiring.kinds) / machine.field.bits**2

@@ -48,7 +48,7 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
 
 def field_sentence(built: Build) -> str:
     field = built.resolved.curve.field
-    return f"The field is GF(2^{field.m}) modulo {field.polynomial_text}."
+    return f"The field is GF(2^{field.bits}) modulo {field.modulus_text}."
 
 
 def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:

@@ -80,7 +80,7 @@ class _TestbenchWriter:
         yield "\n".join(_under("initial begin", self._main()))
 
     def _example(self) -> Iterator[str]:
-        example, m = self.example, self.field.m
+        example, m = self.example, self.field.bits
         yield from ("// The scalar, in hex:", *_comment(example.scalar))
         yield f"localparam M = {m};"
         yield _constant("MODULUS", self.field.modulus, m + 1)
@@ -120,7 +120,7 @@ class _TestbenchWriter:
         host = self.host
         yield from ("tick(0);", "rst = 0;", "tick(0);")
         for cell, value in constant_cells(host, self.built.constants):
-            yield f"host[{cell}] = {_number(value, self.field.m)};"
+            yield f"host[{cell}] = {_number(value, self.field.bits)};"
         yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
         yield from self._spend(self.profile.entry_cycles(self.built.system))
         yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))

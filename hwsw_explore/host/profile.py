@@ -53,7 +53,7 @@ class CycleModel(NamedTuple):
 
 def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
     """The sizes of a step, in the order of the rates of a `CycleModel`."""
-    words = -(-field.m // word_bits)
+    words = -(-field.bits // word_bits)
     return 1, words, words**2, words * len(field.exponents), bus_words, (bus_words or words) > 1
 
 

@@ -10,14 +10,17 @@ from hwsw_explore.errors import CheckError
 
 
 class Kind(StrEnum):
-    """The kinds of field operation. Formulae use the first four, and fusion makes the others."""
+    """The kinds of field operation. Formulae use the first five, and lowering makes the others."""
 
     ADD = "add"
+    SUB = "sub"  # never in characteristic 2, where it is ADD
     MUL = "mul"
     SQR = "sqr"
     INV = "inv"
     MAC = "mac"  # a * b + c
     DIV = "div"  # b / a: the divisor comes first, as in INV
+    SCALE = "scale"  # a * b, for a constant b of at most SCALE_BITS
+    REDUCE = "reduce"  # a number below twice the prime, brought below the prime
 
     @property
     def arity(self) -> int:
@@ -29,13 +32,21 @@ class Kind(StrEnum):
         return self in _COMMUTATIVE
 
     @property
+    def is_additive(self) -> bool:
+        """Whether it is an adder's operation."""
+        return self in _ADDITIVE
+
+    @property
     def core(self) -> "Kind":
         """The kind that decides the operation's unit and timing: MUL for a chained product."""
         return self
 
 
-_ARITIES = {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3}
+_ARITIES = {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3, Kind.REDUCE: 1}
 _COMMUTATIVE = {Kind.ADD, Kind.MUL, Kind.MAC}
+_ADDITIVE = {Kind.ADD, Kind.SUB, Kind.REDUCE}
+#: Enough for the constants of Curve25519 and Curve448.
+SCALE_BITS = 17
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +69,7 @@ class ChainedProduct:
     MAX_SQUARINGS: ClassVar[int] = 2
     FIRST_SUMMAND: ClassVar[int] = 3
     commutes: ClassVar[bool] = False
+    is_additive: ClassVar[bool] = False
     core: ClassVar[Kind] = Kind.MUL
 
     @property
@@ -99,7 +111,10 @@ class Parameter:
 
 @dataclass(frozen=True, slots=True)
 class Literal:
-    """A field element that is known when the hardware is generated."""
+    """A field element that is known when the hardware is generated.
+
+    In a formula for prime fields it is any whole number from 0 up, until constants are folded.
+    """
 
     value: int
 

@@ -16,16 +16,18 @@ class FieldArithmetic(Protocol[T]):
     """The arithmetic of a field on elements of type `T`: integers, or symbols in a proof."""
 
     def add(self, a: T, b: T) -> T: ...
+    def sub(self, a: T, b: T) -> T: ...
     def mul(self, a: T, b: T) -> T: ...
     def sqr(self, a: T) -> T: ...
     def inv(self, a: T) -> T: ...
+    def reduce(self, a: T) -> T: ...
 
 
 def compute(field: FieldArithmetic[T], kind: Operation, operands: Sequence[T]) -> T:
     """The value of one operation. Inverting zero raises `ZeroDivisionError`.
 
-    >>> from hwsw_explore.algebra.field import Field
-    >>> hex(compute(Field((8, 4, 3, 1, 0)), Kind.MAC, (0x57, 0x83, 0x01)))
+    >>> from hwsw_explore.algebra.binary_field import BinaryField
+    >>> hex(compute(BinaryField((8, 4, 3, 1, 0)), Kind.MAC, (0x57, 0x83, 0x01)))
     '0xc0'
     """
     match kind:
@@ -43,7 +45,11 @@ def compute(field: FieldArithmetic[T], kind: Operation, operands: Sequence[T]) -
             return field.sqr(result) if kind.squares else result
         case Kind.ADD:
             return field.add(*operands)
-        case Kind.MUL:
+        case Kind.SUB:
+            return field.sub(*operands)
+        case Kind.REDUCE:
+            return field.reduce(*operands)
+        case Kind.MUL | Kind.SCALE:
             return field.mul(*operands)
         case Kind.SQR:
             return field.sqr(*operands)

@@ -252,7 +252,7 @@ def _usual_latch_cycles(knobs: Knobs) -> int:
     """Latches take a multiplier's loading and reduction off its loop. A RAM's units have them."""
     in_ram = knobs["storage"] == "ram" and knobs["partition"] != "multiplier"
     serial = takes(knobs["multiplier_kind"], "digit")
-    long = serial and cycles_for(knobs["curve"].field.m, knobs["digit"]) >= _LONG_PRODUCT
+    long = serial and cycles_for(knobs["curve"].field.bits, knobs["digit"]) >= _LONG_PRODUCT
     return max(knobs["pipeline"] - 1, 0) if long and not in_ram else 0
 
 

@@ -47,7 +47,7 @@ def _figure(bench: Bench, design: str, metric: str) -> Figure:
             built = bench.built(design)
             elements = built.system.schedule.registers + len(built.system.schedule.parameters)
             note = "The bits in use: registers and curve constants."
-            return Figure(elements * built.resolved.curve.field.m, Basis.DERIVED, note)
+            return Figure(elements * built.resolved.curve.field.bits, Basis.DERIVED, note)
         case "power" | "energy":
             column = "power_uw" if metric == "power" else "energy_uj"
             value = bench.number(design, column, clock_mhz=bench.clocks_mhz[design])

@@ -98,7 +98,7 @@ def area_study(bench: Bench) -> Study:
     parts, built, published = _by_subsystem(bench), bench.built(_DESIGN), _published_gates()
     cells = built.resolved.target.technology
     assert isinstance(cells, Cells)
-    stored = built.system.schedule.registers * built.resolved.curve.field.m
+    stored = built.system.schedule.registers * built.resolved.curve.field.bits
 
     def line(name: str, lines: list[BreakdownEntry], text: str = "") -> tuple[str, ...]:
         area = sum(each.area for each in lines)

@@ -85,7 +85,7 @@ def _ours(bench: Bench, name: str, source: str, design: str, **knobs: Any) -> _P
     # The published times leave out the host's transfers.
     cycles = bench.number(design, "core_cycles", **knobs)
     figures |= {"cycles": cycles, "time_us": cycles / figures["clock_mhz"]}
-    return _Processor(name, source, curve.genus, curve.field.m, figures)
+    return _Processor(name, source, curve.genus, curve.field.bits, figures)
 
 
 def _wollingers_bench() -> Bench:

@@ -155,7 +155,7 @@ _FITS = (Fit("virtex4-clock", "One scale for all delays of the target", Rows(_OR
 
 
 def _unit_registers(bench: Bench) -> str:
-    m = bench.built(_ORIGINAL).resolved.curve.field.m
+    m = bench.built(_ORIGINAL).resolved.curve.field.bits
     multiplier, divider = (bench.figure(unit, "ffs").number / m for unit in ("mul163", "div163"))
     return (
         f"Our multiplier has about {multiplier:.0f}m flip-flops and our divider {divider:.0f}m,"

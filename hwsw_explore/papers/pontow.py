@@ -70,7 +70,7 @@ def _type2_cycles(bench: Bench, design: str, metric: str) -> Figure:
     core, whole = bench.operation(design, Kind.MUL)
     built = bench.built(design)
     bus, costs = built.request.machine.bus, built.resolved.profile.costs
-    words = -(-built.resolved.curve.field.m // bus.width)
+    words = -(-built.resolved.curve.field.bits // bus.width)
     per_word = 2 * costs.send.per_bus_word + costs.receive.per_bus_word + 3 * bus.cycles
     transfer = round(words * per_word)
     if metric == "mul_core_cycles":

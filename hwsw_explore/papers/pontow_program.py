@@ -10,7 +10,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.ir.graph import ONE, ZERO, Kind, Select
@@ -93,7 +93,7 @@ def translate(built: Build) -> AssemblyProgram:
     schedule, bits = built.coprocessor.schedule, int(str(design.scalar_bits))
     program = schedule.program
     extra = [*schedule.parameters, UNITY]
-    if bits <= built.resolved.curve.field.m:
+    if bits <= built.resolved.curve.field.bits:
         extra.append(SCALAR)
     numbered = (*enumerate(schedule.homes), *enumerate(extra, schedule.registers))
     named = {name: number for number, name in numbered}
@@ -157,7 +157,7 @@ def _straight_line(schedule: Schedule, name: str, unity: int) -> Iterator[Assemb
 
 
 def execute(
-    program: AssemblyProgram, field: Field, scalar: int, values: Mapping[str, int]
+    program: AssemblyProgram, field: BinaryField, scalar: int, values: Mapping[str, int]
 ) -> dict[str, int]:
     """Run a program on the point and the constants in `values`, and return the named registers.
 

@@ -53,7 +53,7 @@ def _program(bench: Bench, curve: str, fewest: bool = False) -> AssemblyProgram:
 
 
 def _element_bits(bench: Bench, curve: str) -> int:
-    return bench.built(_preset(curve)).resolved.curve.field.m
+    return bench.built(_preset(curve)).resolved.curve.field.bits
 
 
 def _counts(bench: Bench, curve: str, fewest: bool) -> dict[str, RamCount]:

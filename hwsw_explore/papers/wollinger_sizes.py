@@ -82,7 +82,7 @@ def _shared_file(bench: Bench) -> Figure:
 def _memory(bench: Bench) -> Figure:
     design = "affine-type3"
     written, fewest = int(bench.number(design, "registers")), bench.fewest_registers(design)
-    m = bench.built(design).resolved.curve.field.m
+    m = bench.built(design).resolved.curve.field.bits
     width = -(-m // _MEMORY_WORD_BITS) * _MEMORY_WORD_BITS
     depth = 1 << (written - 1).bit_length()
     note = (

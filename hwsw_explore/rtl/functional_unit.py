@@ -33,13 +33,13 @@ class FunctionalUnit(Component):
     def inputs(self) -> Widths:
         arity = max(kind.arity for kind in self.kinds)
         return {
-            "operands": [self.unit.field.m] * (1 if self.one_source else arity),
+            "operands": [self.unit.field.bits] * (1 if self.one_source else arity),
             "loads": [1] * arity,
             "run": 1,
             "last": 1,
             "modes": [1] * len(self.kinds) if len(self.kinds) > 1 else [],
             "spare_writes": [1] * self.spares,
-            "spare_data": self.unit.field.m if self.spares else 0,
+            "spare_data": self.unit.field.bits if self.spares else 0,
         }
 
     def build(

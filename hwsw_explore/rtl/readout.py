@@ -279,7 +279,7 @@ def add_readout(
     return core.add(
         "host access",
         ReadData(
-            design.machine.field.m,
+            design.machine.field.bits,
             layout.width,
             status_bits=1 + len(flags),
             chunk_bits=layout.chunk_bits,
@@ -306,7 +306,7 @@ def _add_guards(
 ) -> list[Driver]:
     """Returns the guards' flags in the order of the status's bits, from bit 1 up."""
     guards = design.schedule.program.guards()
-    test = ZeroTest(design.machine.field.m, staged=design.machine.timing.pipeline > 0)
+    test = ZeroTest(design.machine.field.bits, staged=design.machine.timing.pipeline > 0)
     causes = design.schedule.program.causes()
     invalid = 1 + guards.index(INVALID) if INVALID in guards else None
     flags = core.add(

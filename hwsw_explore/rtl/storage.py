@@ -90,7 +90,7 @@ class Storage(ABC):
     def __init__(self, core: Composition, design: Coprocessor, slave: Instance) -> None:
         self.core, self.design, self.slave = core, design, slave
         self.timing = design.machine.timing
-        self.m, self.bus_width = design.machine.field.m, design.address_map.width
+        self.m, self.bus_width = design.machine.field.bits, design.address_map.width
         self.windows = [each for each in design.address_map.windows if each.register is not None]
 
     @abstractmethod

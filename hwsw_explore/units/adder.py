@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pyrtl import Register, WireVector, select
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.wires import gate
@@ -12,6 +13,8 @@ from hwsw_explore.units.wires import gate
 @dataclass(frozen=True)
 class Adder(Unit):
     """An adder of m XOR gates. When latched, it accumulates its operands in one register."""
+
+    field: BinaryField
 
     operations = (Kind.ADD,)
 

@@ -120,7 +120,7 @@ class Unit(ABC):
 
     def cells(self, kinds: Collection[Operation]) -> int:
         """A rough size when built for `kinds`, in the AND-XOR cells of a multiplier's array."""
-        return self.field.m
+        return self.field.bits
 
     def model(self, kind: Operation, operands: Sequence[int]) -> int:
         """The result that the hardware must give, computed on plain integers.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyrtl import WireVector
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import ChainedProduct, Kind, Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.iterative import in_mode
@@ -19,6 +20,7 @@ class ChainedMultiplier(Unit):
     arrive in one cycle.
     """
 
+    field: BinaryField
     inner: Unit
 
     @property

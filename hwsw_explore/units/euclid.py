@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pyrtl import Const, WireVector
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.knobs import Count, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls
@@ -60,7 +60,7 @@ class UnrolledInverter(IterativeUnit):
         return STEP_CELLS * self.field.m * self.inverter_digit
 
 
-def check_inverter_digit(field: Field, steps_per_cycle: int) -> None:
+def check_inverter_digit(field: BinaryField, steps_per_cycle: int) -> None:
     check_range("inverter_digit", steps_per_cycle, 2 * field.m - 1, field.m)
 
 

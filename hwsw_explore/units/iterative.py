@@ -9,6 +9,7 @@ from operator import or_
 
 from pyrtl import Const, Register, WireVector, select
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
@@ -44,6 +45,8 @@ class IterativeUnit(Unit):
     A subclass gives its state variables, the step, and the variable that ends with the result. This
     class builds the registers and the latching around them.
     """
+
+    field: BinaryField
 
     @abstractmethod
     def variables(self, controls: Controls) -> Mapping[str, Variable]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pyrtl import WireVector
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.knobs import Count, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls, Latching, Unit
@@ -43,6 +44,7 @@ class KaratsubaMultiplier(Unit):
     sums for each halving, and the reduction. Registers go between those where they help most.
     """
 
+    field: BinaryField
     stages: int
 
     operations = (Kind.MUL, Kind.MAC)

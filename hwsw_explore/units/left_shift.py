@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyrtl import Const, WireVector, select
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.euclid import DividingInverter, UnrolledInverter, cell
@@ -57,7 +57,7 @@ class LeftShiftInverter(UnrolledInverter, DividingInverter):
         return cycles_for(self.field.m, self.compute_cycles(Kind.DIV))
 
 
-def inversion_variables(field: Field, operand: WireVector) -> dict[str, Variable]:
+def inversion_variables(field: BinaryField, operand: WireVector) -> dict[str, Variable]:
     """The state from which the algorithm inverts `operand`."""
     x_to_minus_m = field.inv(field.reduce(1 << field.m))
     return {

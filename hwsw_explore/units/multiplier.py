@@ -15,7 +15,7 @@ from hwsw_explore.units.wires import gate, zeros
 
 def _narrowest_digits(knobs: Knobs) -> list[int]:
     """The narrowest digit for each number of cycles that a product can take."""
-    m = knobs["curve"].field.m
+    m = knobs["curve"].field.bits
     return sorted({cycles_for(m, cycles) for cycles in range(1, m + 1)})
 
 
@@ -23,13 +23,13 @@ declare(
     "digit",
     "Bits that a multiplier takes per cycle, up to m",
     Count(1, 2048),
-    Derived("16, or m", ("curve",), lambda knobs: min(16, knobs["curve"].field.m), pinned=True),
+    Derived("16, or m", ("curve",), lambda knobs: min(16, knobs["curve"].field.bits), pinned=True),
     after="multipliers",
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
     title="digit (bits)",
     worth_trying=_narrowest_digits,
-    steps=lambda knobs: cycles_for(knobs["curve"].field.m, knobs["digit"]),
+    steps=lambda knobs: cycles_for(knobs["curve"].field.bits, knobs["digit"]),
 )
 
 
@@ -42,15 +42,15 @@ class DigitSerialMultiplier(IterativeUnit):
     operations: ClassVar[tuple[Kind, ...]] = (Kind.MUL, Kind.MAC)
 
     def __post_init__(self) -> None:
-        check_range("digit", self.digit, self.field.m, self.field.m)
+        check_range("digit", self.digit, self.field.bits, self.field.bits)
 
     @property
     def digits(self) -> int:
         """The number of digits in a field element, which is the cycles of a product."""
-        return cycles_for(self.field.m, self.digit)
+        return cycles_for(self.field.bits, self.digit)
 
     def cells(self, kinds: Collection[Operation]) -> int:
-        return self.field.m * self.digit
+        return self.field.bits * self.digit
 
     def compute_cycles(self, kind: Kind) -> int:
         return self.digits
@@ -58,5 +58,5 @@ class DigitSerialMultiplier(IterativeUnit):
     def addend(self, controls: Controls) -> tuple[WireVector, int]:
         """The addend, which is 0 for a plain product, and the position of its operand."""
         if Kind.MAC not in controls.modes:
-            return zeros(self.field.m), 0
+            return zeros(self.field.bits), 0
         return gate(in_mode(controls, Kind.MAC), controls.operands[2]), 2

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pyrtl import WireVector
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.wires import hold, square
@@ -12,6 +13,8 @@ from hwsw_explore.units.wires import hold, square
 @dataclass(frozen=True)
 class Squarer(Unit):
     """A combinational squarer. Squaring only spreads the bits, so just the reduction has gates."""
+
+    field: BinaryField
 
     operations = (Kind.SQR,)
 

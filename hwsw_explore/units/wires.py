@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pyrtl import Const, Register, WireVector, select, working_block
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.netlist.quick import add_gate
 
 
@@ -110,7 +110,7 @@ def partial_products(value: WireVector, digit: WireVector, start: int = 0) -> li
     return [Term(gate(digit[i], value), i) for i in range(start, len(digit))]
 
 
-def reduce(field: Field, value: WireVector) -> WireVector:
+def reduce(field: BinaryField, value: WireVector) -> WireVector:
     """Reduce `value` modulo the field's polynomial, in m bits and at logarithmic depth."""
     m = field.m
     excess = len(value) - m
@@ -128,7 +128,7 @@ def reduce(field: Field, value: WireVector) -> WireVector:
     return xor_tree([*rows, low])
 
 
-def _quotient_shifts(field: Field, excess: int) -> list[int]:
+def _quotient_shifts(field: BinaryField, excess: int) -> list[int]:
     """The right shifts of a value's top `excess` bits that sum to its quotient by the modulus.
 
     They are the terms of the modulus's reciprocal (Barrett), found by long division.
@@ -143,22 +143,22 @@ def _quotient_shifts(field: Field, excess: int) -> list[int]:
     return shifts
 
 
-def times_x(field: Field, value: WireVector, power: int = 1) -> WireVector:
+def times_x(field: BinaryField, value: WireVector, power: int = 1) -> WireVector:
     """The field element `value` times x^`power`, for a power that is not negative."""
     return reduce(field, shift_left(value, power, len(value) + power))
 
 
-def over_x(field: Field, value: WireVector) -> WireVector:
+def over_x(field: BinaryField, value: WireVector) -> WireVector:
     """The field element `value` divided by x."""
     return shift_right(value, 1) ^ gate(value[0], Const(field.modulus >> 1, bitwidth=field.m))
 
 
-def modulus_tail(field: Field) -> WireVector:
+def modulus_tail(field: BinaryField) -> WireVector:
     """The field's polynomial without its leading term."""
     return Const(field.modulus ^ (1 << field.m), bitwidth=field.m)
 
 
-def square(field: Field, value: WireVector) -> WireVector:
+def square(field: BinaryField, value: WireVector) -> WireVector:
     """The square of the field element `value`."""
     # Bit i moves to 2i, by halves. Each kept bit has one source, so this is wiring only.
     width = 2 * field.m - 1

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hwsw_explore.algebra import polynomial as poly
-from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_curve import BinaryCurve
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.jacobian import Jacobian
 from hwsw_explore.errors import DesignError
 from tests.support import vectors
@@ -17,8 +17,8 @@ from tests.support.curves import FAMILIES, fields, random_curve
 
 pytestmark = pytest.mark.slow
 
-GF4 = Field((2, 1, 0))
-GF128 = Field((7, 1, 0))
+GF4 = BinaryField((2, 1, 0))
+GF128 = BinaryField((7, 1, 0))
 
 
 def elements_of_weight(curve, weight):
@@ -58,7 +58,7 @@ def test_group_axioms(family, field, seed):
 
 
 def test_chord_and_tangent_agree_with_cantor_on_every_pair():
-    curve = Curve("tiny", Field((4, 1, 0)), (0, 1), (9, 0, 3, 1))
+    curve = BinaryCurve("tiny", BinaryField((4, 1, 0)), (0, 1), (9, 0, 3, 1))
     cantor = Jacobian(curve.field, curve.h, curve.f)
     for p, q in product([(), *elements_of_weight(curve, 1)], repeat=2):
         assert curve.add(p, q) == cantor.add(p, q)
@@ -85,7 +85,7 @@ def test_random_elements_reach_every_class_of_full_weight():
 def test_a_curve_without_an_element_of_full_weight_is_refused(monkeypatch):
     monkeypatch.setattr(Jacobian, "try_random", lambda self, rng: None)
     with pytest.raises(DesignError, match=r"bare: found no element of weight 1 .* larger field"):
-        Curve("bare", GF4, (0, 1), (1, 0, 0, 1))
+        BinaryCurve("bare", GF4, (0, 1), (1, 0, 0, 1))
 
 
 def test_the_seeded_base_of_a_tiny_curve_has_a_large_order():
@@ -126,13 +126,13 @@ def test_singular_means_that_both_partial_derivatives_vanish_at_a_point():
 )
 def test_refusals(h, f, message):
     with pytest.raises(DesignError, match=f"mine: .*{message}"):
-        Curve("mine", GF128, h, f)
+        BinaryCurve("mine", GF128, h, f)
 
 
 def test_coefficients_include_zeros():
-    elliptic = Curve("e", GF128, (0, 1), (5, 0, 0, 1)).coefficients
+    elliptic = BinaryCurve("e", GF128, (0, 1), (5, 0, 0, 1)).coefficients
     assert elliptic == {"h0": 0, "h1": 1, "f0": 5, "f1": 0, "f2": 0, "a": 0, "b": 5}
-    genus_2 = Curve("c", GF128, (0, 1), (7, 0, 1, 9, 0, 1)).coefficients
+    genus_2 = BinaryCurve("c", GF128, (0, 1), (7, 0, 1, 9, 0, 1)).coefficients
     assert genus_2 == {"h0": 0, "h1": 1, "h2": 0, "f0": 7, "f1": 0, "f2": 1, "f3": 9, "f4": 0}
 
 

@@ -9,19 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hwsw_explore.algebra.binary import exponents_of
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import DesignError
 from tests.support.curves import fields, next_field
 
-AES = Field((8, 4, 3, 1, 0))
+AES = BinaryField((8, 4, 3, 1, 0))
 FIELDS = [
-    Field((2, 1, 0)),
+    BinaryField((2, 1, 0)),
     AES,
-    Field((7, 6, 0)),
-    Field((163, 7, 6, 3, 0)),
-    Field((239, 158, 0)),
-    Field((571, 10, 5, 2, 0)),
-    Field(tuple(range(100, -1, -1))),
+    BinaryField((7, 6, 0)),
+    BinaryField((163, 7, 6, 3, 0)),
+    BinaryField((239, 158, 0)),
+    BinaryField((571, 10, 5, 2, 0)),
+    BinaryField(tuple(range(100, -1, -1))),
     next_field(83, random.Random(1).getrandbits(82)),
 ]
 
@@ -84,13 +84,13 @@ def test_accepts_as_many_polynomials_as_gauss_counts():
     accepted = Counter()
     for modulus in range(2**2, 2**11):
         with suppress(DesignError):
-            accepted[Field(exponents_of(modulus)).m] += 1
+            accepted[BinaryField(exponents_of(modulus)).m] += 1
     # OEIS A001037.
     assert [accepted[m] for m in range(2, 11)] == [1, 2, 3, 6, 9, 18, 30, 56, 99]
 
 
 def test_largest_field():
-    field = Field((2048, 19, 14, 13, 0))
+    field = BinaryField((2048, 19, 14, 13, 0))
     a = field.random(random.Random(0))
     assert field.mul(a, field.inv(a)) == 1
 
@@ -111,7 +111,7 @@ def test_largest_field():
 )
 def test_refusals(exponents, message):
     with pytest.raises(DesignError, match=message):
-        Field(exponents)
+        BinaryField(exponents)
 
 
 def test_zero_has_no_inverse():
@@ -125,7 +125,7 @@ def test_a_negative_number_is_refused_and_does_not_loop():
 
 
 def test_random_covers_the_field():
-    field, rng = Field((2, 1, 0)), random.Random(0)
+    field, rng = BinaryField((2, 1, 0)), random.Random(0)
     assert {field.random(rng) for _ in range(100)} == {0, 1, 2, 3}
     assert {field.random(rng, nonzero=True) for _ in range(100)} == {1, 2, 3}
 

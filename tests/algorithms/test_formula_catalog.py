@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from hwsw_explore.algebra.binary_curve import BinaryCurve
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.catalog import (
     builtin_formulas,
     default_formulas,
@@ -69,7 +69,7 @@ def test_the_default_meets_the_callers_needs():
 
 def test_genus_4_has_no_default():
     with pytest.raises(InfeasibleError, match=r"no built-in formulas .* genus 4"):
-        default_formulas(Curve("g4", next_field(11), (1,), (1, *[0] * 8, 1)))
+        default_formulas(BinaryCurve("g4", next_field(11), (1,), (1, *[0] * 8, 1)))
 
 
 @pytest.mark.parametrize(

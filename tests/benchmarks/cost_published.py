@@ -1,6 +1,6 @@
 """The published figures that the targets are fitted on or compared with."""
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.cost.estimate import estimate, estimate_unit
 from hwsw_explore.design.design import Design
 from hwsw_explore.evaluation.build import build
@@ -10,7 +10,7 @@ from hwsw_explore.units.base import Latching
 from hwsw_explore.units.lsd import LsdMultiplier
 from tests.support.designs import UNPROTECTED
 
-GF81, GF89, GF167 = Field((81, 4, 0)), Field((89, 38, 0)), Field((167, 6, 0))
+GF81, GF89, GF167 = BinaryField((81, 4, 0)), BinaryField((89, 38, 0)), BinaryField((167, 6, 0))
 
 # Wollinger 2004, multipliers for GF(2^89) on a Virtex-II. By digit: slices, MHz.
 WOLLINGER = {

@@ -16,7 +16,7 @@ from statistics import mean
 
 import numpy as np
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
 from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
@@ -65,7 +65,7 @@ BLANK_PROFILES = (
 
 FIELDS = tuple(
     map(
-        Field,
+        BinaryField,
         [
             (59, 7, 4, 2, 0),
             (67, 5, 2, 1, 0),

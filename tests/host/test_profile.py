@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Send, Wait
 from hwsw_explore.errors import DesignError
 from hwsw_explore.host.driver import drive
@@ -81,14 +81,14 @@ def test_rates_follow_the_field_and_are_rounded_once(saved):
     rates = "{ fixed = 0.5, per_word = 10, per_word_squared = 100, per_word_and_term = 1000 }"
     profile = load_profile(saved("word_bits = 8\n" + PONTOW.replace("11480", rates)))
     product = Compute("mul", 0, (0, 0))
-    assert profile.cycles(product, None, Field((9, 1, 0))) == 1 + 20 + 400 + 6000
-    assert profile.cycles(product, None, Field((8, 4, 3, 1, 0))) == 1 + 10 + 100 + 5000
+    assert profile.cycles(product, None, BinaryField((9, 1, 0))) == 1 + 20 + 400 + 6000
+    assert profile.cycles(product, None, BinaryField((8, 4, 3, 1, 0))) == 1 + 10 + 100 + 5000
 
 
 def test_a_rate_for_several_words_spares_a_single_one(saved):
     text = PONTOW.replace("169", "{ fixed = 1, several_words = 20 }")
     profile = load_profile(saved("word_bits = 8\n" + text))
-    fields = Field((8, 4, 3, 1, 0)), Field((9, 1, 0))
+    fields = BinaryField((8, 4, 3, 1, 0)), BinaryField((9, 1, 0))
     assert [profile.cycles(Compute("add", 0, (0, 0)), None, each) for each in fields] == [1, 21]
 
 

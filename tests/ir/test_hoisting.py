@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.algebra.binary_curve import BinaryCurve
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import constant_values
@@ -73,7 +73,7 @@ def test_the_windows_correction_reads_the_hoisted_slope():
 def test_results_and_guards_are_those_of_the_written_program(name):
     """On every pair of field elements, so that each guard meets its zero."""
     formulas, field = DETOURS[name], next_field(3)
-    curve = Curve("toy", field, (0, 1), (3, 0, 1, 1))
+    curve = BinaryCurve("toy", field, (0, 1), (3, 0, 1, 1))
     constants = constant_values(formulas, curve)
 
     def outcome(program, digits, point):

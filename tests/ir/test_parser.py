@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import FormulaError
 from hwsw_explore.ir.equations import solve
 from hwsw_explore.ir.expression import evaluate
@@ -11,7 +11,7 @@ from hwsw_explore.ir.interpreter import run_block
 from hwsw_explore.ir.lexer import Cursor, Line
 from hwsw_explore.ir.parser import Scope, parse_expression
 
-AES = Field((8, 4, 3, 1, 0))
+AES = BinaryField((8, 4, 3, 1, 0))
 
 
 def block_of(text):

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import CheckError, ExceptionalInputError
 from hwsw_explore.ir.builder import Builder, select
 from hwsw_explore.ir.graph import ONE, Block, Input, Kind, Op, Origin, Parameter, Temp
@@ -14,7 +14,7 @@ from hwsw_explore.ir.passes.fold import fold_constants
 from hwsw_explore.ir.passes.fusion import fuse_divisions, fuse_multiply_adds
 from hwsw_explore.ir.passes.guards import guard_inversions
 
-AES = Field((8, 4, 3, 1, 0))
+AES = BinaryField((8, 4, 3, 1, 0))
 X, Y, A, B = Input("x"), Input("y"), Parameter("a"), Parameter("b")
 ADD, MUL, SQR, INV = Kind.ADD, Kind.MUL, Kind.SQR, Kind.INV
 

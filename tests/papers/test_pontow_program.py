@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import hwsw_explore as hx
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.papers.bench import Bench
 from hwsw_explore.papers.pontow_program import (
@@ -75,7 +75,7 @@ def test_only_the_elliptic_curves_scalar_is_in_the_ram():
 def test_set_zero_clears_its_register_and_wrong_operands_are_refused():
     def after(line):
         program = AssemblyProgram((line, AssemblyLine(Mnemonic.END)), {"x": 0, "y": 1}, 2, 3)
-        return execute(program, Field((3, 1, 0)), 0, {"x": 5, "y": 6})
+        return execute(program, BinaryField((3, 1, 0)), 0, {"x": 5, "y": 6})
 
     assert after(AssemblyLine(Mnemonic.SET_ZERO, (1,))) == {"x": 5, "y": 0}
     with pytest.raises(hx.DesignError, match=r"mul\(0,1\) has the wrong operands"):

@@ -5,8 +5,8 @@ from functools import cache
 from hypothesis import strategies as st
 
 from hwsw_explore.algebra.binary import exponents_of
-from hwsw_explore.algebra.curve import Curve
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_curve import BinaryCurve
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import DesignError
 
 ANY = None
@@ -36,7 +36,7 @@ def next_field(m, middle_terms=0):
     """The first field from x^m + x * middle_terms + 1 on, wrapping round."""
     while True:
         try:
-            return Field(exponents_of(1 << m | middle_terms << 1 | 1))
+            return BinaryField(exponents_of(1 << m | middle_terms << 1 | 1))
         except DesignError:
             middle_terms = (middle_terms + 1) % 2 ** (m - 1)
 
@@ -49,7 +49,7 @@ def random_curve(family, field, rng):
             for shape in SHAPES[family]
         )
         try:
-            return Curve(f"random-{family}-{field.m}", field, h, f)
+            return BinaryCurve(f"random-{family}-{field.m}", field, h, f)
         except DesignError:
             continue
     raise AssertionError(f"found no {family} curve over {field}")

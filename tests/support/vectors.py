@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import cryptography_vectors
 
+from hwsw_explore.algebra.binary_curve import BinaryCurve
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.curve import Curve, Element
-from hwsw_explore.algebra.field import Field
 
 _FILE = json.loads((Path(__file__).parents[1] / "data" / "vectors.json").read_text())
 _GENERIC = {entry["name"]: entry for entry in _FILE["curves"]}
@@ -86,14 +87,14 @@ def cavp_key_pairs(name):
 
 
 def _curve(entry):
-    name, field = entry["name"], Field(tuple(entry["reduction_exponents"]))
+    name, field = entry["name"], BinaryField(tuple(entry["reduction_exponents"]))
     base = _element(entry.get("base"))
     order = entry.get("base_order") or entry["group_order"]
     order = int(order, 16) if order else None
     if entry["genus"] == 1:
         a, b = _numbers([entry["a"], entry["b"]])
-        return Curve(name, field, (0, 1), (b, 0, a, 1), base, order)
-    return Curve(name, field, _numbers(entry["h"]), _numbers(entry["f"]), base, order)
+        return BinaryCurve(name, field, (0, 1), (b, 0, a, 1), base, order)
+    return BinaryCurve(name, field, _numbers(entry["h"]), _numbers(entry["f"]), base, order)
 
 
 def _element(value):

@@ -5,7 +5,7 @@ import random
 
 import pyrtl
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.checks.bench import UnitBench
 from hwsw_explore.checks.simulation import Vector, simulate
 from hwsw_explore.ir.graph import Kind
@@ -14,12 +14,12 @@ from hwsw_explore.units.base import Latching
 LATCHINGS = [Latching(*flags) for flags in itertools.product((False, True), repeat=2)]
 BARE, LATCHED = LATCHINGS[0], LATCHINGS[-1]
 
-GF83 = Field((83, 7, 4, 2, 0))
-GF163 = Field((163, 7, 6, 3, 0))
-GF233 = Field((233, 74, 0))
-GF571 = Field((571, 10, 5, 2, 0))
-ALL_ONES_82 = Field(tuple(range(82, -1, -1)))
-HIGH_TAP_63 = Field((63, 62, 0))
+GF83 = BinaryField((83, 7, 4, 2, 0))
+GF163 = BinaryField((163, 7, 6, 3, 0))
+GF233 = BinaryField((233, 74, 0))
+GF571 = BinaryField((571, 10, 5, 2, 0))
+ALL_ONES_82 = BinaryField(tuple(range(82, -1, -1)))
+HIGH_TAP_63 = BinaryField((63, 62, 0))
 
 
 def build(unit, latching, kinds=None):

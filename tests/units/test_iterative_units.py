@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_unit, takes
@@ -96,7 +96,7 @@ def test_agrees_with_galois(kind, monkeypatch):
         return int({Kind.ADD: a + b, Kind.MUL: a * b, Kind.MAC: a * b + c}[operation])
 
     monkeypatch.setattr(Unit, "model", model)
-    bench.check(make(kind, Field((8, 4, 3, 1, 0)), 3, 2), bench.LATCHED)
+    bench.check(make(kind, BinaryField((8, 4, 3, 1, 0)), 3, 2), bench.LATCHED)
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import ChainedProduct, Kind
 from hwsw_explore.units.adder import Adder
 
 galois = pytest.importorskip("galois")
-FIELD = Field((8, 4, 3, 1, 0))
+FIELD = BinaryField((8, 4, 3, 1, 0))
 
 
 @pytest.fixture(scope="module")

@@ -93,7 +93,7 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
 
 
 def _trials(field: Field) -> int:
-    return _MIN_TRIALS + _TRIAL_BITS // field.m
+    return _MIN_TRIALS + _TRIAL_BITS // field.bits
 
 
 def _results(

@@ -33,7 +33,7 @@ class CompileRequest:
         return _schedule(
             self.program,
             timing or self.machine.timing,
-            self.machine.field.m,
+            self.machine.field.bits,
             self.scheduler,
             self.max_registers,
             overlap,
@@ -42,7 +42,7 @@ class CompileRequest:
     def lowerings(self) -> list[Program]:
         """The lowered programs that `schedule` tries in turn, until one fits the registers."""
         machine = self.machine
-        found = _lowerings(self.program, machine.timing, machine.field.m, self.scheduler)
+        found = _lowerings(self.program, machine.timing, machine.field.bits, self.scheduler)
         return list(found if self.max_registers else islice(found, 1))
 
 

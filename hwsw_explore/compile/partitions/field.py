@@ -36,7 +36,7 @@ def partition_field(request: CompileRequest) -> System:
     layout = replace(layout, fields=tuple(sorted(layout.fields, key=lambda f: bool(f[0].slot))))
     lone_bits = sum(width for key, width in layout.fields if not key.slot)
     windows = [
-        *value_windows(schedule, machine.field.m),
+        *value_windows(schedule, machine.field.bits),
         AddressWindow(names.COMMAND, lone_bits, writable=True, starts=Start()),
     ]
     if layout.bits > lone_bits:

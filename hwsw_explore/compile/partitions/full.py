@@ -30,7 +30,7 @@ def partition_full(request: CompileRequest) -> System:
         setting_rows=schedule.program.setting_rows(),
     )
     windows = (
-        *value_windows(schedule, machine.field.m),
+        *value_windows(schedule, machine.field.bits),
         *digits.windows(),
         AddressWindow(names.START, 1, writable=True, starts=Start()),
         *upload_windows(machine, microcode),

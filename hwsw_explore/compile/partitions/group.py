@@ -29,7 +29,7 @@ def partition_group(request: CompileRequest) -> System:
         for select in range(1 + routine.block.selects())
     ]
     windows = (
-        *value_windows(schedule, machine.field.m),
+        *value_windows(schedule, machine.field.bits),
         *starts,
         *upload_windows(machine, microcode),
     )

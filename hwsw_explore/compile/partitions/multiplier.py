@@ -153,7 +153,7 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
     datapath = wire_datapath(schedule, crossbar=False)
     microcode = assemble_routines(schedule, datapath, [schedule.block(name) for name in distinct])
 
-    m, register = machine.field.m, schedule.homes.index
+    m, register = machine.field.bits, schedule.homes.index
     windows = [AddressWindow(names.STATUS, names.FIRST_GUARD_BIT, readable=True, writable=True)]
     windows += [
         AddressWindow(name, m, writable=True, register=register(name))

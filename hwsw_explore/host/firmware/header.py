@@ -50,11 +50,11 @@ def public_header(
         sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
     return template(
         "library.h",
-        m=field.m,
-        polynomial="\n * ".join(textwrap.wrap(field.polynomial_text, 48)),
+        m=field.bits,
+        polynomial="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
         word_bits=platform.word_bits,
         ram=f" {platform.ram_qualifier}".rstrip(),
-        words=-(-field.m // platform.word_bits),
+        words=-(-field.bits // platform.word_bits),
         cells=host.cells,
         form=_coordinates_comment(program),
         elements="\n".join(macros),
@@ -67,7 +67,7 @@ def public_header(
 
 def private_header(system: System, field: Field, platform: Platform) -> str:
     """The text of `firmware.h`. Its `counter` is the narrowest type for a loop over words."""
-    counts = [2 * -(-field.m // platform.word_bits) + 1]
+    counts = [2 * -(-field.bits // platform.word_bits) + 1]
     if system.coprocessor:
         address_map = system.coprocessor.address_map
         counts += [address_map.chunks(window.name) for window in address_map.windows]

@@ -56,7 +56,7 @@ def _setup(
     host, table, body = system.host, "", []
     if host.constants:
         values = (value for _, value in constant_cells(host, constants))
-        rows = element_rows(values, field.m, word_bits)
+        rows = element_rows(values, field.bits, word_bits)
         table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
         loads = (
             f"element[{cell}][at] = constants[{row}][at];"
@@ -75,7 +75,7 @@ def _bad_input(system: System, field: Field, word_bits: int) -> str:
     tests = ["bad_scalar"]
     if INVALID in system.schedule.program.guards():
         for cell in system.host.inputs:
-            tests += scalar.beyond(f"element[{cell}]", field.m, word_bits)
+            tests += scalar.beyond(f"element[{cell}]", field.bits, word_bits)
     return "#define BAD_INPUT (" + " \\\n    || ".join(tests) + ")\n"
 
 

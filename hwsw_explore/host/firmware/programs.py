@@ -29,7 +29,7 @@ def example_source(
     results = zip(outputs, expected or [0] * len(outputs), strict=True)
     values |= {f"expected_{each}": value for each, value in results}
     arrays = (
-        _array("${name}_word", f"{array}[]", hex_words(value, job.field.m, platform.word_bits))
+        _array("${name}_word", f"{array}[]", hex_words(value, job.field.bits, platform.word_bits))
         for array, value in values.items()
     )
     if recoder := system.scalars.recoder:
@@ -84,11 +84,11 @@ def harness_source(system: System, job: Multiplication, word_bits: int) -> tuple
     loads = (f"element[{cell}][at] = point[{at}][at];" for at, cell in inputs)
     text = template(
         "harness.c",
-        point=element_rows(job.point, job.field.m, word_bits),
+        point=element_rows(job.point, job.field.bits, word_bits),
         piece=piece,
         scalar="\n".join(indented(textwrap.wrap(", ".join(pieces), 92))),
         load_point="\n".join(indented(loads, 2)),
         set_scalar=call,
     )
-    size += len(job.point) * -(-job.field.m // word_bits) * word_bits // 8
+    size += len(job.point) * -(-job.field.bits // word_bits) * word_bits // 8
     return with_name(text, DEFAULT_NAME), size

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.host.firmware.text import indented, template, wrapped
 
 
-def product_routines(field: Field, word_bits: int) -> str:
+def product_routines(field: BinaryField, word_bits: int) -> str:
     """Multiplication and squaring, in C."""
     words = -(-field.m // word_bits)
     spare = words * word_bits - field.m
@@ -26,7 +26,7 @@ def product_routines(field: Field, word_bits: int) -> str:
     )
 
 
-def _correct(field: Field, bits: int) -> list[str]:
+def _correct(field: BinaryField, bits: int) -> list[str]:
     """C that turns the top bits into their quotient by the polynomial (Barrett).
 
     The two are equal unless the polynomial has a second term within `bits` of its first.
@@ -42,7 +42,7 @@ def _correct(field: Field, bits: int) -> list[str]:
 
 
 def _add_multiple(
-    field: Field, word_bits: int, offset: int, words: int, quotient_bits: int | None = None
+    field: BinaryField, word_bits: int, offset: int, words: int, quotient_bits: int | None = None
 ) -> list[str]:
     """C that adds quotient * polynomial * x^offset to the first `words` words."""
     parts = defaultdict(list)

@@ -70,7 +70,7 @@ def c_sources(
 
 def field_routines(field: Field, platform: Platform, products: bool) -> str:
     """The text of `field.c`, with or without multiplication and squaring."""
-    words = -(-field.m // platform.word_bits)
+    words = -(-field.bits // platform.word_bits)
     text = linear_routines(words) if platform.unrolls else template("field_linear.c")
     text += template("field_zero.c")
     return text + product_routines(field, platform.word_bits) if products else text

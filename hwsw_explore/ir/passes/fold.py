@@ -15,6 +15,8 @@ def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Bloc
         return known_result(field, op) or builder.append(op)
 
     values: dict[Atom, Value] = {Parameter(name): Literal(value) for name, value in fixed.items()}
+    numbers = (atom for atom in block.uses() if isinstance(atom, Literal))
+    values |= {number: Literal(field.reduce(number.value)) for number in numbers}
     return rewrite(block, fold, values)
 
 
@@ -26,12 +28,14 @@ def known_result(field: Field, op: Op) -> Value | None:
     inverts_zero = op.kind in (Kind.INV, Kind.DIV) and op.operands[0] == ZERO
     if len(literals) == len(op.operands) and not inverts_zero:
         return Literal(compute(field, op.kind, literals))
-    if op.kind not in (Kind.ADD, Kind.MUL):
+    if op.kind not in (Kind.ADD, Kind.SUB, Kind.MUL):
         return None
     left, right = op.operands
+    if op.kind is Kind.SUB:
+        return left if right == ZERO else ZERO if left == right else None
     neutral = ZERO if op.kind is Kind.ADD else ONE
     if neutral in op.operands:
         return right if left == neutral else left
     if op.kind is Kind.ADD:
-        return ZERO if left == right else None
+        return ZERO if left == right and field.characteristic == 2 else None
     return ZERO if ZERO in op.operands else None

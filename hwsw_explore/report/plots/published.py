@@ -24,7 +24,7 @@ class Comparison(NamedTuple):
 def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
     """The published designs of the same genus, field size and target that state both figures."""
     cases = {
-        (curve.genus, curve.field.m, target)
+        (curve.genus, curve.field.bits, target)
         for name, target in rows[["curve", "target"]].dropna().drop_duplicates().to_numpy()
         if builtin_name(name) and (curve := load_curve(name))
     }
