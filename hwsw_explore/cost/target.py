@@ -78,6 +78,21 @@ class BlockRam:
 
 
 @dataclass(frozen=True)
+class Dsp:
+    """An FPGA's multiplier block.
+
+    Attributes:
+        bits: The widths of the two unsigned factors that it takes, the wider first.
+        luts: What it counts for in `area`.
+        ns: The delay from a factor to the product, with the wires to and from the block.
+    """
+
+    bits: tuple[int, int]
+    luts: int
+    ns: float
+
+
+@dataclass(frozen=True)
 class Fabric:
     """An FPGA family.
 
@@ -92,6 +107,7 @@ class Fabric:
         bus_buffers: Whether it has tri-state buffers, so that a bus takes no look-up tables.
         keep_hierarchy: Whether the Verilog tells Yosys to keep each component and each layer of
             look-up tables apart, so that its default script maps as we do.
+        dsp: Its multiplier block, if it has any.
     """
 
     family: str
@@ -106,6 +122,7 @@ class Fabric:
     carry_ns: float = 0.0
     bus_buffers: bool = False
     keep_hierarchy: bool = False
+    dsp: Dsp | None = None
 
     @property
     def has_default_flow(self) -> bool:
@@ -159,6 +176,12 @@ class Target:
     @property
     def has_bus_buffers(self) -> bool:
         return isinstance(self.technology, Fabric) and self.technology.bus_buffers
+
+    @property
+    def dsp_bits(self) -> tuple[int, int] | None:
+        """The widths of the unsigned factors of one DSP block, or None if there are no blocks."""
+        fabric = self.technology
+        return fabric.dsp.bits if isinstance(fabric, Fabric) and fabric.dsp else None
 
     @property
     def kept_lut_inputs(self) -> int:

@@ -20,6 +20,7 @@ _MOST = 1_000_000
 #: The keys whose range is narrower or wider than 0 to `_MOST`, or 1 to `_MOST` if they are whole.
 _RANGES = {"lut_inputs": (4, 8)} | {delay.name: (0.001, _MOST) for delay in fields(Delays)}
 _MOST_ENTRIES = 64
+_FACTOR_BITS = 8, 64
 # The family stands in a Yosys script.
 _FAMILY = re.compile(r"[a-z0-9]{1,20}")
 
@@ -97,7 +98,13 @@ def _value(key: str, kind: Any, value: Any, usual: Any) -> Any:
         kind = get_args(kind)[0]
     if is_dataclass(kind):
         return _record(kind, key, value, usual)
-    if get_origin(kind) is tuple:
+    if kind == tuple[int, int]:
+        least, most = _FACTOR_BITS
+        is_pair = isinstance(value, list) and [type(each) for each in value] == [int, int]
+        if is_pair and least <= min(value) and max(value) <= most:
+            return max(value), min(value)
+        wanted = f"two whole numbers from {least} to {most}"
+    elif get_origin(kind) is tuple:
         if isinstance(value, list) and len(value) <= _MOST_ENTRIES:
             return tuple(_record(get_args(kind)[0], key, each, {}) for each in value)
         wanted = f"a list of up to {_MOST_ENTRIES} tables"

@@ -2,9 +2,10 @@
 
 from pyrtl import Block, Const, Input, LogicNet, Output, Register, WireVector, working_block
 
+from hwsw_explore.netlist.arithmetic import CarryChain
 from hwsw_explore.netlist.kept import KeptRegister
 
-_READABLE = frozenset((WireVector, Const, Input, Register, KeptRegister))
+_READABLE = frozenset((WireVector, Const, Input, Register, KeptRegister, CarryChain))
 
 
 class QuickBlock(Block):  # type: ignore[misc]
