@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algorithms import efd
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
@@ -15,7 +15,7 @@ from hwsw_explore.files.text import DATA, is_path, read_text
 
 MAX_EXTENDS = 16
 
-# Within a genus, the cheaper sets come first.
+# Within a genus and a form, the cheaper sets come first.
 _PREFERENCE = (
     "montgomery-ladder",
     "lopez-dahab",
@@ -26,6 +26,12 @@ _PREFERENCE = (
     "g2-general-affine",
     "g3-h1-affine",
     "g3-general-affine",
+    "complete-a0",
+    "complete-a3",
+    "complete",
+    "prime-affine",
+    "xz-ladder",
+    "montgomery-affine",
 )
 
 
@@ -47,8 +53,9 @@ def builtin_names() -> tuple[str, ...]:
 
 
 def builtin_formulas() -> tuple[FormulaSet, ...]:
-    """The built-in sets, by genus and then by name."""
-    return tuple(sorted(map(_builtin, builtin_names()), key=lambda formulas: formulas.genus))
+    """The built-in sets, by form, then by genus, and then by name."""
+    every = map(_builtin, builtin_names())
+    return tuple(sorted(every, key=lambda each: (list(CurveForm).index(each.form), each.genus)))
 
 
 def is_builtin(formulas: FormulaSet) -> bool:

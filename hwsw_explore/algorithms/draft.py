@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 
-from hwsw_explore.algebra.curve import MAX_GENUS
+from hwsw_explore.algebra.curve import MAX_GENUS, CurveForm
 from hwsw_explore.algorithms.formula_set import (
     CONVERSIONS,
     LADDER,
@@ -16,12 +16,13 @@ from hwsw_explore.algorithms.formula_set import (
     Role,
     affine_names,
     coefficient_names,
+    coefficient_text,
 )
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.files.names import match_name
 from hwsw_explore.ir.equations import substituted
 from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power, Root, names_in
-from hwsw_explore.ir.graph import ONE, Block, Input, Literal, Parameter, Value
+from hwsw_explore.ir.graph import ONE, Block, Input, Parameter, Value
 
 MAX_COORDINATES = 32
 MAX_CONSTANTS = 64
@@ -40,10 +41,22 @@ Points = tuple[tuple[str, ...], ...]
 class Draft:
     """A formula set under construction. Its errors name no file or line: the caller adds that."""
 
-    def __init__(self, parent: FormulaSet | None = None, genus: int | None = None) -> None:
+    def __init__(
+        self,
+        parent: FormulaSet | None = None,
+        genus: int | None = None,
+        form: CurveForm | None = None,
+    ) -> None:
+        self.form = form or (parent.form if parent else CurveForm.BINARY)
+        if parent and self.form != parent.form:
+            raise FormulaError(f"the form is {form}, but {parent.name!r} is for {parent.form.text}")
+        if self.signed:
+            if genus not in (None, 1):
+                raise FormulaError(f"{self.form.text} have genus 1")
+            genus = 1
         if genus is None:
             if parent is None:
-                raise FormulaError("the genus is missing: give 'genus' or 'extends'")
+                raise FormulaError("the genus is missing: give 'genus', 'form' or 'extends'")
             genus = parent.genus
         if type(genus) is not int or not 1 <= genus <= MAX_GENUS:
             raise FormulaError(f"the genus is a whole number from 1 to {MAX_GENUS}")
@@ -57,6 +70,11 @@ class Draft:
         self.definitions = dict(parent.definitions if parent else ())
         self.shared = parent.shared if parent else ()
         self.formulas: dict[Role, Formula] = {}
+
+    @property
+    def signed(self) -> bool:
+        """Whether minus signs and whole numbers count, as they do in a prime field."""
+        return self.form is not CurveForm.BINARY
 
     @property
     def is_affine(self) -> bool:
@@ -109,14 +127,16 @@ class Draft:
 
     def require(self, written: str, value: int) -> None:
         """Add the condition that the curve coefficient `written` has this value."""
-        accepted = coefficient_names(self.genus)
-        ours = EFD_COEFFICIENTS.get(str(written), str(written))
+        accepted = coefficient_names(self.genus, self.form)
+        ours = str(written) if self.signed else EFD_COEFFICIENTS.get(str(written), str(written))
         if (coefficient := match_name(ours, accepted)) is None:
             raise FormulaError(unknown_name("curve coefficient", written, accepted))
-        if type(value) is not int or value < 0:
+        if type(value) is not int or (value < 0 and not self.signed):
             raise FormulaError(f"{coefficient} must be required to be a field element, as an int")
         if (earlier := self.requires.setdefault(coefficient, value)) != value:
-            raise FormulaError(f"{coefficient} is already required to be {Literal(earlier)}")
+            raise FormulaError(
+                f"{coefficient} is already required to be {coefficient_text(earlier, self.form)}"
+            )
 
     def define(self, name: str, definition: Expression) -> None:
         """Add a constant that is derived from the curve's coefficients."""
@@ -135,12 +155,12 @@ class Draft:
 
     def parameters(self) -> dict[str, Value]:
         """The curve constants that a formula may name."""
-        names = (*coefficient_names(self.genus), *self.constants)
+        names = (*coefficient_names(self.genus, self.form), *self.constants)
         return {name: Parameter(name) for name in names}
 
     def efd_constant(self, name: str) -> Parameter | None:
         """The constant that the EFD calls `name`. A derived one is defined on first use."""
-        if self.genus != 1 or name in (*self.constants, *self.coordinates):
+        if self.genus != 1 or self.signed or name in (*self.constants, *self.coordinates):
             return Parameter(name) if name in self.constants else None
         if name in EFD_DERIVED:
             self.define(name, EFD_DERIVED[name])
@@ -201,6 +221,7 @@ class Draft:
             tuple(self.constants.items()),
             tuple(self.definitions.items()),
             self.shared,
+            self.form,
         )
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.comments import blank_comments
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_set import SIGNATURES, Formula, FormulaSet, Role
@@ -14,10 +15,10 @@ from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.ir.expression import Name
 from hwsw_explore.ir.graph import Input, Origin
 from hwsw_explore.ir.lexer import Cursor, Line
-from hwsw_explore.ir.parser import Scope, parse_assignments, parse_expression
+from hwsw_explore.ir.parser import DECLARE_FORM, Scope, parse_assignments, parse_expression
 
 MAX_CHARACTERS = 500_000
-KEYS = ("source", "extends", "genus", "coordinates", "shared", "requires", "constants")
+KEYS = ("source", "extends", "form", "genus", "coordinates", "shared", "requires", "constants")
 _REPEATABLE = ("source", "requires", "constants")
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -137,11 +138,20 @@ def _start_draft(declarations: list[_Declaration], resolve: Resolver, file: str)
     if extends := by_key.get("extends"):
         with located(extends.line, extends.start):
             parent = resolve(extends.text.strip("\"'"))
+    form = None
+    if declared := by_key.get("form"):
+        with located(declared.line, declared.start):
+            form = CurveForm(known_name("form", declared.text, CurveForm))
+            if "genus" not in by_key:
+                return Draft(parent, form=form)
     if genus := by_key.get("genus"):
         with located(genus.line, genus.start):
-            return Draft(parent, int(genus.text) if re.fullmatch("[0-9]{1,3}", genus.text) else 0)
+            number = int(genus.text) if re.fullmatch("[0-9]{1,3}", genus.text) else 0
+            return Draft(parent, number, form)
     if parent is None:
-        raise FormulaError(f"{file}: declare the genus ('genus: 1') or a set to extend")
+        raise FormulaError(
+            f"{file}: declare the genus ('genus: 1') or a set to extend. {DECLARE_FORM}"
+        )
     return Draft(parent)
 
 
@@ -157,7 +167,8 @@ def read_coordinates(draft: Draft, cursor: Cursor) -> None:
     declared = []
     while not cursor.accept("end"):
         name = cursor.expect("name", "a coordinate")
-        declared.append((name.text, parse_expression(cursor) if cursor.accept("=") else None))
+        meaning = parse_expression(cursor, signed=draft.signed) if cursor.accept("=") else None
+        declared.append((name.text, meaning))
         if not cursor.accept(",", ";"):
             cursor.expect("end", "',' or the end of the line")
     with located(cursor.line, column):
@@ -172,7 +183,7 @@ def read_shared(draft: Draft, cursor: Cursor) -> None:
 
 
 def read_constants(draft: Draft, cursor: Cursor) -> None:
-    for target, definition in parse_assignments(cursor, roots=True):
+    for target, definition in parse_assignments(cursor, roots=True, signed=draft.signed):
         with located(cursor.line, target.column):
             draft.define(target.text, definition)
 
@@ -181,13 +192,25 @@ def read_requires(draft: Draft, cursor: Cursor) -> None:
     while not cursor.accept("end"):
         name = cursor.expect("name", "a curve coefficient")
         cursor.expect("=", "'='")
-        value = cursor.expect("number", "0, 1 or a hex number")
-        if value.text not in ("0", "1") and not value.text.lower().startswith("0x"):
-            raise cursor.error(value, "write a field element other than 0 and 1 in hex, with 0x")
+        value = _read_whole_number(cursor) if draft.signed else _read_polynomial(cursor)
         with located(cursor.line, name.column):
-            draft.require(name.text, int(value.text, 16))
+            draft.require(name.text, value)
         if not cursor.accept(",", ";"):
             cursor.expect("end", "',' or the end of the line")
+
+
+def _read_whole_number(cursor: Cursor) -> int:
+    sign = -1 if cursor.accept("-") else 1
+    return sign * cursor.expect("number", "a whole number").number
+
+
+def _read_polynomial(cursor: Cursor) -> int:
+    if minus := cursor.accept("-"):
+        raise cursor.error(minus, f"expected 0, 1 or a hex number, found '-'. {DECLARE_FORM}")
+    value = cursor.expect("number", "0, 1 or a hex number")
+    if value.text not in ("0", "1") and not value.text.lower().startswith("0x"):
+        raise cursor.error(value, "write a field element other than 0 and 1 in hex, with 0x")
+    return value.number
 
 
 def _read_points(
@@ -232,7 +255,7 @@ def _read_block(draft: Draft, section: _Section) -> Formula:
     cursor.expect("end", "the end of the line")
 
     given = {name.text: Input(name.text) for name in chain(*arguments)}
-    scope = Scope(draft.parameters() | given, draft.efd_constant)
+    scope = Scope(draft.parameters() | given, draft.efd_constant, draft.signed)
     fails_when, restart_step = _read_body(role, section.body, scope)
     for name in chain(*results):
         if name.text not in scope.values:

@@ -10,7 +10,7 @@ from typing import Any
 from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.expression import Expression, InfixRun, Name, evaluate
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, evaluate, number_text
 from hwsw_explore.ir.graph import Block, Literal, Origin, Value
 
 Point = tuple[Value, ...]
@@ -77,8 +77,9 @@ class Formula:
 class FormulaSet:
     """Formulae that share one coordinate system.
 
-    `requires` holds the curve coefficients that the formulae take for granted. Every set that
-    has `double` also has `from_affine` and `to_affine`, even where they only rename.
+    `requires` holds the curve coefficients that the formulae take for granted, which in a prime
+    field are whole numbers of either sign. Every set that has `double` also has `from_affine` and
+    `to_affine`, even where they only rename.
     `constants` defines further curve constants, each from the coefficients and earlier ones.
     `definitions` says what the coordinates mean, as in X = x*Z, in an order that can be evaluated.
     `shared` names the coordinates that the two points of a ladder have in common. `form` is that
@@ -138,11 +139,18 @@ def affine_names(genus: int) -> tuple[str, ...]:
     return tuple(f"{letter}{index}" for letter in "uv" for index in range(genus))
 
 
-def coefficient_names(genus: int) -> tuple[str, ...]:
-    """The names that `Curve.coefficients` has for every curve of this genus."""
+def coefficient_names(genus: int, form: CurveForm = CurveForm.BINARY) -> tuple[str, ...]:
+    """The names that `Curve.coefficients` has for every curve of this genus and form."""
+    if form is not CurveForm.BINARY:
+        return ("a", "b")
     h = [f"h{index}" for index in range(genus + 1)]
     f = [f"f{index}" for index in range(2 * genus + 1)]
     return ("a", "b", *h, *f) if genus == 1 else (*h, *f)
+
+
+def coefficient_text(value: int, form: CurveForm) -> str:
+    """A coefficient as `requires` writes it."""
+    return str(Literal(value)) if form is CurveForm.BINARY else number_text(value)
 
 
 def check_holds_for(formulas: FormulaSet, curve: Curve) -> None:
@@ -164,10 +172,16 @@ def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
         )
     values = dict(curve.coefficients)
     for name, required in formulas.requires:
-        if values[name] != required:
+        found = values[name]
+        if curve.form is not CurveForm.BINARY:
+            size = curve.field.size
+            found = (
+                required if (found - required) % size == 0 else min(found, found - size, key=abs)
+            )
+        if found != required:
             raise InfeasibleError(
-                f"{subject} need {name} = {Literal(required)}, "
-                f"but the curve has {name} = {Literal(values[name])}"
+                f"{subject} need {name} = {coefficient_text(required, curve.form)}, "
+                f"but the curve has {name} = {coefficient_text(found, curve.form)}"
             )
     for name, definition in formulas.constants:
         try:
@@ -175,5 +189,9 @@ def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
         except ZeroDivisionError:
             raise InfeasibleError(
                 f"{subject} need {name} = {definition}, which divides by zero on this curve"
+            ) from None
+        except ArithmeticError:
+            raise InfeasibleError(
+                f"{subject} need {name} = {definition}, but on this curve there is no such root"
             ) from None
     return values

@@ -6,20 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.draft import format_coordinates, format_points
 from hwsw_explore.algorithms.formula_set import (
     CONVERSIONS,
     Formula,
     FormulaSet,
     coefficient_names,
+    coefficient_text,
 )
-from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power
+from hwsw_explore.ir.expression import OPERATORS, Expression, InfixRun, Name, Power, number_text
 from hwsw_explore.ir.graph import Block, Input, Kind, Literal, Origin, Parameter, Temp, Value
 from hwsw_explore.ir.lexer import MAX_LINE_LENGTH
 from hwsw_explore.ir.parser import MAX_NESTING
 
 _INDENT = "    "
 _EXPONENTS = {Kind.SQR: 2, Kind.INV: -1}
+_SYMBOLS = {kind: symbol for symbol, kind in OPERATORS.items()}
 
 
 def formulas_to_text(formulas: FormulaSet) -> str:
@@ -29,14 +32,17 @@ def formulas_to_text(formulas: FormulaSet) -> str:
     which in a file is a line and the name that it assigns.
     """
     lines = [f"source: {_one_line(formulas.source)}"] if formulas.source else []
-    lines.append(f"genus: {formulas.genus}")
-    lines += [f"requires: {name} = {Literal(value)}" for name, value in formulas.requires]
+    form = formulas.form
+    lines.append(f"genus: {formulas.genus}" if form is CurveForm.BINARY else f"form: {form}")
+    lines += [
+        f"requires: {name} = {coefficient_text(value, form)}" for name, value in formulas.requires
+    ]
     lines += [f"constants: {name} = {definition}" for name, definition in formulas.constants]
     if not formulas.is_affine:
         lines.append(f"coordinates: {format_coordinates(formulas)}")
     if formulas.shared:
         lines.append(f"shared: {', '.join(formulas.shared)}")
-    constants = {*coefficient_names(formulas.genus), *dict(formulas.constants)}
+    constants = {*coefficient_names(formulas.genus, form), *dict(formulas.constants)}
     for formula in formulas.formulas:
         if formulas.is_affine and formula.role in CONVERSIONS:
             continue
@@ -74,6 +80,8 @@ def _body(formula: Formula, constants: set[str]) -> Iterator[str]:
     def text(value: Value) -> str:
         if isinstance(value, Temp):
             return names[value]
+        if isinstance(value, Literal):
+            return number_text(value.value)
         return value.name if isinstance(value, Input | Parameter) else str(value)
 
     def expression(index: int) -> Expression:
@@ -144,6 +152,7 @@ def _last_of_origin(block: Block, trees: dict[int, range]) -> dict[int, int]:
     last_of = {root: root for root in trees}
     for roots in groups.values():
         kinds = {block.ops[index].kind for root in roots for index in trees[root]}
+        kinds = {Kind.ADD if kind is Kind.SUB else kind for kind in kinds}
         if kinds > {Kind.ADD} or kinds >= {Kind.INV, Kind.MUL}:  # or else nothing can be fused
             last_of |= dict.fromkeys(roots, roots[-1])
     return last_of
@@ -173,7 +182,7 @@ def _joined(assignments: Sequence[str]) -> list[str]:
 def _applied(kind: Kind, operands: Sequence[Expression]) -> Expression:
     if kind in _EXPONENTS:
         return Power(operands[0], _EXPONENTS[kind])
-    operator, (left, right) = "+" if kind is Kind.ADD else "*", operands
-    if isinstance(left, InfixRun) and left.rest[0][0] == operator:
+    operator, (left, right) = _SYMBOLS[kind], operands
+    if isinstance(left, InfixRun) and (left.rest[0][0] == "*") == (operator == "*"):
         return InfixRun(left.first, (*left.rest, (operator, right)))
     return InfixRun(left, ((operator, right),))

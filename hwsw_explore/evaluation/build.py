@@ -68,7 +68,7 @@ def build(design: Design | Resolved) -> Build:
     fixed = constants
     if knobs.constants == "loadable":
         shape = {name: constants[name] for name in _ELLIPTIC_SHAPE if curve.genus == 1}
-        fixed = shape | dict(formulas.requires)
+        fixed = shape | {name: constants[name] for name, _ in formulas.requires}
 
     method = method_of(resolved.design)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))

@@ -7,10 +7,13 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import CheckError
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import ONE, Kind, Literal, Value
+from hwsw_explore.ir.semantics import compute
 
 MAX_EXPONENT = 1024
 MAX_OPERATIONS = 5000
 TOO_MANY_OPERATIONS = f"a formula may have at most {MAX_OPERATIONS} operations"
+#: The operation of each infix operator but "/".
+OPERATORS = {"+": Kind.ADD, "-": Kind.SUB, "*": Kind.MUL}
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,9 @@ class Root:
 
 @dataclass(frozen=True)
 class InfixRun:
-    """A left-associative run of infix operators (+, * or /), such as a * b / c.
+    """A left-associative run of infix operators (+ and -, or * and /), such as a * b / c.
 
-    `rest` has each operator with the operand to its right.
+    `rest` has each operator with the operand to its right. A negation -x is 0 - x.
     """
 
     first: "Expression"
@@ -61,7 +64,14 @@ class InfixRun:
 Expression = Name | Literal | Power | Root | InfixRun
 
 
+def number_text(number: int) -> str:
+    """A whole number as a formula for prime fields writes it: in decimal, unless it is long."""
+    return str(number) if number.bit_length() <= 32 else hex(number)
+
+
 def _operand(expression: Expression) -> str:
+    if isinstance(expression, Literal):
+        return number_text(expression.value)
     return f"({expression})" if isinstance(expression, InfixRun | Power) else str(expression)
 
 
@@ -96,7 +106,7 @@ def emit(builder: Builder, expression: Expression, look_up: Callable[[Name], Val
 
 def emit_binary(builder: Builder, operator: str, left: Value, right: Value) -> Value:
     if operator != "/":
-        return builder.emit(Kind.ADD if operator == "+" else Kind.MUL, left, right)
+        return builder.emit(OPERATORS[operator], left, right)
     inverse = builder.emit(Kind.INV, right)
     return inverse if left == ONE else builder.emit(Kind.MUL, left, inverse)
 
@@ -114,12 +124,15 @@ def emit_power(builder: Builder, base: Value, exponent: int) -> Value:
 
 
 def evaluate(field: Field, expression: Expression, values: Mapping[str, int]) -> int:
-    """The expression's value. Dividing by zero raises `ZeroDivisionError`."""
+    """The expression's value.
+
+    Dividing by zero raises `ZeroDivisionError`, and the root of a non-square `ArithmeticError`.
+    """
     match expression:
         case Name(text):
             return values[text]
         case Literal(constant):
-            return constant
+            return field.reduce(constant)
         case Root(square):
             return field.sqrt(evaluate(field, square, values))
         case Power(base, exponent):
@@ -129,8 +142,8 @@ def evaluate(field: Field, expression: Expression, values: Mapping[str, int]) ->
             value = evaluate(field, first, values)
             for operator, operand in rest:
                 right = evaluate(field, operand, values)
-                if operator == "+":
-                    value = field.add(value, right)
+                if operator == "/":
+                    value = field.mul(value, field.inv(right))
                 else:
-                    value = field.mul(value, field.inv(right) if operator == "/" else right)
+                    value = compute(field, OPERATORS[operator], (value, right))
             return value

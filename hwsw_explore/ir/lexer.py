@@ -62,6 +62,11 @@ class Token:
     text: str
     column: int
 
+    @property
+    def number(self) -> int:
+        """The value of a number, in decimal or in hex."""
+        return int(self.text, 16 if self.text.lower().startswith("0x") else 10)
+
 
 class Cursor:
     """A stream of the tokens of one line, from column `start`, with one token of lookahead."""

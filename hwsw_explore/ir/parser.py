@@ -3,7 +3,9 @@
 assignments = name "=" sum {(";" | ",") name "=" sum}
 sum         = product {("+" | "-") product}
 product     = power {["*" | "/"] power}
-power       = {"-"} (name | "0" | "1" | "(" sum ")" | "sqrt(" sum ")") ["^" exponent]
+power       = {"-"} (name | number | "(" sum ")" | "sqrt(" sum ")") ["^" exponent]
+
+For a prime field, expressions are `signed`. Otherwise minus is plus, and a number is 0 or 1.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -21,27 +23,32 @@ from hwsw_explore.ir.expression import (
     Root,
     emit,
 )
-from hwsw_explore.ir.graph import Literal, Origin, Value
+from hwsw_explore.ir.graph import ZERO, Literal, Origin, Value
 from hwsw_explore.ir.lexer import Cursor, Line
 
 MAX_NESTING = 32
+DECLARE_FORM = "For a prime field, declare 'form: weierstrass' or 'form: montgomery'"
 
 
-def parse_expression(cursor: Cursor, roots: bool = False) -> Expression:
+def parse_expression(cursor: Cursor, roots: bool = False, signed: bool = False) -> Expression:
     """Parse the expression at the cursor. `roots` allows sqrt().
 
     >>> print(parse_expression(Cursor(Line("example", 1, "X1 Z2 - x**2"))))
     (X1 * Z2) + (x^2)
+    >>> print(parse_expression(Cursor(Line("example", 1, "-3 x - 1")), signed=True))
+    0 - (3 * x) - 1
     """
-    return _ExpressionParser(cursor, roots).sum(depth=0)
+    return _ExpressionParser(cursor, roots, signed).sum(depth=0)
 
 
-def parse_assignments(cursor: Cursor, roots: bool = False) -> Iterator[tuple[Name, Expression]]:
+def parse_assignments(
+    cursor: Cursor, roots: bool = False, signed: bool = False
+) -> Iterator[tuple[Name, Expression]]:
     """Parse assignments up to the end of the line, and yield each target with its expression."""
     while not cursor.accept("end"):
         target = cursor.expect("name", "a name to assign to")
         cursor.expect("=", "'='")
-        expression = parse_expression(cursor, roots)
+        expression = parse_expression(cursor, roots, signed)
         if not cursor.accept(";", ","):
             cursor.expect("end", "an operator or the end of the line")
         yield Name(target.text, target.column), expression
@@ -58,8 +65,9 @@ class Scope:
         self,
         values: Mapping[str, Value],
         predefined: Callable[[str], Value | None] = lambda name: None,
+        signed: bool = False,
     ) -> None:
-        self.values, self.predefined = dict(values), predefined
+        self.values, self.predefined, self.signed = dict(values), predefined, signed
         self.builder = Builder()
 
     def look_up(self, line: Line, name: Name) -> Value:
@@ -69,7 +77,7 @@ class Scope:
 
     def assign(self, line: Line, start: int = 0) -> None:
         """Add the assignments that `line` holds from column `start`."""
-        for target, expression in parse_assignments(Cursor(line, start)):
+        for target, expression in parse_assignments(Cursor(line, start), signed=self.signed):
             self.builder.origin = Origin(line.file, line.number, target.text)
             value = emit(self.builder, expression, lambda name: self.look_up(line, name))
             self.values[target.text] = value
@@ -78,15 +86,16 @@ class Scope:
 
 
 class _ExpressionParser:
-    def __init__(self, cursor: Cursor, roots: bool) -> None:
+    def __init__(self, cursor: Cursor, roots: bool, signed: bool) -> None:
         self.cursor = cursor
         self.roots = roots
+        self.signed = signed
 
     def sum(self, depth: int) -> Expression:
-        first = self.product(depth)
+        first = ZERO if self.signed and self.cursor.next.kind == "-" else self.product(depth)
         rest = []
-        while self.cursor.accept("+", "-"):  # the same thing in characteristic 2
-            rest.append(("+", self.product(depth)))
+        while sign := self.cursor.accept("+", "-"):
+            rest.append((sign.kind if self.signed else "+", self.product(depth)))
         return InfixRun(first, tuple(rest)) if rest else first
 
     def product(self, depth: int) -> Expression:
@@ -98,15 +107,15 @@ class _ExpressionParser:
         return InfixRun(first, tuple(rest)) if rest else first
 
     def power(self, depth: int) -> Expression:
+        negative = False
         while self.cursor.accept("-"):
-            pass
-        base = self.atom(depth)
-        if self.cursor.next.kind not in ("^", "superscript"):
-            return base
-        exponent = self.exponent()
+            negative = self.signed and not negative
+        value = self.atom(depth)
+        if self.cursor.next.kind in ("^", "superscript"):
+            value = Power(value, self.exponent())
         if again := self.cursor.accept("^", "superscript"):
             raise self.cursor.error(again, "a power of a power needs parentheses, as in (x^2)^3")
-        return Power(base, exponent)
+        return InfixRun(ZERO, (("-", value),)) if negative else value
 
     def exponent(self) -> int:
         cursor = self.cursor
@@ -129,14 +138,16 @@ class _ExpressionParser:
     def atom(self, depth: int) -> Expression:
         cursor = self.cursor
         if number := cursor.accept("number"):
-            if number.text not in ("0", "1"):
+            if not self.signed and number.text not in ("0", "1"):
                 raise cursor.error(
-                    number, "the only numbers in a formula are 0 and 1: in characteristic 2, 2 = 0"
+                    number,
+                    "the only numbers in a formula are 0 and 1: in characteristic 2, 2 = 0."
+                    f" {DECLARE_FORM}",
                 )
-            return Literal(int(number.text))
+            return Literal(number.number)
         name = cursor.accept("name")
         if name is None:
-            return self.bracketed(depth, "a name, 0, 1 or '('")
+            return self.bracketed(depth, f"a name, {'a number' if self.signed else '0, 1'} or '('")
         if name.text != "sqrt":
             return Name(name.text, name.column)
         if not self.roots:
