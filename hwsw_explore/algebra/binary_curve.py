@@ -58,6 +58,9 @@ class BinaryCurve(Curve):
             return elliptic.add(self.field, self.f[2], p, q)
         return self._jacobian.add(p, q)
 
+    def decompress(self, x: int, bit: int) -> int | None:
+        return elliptic.decompress(self.field, self.f[2], self.f[0], x, bit)
+
     def _try_random(self, rng: random.Random) -> Element | None:
         return self._jacobian.try_random(rng)
 

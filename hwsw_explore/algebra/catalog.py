@@ -24,7 +24,9 @@ _FOLDER = DATA / "curves"
 _IN_DATABASE = re.compile(r"(.*\.json):(.*)", re.IGNORECASE | re.DOTALL)
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*\{)")
 # A curve file may have OpenSSL's text in its strings.
-_CURVE_FILE = re.compile(r"""^[^\S\n]*["']?polynomial["']?\s*=""", re.IGNORECASE | re.MULTILINE)
+_CURVE_FILE = re.compile(
+    r"""^[^\S\n]*["']?(?:polynomial|prime)["']?\s*=""", re.IGNORECASE | re.MULTILINE
+)
 _SCRIPT = re.compile(r"""^[^#"'\n]*\b(?:GF|FiniteField|(?:E|Hypere)llipticCurve)\(""", re.MULTILINE)
 
 
@@ -49,10 +51,9 @@ def builtin_name(name: str) -> str | None:
 
 
 def builtin_curves() -> tuple[Curve, ...]:
-    """All built-in curves, by genus, then field size."""
-    return tuple(
-        sorted(map(_builtin, builtin_names()), key=lambda curve: (curve.genus, curve.field.bits))
-    )
+    """All built-in curves, by genus, then binary before prime, then by field size."""
+    curves = map(_builtin, builtin_names())
+    return tuple(sorted(curves, key=lambda c: (c.genus, c.field.characteristic > 2, c.field.bits)))
 
 
 @cache

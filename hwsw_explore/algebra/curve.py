@@ -3,8 +3,10 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import Field as DataclassField
 from enum import StrEnum
 from math import isqrt
+from typing import Any, ClassVar
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import DesignError
@@ -46,6 +48,9 @@ class Curve(ABC):
     marks a seeded base in a small field, for which a design may take another element.
     """
 
+    # Every curve is a frozen dataclass, so `dataclasses.replace` takes any.
+    __dataclass_fields__: ClassVar[dict[str, DataclassField[Any]]]
+
     name: str
     field: Field
     form: CurveForm
@@ -84,6 +89,10 @@ class Curve(ABC):
 
     @abstractmethod
     def add(self, p: Element, q: Element) -> Element: ...
+
+    @abstractmethod
+    def decompress(self, x: int, bit: int) -> int | None:
+        """For genus 1, the y of a point compressed as in SEC 1. None if no point has this x."""
 
     @abstractmethod
     def _try_random(self, rng: random.Random) -> Element | None:

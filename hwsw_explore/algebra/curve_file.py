@@ -1,24 +1,36 @@
-"""Curve files: TOML with a field polynomial, coefficients, and optionally a base and its order."""
+"""Curve files: TOML with a polynomial or a prime, coefficients, and optionally a base."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
-from hwsw_explore.algebra import notation
+from hwsw_explore.algebra import elliptic, notation
 from hwsw_explore.algebra.binary_curve import BinaryCurve, check_equation, genus_of
 from hwsw_explore.algebra.binary_field import MAX_DEGREE, BinaryField
-from hwsw_explore.algebra.curve import Curve, Element
-from hwsw_explore.algebra.readings import as_decimal, bit_readings, other_readings
-from hwsw_explore.errors import DesignError
+from hwsw_explore.algebra.curve import Curve, CurveForm, Element
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_curve import PrimeCurve, check_prime_equation
+from hwsw_explore.algebra.prime_field import PrimeField
+from hwsw_explore.algebra.readings import (
+    as_decimal,
+    bit_readings,
+    either_radix,
+    other_readings,
+    quoted_decimals,
+)
+from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.files.names import known_keys, known_name, match_name
 
-KEYS = ("polynomial", "a", "b", "h", "f", "base", "order", "cofactor", "vetted")
+KEYS = ("polynomial", "prime", "form", "a", "b", "h", "f", "base", "order", "cofactor", "vetted")
 
+_PRIME_FORMS = [form.value for form in CurveForm if form is not CurveForm.BINARY]
 _ASSIGNMENT = re.compile(r"""[ \t]*["']?([\w-]+)["']?[ \t]*=[ \t\[]*(0[xob])?""")
 
 Table = Mapping[str, object]
+# A curve's class, its arguments from the field to the coefficients, and its base.
+_Parts = tuple[Callable[..., Curve], tuple[object, ...], Element]
 
 
 class _CurveKeyError(DesignError):
@@ -54,6 +66,11 @@ def curve_from_table(
     `lines` has each key's line, for errors. `decimal` has the keys whose integers were typed
     without 0x.
     """
+
+    def place(key: str | None) -> str:
+        line = (lines or {}).get(key or "")
+        return f"{name}: line {line}" if line else name
+
     known: Table = {}
     try:
         for key in table:
@@ -62,10 +79,8 @@ def curve_from_table(
         with _at_key(None):
             known = known_keys("key", table, KEYS)
         _check_not_a_degree(known, decimal)
-        return _curve(known, name, check_order)
+        curve = _curve(known, name, check_order)
     except _CurveKeyError as error:
-        line = (lines or {}).get(error.key or "")
-        place = f"{name}: line {line}" if line else name
         hint = _hint(known, name, decimal)
         # Python, which gives no lines, does not tell how a number was typed.
         if isinstance(known.get("polynomial"), str) or lines is None:
@@ -74,20 +89,26 @@ def curve_from_table(
             suspect = "polynomial" in decimal
         if suspect and not hint:
             hint = _degree_hint(known)
-        raise DesignError(f"{place}: {error}{hint}") from None
+        raise DesignError(f"{place(error.key)}: {error}{hint}") from None
+    if "prime" in known and (unsure := _of_unsure_radix(known, name)):
+        raise DesignError(f"{place(unsure[0])}: {either_radix(*unsure)}")
+    return curve
 
 
 def curve_to_toml(curve: Curve) -> str:
     """A curve file that loads as the same curve, but for its names."""
-    lines = [f"polynomial = {list(curve.field.exponents)}"]
-    if curve.genus == 1:
-        lines += [f'{key} = "{curve.coefficients[key]:x}"' for key in "ab"]
+    if isinstance(curve, BinaryCurve):
+        spec, lines = "x", [f"polynomial = {list(curve.field.exponents)}"]
+    else:  # without 0x, some numbers could be taken for decimal
+        spec, lines = "#x", [f'prime = "{curve.field.size:#x}"', f'form = "{curve.form}"']
+    if isinstance(curve, BinaryCurve) and curve.genus > 1:
+        lines += [_hex_list("h", curve.h, spec), _hex_list("f", curve.f, spec)]
     else:
-        lines += [_hex_list("h", curve.h), _hex_list("f", curve.f)]
+        lines += [f'{key} = "{curve.coefficients[key]:{spec}}"' for key in "ab"]
     if not curve.free_base:
-        lines.append(_hex_list("base", curve.base))
+        lines.append(_hex_list("base", curve.base, spec))
     numbers = {"order": curve.order, "cofactor": curve.cofactor}
-    lines += [f'{key} = "{value:x}"' for key, value in numbers.items() if value is not None]
+    lines += [f'{key} = "{value:{spec}}"' for key, value in numbers.items() if value is not None]
     lines.append(f"vetted = {str(curve.vetted).lower()}")
     return "\n".join(lines) + "\n"
 
@@ -102,30 +123,77 @@ def _at_key(key: str | None, name: str = "", advice: str = "") -> Iterator[None]
 
 
 def _curve(table: Table, name: str, check_order: bool) -> Curve:
-    with _at_key("polynomial"):
-        if "polynomial" not in table:
-            raise DesignError(
-                "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0]"
-            )
-        field = BinaryField(notation.parse_polynomial(table["polynomial"]))
-    with _at_key(None):
-        elements = [table[key] for key in (*"abhf", "base") if key in table]
-        notation.check_variable(elements, table["polynomial"])
-    h, f = _equation(field, table)
-    base: Element = ()
-    if "base" in table:
-        with _at_key("base"):
-            base = notation.parse_coordinates(field, f, table["base"], "base")
+    if "prime" in table and "polynomial" in table:
+        raise _CurveKeyError(
+            "a curve has either a prime, for GF(p), or a polynomial, for GF(2^m), not both", "prime"
+        )
+    read = _prime_curve if "prime" in table else _binary_curve
+    kind, equation, base = read(table, name)
     order, cofactor = (_number(table, key) for key in ("order", "cofactor"))
     vetted = table.get("vetted", False)
     if not isinstance(vetted, bool):
         raise _CurveKeyError("vetted must be true or false, without quotes", "vetted")
-    return _build(name, field, h, f, base, order, cofactor, vetted, check_order)
+    return _build(kind, name, equation, base, order, cofactor, vetted, check_order)
+
+
+def _prime_curve(table: Table, name: str) -> _Parts:
+    with _at_key("prime"):
+        field = PrimeField(notation.parse_integer(table["prime"], "prime"))
+    with _at_key("form"):
+        if not isinstance(given := table.get("form", CurveForm.WEIERSTRASS.value), str):
+            raise DesignError(f"form must be {' or '.join(_PRIME_FORMS)}, not {brief(given)}")
+        form = CurveForm(known_name("form", given, _PRIME_FORMS))
+    if form is CurveForm.MONTGOMERY:
+        table = {"b": 1, **table}
+    if (keys := [key for key in "abhf" if key in table]) != ["a", "b"]:
+        has = ", ".join(keys) or "none"
+        raise _CurveKeyError(f"a curve over a prime needs just a and b; the file has {has}", None)
+    a, b = (_residue(field, table, key) for key in keys)
+    with _at_key("a" if form is CurveForm.MONTGOMERY and b else "b"):
+        check_prime_equation(field, form, a, b)
+    base = _base(
+        table, field, 1, lambda x, bit: PrimeCurve(name, field, form, a, b).decompress(x, bit)
+    )
+    return PrimeCurve, (field, form, a, b), base
+
+
+def _residue(field: PrimeField, table: Table, key: str) -> int:
+    with _at_key(key):
+        number = notation.parse_integer(table[key], key, field.prime)
+        return (
+            field.reduce(number) if number < 0 else notation.parse_field_element(field, number, key)
+        )
+
+
+def _binary_curve(table: Table, name: str) -> _Parts:
+    with _at_key("polynomial"):
+        if "polynomial" not in table:
+            raise DesignError(
+                "polynomial is missing; write for example polynomial = [83, 7, 4, 2, 0],"
+                ' or for a prime field prime = "2^255 - 19"'
+            )
+        field = BinaryField(notation.parse_polynomial(table["polynomial"]))
+    if table.get("form", CurveForm.BINARY) != CurveForm.BINARY:
+        raise _CurveKeyError("form goes with prime, and this curve has a polynomial", "form")
+    with _at_key(None):
+        elements = [table[key] for key in (*"abhf", "base") if key in table]
+        notation.check_variable(elements, table["polynomial"])
+    h, f = _equation(field, table)
+    base = _base(table, field, genus_of(h, f), partial(elliptic.decompress, field, f[2], f[0]))
+    return BinaryCurve, (field, h, f), base
+
+
+def _base(table: Table, field: Field, genus: int, decompress: notation.Decompress) -> Element:
+    if "base" not in table:
+        return ()
+    with _at_key("base"):
+        return notation.parse_coordinates(field, genus, decompress, table["base"], "base")
 
 
 def _number(table: Table, key: str) -> int | None:
+    parse = notation.parse_integer if "prime" in table else notation.parse_number
     with _at_key(key):
-        return notation.parse_number(table[key], key) if key in table else None
+        return parse(table[key], key) if key in table else None
 
 
 def _equation(field: BinaryField, table: Table) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -165,10 +233,9 @@ def _coefficients(field: BinaryField, table: Table, key: str) -> tuple[int, ...]
 # A sweep names the same file for every design, and checking the order is slow.
 @lru_cache(maxsize=64)
 def _build(
+    kind: Callable[..., Curve],
     name: str,
-    field: BinaryField,
-    h: tuple[int, ...],
-    f: tuple[int, ...],
+    equation: tuple[object, ...],
     base: Element,
     order: int | None,
     cofactor: int | None,
@@ -176,7 +243,7 @@ def _build(
     check_order: bool,
 ) -> Curve:
     with _at_key("base", name):
-        curve = BinaryCurve(name, field, h, f, base, order, vetted, cofactor=cofactor)
+        curve = kind(name, *equation, base, order, vetted, cofactor=cofactor)
     if check_order:
         advice = "" if base else ". Without a base, order must be that of the whole group"
         with _at_key("order", name, advice):
@@ -184,6 +251,21 @@ def _build(
     with _at_key("cofactor", name):
         curve.check_cofactor()
     return curve
+
+
+def _of_unsure_radix(table: Table, name: str) -> tuple[str, object] | None:
+    """A quoted number of a valid prime curve that may be meant as decimal, with that reading.
+
+    Hex stands only where a base or an order fits it, and does not fit decimal.
+    """
+    if not (decimals := quoted_decimals(table)):
+        return None
+    if {"base", "order"} & set(table):
+        try:
+            _curve({**table, **decimals}, name, check_order=True)
+        except _CurveKeyError:
+            return None
+    return next(iter(decimals.items()))
 
 
 def _may_be_a_degree(table: Table) -> bool:
@@ -230,8 +312,8 @@ def _degree_hint(table: Table) -> str:
     )
 
 
-def _hex_list(key: str, values: Iterable[int]) -> str:
-    items = [f'"{value:x}"' for value in values]
+def _hex_list(key: str, values: Iterable[int], spec: str) -> str:
+    items = [f'"{value:{spec}}"' for value in values]
     line = f"{key} = [{', '.join(items)}]"
     if len(line) <= 100:
         return line

@@ -22,6 +22,7 @@ from hwsw_explore.algebra.catalog import (
     prefix_errors,
 )
 from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.from_galois import check_same_field, plain
 from hwsw_explore.errors import DesignError
 
@@ -127,9 +128,9 @@ def _point(curve: Curve, value: object, x_alone: bool) -> Element:
         else:
             value = own.multiply(1 if value.private is None else value.private, own.base)
     _check_curve(curve, value, "point")
-    moduli: set[int] = set()
-    value = plain(value, moduli)
-    check_same_field(curve.field.modulus, moduli)
+    fields: set[Field] = set()
+    value = plain(value, fields)
+    check_same_field(curve.field, fields)
     return notation.parse_element(curve, value, x_alone=x_alone)
 
 
@@ -176,7 +177,7 @@ def _check_curve(curve: Curve, text: object, what: str) -> None:
 
 
 def _equation(curve: Curve) -> tuple[object, ...]:
-    return curve.field, curve.h, curve.f
+    return curve.field, curve.form, curve.coefficients
 
 
 def _has_point_on(curve: Curve, text: str) -> bool | None:

@@ -5,13 +5,14 @@ A number may be a private key, and the text of a point may hold one, so no messa
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from numbers import Integral
 
-from hwsw_explore.algebra import binary, elliptic
+from hwsw_explore.algebra import binary, elliptic, integers
 from hwsw_explore.algebra.binary_field import MAX_DEGREE, BinaryField
 from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.errors import DesignError, brief
 
@@ -31,7 +32,9 @@ PRIVATE_LABEL, PUBLIC_LABEL, GENERATOR_LABEL = r"priv", r"pub", r"generator \(\w
 _NEXT = r"pub:|asn1 oid:|field type:|order:"
 _TOO_SHORT_FOR_A_KEY = 7
 _HIGHEST_IN_A_SUM = 2 * MAX_DEGREE
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+#: The y of a compressed point, as `Curve.decompress` gives it.
+Decompress = Callable[[int, int], int | None]
 
 
 def parse_hex(text: str, what: str) -> int:
@@ -57,8 +60,27 @@ def parse_number(value: object, what: str) -> int:
     return int(value)
 
 
-def parse_field_element(field: BinaryField, value: object, what: str) -> int:
-    """Read a field element: a number, or a sum of powers of the generator, such as z^3 + 1."""
+def parse_integer(value: object, what: str, prime: int | None = None) -> int:
+    """Read an integer of either sign, a hex string, or an expression in which p is `prime`."""
+    if isinstance(value, str) and integers.is_expression(value):
+        return integers.evaluate(value, what, prime)
+    if isinstance(value, Integral) and int(value) < 0:
+        return int(value)
+    if not isinstance(value, str) and not _is_natural(value):
+        raise DesignError(f"{what} must be an integer or a string, not {_kind_of(value)}")
+    return parse_number(value, what)
+
+
+def parse_field_element(field: Field, value: object, what: str) -> int:
+    """Read a number of the field, or in GF(2^m) a sum of powers of the generator: z^3 + 1."""
+    if isinstance(field, BinaryField):
+        return _binary_element(field, value, what)
+    if not field.contains(number := parse_number(value, what)):
+        raise DesignError(f"{what} must be below the prime, {field.modulus_text}")
+    return number
+
+
+def _binary_element(field: BinaryField, value: object, what: str) -> int:
     if isinstance(value, str) and (total := _sum_in_element(field, value)):
         return _evaluate(field, total[1], what)
     try:
@@ -138,19 +160,20 @@ def parse_element(
 
 
 def _element_on(curve: Curve, value: object, what: str, x_alone: bool) -> Element:
-    check_variable([value])
+    if isinstance(curve.field, BinaryField):
+        check_variable([value])
     if x_alone and (lone := _lone_coordinate(curve.field, value)) is not None:
         x = parse_field_element(curve.field, lone, f"x of {what}")
-        if (y := elliptic.decompress(curve.field, curve.f[2], curve.f[0], x, 0)) is None:
+        if (y := curve.decompress(x, 0)) is None:
             raise DesignError(f"{what} is not on the curve {curve.name}: this x is on its twist")
         return x, y
-    element = parse_coordinates(curve.field, curve.f, value, what)
+    element = parse_coordinates(curve.field, curve.genus, curve.decompress, value, what)
     if not curve.contains(element):
         raise DesignError(f"{what} is not on the curve {curve.name}")
     return element
 
 
-def _lone_coordinate(field: BinaryField, value: object) -> object | None:
+def _lone_coordinate(field: Field, value: object) -> object | None:
     """The one coordinate that `value` is, or None if it has several or is an encoded point."""
     if isinstance(value, list | tuple):
         return value[0] if len(value) == 1 else None
@@ -159,13 +182,14 @@ def _lone_coordinate(field: BinaryField, value: object) -> object | None:
     # An encoded point has a byte more than any x.
     if digits := _HEX.fullmatch(_squeeze(value)):
         length = len(digits[1].replace(":", "").lstrip("0"))
-        return value if length <= 2 * ((field.m + 7) // 8) else None
+        return value if length <= 2 * ((field.bits + 7) // 8) else None
     return None if re.search("[,:]", value) else value
 
 
-def parse_coordinates(field: BinaryField, f: tuple[int, ...], value: object, what: str) -> Element:
+def parse_coordinates(
+    field: Field, genus: int, decompress: Decompress, value: object, what: str
+) -> Element:
     """Read coordinates from a list, "X,Y,..", or for genus 1 "(X : Y : 1)" or a SEC 1 encoding."""
-    genus = (len(f) - 1) // 2
     if genus == 1 and isinstance(value, str) and (point := _PROJECTIVE.fullmatch(_squeeze(value))):
         if point[3] == "0":
             raise DesignError(f"{what} is the identity, which is not accepted as input")
@@ -173,7 +197,8 @@ def parse_coordinates(field: BinaryField, f: tuple[int, ...], value: object, wha
     if isinstance(value, str):
         label = PUBLIC_LABEL if "pub:" in value.lower() else GENERATOR_LABEL
         parts = (under_label(label, value) or value).strip().strip("()[]").split(",")
-        value = _decode_point(field, f, parts[0], what) if genus == len(parts) == 1 else parts
+        encoded = genus == len(parts) == 1
+        value = _decode_point(field, decompress, parts[0], what) if encoded else parts
     layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
     if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
         raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_kind_of(value)}")
@@ -185,14 +210,14 @@ def parse_coordinates(field: BinaryField, f: tuple[int, ...], value: object, wha
     )
 
 
-def _decode_point(field: BinaryField, f: tuple[int, ...], text: str, what: str) -> list[int]:
+def _decode_point(field: Field, decompress: Decompress, text: str, what: str) -> list[int]:
     """Decode a point: SEC 1's 04 with x and y, 02 or 03 with x alone, or X9.62's 06 or 07."""
     digits = _hex_digits(text, what).lstrip("0")
-    width = 2 * ((field.m + 7) // 8)
+    width = 2 * ((field.bits + 7) // 8)
     form, x, y = digits[:1], digits[1 : 1 + width], digits[1 + width :]
     if form in ("2", "3") and len(digits) == 1 + width:
         known = parse_field_element(field, int(x, 16), f"x of {what}")
-        if (found := elliptic.decompress(field, f[2], f[0], known, int(form) & 1)) is None:
+        if (found := decompress(known, int(form) & 1)) is None:
             raise DesignError(f"{what} is compressed, and no point of the curve has its x")
         return [known, found]
     if form not in ("4", "6", "7") or len(y) != width:
@@ -201,13 +226,13 @@ def _decode_point(field: BinaryField, f: tuple[int, ...], text: str, what: str) 
             " digits each, or 02 or 03 followed by x"
         )
     point = [int(x, 16), int(y, 16)]
-    if (
-        form != "4"
-        and all(map(field.contains, point))
-        and elliptic.y_bit(field, *point) != int(form) & 1
-    ):
+    if form != "4" and all(map(field.contains, point)) and _y_bit(field, *point) != int(form) & 1:
         raise DesignError(f"{what} starts with 0{form}, which does not agree with its y")
     return point
+
+
+def _y_bit(field: Field, x: int, y: int) -> int:
+    return elliptic.y_bit(field, x, y) if isinstance(field, BinaryField) else y & 1
 
 
 def under_label(label: str, text: str) -> str | None:
@@ -271,8 +296,8 @@ def _exponents_in_text(text: str) -> list[int]:
 
 def _sum_of_powers(squeezed: str) -> tuple[str, list[int]] | None:
     """The variable and the exponents, if the text is a sum of powers of one variable."""
-    plain = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", squeezed)
-    plain = plain.translate(str.maketrans(_SUPERSCRIPTS, "0123456789"))
+    plain = re.sub(f"[{integers.SUPERSCRIPTS}]+", r"^\g<0>", squeezed)
+    plain = plain.translate(str.maketrans(integers.SUPERSCRIPTS, "0123456789"))
     exponents, variables = [], set()
     for term in plain.split("+"):
         if not (match := _TERM.fullmatch(term)):

@@ -27,6 +27,26 @@ def as_decimal(value: object) -> object:
     return _one_as_decimal(value)
 
 
+def quoted_decimals(table: Mapping[str, object]) -> dict[str, object]:
+    """The keys whose quoted digits are another number in decimal than in hex, read as decimal.
+
+    >>> quoted_decimals({"a": "486662", "b": "7", "prime": "0x65"})
+    {'a': 486662}
+    """
+    read = {key: as_decimal(value) for key, value in table.items()}
+    return {key: value for key, value in read.items() if _differs(table[key], value)}
+
+
+def either_radix(key: str, value: object) -> str:
+    """The error for one of the `quoted_decimals`, when nothing tells which radix is meant."""
+    advice = "For decimal, leave out the quotes. For hex, put 0x in front"
+    if isinstance(value, int) and value.bit_length() <= _LONGEST_QUOTED:
+        advice = f'For decimal, write {key} = {value}. For hex, write {key} = "0x{value}"'
+    return (
+        f"{key} is in quotes and has only the digits 0 to 9, so it may be decimal or hex. {advice}"
+    )
+
+
 def other_readings(
     table: Mapping[str, object], decimal: Collection[str]
 ) -> Iterator[tuple[dict[str, object], str]]:

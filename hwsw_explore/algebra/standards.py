@@ -3,6 +3,7 @@
 import re
 
 _WTLS = "wap-wsg-idm-ecid-wtls"
+_NIST_PRIME_BITS = (192, 224, 256, 384, 521)
 
 # sect163r1 is a different curve from B-163.
 ALIASES = {
@@ -22,6 +23,14 @@ ALIASES = {
     f"{_WTLS}5": "c2pnb163v1",
     f"{_WTLS}10": "K-233",
     f"{_WTLS}11": "B-233",
+    "prime192v1": "P-192",
+    "prime256v1": "P-256",
+    **{f"secp{bits}r1": f"P-{bits}" for bits in _NIST_PRIME_BITS},
+    **{f"nistp{bits}": f"P-{bits}" for bits in _NIST_PRIME_BITS},
+    "X25519": "Curve25519",
+    f"{_WTLS}6": "secp112r1",
+    f"{_WTLS}7": "secp160r2",
+    f"{_WTLS}12": "P-224",
 }
 _NORMAL = re.compile(r"c2onb\d{3}v\d", re.IGNORECASE)
 _PRIME = re.compile(

@@ -9,13 +9,23 @@ from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.catalog import MADE_IN_PYTHON, builtin_name
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.curve_file import curve_from_table, curve_to_toml
-from hwsw_explore.algebra.from_galois import check_same_field, plain, plain_element, plain_modulus
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.from_galois import (
+    check_same_field,
+    plain,
+    plain_element,
+    plain_modulus,
+    plain_prime,
+)
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.errors import DesignError, brief
 
 
 def curve(
     *,
     polynomial: Any = None,
+    prime: Any = None,
+    form: str | None = None,
     a: Any = None,
     b: Any = None,
     h: Any = None,
@@ -31,9 +41,14 @@ def curve(
     Args:
         polynomial: The field's: its exponents, its bits as a number, a sum such as "x^7 + x + 1",
             or a galois field or polynomial. It may be left out if an element is from galois.
-        a: With `b`, the curve is y^2 + xy = x^3 + ax^2 + b. An element is a number, hex text, a
-            polynomial such as "z^3 + 1", or a galois element.
-        b: See `a`.
+        prime: For GF(p), in place of `polynomial`: a number, an expression such as "2^255 - 19",
+            or a galois field. It too may be left out if an element is from galois.
+        form: With `prime`: "weierstrass", the default, is y^2 = x^3 + ax + b, and "montgomery" is
+            by^2 = x^3 + ax^2 + x.
+        a: With `b` and `polynomial`, the curve is y^2 + xy = x^3 + ax^2 + b. An element is a
+            number, hex text, a polynomial such as "z^3 + 1", or a galois element. With `prime` it
+            may be negative.
+        b: See `a` and `form`. For a Montgomery curve the default is 1.
         h: With `f`, the curve is y^2 + h(x) y = f(x). Each is a list of elements, low degree
             first, or a galois polynomial.
         f: See `h`.
@@ -54,18 +69,27 @@ def curve(
         >>> toy = hx.curve(polynomial="x^7 + x + 1", a=1, b=1, name="toy")
         >>> hx.evaluate(curve=toy, digit=2).verified
         True
+        >>> hx.curve(prime="2^255 - 19", form="montgomery", a=486662).field.bits
+        255
     """
     if name is not None and (not isinstance(name, str) or not name.strip() or builtin_name(name)):
         raise DesignError(f"name must be text that names no built-in curve, not {brief(name)}")
-    moduli: set[int] = set()
-    table = {"a": plain_element(a, moduli), "b": plain_element(b, moduli)}
-    table |= {"h": plain(h, moduli), "f": plain(f, moduli), "base": plain(base, moduli)}
+    fields: set[Field] = set()
+    table = {"a": plain_element(a, fields), "b": plain_element(b, fields)}
+    table |= {"h": plain(h, fields), "f": plain(f, fields), "base": plain(base, fields)}
     table |= {"order": order, "cofactor": cofactor, "vetted": vetted}
-    if polynomial is not None or moduli:
-        table["polynomial"] = min(moduli) if polynomial is None else plain_modulus(polynomial)
-    if moduli:
-        exponents = notation.parse_polynomial(table["polynomial"])
-        check_same_field(BinaryField(exponents).modulus, moduli)
+    table |= {"polynomial": plain_modulus(polynomial), "prime": plain_prime(prime), "form": form}
+    if fields:
+        field = min(fields, key=lambda each: (each.size, each.modulus_text))
+        if polynomial is not None:
+            field = BinaryField(notation.parse_polynomial(table["polynomial"]))
+        elif prime is not None:
+            field = PrimeField(notation.parse_integer(table["prime"], "prime"))
+        elif isinstance(field, BinaryField):
+            table["polynomial"] = field.modulus
+        else:
+            table["prime"] = field.size
+        check_same_field(field, fields)
     table = {key: value for key, value in table.items() if value is not None}
     made = curve_from_table(table, name or "hx.curve")
     digest = sha256(curve_to_toml(made).encode()).hexdigest()[:8]

@@ -17,13 +17,14 @@ def _curves() -> None:
         (
             curve.name,
             ", ".join(curve.aliases),
+            curve.form.value,
             curve.genus,
             curve.field.bits,
             "standard" if curve.vetted else "research curve, not vetted for security",
         )
         for curve in builtin_curves()
     ]
-    print_table(("curve", "also", "genus", "m", "status"), rows)
+    print_table(("curve", "also", "form", "genus", "bits", "status"), rows)
 
 
 def _formulas() -> None:

@@ -1,5 +1,6 @@
-"""Random fields and curves for property tests."""
+"""Random fields and curves for property tests, and small prime curves."""
 
+from collections import defaultdict
 from functools import cache
 
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from hwsw_explore.algebra.binary import exponents_of
 from hwsw_explore.algebra.binary_curve import BinaryCurve
 from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.curve_file import curve_from_table, curve_to_toml
 from hwsw_explore.errors import DesignError
 
 ANY = None
@@ -22,6 +24,25 @@ SHAPES = {
     "g3-general": ((ANY,) * 4, (ANY,) * 7 + (1,)),
 }
 FAMILIES = tuple(SHAPES)
+
+# The prime, form, a and b of tiny curves. A name ends in the prime's bits.
+TINY_PRIME_CURVES = {
+    "a3-5": (31, "weierstrass", -3, 6),  # prime order, as are the next five
+    "a3-8": (251, "weierstrass", -3, 26),
+    "a3-13": (8191, "weierstrass", -3, 3),
+    "a0-8": (211, "weierstrass", 0, 2),
+    "general-7": (97, "weierstrass", 5, 19),
+    "general-10": (1021, "weierstrass", 321, 10),
+    "even-7": (127, "weierstrass", -3, 3),  # cofactor 2
+    "montgomery-8": (251, "montgomery", 38, 1),  # cofactor 4
+    "montgomery-13": (8191, "montgomery", 74, 1),  # cofactor 8
+}
+# Primes of special form. These curves have a seeded base, and no order.
+MEDIUM_PRIME_CURVES = {
+    "mersenne-61": (2**61 - 1, "weierstrass", -3, 5),
+    "solinas-40": (2**40 - 2**32 + 1, "weierstrass", -3, 5),
+    "montgomery-48": (2**48 - 59, "montgomery", 486662, 1),
+}
 
 
 @st.composite
@@ -53,3 +74,35 @@ def random_curve(family, field, rng):
         except DesignError:
             continue
     raise AssertionError(f"found no {family} curve over {field}")
+
+
+def all_points(prime, form, a, b):
+    """Every point but the identity, by trying each x and y."""
+    roots = defaultdict(list)
+    for y in range(prime):
+        roots[(b if form == "montgomery" else 1) * y * y % prime].append(y)
+    if form == "montgomery":
+        return [(x, y) for x in range(prime) for y in roots[(x**3 + a * x * x + x) % prime]]
+    return [(x, y) for x in range(prime) for y in roots[(x**3 + a * x + b) % prime]]
+
+
+@cache
+def prime_curve(name):
+    """One of TINY_PRIME_CURVES, with a base of the largest prime order, or of MEDIUM_PRIME_CURVES."""
+    equation = (TINY_PRIME_CURVES | MEDIUM_PRIME_CURVES)[name]
+    table = dict(zip(("prime", "form", "a", "b"), equation, strict=True))
+    curve = curve_from_table(table, name)
+    if name in MEDIUM_PRIME_CURVES:
+        return curve
+    points = all_points(*equation)
+    size = len(points) + 1
+    order = size // (cofactor := size & -size)
+    base = next(p for p in points if all(p) and not curve.multiply(order, p))
+    return curve_from_table(table | {"base": base, "order": order, "cofactor": cofactor}, name)
+
+
+def write_prime_curve(folder, name):
+    """Write `prime_curve(name)` as a curve file, and return its path as a string."""
+    path = folder / f"{name}.toml"
+    path.write_text(curve_to_toml(prime_curve(name)))
+    return str(path)
