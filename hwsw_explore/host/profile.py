@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
@@ -18,6 +19,7 @@ from hwsw_explore.host.crossing import DIRECT, Crossing, Cycles
 from hwsw_explore.host.profile_file import (
     CPU_NAMES,
     MAX_STEP_CYCLES,
+    PRIME_DEFAULTS,
     read_profile,
 )
 from hwsw_explore.machine.machine import Bus
@@ -33,6 +35,8 @@ class CycleModel(NamedTuple):
     per_word: float = 0
     per_word_squared: float = 0
     per_word_and_term: float = 0
+    per_round: float = 0
+    per_word_and_round: float = 0
     per_bus_word: float = 0
     several_words: float = 0
 
@@ -54,7 +58,10 @@ class CycleModel(NamedTuple):
 def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
     """The sizes of a step, in the order of the rates of a `CycleModel`."""
     words = -(-field.bits // word_bits)
-    return 1, words, words**2, words * len(field.exponents), bus_words, (bus_words or words) > 1
+    terms = len(field.exponents) if isinstance(field, BinaryField) else 0
+    rounds = -(-(field.bits + -field.bits % 32) // word_bits)
+    several = (bus_words or words) > 1
+    return 1, words, words**2, words * terms, rounds, words * rounds, bus_words, several
 
 
 _FREE = CycleModel()
@@ -62,11 +69,19 @@ _FREE = CycleModel()
 
 @dataclass(frozen=True)
 class CycleModels:
-    """A cycle model for each kind of step. The bus's and the coprocessor's cycles come on top."""
+    """A cycle model for each kind of step. The bus's and the coprocessor's cycles come on top.
+
+    A profile may leave out the routines of prime fields.
+    """
 
     mul: CycleModel = _FREE
     sqr: CycleModel = _FREE
     add: CycleModel = _FREE
+    prime_mul: CycleModel | None = None
+    prime_sqr: CycleModel | None = None
+    prime_add: CycleModel | None = None
+    prime_sub: CycleModel | None = None
+    prime_reduce: CycleModel | None = None
     copy: CycleModel = _FREE
     guard: CycleModel = _FREE
     send: CycleModel = _FREE
@@ -93,6 +108,11 @@ _COST_OF = {
     steps.ReadStatus: "receive",
     steps.Command: "command",
 }
+
+
+def routine_cost(routine: str, field: Field) -> str:
+    """The name of a field routine's cost. Only copying is the same in every kind of field."""
+    return routine if field.characteristic == 2 or routine == steps.COPY else f"prime_{routine}"
 
 
 def windows_of(action: Action) -> tuple[str, ...]:
@@ -153,8 +173,7 @@ class Profile:
         if isinstance(action, steps.Conclude):
             each = self.costs.withhold.at(sizes(field, self.word_bits))
             return (self.costs.verdict.at() + len(action.cells) * each) * period
-        name = action.routine if isinstance(action, steps.Compute) else _COST_OF[type(action)]
-        cost: CycleModel = getattr(self.costs, name)
+        cost = self._cost(action, field)
         if not (windows := windows_of(action)):
             return cost.at(sizes(field, self.word_bits)) * period
         assert system.coprocessor is not None
@@ -165,6 +184,20 @@ class Profile:
         lengths = list(map(system.coprocessor.address_map.chunks, windows))
         own = sum(cost.at(sizes(field, self.word_bits, chunks)) for chunks in lengths)
         return (own + sum(lengths) * transfer) * period - sum(lengths) * bus.cycles
+
+    def _cost(self, action: Action, field: Field) -> CycleModel:
+        if isinstance(action, steps.Compute):
+            name = routine_cost(action.routine, field)
+        else:
+            name = _COST_OF[type(action)]
+        cost: CycleModel | None = getattr(self.costs, name)
+        if cost is None:
+            raise InfeasibleError(
+                f"this partition has the host compute in a prime field, and the profile {self.name}"
+                f" gives no {PRIME_DEFAULTS.get(name, name)} under [cycles]."
+                " partition=field works, and so does host=arm7tdmi"
+            )
+        return cost
 
     def entry_cycles(self, system: System) -> Cycles:
         """The cycles that a multiplication takes once: its call, its set-up and its return."""

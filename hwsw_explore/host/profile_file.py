@@ -22,14 +22,20 @@ _REQUIRED_KEYS = ("clock_mhz", "bus", "bus_width", "bus_cycles", "cycles")
 _KEYS = (*_REQUIRED_KEYS, "word_bits", "delay_step", "cpu", "wait_states", "description")
 _REQUIRED_COSTS = ("mul", "sqr", "add", "send", "receive", "command", "digit")
 _ROUTINE_RATES = ("fixed", "per_word", "per_word_squared", "per_word_and_term", "several_words")
+_PRIME_RATES = ("fixed", "per_word", "per_word_squared", "several_words")
+_MONTGOMERY_RATES = (*_PRIME_RATES, "per_round", "per_word_and_round")
 _TRANSFER_RATES = ("fixed", "per_bus_word", "several_words")
 _CONTROL_COSTS = ("digit", "branch", "block", "select", "choice", "repeat", "verdict")
 #: The rates that each cost may have.
 RATES = {
     **dict.fromkeys(("mul", "sqr", "add", "copy", "guard", "withhold"), _ROUTINE_RATES),
+    **dict.fromkeys(("prime_mul", "prime_sqr"), _MONTGOMERY_RATES),
+    **dict.fromkeys(("prime_add", "prime_sub", "prime_reduce"), _PRIME_RATES),
     **dict.fromkeys(("send", "receive", "command"), _TRANSFER_RATES),
     **dict.fromkeys((*_CONTROL_COSTS, "host_loop", "core_loop"), ("fixed",)),
 }
+#: The cost that stands in for a prime field's routine that a file leaves out.
+PRIME_DEFAULTS = {"prime_sqr": "prime_mul", "prime_sub": "prime_add", "prime_reduce": "prime_add"}
 
 
 def read_profile(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, float]]]:
@@ -73,7 +79,8 @@ def _costs(table: object) -> dict[str, dict[str, float]]:
         raise DesignError(f"cycles must be a table, under the line [cycles], not {brief(table)}")
     given = _checked_keys("cost", table, RATES, _REQUIRED_COSTS)
     costs = {name: _rates(name, value) for name, value in given.items()}
-    costs = {"copy": costs["add"], "select": {}, **costs}
+    stand_ins = {name: costs[other] for name, other in PRIME_DEFAULTS.items() if other in costs}
+    costs = {"copy": costs["add"], "select": {}, **stand_ins, **costs}
     return {"withhold": costs["copy"], "choice": costs["select"], **costs}
 
 

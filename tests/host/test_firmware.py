@@ -8,12 +8,17 @@ from dataclasses import replace
 import pytest
 
 from hwsw_explore.errors import DesignError, InfeasibleError
-from hwsw_explore.host.firmware.naming import with_name
-from hwsw_explore.host.firmware.platforms import PORTABLE
-from hwsw_explore.host.firmware.sources import field_routines
-from hwsw_explore.host.firmware.text import identifiers, template
+from hwsw_explore.host.firmware.text import identifiers
 from hwsw_explore.host.profile import FOLDER
-from tests.support.c_libraries import connect, library_of, load, sources_of, store, transfers
+from tests.support.c_libraries import (
+    connect,
+    field_library,
+    library_of,
+    load,
+    sources_of,
+    store,
+    transfers,
+)
 from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
 
@@ -29,12 +34,7 @@ def test_field_routines(m, dense, word_bits, tmp_path):
     rng = random.Random(m)
     field = next_field(m, rng.getrandbits(m - 1) | 1 << m - 2 if dense else 0)
     size = -(-m // word_bits) * word_bits // 8
-    platform = template("platform_portable.h").replace("32", str(word_bits))
-    header = f"{platform}typedef unsigned counter;\n#define WORDS {size * 8 // word_bits}\n"
-    routines = field_routines(field, PORTABLE._replace(word_bits=word_bits), products=True)
-    declarations = with_name(template("field.h"), "my")
-    files = {"firmware.h": header, "field.h": declarations, "field.c": routines}
-    library = library_of(files, tmp_path)
+    library = field_library(field, word_bits, tmp_path)
 
     x, y = (ctypes.create_string_buffer(size) for _ in range(2))
     values = [0, 1, (1 << m) - 1, *(field.random(rng) for _ in range(8))]

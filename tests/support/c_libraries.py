@@ -4,6 +4,10 @@ import ctypes
 import subprocess
 
 from hwsw_explore.host.firmware import c_sources, example_source
+from hwsw_explore.host.firmware.arithmetic import field_files
+from hwsw_explore.host.firmware.naming import with_name
+from hwsw_explore.host.firmware.platforms import PORTABLE
+from hwsw_explore.host.firmware.text import template
 from hwsw_explore.rtl.buses.registry import BUSES
 from tests.support.hosts import job_for
 from tests.support.tools import require
@@ -47,6 +51,15 @@ def library_of(files, folder):
     command = ["cc", *STRICT, "-shared", "-fPIC", "-o", "library.so", *write_files(files, folder)]
     subprocess.run(command, cwd=folder, check=True)
     return ctypes.CDLL(str(folder / "library.so"))
+
+
+def field_library(field, word_bits, folder):
+    """The field routines alone, named `my_field_add` and so on, for words of either size."""
+    platform = template("platform_portable.h").replace("32", str(word_bits))
+    header = f"{platform}typedef unsigned counter;\n#define WORDS {-(-field.bits // word_bits)}\n"
+    files = field_files(field, PORTABLE._replace(word_bits=word_bits), products=True)
+    named = {file: with_name(text, "my") for file, text in files.items()}
+    return library_of({"firmware.h": header, **named}, folder)
 
 
 def connect(library, coprocessor, simulator, name="coprocessor"):

@@ -64,6 +64,7 @@ class _ArmEmulator(Emulator):
 class Arm7tdmi(EmulatedCpu):
     name = "arm7tdmi"
     bus_widths = (8, 16, 32)
+    word_product = "arm7tdmi"
     needs = (ARM_GCC, UNICORN)
     toolchain, machine_flags = "arm-none-eabi-", ("-mcpu=arm7tdmi", "-marm")
     emulator = _ArmEmulator

@@ -46,6 +46,8 @@ class Cpu(ABC):
             "mapped", or through "ports".
         has_wait_states: Whether a profile may slow down its program memory.
         ram_qualifier: The C keyword for the memory that holds elements, if that needs one.
+        word_product: How its firmware multiplies two words in a fixed time: "plain" for C's
+            operator, or else the NAME of a template `word_product_NAME.c`.
         needs: The tools that build and run its firmware.
     """
 
@@ -55,6 +57,7 @@ class Cpu(ABC):
     bus_widths: ClassVar[tuple[int, ...]]
     has_wait_states: ClassVar[bool] = False
     ram_qualifier: ClassVar[str] = ""
+    word_product: ClassVar[str] = "plain"
     needs: ClassVar[tuple[Tool, ...]]
 
     def __init__(self, folder: Path, wait_states: int) -> None:

@@ -55,6 +55,7 @@ class _PicoRv32Emulator(Emulator):
 class PicoRv32(EmulatedCpu):
     name = "picorv32"
     bus_widths = (32,)  # it reads whole words, whatever the load
+    word_product = "rv32i"
     needs = (RISCV_GCC, UNICORN)
     toolchain, machine_flags = "riscv64-unknown-elf-", ("-march=rv32i", "-mabi=ilp32")
     emulator = _PicoRv32Emulator

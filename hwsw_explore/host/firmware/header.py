@@ -22,6 +22,10 @@ _UNCHECKED_X = (
     "The input is not validated, and an x on the curve's twist can give away the key.",
     "The caller must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0.",
 )
+_ELEMENT_FORMS = (
+    "The lowest word comes first. Inputs and outputs are plain integers\n * below the prime.",
+    "The coefficient of x^0 is the lowest bit of the first word.",
+)
 
 
 def public_header(
@@ -50,8 +54,9 @@ def public_header(
         sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
     return template(
         "library.h",
-        m=field.bits,
-        polynomial="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
+        field=field.label,
+        element_form=_ELEMENT_FORMS[field.characteristic == 2],
+        modulus="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
         word_bits=platform.word_bits,
         ram=f" {platform.ram_qualifier}".rstrip(),
         words=-(-field.bits // platform.word_bits),

@@ -13,6 +13,7 @@ class Platform(NamedTuple):
     """A processor as C sees it. `name` and `driver` pick the templates.
 
     Without `bus_widths`, any bus will do. `ram_qualifier` names the memory of the elements.
+    `word_product` picks the template by which it multiplies two words.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Platform(NamedTuple):
     driver: str
     bus_widths: tuple[int, ...] = ()
     ram_qualifier: str = ""
+    word_product: str = "plain"
 
     @property
     def unrolls(self) -> bool:
@@ -51,7 +53,9 @@ class Platform(NamedTuple):
 
 PORTABLE = Platform("portable", 32, "portable")
 PLATFORMS = {
-    name: Platform(name, cpu.word_bits, cpu.driver, cpu.bus_widths, cpu.ram_qualifier)
+    name: Platform(
+        name, cpu.word_bits, cpu.driver, cpu.bus_widths, cpu.ram_qualifier, cpu.word_product
+    )
     for name, cpu in CPUS.items()
 }
 

@@ -20,7 +20,7 @@ def product_routines(field: BinaryField, word_bits: int) -> str:
             *_add_multiple(field, word_bits, 0, words, spare),
         ]
     return template(
-        "field_products.c",
+        "binary_products.c",
         whole_word="\n".join(indented(whole_word, 2)),
         last_bits="\n".join(indented(last_bits)),
     )

@@ -18,13 +18,13 @@ from hwsw_explore.compile.host_program import (
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.crossing import DIRECT, Crossing
+from hwsw_explore.host.firmware.arithmetic import field_files
 from hwsw_explore.host.firmware.header import private_header, public_header
 from hwsw_explore.host.firmware.multiplication import multiplication_source
 from hwsw_explore.host.firmware.naming import DEFAULT_NAME, with_name
 from hwsw_explore.host.firmware.platforms import Platform, platform_for
-from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.text import template
-from hwsw_explore.host.firmware.unrolling import linear_routines, port_driver
+from hwsw_explore.host.firmware.unrolling import port_driver
 
 _STATUS_BITS = 32
 
@@ -59,21 +59,12 @@ def c_sources(
         platform.check_drives(system.coprocessor)
         files |= _driver(system.host, system.coprocessor.address_map, platform)
     if routines := _routines(system.host):
-        arithmetic = field_routines(field, platform, products=bool(routines & {MUL, SQR}))
-        files |= {"field.h": template("field.h"), "field.c": arithmetic}
+        files |= field_files(field, platform, products=bool(routines & {MUL, SQR}))
     headers = (header for header in ("bus.h", "field.h", "firmware.h") if header in files)
     includes = "".join(f'#include "{header}"\n' for header in headers)
     body = multiplication_source(system, field, constants, platform.word_bits, crossing)
     files["firmware.c"] = f"{includes}\n{body}"
     return {file: with_name(text, name) for file, text in files.items()}
-
-
-def field_routines(field: Field, platform: Platform, products: bool) -> str:
-    """The text of `field.c`, with or without multiplication and squaring."""
-    words = -(-field.bits // platform.word_bits)
-    text = linear_routines(words) if platform.unrolls else template("field_linear.c")
-    text += template("field_zero.c")
-    return text + product_routines(field, platform.word_bits) if products else text
 
 
 def _driver(host: HostProgram, address_map: AddressMap, platform: Platform) -> dict[str, str]:

@@ -39,13 +39,15 @@ def unrolled(count: int, pointers: Sequence[str], step: Callable[[int, int], str
     return [*run(0, head), f"{kind} rounds = {rounds};", *loop]
 
 
-def linear_routines(words: int) -> str:
-    """Addition and copying of elements of so many words, in C."""
+def unrolled_addition(words: int) -> str:
+    """Addition of a binary field's elements of so many words, in C."""
     adding = unrolled(words, ("to", "left", "right"), lambda _, index: f"ADD_WORD({index});")
+    return template("binary_add_unrolled.c", add="\n".join(indented(adding)))
+
+
+def unrolled_copy(words: int) -> str:
     copying = unrolled(words, ("to", "from"), lambda _, index: f"to[{index}] = from[{index}];")
-    return template(
-        "field_unrolled.c", add="\n".join(indented(adding)), copy="\n".join(indented(copying))
-    )
+    return template("field_copy_unrolled.c", copy="\n".join(indented(copying)))
 
 
 def port_driver(address_map: AddressMap, actions: Iterable[Action]) -> dict[str, str]:

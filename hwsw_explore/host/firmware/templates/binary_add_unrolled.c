@@ -1,4 +1,3 @@
-#include "field.h"
 
 /* The sum comes before the result's address, which SDCC would otherwise have to put aside. */
 #define ADD_WORD(index) (sum = left[index], sum ^= right[index], to[index] = sum)
@@ -10,12 +9,4 @@ void field_add(RAM word *result, RAM const word *a, RAM const word *b)
     word sum;
 
 $add
-}
-
-void field_copy(RAM word *result, RAM const word *a)
-{
-    RAM word *to = result;
-    RAM const word *from = a;
-
-$copy
 }
