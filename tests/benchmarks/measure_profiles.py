@@ -17,19 +17,20 @@ from statistics import mean
 import numpy as np
 
 from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
 from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
-from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, sizes
+from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, routine_cost, sizes
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.machine.machine import Bus
 from tests.benchmarks.harness import few
-from tests.support.curves import next_field, random_curve
-from tests.support.hosts import built, job_for, outcome_of, simulator_for
+from tests.support.curves import next_field, next_prime_field, random_curve
+from tests.support.hosts import built, job_for, outcome_of, simulator_for, software_field
 
 BLANK_PROFILES = (
     Profile(
@@ -83,6 +84,9 @@ FIELDS = tuple(
 )
 # With 8-bit words, even these fields differ in their number of words.
 SMALL_FIELDS = tuple(map(next_field, (6, 13, 17, 8, 10, 15, 22, 24, 27, 31, 47)))
+# The bits of the primes. The routines' cycles do not depend on a prime's form.
+PRIME_BITS = (29, 59, 81, 113, 167, 233, 283)
+SMALL_PRIME_BITS = (7, 13, 22, 47)
 # As long as the instruction words of partition=field. The one-bit starts are part of `block`.
 COMMAND_BITS = (19, 21, 23, 27, 31, 45, 53)
 STEPS_PER_PROBE, CELLS, ROUNDS = 12, 12, 40
@@ -91,6 +95,7 @@ STEPS_PER_PROBE, CELLS, ROUNDS = 12, 12, 40
 WRITTEN, READ = "in1", "out0"
 PAUSE = Wait(6)
 
+PRIME_OPERANDS = {steps.MUL: 2, steps.SQR: 1, steps.ADD: 2, steps.SUB: 2, steps.REDUCE: 1}
 STEP_MAKERS = {
     "mul": lambda cell: Compute(steps.MUL, cell(), (cell(), cell())),
     "sqr": lambda cell: Compute(steps.SQR, cell(), (cell(),)),
@@ -104,6 +109,8 @@ STEP_MAKERS = {
 
 @cache
 def platform(cpu, field, safe):
+    if isinstance(field, Residues):  # a probe brings its own program and field
+        return built(curve="sect113r1", host=cpu, partition="software", method="binary")
     curve = random_curve("ec", field, random.Random(0))
     method = "ladder" if safe else "binary"
     return built(curve=curve, host=cpu, partition="multiplier", method=method, validation=safe)
@@ -147,12 +154,12 @@ def fit(name, rows, measured):
     """The rates, none negative, with the least squared relative error; and the largest error."""
     scaled = np.array(rows) / np.array(measured)[:, None]
     allowed = [CycleModel._fields.index(rate) for rate in RATES[name]]
-    if name != "mul":
+    if name not in ("mul", "prime_mul", "prime_sqr"):
         allowed = [at for at in allowed if CycleModel._fields[at] != "per_word_squared"]
     if name not in ("mul", "sqr"):
         allowed = [at for at in allowed if CycleModel._fields[at] != "per_word_and_term"]
-    if all(row[-1] for row in rows):  # it cannot be told from the fixed rate
-        allowed = [at for at in allowed if CycleModel._fields[at] != "several_words"]
+    columns = list(zip(*rows, strict=True))  # of two equal sizes, only the first gets a rate
+    allowed = [at for at in allowed if at == min(n for n in allowed if columns[n] == columns[at])]
     candidates = []
     for count in range(1, len(allowed) + 1):
         for chosen in map(list, combinations(allowed, count)):
@@ -195,6 +202,19 @@ def step_costs(profile):
         rows.append(row(field))
         measured.append(cost_of_each(profile, field, probes))
     yield "command", *fit("command", rows, measured)
+
+
+def prime_costs(profile):
+    rng = random.Random(0)
+    lengths = SMALL_PRIME_BITS * (profile.word_bits == 8) + PRIME_BITS
+    fitted = [software_field(next_prime_field(bits)) for bits in lengths]
+    for routine, operands in PRIME_OPERANDS.items():
+        fields = few(fitted if routine in (steps.MUL, steps.SQR) else fitted[::2])
+        cells = (rng.sample(range(2, CELLS), 1 + operands) for _ in range(STEPS_PER_PROBE))
+        probes = [[Compute(routine, target, tuple(rest))] for target, *rest in cells]
+        measured = [cost_of_each(profile, field, probes) for field in fields]
+        name = routine_cost(routine, fields[0])
+        yield name, *fit(name, [sizes(field, profile.word_bits) for field in fields], measured)
 
 
 def command_words(profile, rng):
@@ -267,14 +287,23 @@ def entry_costs(profile):
     }
 
 
+def cost_line(name, cost, error):
+    rates = ", ".join(f"{key} = {rate:g}" for key, rate in cost._asdict().items() if rate)
+    return f"{name} = {{ {rates} }}  # fits within {error:.1%}"
+
+
+def prime_lines(profile):
+    free = dict.fromkeys((f"prime_{routine}" for routine in PRIME_OPERANDS), CycleModel())
+    return [cost_line(*each) for each in prime_costs(replace(profile, costs=CycleModels(**free)))]
+
+
 def measure(blank):
     """The text of the profile's file."""
     profile, lines = replace(blank, cpu=blank.name), []
     costs = {}
     for name, cost, error in step_costs(profile):
         costs[name] = cost
-        rates = ", ".join(f"{key} = {rate:g}" for key, rate in cost._asdict().items() if rate)
-        lines.append(f"{name} = {{ {rates} }}  # fits within {error:.1%}")
+        lines.append(cost_line(name, cost, error))
     controls = control_costs(replace(profile, costs=CycleModels(**costs)))
     controls = {name: max(0, round(cycles, 2)) for name, cycles in controls.items()}
     costs |= {name: CycleModel(cycles) for name, cycles in controls.items()}
@@ -292,7 +321,7 @@ def measure(blank):
         f"bus_width = {profile.bus.width}",
         f"bus_cycles = {profile.bus.cycles}",
     ]
-    return "\n".join([*settings, "", "[cycles]", *lines, ""])
+    return "\n".join([*settings, "", "[cycles]", *lines, *prime_lines(profile), ""])
 
 
 def main(names):

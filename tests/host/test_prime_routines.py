@@ -8,14 +8,13 @@ from itertools import product
 import pytest
 
 from hwsw_explore.algebra.prime_field import PrimeField
-from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.compile.host_program import ADD, MUL, REDUCE, SQR, SUB, Compute
 from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.ir.graph import Literal
 from tests.support.c_libraries import field_library, load, store
-from tests.support.hosts import built, require_cpu
+from tests.support.hosts import built, require_cpu, software_field
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +24,7 @@ PRIMES = (3, 13, 251, 257, 2**32 - 5, 2**32 + 15, 2**64 - 59, P256, 2**521 - 1, 
 
 
 def held(prime):
-    return Residues(PrimeField(prime), -(-prime.bit_length() // 32) * 32)
+    return software_field(PrimeField(prime))
 
 
 def cases(prime, values):

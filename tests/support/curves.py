@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import count
 
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from hwsw_explore.algebra.binary import exponents_of
 from hwsw_explore.algebra.binary_curve import BinaryCurve
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.curve_file import curve_from_table, curve_to_toml
+from hwsw_explore.algebra.prime_field import PrimeField, is_prime
 from hwsw_explore.errors import DesignError
 
 ANY = None
@@ -60,6 +62,11 @@ def next_field(m, middle_terms=0):
             return BinaryField(exponents_of(1 << m | middle_terms << 1 | 1))
         except DesignError:
             middle_terms = (middle_terms + 1) % 2 ** (m - 1)
+
+
+def next_prime_field(bits):
+    """A field whose prime has so many bits, and no special form."""
+    return PrimeField(next(filter(is_prime, count((5 << bits) // 7))))
 
 
 def random_curve(family, field, rng):
