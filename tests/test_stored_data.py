@@ -66,6 +66,13 @@ def test_old_cores_have_no_pipeline_and_a_new_row_replaces_its_old_one():
     assert len(hx.load(old, hx.evaluate(old.iloc[0]))) == len(old)
 
 
+@pytest.mark.parametrize("folder", [FIRST, SECOND])
+def test_old_fpga_rows_have_no_dsp_blocks(folder):
+    table = hx.load(folder / "results.csv")
+    assert list(table["dsps"].isin([0])) == list(table["brams"].notna())
+    assert table["dsps"].count() == table["brams"].count() > 0
+
+
 def test_an_old_row_of_a_preset_keeps_the_ram_that_it_measured():
     today = hx.evaluate(preset="pontow2004/hecc-type3-1mul-d4", scalar_bits=4)
     assert (today.interconnect, today.host_port) == ("bus", True)
@@ -104,4 +111,5 @@ def test_a_target_of_0_2_0():
     target = load_target(str(SECOND / "target.toml"))
     assert (target.technology.lut_inputs, len(target.technology.lut_rams)) == (6, 4)
     assert (target.delays.register, target.delays.level) == (0.8, 0.55)
+    assert target.dsp_bits is None
     assert hx.evaluate(SECOND / "design.toml", target=SECOND / "target.toml").verified

@@ -64,7 +64,8 @@ def _print_result(result: "Result") -> None:
     typer.echo(" ".join(f"{name}={spell(value)}" for name, value in knobs.items()))
     if result.breakdown:
         typer.echo()
-        print_table(("component", "group", "area", "luts", "ffs"), result.breakdown)
+        heads = ("component", "group", "area", "luts", "ffs", *["dsps"] * bool(result.dsps))
+        print_table(heads, [line[: len(heads)] for line in result.breakdown])
     figures = {name: getattr(result, name) for name in (*MEASURES, "critical_path")}
     figures["not_built"] = ", ".join(result.not_built) or None
     figures["scalar"] = f"{result.scalar:x}"

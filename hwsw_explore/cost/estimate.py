@@ -74,7 +74,8 @@ def estimate_unit(unit: Unit, latching: Latching, kinds: tuple[Kind, ...], targe
     price = price_list(target)(FunctionalUnit(unit, latching, kinds))
     ends = [price.state, *price.outputs]
     ns = max(ns for end in ends for ns in (end.from_state, *dict(end.arcs).values()))
-    item = Item("unit", UNITS, price.logic * target.factors.units, price.flip_flops)
+    logic = price.logic * target.factors.units
+    item = Item("unit", UNITS, logic, price.flip_flops, dsps=price.dsps)
     return add_up([item], TimingPath(target.delays.register + ns, "unit"), target, ESTIMATED)
 
 
@@ -124,7 +125,9 @@ def _add_lines(
     """The sum of each line's instances, with the logic scaled by its group's factor."""
     logic = dict.fromkeys([instance.line for instance in instances], 0.0)
     flip_flops, memories = logic.copy(), dict[str, tuple[float, Macros]]()
+    dsps = Counter[str]()
     for instance, price in zip(instances, prices, strict=True):
+        dsps[instance.line] += price.dsps
         flip_flops[instance.line] += price.flip_flops * instance.share
         if price.macros:
             size, macros = memories.get(instance.line, (0.0, Macros()))
@@ -144,5 +147,6 @@ def _add_lines(
         if line in memories:
             items.append(Item(line, group, size + memories[line][0], stored, *memories[line][1]))
         else:
-            items.append(Item(line, group, size, stored, stored_bits=stored * (group == STORAGE)))
+            stored_bits = stored * (group == STORAGE)
+            items.append(Item(line, group, size, stored, stored_bits=stored_bits, dsps=dsps[line]))
     return sorted(items, key=lambda item: GROUPS.index(item.group))

@@ -29,6 +29,7 @@ from hwsw_explore.tools import YOSYS
 _WIDE_RAM_LUTS = {"RAM32M": 4, "RAM64M": 4, "TRELLIS_DPR16X4": 6, "SRL16E": 1, "SRLC32E": 1}
 _NARROW_RAM = re.compile(r"RAM(\d+)X(\d+)([SD])")
 _FLIP_FLOP = r".*DFF.*|FD.*|TRELLIS_FF"
+_DSP = r"DSP48.*|MULT18X18.*"
 
 
 class FpgaCounts(NamedTuple):
@@ -44,6 +45,7 @@ class FpgaCounts(NamedTuple):
     flip_flops: int
     memory_flip_flops: int
     block_rams: int
+    dsps: int = 0
 
 
 class FpgaReport(NamedTuple):
@@ -59,9 +61,10 @@ class FpgaReport(NamedTuple):
     owners: dict[str, str]
 
 
-def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric) -> FpgaReport:
+def run_fpga_flow(verilog: str, origins: Origins, fabric: Fabric, dsps: bool = False) -> FpgaReport:
     """Map a module to an FPGA's look-up tables, and count what each component takes."""
-    files = {f"{MODULE}.v": verilog.encode(), SYNTHESIS: fpga_script(fabric, MODULE).encode()}
+    script = fpga_script(fabric, MODULE, dsps)
+    files = {f"{MODULE}.v": verilog.encode(), SYNTHESIS: script.encode()}
 
     def compute() -> dict[str, Any]:
         with folder_with(files) as folder:
@@ -102,6 +105,7 @@ def _counts(cells: list[AttributedCell], lut_inputs: int) -> FpgaCounts:
         flip_flops=_count(cells, _FLIP_FLOP),
         memory_flip_flops=_count((cell for cell in cells if cell.in_memory), _FLIP_FLOP),
         block_rams=_count(cells, "RAMB.*|DP16KD|PDPW16KD") + _count(cells, "RAMB36.*"),
+        dsps=_count(cells, _DSP),
     )
 
 

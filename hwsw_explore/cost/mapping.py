@@ -1,11 +1,23 @@
 """Technology mapping: gates become look-up tables or standard cells, with a size and delays."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import exp2, inf, log2
 
-from hwsw_explore.cost.target import Cells, Target
-from hwsw_explore.netlist.gates import HIGH, MUX, XOR, Node, Signal
+from hwsw_explore.cost.target import Cells, Fabric, Target
+from hwsw_explore.netlist.gates import (
+    CARRY,
+    DSP,
+    HIGH,
+    LOW,
+    MUX,
+    PINS,
+    SUM,
+    XOR,
+    Node,
+    Signal,
+)
+from hwsw_explore.netlist.hard import is_logic
 from hwsw_explore.netlist.lut_cover import Cover, cover_with_luts, live_gates
 
 NO_PATH = -inf
@@ -29,6 +41,8 @@ class Mapped:
         live, fanouts = live_gates(nodes, roots)
         self._cover: Cover = {}
         self.size: float = 0
+        self.dsps = 0
+        self._dedicated: set[int] = set()  # the nodes whose wires have no fan-out to buffer
         if isinstance(technology, Cells):
             self._lut_inputs, self._delays = 0, {}
             for number in live:
@@ -47,7 +61,36 @@ class Mapped:
             self.size = len(self._cover)
             self._delays = dict.fromkeys(self._cover, delays.level)
             self._delays |= dict.fromkeys(chained, delays.level + technology.carry_ns)
+            if hard := {number: nodes[number] for number in live if nodes[number][0] >= CARRY}:
+                self._add_hard_arithmetic(nodes, hard, target)
         self._doubling_ns = delays.fanout_doubling
+
+    def _add_hard_arithmetic(
+        self, nodes: Sequence[Node], hard: Mapping[int, Node], target: Target
+    ) -> None:
+        """Give the nodes of carry chains and DSP blocks their own sizes and delays."""
+        fabric, level_ns = target.technology, target.delays.level
+        assert isinstance(fabric, Fabric)
+        pins = {signal for node in hard.values() for signal in node[1:] if signal > HIGH}
+        self._roots |= {signal >> 1 for signal in pins}
+        self._dedicated = {number for number, node in hard.items() if node[0] in (CARRY, DSP)}
+        self.dsps = sum(node[0] == DSP for node in hard.values())
+        self.size -= len(hard)
+        if not target.has_open_chains:
+            # A table for each place and for the last carry, in pairs.
+            carries_in = [node[3] for node in hard.values() if node[0] == CARRY]
+            self.size += len(carries_in) + 1.5 * carries_in.count(LOW)
+        if not fabric.has_default_flow:  # where an inverter counts as a table
+            self.size += sum(signal & 1 and not is_logic(nodes, signal >> 1) for signal in pins)
+        # All of a component's delays will be stretched with its wires, but these do not grow.
+        stretch = fabric.wire_stretch(self.size)
+        ns = {
+            CARRY: fabric.chain_bit_levels * level_ns / stretch,
+            SUM: fabric.chain_levels * level_ns,
+            DSP: fabric.dsp.ns / stretch if fabric.dsp else 0.0,
+            PINS: 0.0,
+        }
+        self._delays |= {number: ns[node[0]] for number, node in hard.items()}
 
     def longest_paths(self, ends: Iterable[Signal], *starts: Iterable[Signal]) -> list[float]:
         """Nanoseconds to `ends` from each group of `starts`, or NO_PATH.
@@ -70,7 +113,8 @@ class Mapped:
         for number, inputs in reversed(self._cover.items()):
             if number in branches:
                 times = branches[number]
-                ns = delays[number] + (times[0] if len(times) == 1 else remaining(times))
+                unbuffered = len(times) == 1 or number in self._dedicated
+                ns = delays[number] + (max(times) if unbuffered else remaining(times))
                 for each in inputs:
                     branches[each].append(ns)
         return [

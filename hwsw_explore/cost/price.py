@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import sqrt
 from typing import NamedTuple
 
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
@@ -53,6 +52,7 @@ class Price:
         macros: Only a memory has these, and its `logic` needs no further factor.
         last_tables: The inputs that are used in the tables that drive a multiplexer's output.
         room: For each wire of an input port, the inputs that the tables behind it have to spare.
+        dsps: Its DSP blocks.
     """
 
     logic: float
@@ -62,6 +62,7 @@ class Price:
     macros: Macros | None = None
     last_tables: Histogram = ()
     room: Mapping[str, Sequence[Histogram]] = field(default_factory=dict)
+    dsps: int = 0
 
 
 def with_wire_growth(price: Price, target: Target) -> Price:
@@ -70,7 +71,7 @@ def with_wire_growth(price: Price, target: Target) -> Price:
     if not isinstance(fabric, Fabric) or not fabric.wire_growth:
         return price
     luts = price.logic + (price.macros.ram_luts if price.macros else 0)
-    factor = 1 + fabric.wire_growth * sqrt(luts)
+    factor = fabric.wire_stretch(luts)
     outputs: dict[PathDelays, list[str]] = {}
     for delays, ports in price.outputs.items():
         outputs.setdefault(delays.scaled(factor), []).extend(ports)
@@ -89,7 +90,7 @@ def price_netlist(component: Component, target: Target) -> Price:
     """
     block, input_names, output_names = build_alone(component)
     on_fabric = isinstance(target.technology, Fabric)
-    circuit = expand(block, control_pins=on_fabric)
+    circuit = expand(block, on_fabric, target.has_open_chains)
     state = [signal for each in circuit.flip_flops for signal in (each.data, *each.pins)]
     mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target, circuit.carried)
 
@@ -113,4 +114,5 @@ def price_netlist(component: Component, target: Target) -> Price:
             counts = [Counter(spare[bit] for bit in wire if spare.get(bit)) for wire in each]
             if any(counts):
                 room[port] = [tuple(count.items()) for count in counts]
-    return Price(mapped.size, len(circuit.flip_flops), outputs, arrival(state), room=room)
+    flip_flops = len(circuit.flip_flops)
+    return Price(mapped.size, flip_flops, outputs, arrival(state), room=room, dsps=mapped.dsps)

@@ -11,13 +11,14 @@ ESTIMATED, SYNTHESISED, ROUTED = "estimated", "synthesised", "routed"
 
 
 class BreakdownEntry(NamedTuple):
-    """One line of a breakdown. `luts` is None for an ASIC."""
+    """One line of a breakdown. `luts` and `dsps` are None for an ASIC."""
 
     name: str
     group: str
     area: int
     luts: int | None
     ffs: int
+    dsps: int | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Cost:
     source: str
     breakdown: tuple[BreakdownEntry, ...]
     clock_source: str = ESTIMATED
+    dsps: int | None = None
 
 
 class Item(NamedTuple):
@@ -55,6 +57,7 @@ class Item(NamedTuple):
     block_rams: int = 0
     stored_bits: int = 0
     ram_depth: int = 0
+    dsps: int = 0
 
 
 class TimingPath(NamedTuple):
@@ -76,8 +79,10 @@ def add_up(items: Sequence[Item], path: TimingPath, target: Target, source: str)
     luts = sum(each.luts or 0 for each in breakdown)
     slices = ceil(luts * technology.slices_per_lut + ffs * technology.slices_per_flip_flop)
     slices = max(slices, ceil(ffs / technology.flip_flops_per_slice))
-    brams = sum(item.block_rams for item in items)
-    return Cost(area, luts, ffs, slices, brams, None, fmax_mhz, path.name, source, breakdown)
+    brams, dsps = sum(item.block_rams for item in items), sum(item.dsps for item in items)
+    return Cost(
+        area, luts, ffs, slices, brams, None, fmax_mhz, path.name, source, breakdown, dsps=dsps
+    )
 
 
 def _component(item: Item, target: Target) -> BreakdownEntry:
@@ -86,6 +91,7 @@ def _component(item: Item, target: Target) -> BreakdownEntry:
         area = round(item.logic + item.flip_flops * technology.flip_flop_ge)
         return BreakdownEntry(item.name, item.group, area, None, item.flip_flops)
     luts = round(item.logic) + item.ram_luts
-    memory = item.block_rams * technology.block_ram.luts
-    memory += ceil(item.stored_bits * technology.stored_bit_luts)
-    return BreakdownEntry(item.name, item.group, luts + memory, luts, item.flip_flops)
+    area = luts + item.block_rams * technology.block_ram.luts
+    area += ceil(item.stored_bits * technology.stored_bit_luts)
+    area += item.dsps * technology.dsp.luts if technology.dsp else 0
+    return BreakdownEntry(item.name, item.group, area, luts, item.flip_flops, item.dsps)

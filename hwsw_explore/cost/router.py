@@ -59,6 +59,7 @@ class Route(NamedTuple):
     flip_flops: int
     block_rams: int
     path: tuple[PathStep, ...]
+    dsps: int = 0
 
     @property
     def wire_ns(self) -> float:
@@ -142,7 +143,8 @@ def read_route(
             if "<async>" not in (each["from"], each["to"])
         )
         steps = tuple(_step(each, owners) for each in path)
-        return Route(seed, clock["achieved"], used["LUT4s"], used["DFFs"], used["DP16KD"], steps)
+        counts = used["LUT4s"], used["DFFs"], used["DP16KD"]
+        return Route(seed, clock["achieved"], *counts, steps, used.get("MULT18X18D", 0))
     except (KeyError, ValueError):
         raise CheckError("nextpnr did not report the timing and the area of one clock") from None
 

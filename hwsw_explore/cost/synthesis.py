@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.cost.asic_flow import CellCounts, run_asic_flow
-from hwsw_explore.cost.estimate import itemize
+from hwsw_explore.cost.estimate import estimate, itemize
 from hwsw_explore.cost.fpga_flow import FpgaCounts, FpgaReport, run_fpga_flow
 from hwsw_explore.cost.record import ESTIMATED, ROUTED, SYNTHESISED, Cost, Item, TimingPath, add_up
 from hwsw_explore.cost.router import Route, place_and_route
@@ -74,12 +74,12 @@ def routed_cost(design: Coprocessor, target: Target, seeds: int = 1) -> Cost:
     path = TimingPath(1000 / median.fmax_mhz, " > ".join(median.components))
     cost = _total(_fpga_items(report), path, target, ROUTED)
     ours, theirs = (
-        (cost.luts, cost.ffs, cost.brams),
-        (median.luts, median.flip_flops, median.block_rams),
+        (cost.luts, cost.ffs, cost.brams, cost.dsps),
+        (median.luts, median.flip_flops, median.block_rams, median.dsps),
     )
     if ours != theirs:
         raise CheckError(
-            f"the breakdown has {ours} LUTs, flip-flops and blocks, and nextpnr {theirs}"
+            f"the breakdown has {ours} LUTs, flip-flops, RAMs and DSPs, and nextpnr {theirs}"
         )
     return cost
 
@@ -109,7 +109,7 @@ def _map_to_fpga(design: Coprocessor, target: Target) -> FpgaReport:
     assert isinstance(target.technology, Fabric)
     _log.info("Synthesising")
     verilog, origins = verilog_for(design, target), origins_for(design)
-    return run_fpga_flow(verilog, origins, target.technology)
+    return run_fpga_flow(verilog, origins, target.technology, bool(estimate(design, target).dsps))
 
 
 def _total(items: list[Item], path: TimingPath, target: Target, clock_source: str) -> Cost:
@@ -129,6 +129,7 @@ def _fpga_item(name: str, counts: FpgaCounts) -> Item:
         flip_flops=counts.flip_flops,
         ram_luts=counts.ram_luts,
         block_rams=counts.block_rams,
+        dsps=counts.dsps,
         stored_bits=counts.flip_flops if name == _REGISTER_FILE else counts.memory_flip_flops,
     )
 

@@ -1,6 +1,7 @@
 """Targets: the constants of an FPGA family or a cell library, read from data files."""
 
 from dataclasses import dataclass
+from math import sqrt
 
 #: The one FPGA family that has a router. Every other is a family of `synth_xilinx`.
 ECP5 = "ecp5"
@@ -103,11 +104,13 @@ class Fabric:
         stored_bit_luts: What a flip-flop that stands in for a memory's bit counts for in `area`.
         wire_growth: A component of n look-up tables has 1 + wire_growth * sqrt(n) times the
             `Delays` of a small one, since its wires are longer.
-        carry_ns: What a sum or a comparison of integers adds, for its way through a carry chain.
+        carry_ns: What a counter or a comparison in the control adds for its carry chain.
         bus_buffers: Whether it has tri-state buffers, so that a bus takes no look-up tables.
         keep_hierarchy: Whether the Verilog tells Yosys to keep each component and each layer of
             look-up tables apart, so that its default script maps as we do.
         dsp: Its multiplier block, if it has any.
+        chain_levels, chain_bit_levels: The delay of a sum in the data path, in multiples of
+            `Delays.level`: into and out of its carry chain, and for each place on the way.
     """
 
     family: str
@@ -123,6 +126,12 @@ class Fabric:
     bus_buffers: bool = False
     keep_hierarchy: bool = False
     dsp: Dsp | None = None
+    chain_levels: float = 2.0
+    chain_bit_levels: float = 0.08
+
+    def wire_stretch(self, luts: float) -> float:
+        """The factor on the delays of a component of this size."""
+        return 1 + self.wire_growth * sqrt(luts)
 
     @property
     def has_default_flow(self) -> bool:
@@ -176,6 +185,11 @@ class Target:
     @property
     def has_bus_buffers(self) -> bool:
         return isinstance(self.technology, Fabric) and self.technology.bus_buffers
+
+    @property
+    def has_open_chains(self) -> bool:
+        """Whether logic can merge into the look-up tables of a carry chain, as at Xilinx."""
+        return isinstance(self.technology, Fabric) and self.technology.family != ECP5
 
     @property
     def dsp_bits(self) -> tuple[int, int] | None:

@@ -30,8 +30,8 @@ def verilog_for(design: Coprocessor, target: Target, header: str = "", name: str
             memory = ELEMENTS if item.group == STORAGE else MICROCODE
             block.get_memblock_by_name(memory, strict=True).depth = item.ram_depth
     on_fabric, buffers = isinstance(target.technology, Fabric), target.has_bus_buffers
-    lut_inputs = target.kept_lut_inputs
-    text = to_verilog(block, name, header, on_fabric, buffers, module_of, notes, lut_inputs)
+    mapping = target.kept_lut_inputs, target.has_open_chains
+    text = to_verilog(block, name, header, on_fabric, buffers, module_of, notes, *mapping)
     return _at_a_fixed_line(text) if target.has_router else text
 
 

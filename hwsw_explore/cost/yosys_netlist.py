@@ -28,8 +28,8 @@ _GATES = {
     "$_XNOR_": "!A ^ B",
     "$_MUX_": "A !S + B S",
 }
-# The outputs of Yosys's own cells, and of the FPGAs' logic, carry and RAM primitives.
-_OUTPUT_PIN = re.compile(r"Y|Q|C?O|LO|[SD]PO|DO\w*|Z|S[01]|COUT")
+# The outputs of Yosys's own cells, and of the FPGAs' logic, carry, RAM and DSP primitives.
+_OUTPUT_PIN = re.compile(r"Y|Q|C?O|LO|[SD]PO|DO\w*|Z|S[01]|COUT|P\d*|[ABP]COUT")
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.interpreted import InterpretedSimulator
 
 MAX_ROUTE_SEEDS = 99
-_COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "area_ge", "fmax_mhz")
+_COST_COLUMNS = ("area", "luts", "ffs", "slices", "brams", "dsps", "area_ge", "fmax_mhz")
 _SIGNIFICANT_DIGITS = 6
 
 
@@ -156,7 +156,7 @@ def _cost(built: Build, options: Options) -> Cost | None:
 def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
     if cost is None:
         on_asic = isinstance(built.resolved.target.technology, Cells)
-        parts = ("area_ge",) if on_asic else ("luts", "slices", "brams")
+        parts = ("area_ge",) if on_asic else ("luts", "slices", "brams", "dsps")
         return dict.fromkeys(("area", "ffs", *parts), 0)
     names = (*_COST_COLUMNS, "breakdown", "critical_path", "clock_source")
     return {name: getattr(cost, name) for name in names} | {"area_source": cost.source}

@@ -52,6 +52,8 @@ def _area_lines(row: Mapping[str, Any], breakdown: Sequence[BreakdownEntry]) -> 
         return
     unit = "LUTs" if row["area_ge"] is None else "GE"
     groups = _percentages(((each.group, each.area) for each in breakdown), area)
+    if dsps := sum(each.dsps or 0 for each in breakdown):
+        unit += f" with {dsps:,} DSP block{'s' * (dsps > 1)} at their equivalent"
     yield "area", f"{area:,} {unit}, {row['area_source']}: {groups}"
     largest = sorted(breakdown, key=lambda each: -each.area)[:_LARGEST_COMPONENTS]
     yield "largest", ", ".join(f"{each.name} {each.area:,}" for each in largest)

@@ -33,7 +33,7 @@ class Result:
         scalar: The scalar that was run.
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
-        breakdown: The components, each with its `name`, `group`, `area`, `luts` and `ffs`.
+        breakdown: The components, each with its `name`, `group`, `area`, `luts`, `ffs` and `dsps`.
         cycle_shares: The parts of `cycles`, each with its `name`, `phase` and `cycles`.
         not_built: What the knobs allow and the design does without, such as "mac".
         critical_path: The path that sets `fmax_mhz`.
@@ -62,12 +62,13 @@ class Result:
     utilisation: float | None = _column("The share of cycles in which some unit computes")
     registers: int | None = _column("Field-element registers, curve constants aside")
     area: int | None = _column(
-        "LUTs with memories at their equivalent, or gate equivalents on asic"
+        "LUTs with memories and DSP blocks at their equivalent, or gate equivalents on asic"
     )
     luts: int | None = _column("Look-up tables, those used as RAM included")
     ffs: int | None = _column("Flip-flops")
     slices: int | None = _column("Slices")
     brams: int | None = _column("Block RAMs")
+    dsps: int | None = _column("DSP blocks")
     area_ge: int | None = _column("Gate equivalents, on asic")
     fmax_mhz: float | None = _column("The fastest clock")
     time_us: float | None = _column("cycles at clock_mhz")

@@ -114,7 +114,10 @@ def _size(result: Result) -> str:
     size = f"{result.luts:,} LUTs, {result.ffs:,} flip-flops, {result.brams:,} block RAMs"
     if result.area == result.luts:
         return size
-    return f"{size}; {result.area:,} LUTs with memories at their equivalent, as in the diagram"
+    blocks = "memories"
+    if result.dsps:
+        size, blocks = f"{size}, {result.dsps:,} DSP blocks", "memories and DSP blocks"
+    return f"{size}; {result.area:,} LUTs with {blocks} at their equivalent, as in the diagram"
 
 
 def _time_rows(built: Build, result: Result) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hwsw_explore.cost.estimate import estimate
 from hwsw_explore.cost.scripts import constraint_files, script_names, synthesis_files
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.design.resolve import Resolved
@@ -97,7 +98,7 @@ def _hardware_texts(built: Build, name: str, example: Example) -> dict[str, str]
         f"{name}.rdl": system_rdl(registers, name, summary),
         f"{name}.core": core_file(name, summary),
         **constraint_files(target, name, example.clock_mhz),
-        **synthesis_files(target, name),
+        **synthesis_files(target, name, dsps=bool(estimate(built.coprocessor, target).dsps)),
     }
 
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 import pyrtl
 
 from hwsw_explore.errors import CheckError
+from hwsw_explore.netlist.arithmetic import CarryChain
 from hwsw_explore.netlist.gates import HIGH, LOW, MUX, Gates, Node, Signal
+from hwsw_explore.netlist.hard import HardArithmetic
 from hwsw_explore.netlist.order import read_netlist
 
 
@@ -25,7 +27,7 @@ class FlipFlop(NamedTuple):
 class Circuit:
     """A network of gates with its ports, and the flip-flops on which an output depends.
 
-    `carried` has the results of integer sums and comparisons, for which an FPGA has carry chains.
+    `carried` has the results of the control's sums and comparisons, which are expanded to gates.
     """
 
     nodes: Sequence[Node]
@@ -40,12 +42,14 @@ class Circuit:
         return [*chain(*self.output_ports.values())]
 
 
-def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
+def expand(block: pyrtl.Block, control_pins: bool, open_chains: bool = True) -> Circuit:
     """A block as gates and flip-flops.
 
     With `control_pins`, flip-flops have an enable and a synchronous set or reset, as on an FPGA.
+    Products and `CarryChain`s are then `HardArithmetic`, which also explains `open_chains`.
     """
     netlist, gates = read_netlist(block), Gates()
+    hard = HardArithmetic(gates, open_chains)
     bits = {id(wire): gates.sources(len(wire)) for wire in netlist.inputs + netlist.registers}
     for constant in netlist.constants:
         bits[id(constant)] = [constant.val >> place & 1 for place in range(len(constant))]
@@ -58,6 +62,9 @@ def expand(block: pyrtl.Block, control_pins: bool) -> Circuit:
                 for output, data in zip(bits[id(net.dests[0])], operands[0], strict=False)
                 if not _only_takes_a_constant(gates.nodes, output, data)
             ]
+        elif control_pins and (net.op == "*" or isinstance(net.dests[0], CarryChain)):
+            signals = hard.multiply(*operands) if net.op == "*" else hard.add(*operands)
+            bits[id(net.dests[0])] = signals[: len(net.dests[0])]
         else:
             signals = _expand_net(gates, net, operands)
             bits[id(net.dests[0])] = signals[: len(net.dests[0])]

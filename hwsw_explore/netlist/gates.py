@@ -8,6 +8,9 @@ LOW, HIGH = 0, 1
 
 # Plain numbers, since an Enum in every node would keep the garbage collector busy.
 SOURCE, AND, XOR, MUX = range(4)
+#: The kinds from `CARRY` on are an FPGA's own: the two outputs of a place in a carry chain, a DSP
+#: block, and the wiring that gathers a block's inputs or stands for one of its outputs.
+CARRY, SUM, DSP, PINS = range(4, 8)
 
 #: A gate and its three inputs, of which those that it lacks are LOW. A multiplexer's are the
 #: select, the choice if that is set, and the choice if it is clear.
@@ -22,8 +25,12 @@ class Gates:
         self._known: dict[Node, Signal] = {}
 
     def sources(self, count: int) -> list[Signal]:
+        return self.copies(self.nodes[0], count)
+
+    def copies(self, node: Node, count: int) -> list[Signal]:
+        """So many different signals, whose nodes look alike."""
         first = len(self.nodes)
-        self.nodes += [self.nodes[0]] * count
+        self.nodes += [node] * count
         return list(range(2 * first, 2 * len(self.nodes), 2))
 
     def both(self, a: Signal, b: Signal) -> Signal:
@@ -31,7 +38,7 @@ class Gates:
             a, b = b, a
         if a == LOW or a ^ b == 1:
             return LOW
-        return b if a in (HIGH, b) else self._add((AND, a, b, LOW))
+        return b if a in (HIGH, b) else self.node((AND, a, b, LOW))
 
     def either(self, a: Signal, b: Signal) -> Signal:
         return self.both(a ^ 1, b ^ 1) ^ 1
@@ -41,7 +48,7 @@ class Gates:
             a, b = b, a
         if a <= HIGH or a ^ b <= 1:
             return a ^ b
-        return self._add((XOR, a & ~1, b & ~1, LOW)) ^ (a ^ b) & 1
+        return self.node((XOR, a & ~1, b & ~1, LOW)) ^ (a ^ b) & 1
 
     def choose(self, select: Signal, if_set: Signal, if_clear: Signal) -> Signal:
         """A multiplexer. One with a constant input stays one: a flip-flop's reset may absorb it."""
@@ -51,7 +58,7 @@ class Gates:
             return if_clear
         if if_set <= HIGH and if_clear <= HIGH:
             return select ^ if_clear
-        return self._add((MUX, select, if_set, if_clear))
+        return self.node((MUX, select, if_set, if_clear))
 
     def all_of(self, signals: Sequence[Signal]) -> Signal:
         return _tree(self.both, signals) if signals else HIGH
@@ -83,7 +90,8 @@ class Gates:
         self._known = {}
         return self.nodes
 
-    def _add(self, node: Node) -> Signal:
+    def node(self, node: Node) -> Signal:
+        """The node's signal. It is added as it is, unless an equal one is there."""
         fresh = 2 * len(self.nodes)
         signal = self._known.setdefault(node, fresh)
         if signal == fresh:

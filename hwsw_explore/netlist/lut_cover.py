@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from hwsw_explore.netlist.gates import HIGH, Node, Signal
+from hwsw_explore.netlist.gates import CARRY, HIGH, Node, Signal
 
 #: The nodes that feed each table or cell, by the node that it computes, inputs before their users.
 Cover = dict[int, set[int]]
@@ -28,7 +28,15 @@ def live_gates(nodes: Sequence[Node], roots: Sequence[Signal]) -> tuple[list[int
 def cover_with_luts(
     nodes: Sequence[Node], live: Sequence[int], fanouts: list[int], roots: set[int], lut_inputs: int
 ) -> Cover:
-    """The tables for what `live_gates` has found. Each node among the `roots` keeps its own."""
+    """The tables for what `live_gates` has found. Each node among the `roots` keeps its own.
+
+    The nodes of carry chains and DSP blocks are in the cover too, each with just its own inputs.
+    """
+    hard = [number for number in live if nodes[number][0] >= CARRY]
+    pinned = {signal >> 1 for number in hard for signal in nodes[number][1:]}.union(hard)
+    for number in pinned:
+        fanouts[number] += 1
+    roots = roots | pinned
     cover = _pack_trees(nodes, live, fanouts, lut_inputs)
     _absorb_shared(cover, roots, lut_inputs)
     return cover
@@ -68,8 +76,10 @@ def _pack_trees(
             cover[number] = {a, b}
 
     for number in live:
-        _, a, b, c = nodes[number]
-        if b > HIGH and c > HIGH:
+        gate, a, b, c = nodes[number]
+        if gate >= CARRY:
+            cover[number] = {a >> 1, b >> 1, c >> 1} - {0}
+        elif b > HIGH and c > HIGH:
             # A multiplexer is two ANDs and an OR, since an AND may fit into the table before it.
             first = len(nodes) + 2 * number
             fanouts[a >> 1] += 1

@@ -21,6 +21,7 @@ _TITLES = {
     "luts": "LUTs",
     "ffs": "flip-flops",
     "brams": "block RAMs",
+    "dsps": "DSP blocks",
     **{name: knob.title for name, knob in KNOBS.items() if knob.title},
     "fmax_mhz": "fmax (MHz)",
     "time_us": "time (µs)",

@@ -27,6 +27,7 @@ _PREDICTED = (
     *("cycles_max", "double_cycles", "add_cycles", "cycles_bound", "bottleneck", "optimality"),
     *("host_cycles", "bus_cycles_total", "constant_time"),
 )
+_OF_FPGAS = ("luts", "slices", "brams", "dsps")
 _OF_HARDWARE = (
     *("fmax_mhz", "utilisation", "registers", "route_seeds"),
     *("area_source", "clock_source", "simulator", "power_uw", "energy_uj"),
@@ -95,7 +96,7 @@ def empty_figures(knobs: Mapping[str, Any], target: Target, options: Options) ->
     rules = [
         (("reason",), False, "a design that fails, and none of those can win"),
         (("area_ge", "power_uw", "energy_uj"), on_asic, "target=asic"),
-        (("luts", "slices", "brams"), not on_asic, "an FPGA as target, such as target=artix7"),
+        (_OF_FPGAS, not on_asic, "an FPGA as target, such as target=artix7"),
         (_OF_HARDWARE, partition != "software", "hardware, and partition=software has none"),
         (("route_seeds",), options.routes(target), "--route with target=ecp5"),
         (("core_cycles",), partition == "full", "partition=full"),

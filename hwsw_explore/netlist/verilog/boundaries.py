@@ -7,25 +7,22 @@ through an instance of a kept module that holds only wires.
 """
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import reduce
 from itertools import chain
 from operator import or_
 
 from hwsw_explore.netlist.expand import FlipFlop, with_pins
-from hwsw_explore.netlist.gates import SOURCE, Gates
+from hwsw_explore.netlist.gates import Gates
+from hwsw_explore.netlist.hard import is_hard, is_logic
 from hwsw_explore.netlist.lut_cover import Cover, cover_with_luts, live_gates, nearest_gate
 from hwsw_explore.netlist.verilog.graph import (
     BOUNDARY,
     REGISTER,
-    SELECT,
-    TRISTATE,
-    WIRE,
     Bit,
-    Bits,
     Signal,
     SignalGraph,
 )
+from hwsw_explore.netlist.verilog.logic import Values, expanded, is_opaque, values_of
 
 #: The lines before a module that Yosys must not flatten. Other tools are left free to.
 KEEP_HIERARCHY = ("`ifdef YOSYS", "(* keep_hierarchy *)", "`endif")
@@ -34,22 +31,20 @@ BOUNDARY_NAMES = FROM_LUTS, TO_LUTS, _BITS = "from_luts", "to_luts", "LUT_COUNT"
 
 # Only words and signals with several readers get a boundary. Yosys maps the rest well enough.
 _NARROWEST_WORD, _FEWEST_READERS = 8, 3
-_LOGIC = frozenset(("&", "|", "^", "~", "=", SELECT, TRISTATE, WIRE))
-
-# Each bit of each signal, in a network of gates.
-_Values = Mapping[Signal, list[int]]
 
 
 def add_boundaries(graph: SignalGraph, lut_inputs: int) -> None:
     """Put a boundary behind the bits that one table gives to another. The graph is changed."""
     gates = Gates()
-    values = _expanded(graph, gates)
+    values = expanded(graph, gates)
     roots = _roots(graph, gates, values)
     live, fanouts = live_gates(gates.nodes, roots)
     cover = cover_with_luts(gates.nodes, live, fanouts, {s >> 1 for s in roots}, lut_inputs)
-    support, readers = _supports(cover), Counter[int]()
-    for table, count in Counter(chain(*cover.values())).items():
-        if table in cover and gates.nodes[node := nearest_gate(gates.nodes, table)][0] != SOURCE:
+    uses, readers = Counter(chain(*cover.values())), Counter[int]()
+    cover = {table: cover[table] for table in cover if not is_hard(gates.nodes, table)}
+    support = _supports(cover)
+    for table, count in uses.items():
+        if table in cover and is_logic(gates.nodes, node := nearest_gate(gates.nodes, table)):
             readers[node] += count
             support[node] = support[table]
 
@@ -102,49 +97,18 @@ def _supports(cover: Cover) -> dict[int, int]:
     return support
 
 
-def _expanded(graph: SignalGraph, gates: Gates) -> _Values:
-    """The logic as gates. Inputs, state, memories' words and carry chains are their sources."""
-    opaque = [*graph.inputs, *(each for each in graph.signals if each.kind not in _LOGIC)]
-    values = {signal: gates.sources(signal.width) for signal in opaque}
-    for signal in graph.signals:
-        if signal not in values:
-            operands = [_read(bits, values) for bits in signal.operands]
-            values[signal] = _operation(signal.kind, operands, gates)
-    return values
-
-
-def _operation(kind: str, operands: list[list[int]], gates: Gates) -> list[int]:
-    first, last = operands[0], operands[-1]
-    if kind == WIRE:
-        return first
-    if kind == "~":
-        return [value ^ 1 for value in first]
-    if kind == "=":
-        return [gates.all_of([value ^ 1 for value in map(gates.differ, first, last)])]
-    if kind == SELECT:
-        return list(map(gates.choose, first * len(last), operands[1], last))
-    if kind == TRISTATE:
-        bus = [0] * len(last)
-        for enable, word in zip(operands[::2], operands[1::2], strict=True):
-            bus = list(map(gates.either, bus, map(gates.both, enable * len(word), word)))
-        return bus
-    return list(map({"&": gates.both, "|": gates.either, "^": gates.differ}[kind], first, last))
-
-
-def _roots(graph: SignalGraph, gates: Gates, values: _Values) -> list[int]:
+def _roots(graph: SignalGraph, gates: Gates, values: Values) -> list[int]:
     """What the logic must compute: outputs, and the pins of flip-flops, memories and chains."""
     roots = [value for signal in graph.outputs for value in values[signal]]
     flip_flops = []
     for signal in graph.signals:
         if signal.kind == REGISTER:
             for update in signal.updates:
-                roots += _read(update.enable, values)
-                pairs = zip(values[signal][update.low :], _read(update.value, values), strict=False)
+                roots += values_of(update.enable, values)
+                pairs = zip(
+                    values[signal][update.low :], values_of(update.value, values), strict=False
+                )
                 flip_flops += [FlipFlop(output, data, ()) for output, data in pairs]
-        elif signal.kind not in _LOGIC:
-            roots += (value for bits in signal.uses() for value in _read(bits, values))
+        elif is_opaque(signal):
+            roots += (value for bits in signal.uses() for value in values_of(bits, values))
     return roots + [pin for each in with_pins(gates, flip_flops) for pin in (each.data, *each.pins)]
-
-
-def _read(bits: Bits, values: _Values) -> list[int]:
-    return [values[signal][position] if signal else position for signal, position in bits]

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import pyrtl
 
+from hwsw_explore.netlist.arithmetic import CarryChain
 from hwsw_explore.netlist.kept import KeptRegister
 from hwsw_explore.netlist.order import Netlist, read_netlist
 from hwsw_explore.netlist.tags import TaggedBlock
@@ -63,6 +64,7 @@ class Signal:
     updates: list[Update] = field(default_factory=list)
     reset_value: int | None = None
     kept: bool = False  # a register that synthesis must not merge with its copies
+    is_chain: bool = False  # a sum that is a `CarryChain`
     memory: "Signal | None" = None  # what a read reads
     source: Any = None  # a memory's `MemBlock`
     component: str | None = None  # the tag of the net that computes or writes it, or reads a ROM
@@ -244,7 +246,7 @@ class _Reader:
         result = bits[0][0]
         # A net that folds away yields one of its operands, which another component may have built.
         if result and net.op not in "wsc" and all(result is not each[0][0] for each in operands):
-            result.component = component
+            result.component, result.is_chain = component, isinstance(wire, CarryChain)
             if result.memory and not result.memory.component:
                 result.memory.component = component
         self.define(wire, bits, component)

@@ -11,6 +11,7 @@ from hwsw_explore.netlist.verilog.graph import (
     READ,
     REGISTER,
     SELECT,
+    WIRE,
     Bits,
     Signal,
     SignalGraph,
@@ -25,7 +26,7 @@ UNUSED = "unused"
 _LONGEST_NAME = 100
 _OPERATORS = {"&": "and", "|": "or", "^": "xor", "~": "not", "+": "add", "-": "sub", "*": "mul"}
 _OPERATORS |= {"=": "eq", "<": "lt", ">": "gt", SELECT: "mux", READ: "read"}
-_OPERATORS |= {REGISTER: "reg", MEMORY: "mem", BOUNDARY: "lut"}
+_OPERATORS |= {REGISTER: "reg", MEMORY: "mem", BOUNDARY: "lut", WIRE: "part"}
 
 _VERILOG = """
     always and assign automatic begin buf bufif0 bufif1 case casex casez cell cmos config deassign

@@ -16,6 +16,7 @@ from hwsw_explore.netlist.verilog.boundaries import (
     add_boundaries,
     boundary_module,
 )
+from hwsw_explore.netlist.verilog.chains import fix_order_of_terms
 from hwsw_explore.netlist.verilog.graph import BOUNDARY, Signal, SignalGraph
 from hwsw_explore.netlist.verilog.hierarchy import ModuleOf, Submodule, read_hierarchy
 from hwsw_explore.netlist.verilog.module import Instantiation, ModuleWriter, clocking_of
@@ -45,6 +46,7 @@ def to_verilog(
     module_of: ModuleOf | None = None,
     notes: Mapping[str, str] | None = None,
     lut_inputs: int = 0,
+    open_chains: bool = False,
 ) -> str:
     """Write a block as a module, with the same text for every build of the same circuit.
 
@@ -63,6 +65,7 @@ def to_verilog(
         notes: Any text for some of the submodules, which becomes a comment above each.
         lut_inputs: If given, Yosys is told to keep the submodules, and those get boundaries at
             the outputs of look-up tables of this size. Other tools see plain wires.
+        open_chains: Whether sums are written so that logic merges into a Xilinx carry chain.
 
     Raises:
         DesignError: If `module` cannot be the module's name, or a ROM is too large to list.
@@ -76,6 +79,8 @@ def to_verilog(
         raise DesignError(f"{module!r} cannot name the Verilog module, which has a signal so named")
     for each in submodules if lut_inputs else ():
         add_boundaries(each.graph, lut_inputs)
+    for each in submodules if open_chains else ():
+        fix_order_of_terms(each.graph)
     boundary, keeping = f"{module}_boundary", KEEP_HIERARCHY if lut_inputs else ()
     top_names, *sub_names = declared_names(top, submodules, module)
     instances, definitions = [], list[str]()

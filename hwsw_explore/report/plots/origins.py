@@ -16,7 +16,7 @@ AREA_SYNTHESISED = "synthesised area only"
 ORIGIN_NAMES = (ESTIMATED, AREA_SYNTHESISED, SYNTHESISED, ROUTED)
 #: Rows whose plotted figures depend on no source. A plot has only one of these names.
 NO_HARDWARE, FIXED_CLOCK = WITHOUT_SOURCE = ("no hardware", "fixed clock")
-_SIZES = {"area", "luts", "ffs", "slices", "brams", "area_ge"}
+_SIZES = {"area", "luts", "ffs", "slices", "brams", "dsps", "area_ge"}
 _OF_AREA = {*_SIZES, "power_uw", "energy_uj"}
 _OF_CLOCK = {"clock_mhz", "time_us", "power_uw", "energy_uj"}
 _NOT_OF_HOST = {*_SIZES, *KNOBS, "fmax_mhz", "registers"}

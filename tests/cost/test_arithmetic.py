@@ -1,0 +1,154 @@
+"""Carry chains and DSP blocks: their values, their price, and what Yosys makes of them."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import pyrtl
+import pytest
+from pyrtl import Const, Input, Output, Register, concat, select
+
+from hwsw_explore.cost.estimate import price_list
+from hwsw_explore.cost.fpga_flow import run_fpga_flow
+from hwsw_explore.cost.target_file import load_target
+from hwsw_explore.netlist.arithmetic import CarryChain, carry_chain, dsp_product
+from hwsw_explore.netlist.tags import TaggedBlock
+from hwsw_explore.netlist.verilog.origins import find_origins
+from hwsw_explore.netlist.verilog.writer import to_verilog
+from hwsw_explore.rtl.component import Component, Composition
+from hwsw_explore.rtl.groups import module_of
+from hwsw_explore.sim.select import make_simulator
+
+BITS = 40
+CONSTANT = 0xB7_1234_5679
+
+
+def held(value):
+    register = Register(len(value))
+    register.next <<= value
+    return register
+
+
+def carry_save(a, b, c):
+    return a ^ b ^ c, concat(a & b | c & (a | b), Const(0, 1))
+
+
+def ones(word):
+    return (1 << BITS) - 1 if word & 1 else 0
+
+
+#: Each circuit, and the same on integers.
+CIRCUITS = {
+    "sum": (lambda a, b, c: carry_chain(a, b, c[0]), lambda a, b, c: a + b + c % 2),
+    "uneven": (lambda a, b, c: carry_chain(a[:9], b), lambda a, b, c: a % 512 + b),
+    "incrementer": (lambda a, b, c: carry_chain(a, None, c[0]), lambda a, b, c: a + c % 2),
+    "constant": (lambda a, b, c: carry_chain(a, Const(CONSTANT)), lambda a, b, c: a + CONSTANT),
+    "logic_first": (lambda a, b, c: carry_chain(a ^ b, c), lambda a, b, c: (a ^ b) + c),
+    "logic_second": (
+        lambda a, b, c: carry_chain(a, b ^ c[0].sign_extended(BITS), c[0]),
+        lambda a, b, c: a + (b ^ ones(c)) + c % 2,
+    ),
+    "three_terms": (lambda a, b, c: carry_chain(*carry_save(a, b, c)), lambda a, b, c: a + b + c),
+    "choice": (
+        lambda a, b, c: select(c[0], carry_chain(a, b), carry_chain(c, Const(CONSTANT))),
+        lambda a, b, c: a + b if c % 2 else c + CONSTANT,
+    ),
+    "products": (
+        lambda a, b, c: dsp_product(a[:17], b[:12]) ^ dsp_product(Const(0x1_2345), c[:17]),
+        lambda a, b, c: (a % 2**17) * (b % 2**12) ^ 0x1_2345 * (c % 2**17),
+    ),
+    "equal_products": (
+        lambda a, b, c: concat(dsp_product(a[20:30], b[:8]), dsp_product(a[20:30], b[:8]) & c[:18]),
+        lambda a, b, c: (p := (a >> 20) % 2**10 * (b % 2**8)) << 18 | p & c,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Lone(Component):
+    function: Callable
+
+    def inputs(self):
+        return dict.fromkeys("abc", BITS)
+
+    def build(self, name, a, b, c):
+        return {"out": held(self.function(a, b, c))}
+
+
+def price(function, target):
+    return price_list(load_target(target))(Lone(function))
+
+
+def all_circuits():
+    block = TaggedBlock()
+    with pyrtl.set_working_block(block, no_sanity_check=True):
+        for name, (function, _) in CIRCUITS.items():
+            words = [Input(BITS, f"{name}_{letter}") for letter in "abc"]
+            with block.component(name):
+                result = Lone(function).build(name, *words)["out"]
+                out = Output(len(result), f"{name}_out")
+                out <<= result
+    return block
+
+
+def operands():
+    rng, top = random.Random(1), (1 << BITS) - 1
+    return [(top, top, top), (top, 0, 1), (0, 0, 0)] + [
+        tuple(rng.getrandbits(BITS) for _ in "abc") for _ in range(20)
+    ]
+
+
+@pytest.mark.parametrize("simulator", ["pyrtl", "jit"])
+def test_values(simulator):
+    with make_simulator(all_circuits(), simulator) as running:
+        for words in operands():
+            for name in CIRCUITS:
+                running.drive(**{f"{name}_{x}": n for x, n in zip("abc", words, strict=True)})
+            running.step(2)
+            for name, (_, model) in CIRCUITS.items():
+                assert running.read(f"{name}_out") == model(*words), name
+
+
+def test_a_chain_stays_one_in_a_copy_of_its_component():
+    core = Composition()
+    for name in ("first", "first"):
+        core.add("sums", Lone(CIRCUITS["sum"][0]), name, a=1, b=2, c=3)
+    sums = core.elaborate().logic_subset("+")
+    assert [type(net.dests[0]) for net in sums] == [CarryChain] * 2
+
+
+@cache
+def synthesised(name):
+    target, block = load_target(name), all_circuits()
+    verilog = to_verilog(
+        block,
+        module_of=module_of,
+        lut_inputs=target.kept_lut_inputs,
+        open_chains=target.has_open_chains,
+    )
+    origins = find_origins(block, module_of)
+    return run_fpga_flow(verilog, origins, target.technology, dsps=True).components
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("circuit", CIRCUITS)
+@pytest.mark.parametrize("target", ["artix7", "ecp5", "virtex2", "virtex4"])
+def test_the_price_is_that_of_yosys(target, circuit):
+    ours, theirs = price(CIRCUITS[circuit][0], target), synthesised(target)[circuit]
+    assert ours.dsps == theirs.dsps
+    assert ours.logic == pytest.approx(theirs.logic_luts, abs=3)
+
+
+@pytest.mark.parametrize("target", ["artix7", "ecp5"])
+def test_a_chain_takes_time_for_each_place(target):
+    def ns(places):
+        found = price(lambda a, b, c: carry_chain(a[:places], b[:places]), target)
+        return dict(found.state.arcs)["a"]
+
+    fabric, level = load_target(target).technology, load_target(target).delays.level
+    assert ns(40) - ns(8) == pytest.approx(32 * fabric.chain_bit_levels * level, rel=0.15)
+
+
+def test_in_cells_a_chain_is_a_sum_like_any_other():
+    assert price(lambda a, b, c: carry_chain(a, b), "asic") == price(lambda a, b, c: a + b, "asic")
