@@ -99,7 +99,7 @@ def _storage(hardware: Coprocessor, result: Result) -> Iterator[str]:
     yield _counted(result.registers, "variable" if ram else "register")
     if loadable := len(hardware.schedule.parameters):
         yield f"and {_counted(loadable, 'constant')}"
-    yield f"of {hardware.machine.field.bits} bits"
+    yield f"of {hardware.machine.field.register_bits} bits"
 
 
 def _control(hardware: Coprocessor, result: Result) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.figures import constant_time
+from hwsw_explore.host.firmware.wording import x_test
 
 
 def protections(built: Build) -> Iterator[str]:
@@ -25,15 +26,15 @@ def protections(built: Build) -> Iterator[str]:
 
 def cautions(built: Build) -> Iterator[str]:
     """What the design does not protect against."""
-    design = built.resolved.design
+    design, curve = built.resolved.design, built.resolved.curve
     subject = "core" if design.partition == "full" else "library"
     yield f"The {subject} computes kP only, and is not hardened against power analysis or faults."
-    if design.validation:
+    if design.validation and curve.cofactor != 1:
         yield "A point is checked to be on the curve, but not to be in a subgroup."
-    else:
+    if not design.validation:
         yield "With validation=false, input that is not valid can give away the key."
         if built.recipe.program.takes_x_alone:
-            yield "The host must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0."
+            yield f"The host must check {x_test(curve.field)}."
             yield "Half of all x fail that test: they are on the curve's twist."
     if not design.fixed_length:
         yield "With fixed_length=false, the time of a run tells of the key."

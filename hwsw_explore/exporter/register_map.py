@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.algorithms.formula_set import affine_names
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -32,7 +33,7 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
             f"""Module `{name}`, for the curve {markdown_text(curve.name)}, with the formulae
             {markdown_text(str(design.formulas))} and partition `{design.partition}`.""",
             field_sentence(built),
-            f"""Bit i of an element is the coefficient of x^i. `{name}.h` and `{name}.rdl` have the
+            f"""{_element_sentence(built)} `{name}.h` and `{name}.rdl` have the
             same map for C and in SystemRDL.""",
         ),
         "**{}**".format("\n".join(cautions(built))),
@@ -48,7 +49,27 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
 
 def field_sentence(built: Build) -> str:
     field = built.resolved.curve.field
-    return f"The field is GF(2^{field.bits}) modulo {field.modulus_text}."
+    if field.characteristic == 2:
+        return f"The field is {field.label} modulo {field.modulus_text}."
+    return f"The field is GF(p), with the {field.bits}-bit prime p = {field.modulus_text}."
+
+
+def _element_sentence(built: Build) -> str:
+    field = built.system.field
+    if not isinstance(field, Residues):
+        return "Bit i of an element is the coefficient of x^i."
+    if not field.radix_bits:
+        return "An element is an integer below p."
+    radix = f"2^{field.radix_bits}"
+    if built.system.values_in_host:
+        return (
+            f"An element is an integer below p, and a product of a and b is a b / {radix} modulo p."
+            " The host's steps convert to and from this Montgomery form."
+        )
+    return (
+        "An element is a plain integer below p. The core's program converts to and from"
+        f" Montgomery form, with the radix {radix}."
+    )
 
 
 def _bus_sections(built: Build, hardware: Coprocessor) -> Iterator[str]:

@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent, wrap
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import DigitFormat
 from hwsw_explore.compile.host_program import Action, Steps
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.example import Example
-from hwsw_explore.exporter.testbench_tasks import CLOCK, FIELD_ROUTINES, WINDOWS
+from hwsw_explore.exporter.testbench_tasks import (
+    BINARY_ROUTINES,
+    CLOCK,
+    COPY_ROUTINE,
+    PRIME_ROUTINES,
+    WINDOWS,
+)
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware.text import identifiers
@@ -68,7 +75,8 @@ class _TestbenchWriter:
         yield CLOCK.format(handshake=handshake, read_data=protocol.read_data)
         yield from (protocol.testbench_task, WINDOWS)
         if self.built.system.values_in_host:
-            yield FIELD_ROUTINES
+            yield BINARY_ROUTINES if isinstance(self.field, BinaryField) else PRIME_ROUTINES
+            yield COPY_ROUTINE
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
             "reg [WIDEST-1:0] got;\nreg [63:0] status = 0, counted;\ninteger place;"
@@ -83,7 +91,8 @@ class _TestbenchWriter:
         example, m = self.example, self.field.bits
         yield from ("// The scalar, in hex:", *_comment(example.scalar))
         yield f"localparam M = {m};"
-        yield _constant("MODULUS", self.field.modulus, m + 1)
+        modulus = self.field.modulus if isinstance(self.field, BinaryField) else self.field.size
+        yield _constant("MODULUS", modulus, m + 1)
         if self.hardware.digits and (recoder := self.format.scalars.recoder):
             yield _constant("SCALAR", example.scalar, recoder.bits)
         else:

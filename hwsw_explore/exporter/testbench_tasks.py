@@ -129,7 +129,7 @@ task check(input [8*16-1:0] what, input [WIDEST-1:0] found, input [WIDEST-1:0] e
 endtask
 """
 
-FIELD_ROUTINES = """\
+BINARY_ROUTINES = """\
 function [M-1:0] add(input [M-1:0] a, input [M-1:0] b);
   add = a ^ b;
 endfunction
@@ -146,7 +146,24 @@ endfunction
 function [M-1:0] sqr(input [M-1:0] a);
   sqr = mul(a, a);
 endfunction
+"""
 
+# A host that has a core leaves every product in a prime field to it.
+PRIME_ROUTINES = """\
+function [M-1:0] reduce(input [M:0] a);
+  reduce = a >= MODULUS ? a - MODULUS : a;
+endfunction
+
+function [M-1:0] add(input [M-1:0] a, input [M-1:0] b);
+  add = reduce({1'b0, a} + b);
+endfunction
+
+function [M-1:0] sub(input [M-1:0] a, input [M-1:0] b);
+  sub = a < b ? a - b + MODULUS : a - b;
+endfunction
+"""
+
+COPY_ROUTINE = """\
 function [M-1:0] copy(input [M-1:0] a);
   copy = a;
 endfunction

@@ -11,6 +11,7 @@ from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
 from hwsw_explore.host.firmware.registers import describe_registers
 from hwsw_explore.host.firmware.text import identifiers, template
+from hwsw_explore.host.firmware.wording import element_layout, x_test
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.ir.program import Program
 
@@ -18,14 +19,7 @@ _PROJECTIVE = (
     "The outputs are projective, and a zero denominator among them, the identity's or an",
     "exceptional case's, sets no status bit.",
 )
-_UNCHECKED_X = (
-    "The input is not validated, and an x on the curve's twist can give away the key.",
-    "The caller must check that 0 < x < 2^m and that Tr(x + a + b/x^2) = 0.",
-)
-_ELEMENT_FORMS = (
-    "The lowest word comes first. Inputs and outputs are plain integers\n * below the prime.",
-    "The coefficient of x^0 is the lowest bit of the first word.",
-)
+_UNCHECKED_X = "The input is not validated, and an x on the curve's twist can give away the key."
 
 
 def public_header(
@@ -55,13 +49,13 @@ def public_header(
     return template(
         "library.h",
         field=field.label,
-        element_form=_ELEMENT_FORMS[field.characteristic == 2],
+        element_form=element_layout(field),
         modulus="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
         word_bits=platform.word_bits,
         ram=f" {platform.ram_qualifier}".rstrip(),
         words=-(-field.bits // platform.word_bits),
         cells=host.cells,
-        form=_coordinates_comment(program),
+        form=_coordinates_comment(program, field),
         elements="\n".join(macros),
         status="\n".join(status_bits(host.causes)),
         setter=scalar.setter(system.scalars),
@@ -88,13 +82,14 @@ def output_names(program: Program) -> list[str]:
     return list(identifiers(map(program.outer_name, program.outputs)).values())
 
 
-def _coordinates_comment(program: Program) -> str:
+def _coordinates_comment(program: Program, field: Field) -> str:
     if not program.aliases:
         lines = [*_PROJECTIVE]
     elif len(program.outputs) > 1:
         lines = ["The outputs are the affine coordinates of the product Q."]
     else:
         unchecked = program.takes_x_alone and INVALID not in program.guards()
-        lines = ["The output is the x of the product Q.", *_UNCHECKED_X * unchecked]
+        lines = ["The output is the x of the product Q."]
+        lines += [_UNCHECKED_X, f"The caller must check {x_test(field)}."] * unchecked
     opening = "/* A multiplication overwrites its inputs, the coordinates of P."
     return "\n * ".join([opening, *lines]) + " */"

@@ -177,13 +177,14 @@ def _status(hardware: Coprocessor) -> Iterator[StatusEntry]:
 def _input_faults(hardware: Coprocessor) -> list[str]:
     """All that makes the core call its input invalid."""
     program, digits = hardware.schedule.program, hardware.digits
-    validates = INVALID in program.guards()
+    validates, binary = INVALID in program.guards(), hardware.machine.field.characteristic == 2
     faults = ["the point is not on the curve"] * validates
     if validates and program.takes_x_alone:
-        faults = ["x is 0", "no point of the curve has this x"]
+        faults = ["x is 0" if binary else "its y is 0", "no point of the curve has this x"]
+    faults += ["a coordinate is not below the prime"] * (validates and not binary)
     if digits:
         faults.append("the point was not written whole since the last start or reset")
-        faults += ["a coordinate is too long"] * validates
+        faults += ["a coordinate is too long"] * (validates and binary)
         faults += ["the scalar is too long"] * bool(digits.scalars.recoder)
         faults += ["the digits never set the result"] * bool(digits.setting_rows)
     else:
