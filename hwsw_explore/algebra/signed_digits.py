@@ -14,3 +14,15 @@ def signed_powers(number: int) -> list[tuple[int, int]]:
         terms.append((exponent, sign))
         number -= sign << exponent
     return terms
+
+
+def fewest_powers(number: int) -> list[tuple[int, int]]:
+    """The same, or the plain binary terms if those are no more, since sums are cheaper.
+
+    >>> fewest_powers(19), fewest_powers(7)
+    ([(0, 1), (1, 1), (4, 1)], [(0, -1), (3, 1)])
+    """
+    signed = signed_powers(number)
+    if number < 0 or number.bit_count() > len(signed):
+        return signed
+    return [(exponent, 1) for exponent in range(number.bit_length()) if number >> exponent & 1]

@@ -115,8 +115,20 @@ class FormulaSet:
     @property
     def x_as_quotient(self) -> tuple[str, str] | None:
         """The coordinates X and Z for which the set defines X = x*Z, if it has such a pair."""
+        return self._as_quotient("x")
+
+    @property
+    def is_homogeneous(self) -> bool:
+        """Whether the coordinates are x*Z, y*Z and Z, in this order."""
+        if len(self.coordinates) != 3:
+            return False
+        x, y, z = self.coordinates
+        return (self._as_quotient("x"), self._as_quotient("y")) == ((x, z), (y, z))
+
+    def _as_quotient(self, affine: str) -> tuple[str, str] | None:
         for (name, meaning), z in product(self.definitions, self.denominators):
-            if meaning in [InfixRun(Name(a), (("*", Name(b)),)) for a, b in (("x", z), (z, "x"))]:
+            orders = (affine, z), (z, affine)
+            if meaning in [InfixRun(Name(a), (("*", Name(b)),)) for a, b in orders]:
                 return name, z
         return None
 

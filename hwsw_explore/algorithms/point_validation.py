@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hwsw_explore.algebra.curve import CurveForm
+from hwsw_explore.algorithms.addition_chain import emit_fixed_power
 from hwsw_explore.algorithms.inversion import combine_conjugates
 from hwsw_explore.algorithms.methods.base import Arithmetic, read
 from hwsw_explore.ir.builder import Builder
@@ -23,12 +25,48 @@ declare(
 def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
     """The program with a prologue that first tests its input."""
     builder = Builder()
-    test = _trace_test if program.takes_x_alone else _membership_test
+    tests = _membership_test, _trace_test
+    if arithmetic.curve.form is not CurveForm.BINARY:
+        tests = _equation_test, _square_test
+    test = tests[program.takes_x_alone]
     builder.inline(arithmetic.simplify(test(arithmetic)), {})
     outputs = builder.inline(program.prologue, {})
     validated = replace(program, prologue=builder.finish("start", outputs).without_steps())
     validated.check()
     return validated
+
+
+def _equation_test(arithmetic: Arithmetic) -> Block:
+    """The block that tests whether the base is on a curve over a prime field."""
+    builder, (x, y) = Builder(Origin(target="validate")), read(arithmetic.base)
+    left = builder.emit(Kind.SQR, y)
+    if arithmetic.curve.form is CurveForm.MONTGOMERY:
+        left = builder.emit(Kind.MUL, Parameter("b"), left)
+    builder.test(builder.emit(Kind.SUB, left, _cubic(builder, arithmetic.curve.form, x)), INVALID)
+    return builder.finish("validate", {})
+
+
+def _square_test(arithmetic: Arithmetic) -> Block:
+    """The block that tests whether x has a y other than 0, by Euler's criterion.
+
+    Any other x is that of a point of order 2, or of one on the twist.
+    """
+    builder, curve = Builder(Origin(target="validate")), arithmetic.curve
+    square = _cubic(builder, curve.form, read(arithmetic.base)[0])
+    if curve.form is CurveForm.MONTGOMERY:
+        square = builder.emit(Kind.MUL, Parameter("b"), square)
+    symbol = emit_fixed_power(builder, square, curve.field.size >> 1)
+    builder.test(builder.emit(Kind.SUB, symbol, ONE), INVALID)
+    return builder.finish("validate", {})
+
+
+def _cubic(builder: Builder, form: CurveForm, x: Value) -> Value:
+    """The right side of the equation: (x^2 + a) x + b, or ((x + a) x + 1) x in Montgomery form."""
+    if form is CurveForm.MONTGOMERY:
+        quadratic = builder.emit(Kind.MUL, builder.emit(Kind.ADD, x, Parameter("a")), x)
+        return builder.emit(Kind.MUL, builder.emit(Kind.ADD, quadratic, ONE), x)
+    quadratic = builder.emit(Kind.ADD, builder.emit(Kind.SQR, x), Parameter("a"))
+    return builder.emit(Kind.ADD, builder.emit(Kind.MUL, quadratic, x), Parameter("b"))
 
 
 def _trace_test(arithmetic: Arithmetic) -> Block:

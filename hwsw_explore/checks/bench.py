@@ -63,7 +63,7 @@ class UnitBench:
 
     def block(self) -> pyrtl.Block:
         """A new block that has the unit between ports."""
-        m = self.unit.field.bits
+        m = self.unit.representation.register_bits
         block = pyrtl.Block()
         with pyrtl.set_working_block(block, no_sanity_check=True):
             modes = [pyrtl.Input(1, name) for name in self._mode_inputs] or [pyrtl.Const(1, 1)]

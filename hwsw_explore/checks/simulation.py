@@ -8,9 +8,10 @@ from typing import NamedTuple
 import pyrtl
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.checks.bench import RESULT, Arrival, Stimulus, UnitBench
 from hwsw_explore.checks.report import Counterexample
-from hwsw_explore.ir.graph import ChainedProduct, Kind, Operation
+from hwsw_explore.ir.graph import SCALE_BITS, ChainedProduct, Kind, Operation
 from hwsw_explore.sim.select import make_simulator
 
 EDGE_VECTORS = RANDOM_VECTORS = 36
@@ -25,12 +26,33 @@ class Vector(NamedTuple):
 
 def vectors_for(field: Field, kind: Operation, rng: random.Random) -> list[Vector]:
     """Combinations of edge values, and random operands. No divisor is zero."""
-    ones = (1 << field.bits) - 1
-    edges = dict.fromkeys((0, 1, 2, 1 << (field.bits - 1), ones // 3, ones))
-    combinations = list(product(edges, repeat=kind.arity))
+    bounds = operand_bounds(field, kind)
+    combinations = list(product(*(edge_values(field, bound) for bound in bounds)))
     operands = rng.sample(combinations, min(len(combinations), EDGE_VECTORS))
-    operands += [tuple(field.random(rng) for _ in range(kind.arity)) for _ in range(RANDOM_VECTORS)]
+    operands += [tuple(map(rng.randrange, bounds)) for _ in range(RANDOM_VECTORS)]
     return [Vector(kind, each) for each in operands if each[0] or kind not in (Kind.INV, Kind.DIV)]
+
+
+def operand_bounds(field: Field, kind: Operation) -> list[int]:
+    """What each operand of a unit is below, in this representation."""
+    bound = field.bound if isinstance(field, Residues) else field.size
+    if kind is Kind.REDUCE:  # it also takes a host's input as it is
+        return [max(bound, 1 << field.bits)]
+    return [bound, min(bound, 1 << SCALE_BITS)] if kind is Kind.SCALE else [bound] * kind.arity
+
+
+def edge_values(field: Field, bound: int) -> list[int]:
+    """The numbers below `bound` at which carries and reductions are most likely to go wrong."""
+    ones = (1 << field.bits) - 1
+    edges = (0, 1, 2, 1 << (field.bits - 1), ones // 3, ones, bound - 1, field.size - 1, field.size)
+    return [each for each in dict.fromkeys(edges) if each < bound]
+
+
+def _is_right(field: Field, kind: Operation, expected: int, actual: int) -> bool:
+    """Whether a result is the model's. A product may be any congruent number within the bound."""
+    if isinstance(field, Residues) and not kind.is_additive:
+        return actual < field.bound and field.reduce(actual) == field.reduce(expected)
+    return actual == expected
 
 
 def simulate(
@@ -62,8 +84,10 @@ def simulate(
             garbage = {name: rng.getrandbits(widths[name]) for name in widths if name not in given}
             simulator.drive(**given, **garbage)
             simulator.step()
-            if due is not None and (actual := simulator.read(RESULT)) != expected[due]:
-                kind, operands = vectors[due]
+            if due is None:
+                continue
+            (kind, operands), actual = vectors[due], simulator.read(RESULT)
+            if not _is_right(bench.unit.representation, kind, expected[due], actual):
                 wrong.setdefault(kind, Counterexample(operands, expected[due], actual))
     return wrong
 

@@ -39,7 +39,7 @@ def check_unit(
 ) -> list[OperationCheck]:
     """The verdict on each of a unit's operations. A proof covers every one of its `arrivals`."""
     rng = random.Random(0)
-    vectors = {kind: vectors_for(bench.unit.field, kind, rng) for kind in bench.kinds}
+    vectors = {kind: vectors_for(bench.unit.representation, kind, rng) for kind in bench.kinds}
     mixed = [vector for each in vectors.values() for vector in each]
     rng.shuffle(mixed)
     wrong = simulate(bench, mixed, rng, arrivals)
@@ -50,6 +50,8 @@ def check_unit(
             return "failed", "found by simulation", wrong[kind]
         if kind in (Kind.INV, Kind.DIV):
             return "tested", "there is no proof for an inverse", None
+        if bench.unit.field.characteristic != 2:
+            return "tested", "there is no proof for carries", None
         try:
             for arrival in arrivals[kind]:
                 if counterexample := prove(bench, logic(), kind, arrival):

@@ -2,18 +2,20 @@
 
 from dataclasses import replace
 
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.inversion import expand_inversions
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.graph import ONE, Block, Kind, Op, Value
 from hwsw_explore.ir.passes.chaining import chain_linear_operations
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
 from hwsw_explore.ir.passes.fusion import fuse_divisions, fuse_multiply_adds
+from hwsw_explore.ir.passes.small_factors import reduce_small_factors
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.state import write_in_place
 
 
-def lower(block: Block, timing: Timing, m: int, share: bool, as_written: bool) -> Block:
-    """The block in the machine's operations, for a field of degree `m`.
+def lower(block: Block, timing: Timing, field: Field, share: bool, as_written: bool) -> Block:
+    """The block in the machine's operations.
 
     `share` eliminates common subexpressions. With `as_written`, only operations of one line are
     fused into a multiply-add or a division.
@@ -23,7 +25,9 @@ def lower(block: Block, timing: Timing, m: int, share: bool, as_written: bool) -
     if timing.offers(Kind.DIV):
         block = fuse_divisions(block, as_written)
     if not timing.offers(Kind.INV):
-        block = expand_inversions(block, m)
+        block = expand_inversions(block, field)
+    if field.characteristic != 2:
+        block = reduce_small_factors(block, field, timing.offers(Kind.SCALE))
     if timing.chain:
         block = chain_linear_operations(block)
     if not timing.offers(Kind.SQR):
@@ -47,7 +51,8 @@ def spares_adder(timing: Timing) -> bool:
     """
     if not timing.forwarding or timing.ram or not timing.offers(Kind.MAC):
         return False
-    return dict(timing.pool_for(Kind.MAC).cycles)[Kind.MAC] == 1
+    quick = dict(timing.pool_for(Kind.MAC).cycles)[Kind.MAC] == 1
+    return quick and timing.pool_for(Kind.ADD).combinational
 
 
 def add_by_multiplying(block: Block) -> Block:

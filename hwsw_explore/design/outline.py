@@ -1,34 +1,53 @@
 """The kinds of design in a space, found without resolving any, and the knobs that none uses."""
 
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
 from hwsw_explore.design.design import KNOBS
 from hwsw_explore.design.effect import DECIDING, THRESHOLD, without_effect
 from hwsw_explore.design.presets import preset_knobs
-from hwsw_explore.design.resolve import DEFAULTS
+from hwsw_explore.design.resolve import DEFAULTS, loaded
 from hwsw_explore.design.space import Grid, Space
 
 #: A preset's value for one of these may not hold in the design.
 _TIED = {name for name, knob in KNOBS.items() if knob.derived and knob.derived.tied}
+#: The knobs that decide others' effect, and whose default follows from the curve.
+_BY_CURVE = {
+    name: derived
+    for name in DECIDING
+    if (derived := KNOBS[name].derived) and derived.sources == ("curve",)
+}
 
 
 def outlines(grid: Grid, exact: Collection[str] = ()) -> Iterator[dict[str, Any]]:
     """Each combination of the preset, the `exact` knobs and those that decide others' effect.
 
-    An outline has only these knobs, and lacks those whose default follows from other knobs.
+    An outline has only these knobs, and lacks those whose default follows from other knobs than
+    the curve.
     """
     names = list(dict.fromkeys(("preset", *DECIDING, *exact)))
     varied = {name: grid[name] for name in names if name in grid}
     for name, values in varied.items():
         if name not in exact and KNOBS[name].values.kind is int:
             varied[name] = tuple(dict.fromkeys(value and min(value, THRESHOLD) for value in values))
+    load = cache(partial(loaded, "curve"))
     for values in product(*varied.values()):
         own = {name: value for name, value in zip(varied, values, strict=True) if value is not None}
         knobs = {**DEFAULTS, **preset_knobs(own), **own}
         known = (name for name in names if name in own or name not in _TIED)
-        yield {name: knobs[name] for name in known if name in knobs}
+        outline = {name: knobs[name] for name in known if name in knobs}
+        open_ = [name for name in _BY_CURVE if name not in outline]
+        curves = [own["curve"]] if "curve" in own else grid.get("curve", (None,))
+        defaults = (_by_curve(open_, load(curve or knobs["curve"])) for curve in curves)
+        for each in dict.fromkeys(defaults):
+            yield outline | dict(each)
+
+
+def _by_curve(names: list[str], curve: object) -> tuple[tuple[str, Any], ...]:
+    """The defaults of these knobs on a curve."""
+    return tuple((name, _BY_CURVE[name].value({"curve": curve})) for name in names)
 
 
 def notes(space: Space, own_scalar: bool = False) -> list[str]:

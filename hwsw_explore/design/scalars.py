@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.knobs import Count, Derived, Knobs, Redoes, declare
 
@@ -17,6 +18,8 @@ _LONGEST_REDRAWN = 2048
 
 def _usual_bits(knobs: Knobs) -> int:
     curve = knobs["curve"]
+    if curve.form is CurveForm.MONTGOMERY:  # their keys are multiples of the cofactor (RFC 7748)
+        return int(max(curve.field.bits, (curve.order or 0).bit_length()))
     return int(curve.order.bit_length() if curve.order else curve.genus * curve.field.bits)
 
 
@@ -36,7 +39,12 @@ declare(
     "scalar_bits",
     "The longest scalar",
     Count(1, MAX_SCALAR_BITS),
-    Derived("the order's length, else gm", ("curve",), _usual_bits, tied=True),
+    Derived(
+        "the order's length, else gm; at least the prime's in Montgomery form",
+        ("curve",),
+        _usual_bits,
+        tied=True,
+    ),
     after="output",
     redoes=Redoes.NOTHING,
     tunable=False,

@@ -67,7 +67,11 @@ def build(design: Design | Resolved) -> Build:
     constants = constant_values(formulas, curve)
     fixed = constants
     if knobs.constants == "loadable":
-        shape = {name: constants[name] for name in _ELLIPTIC_SHAPE if curve.genus == 1}
+        shape = {
+            name: constants[name]
+            for name in _ELLIPTIC_SHAPE
+            if curve.genus == 1 and name in constants
+        }
         fixed = shape | {name: constants[name] for name, _ in formulas.requires}
 
     method = method_of(resolved.design)
@@ -76,7 +80,7 @@ def build(design: Design | Resolved) -> Build:
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
     scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
-    machine = machine_of(dict(knobs), curve.field, resolved.profile.bus)
+    machine = machine_of(dict(knobs), curve.field, resolved.profile.bus, resolved.target.dsp_bits)
     # The hardware must not depend on the scalar of a run, nor on its weight.
     typical = method.recode(default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits)))
     partition, profile = PARTITIONS[knobs.partition], resolved.profile

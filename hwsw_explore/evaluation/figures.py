@@ -12,7 +12,7 @@ from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.cycle_shares import PIPELINE
 from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
-from hwsw_explore.ir.graph import Block, Kind
+from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.program import Digit
 from hwsw_explore.schedule.bounds import Bound, machine_bound
 from hwsw_explore.schedule.program import may_overlap
@@ -145,7 +145,7 @@ def _block_activities(schedule: Schedule, host_adds: bool) -> dict[str, Activity
 def _block_activity(scheduled: BlockSchedule, host_adds: bool) -> Activity:
     computing, by_unit = 0, Counter[tuple[str, int]]()
     for _, op, start, part, unit, _, _ in scheduled.executions():
-        if not (host_adds and op.kind is Kind.ADD):
+        if not (host_adds and op.kind.is_additive):
             first, end = part.compute
             # Plain logic behind a RAM has no cycle of its own, and counts for that of its write.
             computing |= (1 << max(end - first, 1)) - 1 << start + first

@@ -59,7 +59,8 @@ def naming_the_inputs(built: Build, scalar: object, point: object, base: Element
         yield
     except ExceptionalInputError as error:
         curve, cause = built.resolved.curve, str(error)
-        if cause == INVALID and base[0] == 0:  # the one point that the test of an x turns down
+        # The only points that the test of an x turns down.
+        if cause == INVALID and base == curve.negate(base):
             cause = "the point has order 2"
         subject = "this point" if point is not None else f"the base of {curve.name}"
         order = curve.small_order(base)

@@ -18,7 +18,7 @@ MAX_UNIT_CELLS = 3_000_000
 MAX_CELLS = 50_000_000
 #: The simulated host makes each transfer in Python.
 MAX_TRANSFERS = 100_000_000
-#: Simulated cycles times the field's degree.
+#: Simulated cycles times the length of an element.
 MAX_BIT_CYCLES = 10**12
 TOO_LONG = "the run is too long to simulate"
 
@@ -35,7 +35,7 @@ def check_area(system: System) -> None:
             sized = getattr(unit, "inner", unit)  # a chained multiplier wraps another
             knobs = (f"{name}={getattr(sized, name)}" for name in PARAMETERS if name in vars(sized))
             raise InfeasibleError(
-                f"the design is too large: at m = {unit.field.bits}, its {wiring.pool} has"
+                f"the design is too large: in {unit.field.label}, its {wiring.pool} has"
                 f" {cells:,} cells, and the limit for one unit is {MAX_UNIT_CELLS:,}."
                 f" Lower {' or '.join(knobs)}"
             )
@@ -56,7 +56,7 @@ def check_run(system: System, digits: Sequence[Digit], datapath_cycles: int) -> 
     if transfers > MAX_TRANSFERS:
         problem = f"{transfers:,} bus transfers, and the limit is {MAX_TRANSFERS:,}"
     elif cycles > most_cycles:
-        problem = f"{cycles:,} cycles, and the limit at m = {machine.field.bits} is {most_cycles:,}"
+        problem = f"{cycles:,} cycles, and the limit in {machine.field.label} is {most_cycles:,}"
     else:
         return
     raise InfeasibleError(

@@ -156,7 +156,9 @@ class _HostInterpreter:
             case steps.Compute(routine, target, operands):
                 values = [cells[cell] for cell in operands]
                 copies = routine == steps.COPY
-                cells[target] = values[0] if copies else getattr(self.job.field, routine)(*values)
+                cells[target] = (
+                    values[0] if copies else getattr(self.system.field, routine)(*values)
+                )
             case steps.Guard(cell, bit):
                 self.status |= (bool(cells[cell]) == (bit == names.INVALID_BIT)) << bit
             case steps.Conclude(outputs):

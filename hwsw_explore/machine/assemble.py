@@ -1,6 +1,9 @@
 """The machine that a design's knobs ask for."""
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_field import PrimeField
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Requirement, Switch, declare
@@ -9,10 +12,15 @@ from hwsw_explore.machine.timing import Timing, timing_of
 from hwsw_explore.units.adder import Adder
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
-from hwsw_explore.units.registry import adds, make_unit
+from hwsw_explore.units.iterative import cycles_for
+from hwsw_explore.units.multiplier import by_field
+from hwsw_explore.units.prime.adder import ModularAdder
+from hwsw_explore.units.prime.products import DspBits
+from hwsw_explore.units.registry import adds, make_unit, takes
 from hwsw_explore.units.squarer import Squarer
 
 ADDER = "adder"
+_HOST_WORD_BITS = 32
 #: The machine that a unit needs to stream its operands or to lend registers.
 _REGISTER_FILE = {
     "storage": "ram",
@@ -47,11 +55,25 @@ declare(
     ),
 )
 declare(
+    "adder_stages",
+    "Pipeline depth of an adder in a prime field",
+    Count(1, 4),
+    2,
+    after="adders",
+    part=Hardware.DATAPATH,
+    requires=Requirement(
+        "multiplier_kind=montgomery or solinas",
+        ("multiplier_kind",),
+        lambda knobs: takes(knobs["multiplier_kind"], "lazy"),
+    ),
+    redoes=Redoes.UNIT,
+)
+declare(
     "squarers",
     "Squarers; with 0, multipliers square",
     Count(0, 64),
-    1,
-    after="adders",
+    by_field(binary=1, prime=0),
+    after="adder_stages",
     part=Hardware.DATAPATH,
 )
 declare(
@@ -69,17 +91,17 @@ declare(
 )
 
 
-def machine_of(knobs: Knobs, field: Field, usual_bus: Bus) -> Machine:
+def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) -> Machine:
     """The machine for resolved knobs. Empty ones mean one adder, and hardwired control."""
     if knobs["multipliers"] is None:
-        return Machine(field, Timing(()), (), "hardwired", usual_bus)
+        return Machine(_in_software(field), Timing(()), (), "hardwired", usual_bus)
     # In this order, so that an inversion goes to a UMI only if there is nothing better.
     stock: list[tuple[str, int, Unit]] = [
         (name, count, make_unit(knobs["inverter_kind"], field, name == "divider", **knobs))
         for name, count in (("inverter", knobs["inverters"]), ("divider", knobs["dividers"]))
         if count
     ]
-    multiplier = make_unit(knobs["multiplier_kind"], field, **knobs)
+    multiplier = make_unit(knobs["multiplier_kind"], field, dsp=dsp, **knobs)
     if multiplier.reads_in_place and knobs["storage"] == "ram":
         raise InfeasibleError(
             f"multiplier_kind={knobs['multiplier_kind']} reads its operands throughout a product,"
@@ -87,18 +109,51 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus) -> Machine:
         )
     if multiplier.streams_operands or multiplier.spares.registers:
         _check_register_file(knobs)
+    if knobs["lazy"]:
+        _check_lazy(knobs)
     if knobs["chain"]:
-        multiplier = ChainedMultiplier(field, multiplier)
+        multiplier = ChainedMultiplier(_binary(field, "chain=true", "chain=false"), multiplier)
     stock.append(("multiplier", knobs["multipliers"], multiplier))
     if not adds(knobs["multiplier_kind"]):
-        stock.append((ADDER, knobs["adders"] or 1, Adder(field)))
-    if knobs["squarers"]:
-        stock.append(("squarer", knobs["squarers"], Squarer(field)))
+        stock.append((ADDER, knobs["adders"] or 1, _adder(field, knobs)))
+    if count := knobs["squarers"]:
+        stock.append(("squarer", count, Squarer(_binary(field, f"squarers={count}", "squarers=0"))))
 
     timing = timing_of(knobs, assign_pools(stock, knobs["mac"]))
     units = tuple((name, unit) for name, _, unit in stock)
     bus = Bus(knobs["bus"], knobs["bus_width"], knobs["bus_cycles"])
-    return Machine(field, timing, units, knobs["control"] or "hardwired", bus)
+    return Machine(multiplier.representation, timing, units, knobs["control"] or "hardwired", bus)
+
+
+def _in_software(field: Field) -> Field:
+    """The field as C holds it. The radix of a prime one is whole words of any host."""
+    if isinstance(field, PrimeField):
+        return Residues(field, cycles_for(field.bits, _HOST_WORD_BITS) * _HOST_WORD_BITS)
+    return field
+
+
+def _adder(field: Field, knobs: Knobs) -> Unit:
+    if isinstance(field, PrimeField):
+        return ModularAdder(field, knobs["lazy"], knobs["adder_stages"] or 1)
+    assert isinstance(field, BinaryField)
+    return Adder(field)
+
+
+def _binary(field: Field, asked: str, works: str) -> BinaryField:
+    """The field, for hardware that relies on squaring being linear."""
+    if not isinstance(field, BinaryField):
+        raise InfeasibleError(f"{asked} is for GF(2^m), and the field is prime. {works} works")
+    return field
+
+
+def _check_lazy(knobs: Knobs) -> None:
+    """Raise `InfeasibleError` if a host would meet values that are not fully reduced."""
+    for name, value in (("partition", "multiplier"), ("host_port", True)):
+        if knobs[name] == value:
+            raise InfeasibleError(
+                f"lazy=true has values a bit longer than the host's, and {name}={spell(value)}"
+                " shares them with it. lazy=false works"
+            )
 
 
 def _check_register_file(knobs: Knobs) -> None:

@@ -25,7 +25,8 @@ class Bus:
 class Machine:
     """The hardware that a program is compiled for.
 
-    `units` has the unit of each of the timing's pools. `control` says where words come from.
+    `field` is the representation in which it holds values. `units` has the unit of each of the
+    timing's pools. `control` says where words come from.
     """
 
     field: Field
@@ -55,9 +56,9 @@ class Machine:
 
     def latching(self, pool: str) -> Latching:
         timing = self.timing
-        combinational = next(each.combinational for each in timing.pools if each.name == pool)
-        latch_cycles = 0 if combinational else timing.latch_cycles
-        ram = timing.ram is not None
+        found = next(each for each in timing.pools if each.name == pool)
+        latch_cycles = 0 if found.combinational else timing.latch_cycles
+        ram = timing.latches_at_ram(found)
         return Latching(inputs=ram or latch_cycles >= 1, output=ram or latch_cycles >= 2)
 
 
@@ -72,5 +73,7 @@ def assign_pools(stock: Iterable[tuple[str, int, Unit]], mac: bool) -> tuple[Poo
         # Registers that no operation needs are better left to the RAM itself.
         spares = unit.spares if set(kinds) & set(unit.spares.reclaimed_by) else NO_SPARES
         reading = unit.reads_in_place, unit.streams_operands
-        pools.append(Pool(name, count, cycles, unit.pipeline_cycles, *reading, spares))
+        pools.append(
+            Pool(name, count, cycles, unit.pipeline_cycles, *reading, spares, unit.is_pipeline)
+        )
     return tuple(pools)

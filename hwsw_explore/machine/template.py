@@ -126,9 +126,11 @@ def make_template(timing: Timing, shape: Shape) -> Template:
     unload = latch_cycles // 2
     load = timing.operand_stages + latch_cycles - unload
 
+    # Units without latches compute in the cycle of their reads, and in that of their write.
+    shared = int(not timing.latches_at_ram(pool))
     if ram:
         reads = _accesses(begin, read_count, ram.read_ports, ram.access_cycles)
-        first_compute = (reads[:2] if pool.streams else reads)[-1].end + load
+        first_compute = (reads[:2] if pool.streams else reads)[-1].end + load - shared
     else:
         reads = [Span(begin, begin + 1)] * read_count
         first_compute = begin + load
@@ -146,7 +148,7 @@ def make_template(timing: Timing, shape: Shape) -> Template:
         finished = reads[-1].end
     unloaded = finished + pool.pipeline + unload + timing.result_stages
     if ram:
-        writes = _accesses(unloaded, len(shape), ram.write_ports, ram.access_cycles)
+        writes = _accesses(unloaded - shared, len(shape), ram.write_ports, ram.access_cycles)
     else:
         writes = [Span(unloaded - 1, unloaded)] * len(shape)
 

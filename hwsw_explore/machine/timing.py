@@ -36,7 +36,8 @@ class Pool:
 
     Each result comes `pipeline` cycles later still, while the unit is free for the next. Units that
     read `in_place` need their operands in the registers until their last compute cycle.
-    `streams` and `spares` are the unit's, the latter only if the pool's operations reclaim them.
+    `streams`, `spares` and `is_pipeline` are the unit's. It has its spares only if the pool's
+    operations reclaim them.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Pool:
     in_place: bool = False
     streams: bool = False
     spares: Spares = NO_SPARES
+    is_pipeline: bool = False
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -131,6 +133,18 @@ class Timing:
         if not self.pipeline:
             return 0
         return 1 + fetches * (1 + self.shortest_block) + DECODE_STAGES + GUARD_STAGES
+
+    def latches_at_ram(self, pool: Pool) -> bool:
+        """Whether a pool's units need latches, to take operands from a RAM and hand results to it.
+
+        A pipeline does without, if the RAM is as quick as registers and serves a whole instruction
+        at once.
+        """
+        if not self.ram or not pool.is_pipeline:
+            return self.ram is not None
+        operands = max(kind.arity for kind in pool.kinds)
+        bundles = self.blocking and Kind.MUL in pool.kinds
+        return bundles or self.ram.access_cycles > 1 or self.ram.read_ports < operands
 
     def offers(self, kind: Kind) -> bool:
         return any(kind in pool.kinds for pool in self.pools)
@@ -251,7 +265,8 @@ declare(
 def _usual_latch_cycles(knobs: Knobs) -> int:
     """Latches take a multiplier's loading and reduction off its loop. A RAM's units have them."""
     in_ram = knobs["storage"] == "ram" and knobs["partition"] != "multiplier"
-    serial = takes(knobs["multiplier_kind"], "digit")
+    kind = knobs["multiplier_kind"]
+    serial = takes(kind, "digit") and not takes(kind, "stages")
     long = serial and cycles_for(knobs["curve"].field.bits, knobs["digit"]) >= _LONG_PRODUCT
     return max(knobs["pipeline"] - 1, 0) if long and not in_ram else 0
 

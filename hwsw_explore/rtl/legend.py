@@ -30,7 +30,7 @@ def legend(design: Coprocessor) -> dict[str, str]:
     notes = dict(_PURPOSES)
     for unit in design.datapath.units:
         kinds = ", ".join(map(str, unit.kinds))
-        notes[unit.name] = f"An arithmetic unit in GF(2^{design.machine.field.bits}): {kinds}."
+        notes[unit.name] = f"An arithmetic unit in {design.machine.field.label}: {kinds}."
         notes[f"{unit.name} control"] = f"Decodes slot {unit.slot} and times {unit.name}."
         notes[f"{unit.name} operands"] = f"The multiplexers from the registers to {unit.name}."
     storage = "RAM" if design.machine.timing.ram else "registers"

@@ -92,7 +92,9 @@ class PipelinedRegisters(RegisterStorage):
         for choice, register in self.operands.items():
             register.connect(value=self._add_operand(register.line, register.name, choice, results))
 
-        spread = core.add("host access", Spread(self.m, self.bus_width), data=self.slave["data"])
+        spread = core.add(
+            "host access", Spread(self.window_bits, self.bus_width), data=self.slave["data"]
+        )
         for number, register in self.registers.items():
             writers = [
                 (lines[number], result)

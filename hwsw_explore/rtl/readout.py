@@ -306,7 +306,7 @@ def _add_guards(
 ) -> list[Driver]:
     """Returns the guards' flags in the order of the status's bits, from bit 1 up."""
     guards = design.schedule.program.guards()
-    test = ZeroTest(design.machine.field.bits, staged=design.machine.timing.pipeline > 0)
+    test = ZeroTest(design.machine.field.register_bits, staged=design.machine.timing.pipeline > 0)
     causes = design.schedule.program.causes()
     invalid = 1 + guards.index(INVALID) if INVALID in guards else None
     flags = core.add(

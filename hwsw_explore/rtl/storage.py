@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pyrtl import Const, Register, WireVector, select
+from pyrtl import Const, Register, WireVector, concat, select
 
 from hwsw_explore.compile.address_map import AddressWindow
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import OperandWiring
 from hwsw_explore.compile.word_format import OPERAND_LETTERS
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
-from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, update
+from hwsw_explore.rtl.host_access import ChunkedComponent, Patch, Spread, chunks, update
 from hwsw_explore.rtl.logic import any_of, equals, index_bits
 from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, arbitrate, decode, multiplex
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
@@ -29,22 +29,31 @@ Readers = Mapping[int, list[tuple[Driver, Driver]]]
 class ElementRegister(ChunkedComponent):
     """A register that takes `value`: a chunk through one of its `windows`, or all if enabled.
 
-    It has an enable only if a unit has it as a target.
+    It has an enable only if a unit has it as a target. Its `headroom` is further bits that no
+    window has. They go with the last chunk.
     """
 
     windows: int
     is_target: bool
+    headroom: int = 0
 
     def inputs(self) -> Widths:
         strobes = [self.chunks] * self.windows
-        return {"value": self.bits, "enable": int(self.is_target), "strobes": strobes}
+        return {
+            "value": self.bits + self.headroom,
+            "enable": int(self.is_target),
+            "strobes": strobes,
+        }
 
     def build(
         self, name: str, value: WireVector, enable: WireVector | None, strobes: list[WireVector]
     ) -> Outputs:
-        register = Register(self.bits, name)
+        register = Register(len(value), name)
         if strobes:
-            register.next <<= update(register, value, enable, any_of(strobes), self.bus_width)
+            lines = any_of(strobes)
+            if chunks(len(value), self.bus_width) > self.chunks:
+                lines = concat(lines[-1], lines)
+            register.next <<= update(register, value, enable, lines, self.bus_width)
         else:
             register.next <<= register if enable is None else select(enable, value, register)
         return {"out": register}
@@ -90,7 +99,8 @@ class Storage(ABC):
     def __init__(self, core: Composition, design: Coprocessor, slave: Instance) -> None:
         self.core, self.design, self.slave = core, design, slave
         self.timing = design.machine.timing
-        self.m, self.bus_width = design.machine.field.bits, design.address_map.width
+        self.m, self.window_bits = design.machine.field.register_bits, design.machine.field.bits
+        self.bus_width = design.address_map.width
         self.windows = [each for each in design.address_map.windows if each.register is not None]
 
     @abstractmethod
@@ -137,7 +147,9 @@ class RegisterStorage(Storage):
 
     def add_writes(self, units: Sequence[ControlledUnit], results: Sequence[Driver]) -> Driver:
         core = self.core
-        spread = core.add("host access", Spread(self.m, self.bus_width), data=self.slave["data"])
+        spread = core.add(
+            "host access", Spread(self.window_bits, self.bus_width), data=self.slave["data"]
+        )
         lines: dict[int, list[Driver]] = {number: [] for number in self.registers}
         # The host comes first, which is the choice when no unit writes.
         values: dict[int, list[Driver]] = {
@@ -172,7 +184,11 @@ class RegisterStorage(Storage):
             number: self.core.add(
                 "registers",
                 ElementRegister(
-                    self.m, self.bus_width, len(self.strobes[number]), number in targets
+                    self.window_bits,
+                    self.bus_width,
+                    len(self.strobes[number]),
+                    number in targets,
+                    self.m - self.window_bits,
                 ),
                 f"r{number}",
                 strobes=self.strobes[number],
@@ -330,7 +346,7 @@ class RamStorage(Storage):
         core, slave = self.core, self.slave
         strobes: list[Driver] = [slave[f"writes {w.name}"] for w in self.windows if w.writable]
         writes, _ = arbitrate(core, "host access", strobes, "host_writes_element")
-        patch = Patch(self.m, self.bus_width)
+        patch = Patch(self.window_bits, self.bus_width)
         patched = core.add(
             "host access", patch, old=element, lines=slave["chunk lines"], data=slave["pin data"]
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.ir.graph import Kind, Temp, atoms
+from hwsw_explore.ir.graph import Temp, atoms
 from hwsw_explore.schedule.overlap import place_overlapped
 from hwsw_explore.schedule.placing import place_forwards
 from hwsw_explore.schedule.problem import Placement, Problem
@@ -94,7 +94,7 @@ def _check_units(problem: Problem) -> None:
     demand = Counter(
         (op.step, timing.pool_for(op.kind))
         for op in block.ops
-        if op.kind is not Kind.ADD
+        if not op.kind.is_additive
         and not any(
             isinstance(atom, Temp) and block.ops[atom.index].step == op.step
             for operand in op.operands

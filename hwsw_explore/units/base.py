@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pyrtl import WireVector
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.ir.semantics import compute
@@ -86,6 +87,14 @@ class Unit(ABC):
 
     field: Field
 
+    #: The fields that it can be built for.
+    field_type: ClassVar[type[Field]] = BinaryField
+
+    @property
+    def representation(self) -> Field:
+        """The field in the form in which its operands and results are held."""
+        return self.field
+
     @property
     @abstractmethod
     def operations(self) -> tuple[Kind, ...]:
@@ -95,6 +104,11 @@ class Unit(ABC):
     def pipeline_cycles(self) -> int:
         """The extra latency of each result, during which the unit takes its next operation."""
         return 0
+
+    @property
+    def is_pipeline(self) -> bool:
+        """Whether it has registers of its own at both ends, and so needs no latches at a RAM."""
+        return False
 
     @property
     def reads_in_place(self) -> bool:
@@ -126,9 +140,10 @@ class Unit(ABC):
         """The result that the hardware must give, computed on plain integers.
 
         It is the field's own operation, and owes nothing to `build`. Inverting zero raises
-        `ZeroDivisionError`: there the hardware may give any value.
+        `ZeroDivisionError`: there the hardware may give any value. A lazy multiplier's result
+        may differ by the prime.
         """
-        return compute(self.field, kind, operands)
+        return compute(self.representation, kind, operands)
 
     @abstractmethod
     def compute_cycles(self, kind: Kind) -> int:

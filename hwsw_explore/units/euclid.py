@@ -61,7 +61,7 @@ class UnrolledInverter(IterativeUnit):
 
 
 def check_inverter_digit(field: BinaryField, steps_per_cycle: int) -> None:
-    check_range("inverter_digit", steps_per_cycle, 2 * field.m - 1, field.m)
+    check_range("inverter_digit", steps_per_cycle, 2 * field.m - 1, field)
 
 
 def cell(

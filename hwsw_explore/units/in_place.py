@@ -39,7 +39,7 @@ class InPlaceMultiplier(Unit):
     reads_in_place = True
 
     def __post_init__(self) -> None:
-        check_range("digit", self.digit, self.field.m, self.field.m)
+        check_range("digit", self.digit, self.field.m, self.field)
 
     def cells(self, kinds: Collection[Operation]) -> int:
         return self.field.m * (1 if set(kinds) == {Kind.ADD} else self.digit)

@@ -10,6 +10,7 @@ from operator import or_
 from pyrtl import Const, Register, WireVector, select
 
 from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
@@ -129,7 +130,7 @@ def cycles_for(steps: int, steps_per_cycle: int) -> int:
     return -(-steps // steps_per_cycle)
 
 
-def check_range(knob: str, value: int | None, most: int, m: int) -> None:
+def check_range(knob: str, value: int | None, most: int, field: Field) -> None:
     """Raise `InfeasibleError` unless the knob's value is from 1 to `most`."""
     if value is None or not 1 <= value <= most:
-        raise InfeasibleError(f"{knob}={value} does not fit GF(2^{m}). Accepted: 1 to {most}")
+        raise InfeasibleError(f"{knob}={value} does not fit {field.label}. Accepted: 1 to {most}")

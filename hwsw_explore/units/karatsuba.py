@@ -7,7 +7,6 @@ from pyrtl import WireVector
 
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind, Operation
-from hwsw_explore.knobs import Count, Hardware, Redoes, declare
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.iterative import in_mode
 from hwsw_explore.units.wires import (
@@ -23,17 +22,6 @@ from hwsw_explore.units.wires import (
 
 #: Below this width, halving again costs more look-up tables than it saves.
 SCHOOLBOOK_BITS = 24
-
-
-declare(
-    "stages",
-    "Pipeline depth of a karatsuba",
-    Count(1, 16),
-    1,
-    after="latch_overlap",
-    part=Hardware.UNITS,
-    redoes=Redoes.UNIT,
-)
 
 
 @dataclass(frozen=True)

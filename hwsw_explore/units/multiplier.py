@@ -1,4 +1,4 @@
-"""The base class of the digit-serial multipliers."""
+"""The knobs that size a multiplier, and the base class of the digit-serial ones over GF(2^m)."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,11 +6,22 @@ from typing import ClassVar
 
 from pyrtl import WireVector
 
+from hwsw_explore.algebra.prime_field import MAX_PRIME_BITS
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.knobs import Count, Derived, Hardware, Knobs, Redoes, declare
 from hwsw_explore.units.base import Controls
 from hwsw_explore.units.iterative import IterativeUnit, check_range, cycles_for, in_mode
 from hwsw_explore.units.wires import gate, zeros
+
+
+def by_field(binary: int, prime: int) -> Derived:
+    """A default that depends on the kind of field alone."""
+    return Derived(
+        f"{binary}, or {prime} in a prime field",
+        ("curve",),
+        lambda knobs: binary if knobs["curve"].field.characteristic == 2 else prime,
+        pinned=True,
+    )
 
 
 def _narrowest_digits(knobs: Knobs) -> list[int]:
@@ -21,15 +32,40 @@ def _narrowest_digits(knobs: Knobs) -> list[int]:
 
 declare(
     "digit",
-    "Bits that a multiplier takes per cycle, up to m",
+    "Bits that a multiplier takes per cycle, up to an element's",
     Count(1, 2048),
-    Derived("16, or m", ("curve",), lambda knobs: min(16, knobs["curve"].field.bits), pinned=True),
+    Derived(
+        "16, or all", ("curve",), lambda knobs: min(16, knobs["curve"].field.bits), pinned=True
+    ),
     after="multipliers",
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
     title="digit (bits)",
     worth_trying=_narrowest_digits,
     steps=lambda knobs: cycles_for(knobs["curve"].field.bits, knobs["digit"]),
+)
+declare(
+    "limb",
+    "Bits of the other factor in each cycle, in a prime field",
+    Count(1, MAX_PRIME_BITS),
+    Derived(
+        "all of them", ("curve",), lambda knobs: min(knobs["curve"].field.bits, MAX_PRIME_BITS)
+    ),
+    after="digit",
+    part=Hardware.UNITS,
+    redoes=Redoes.UNIT,
+    title="limb (bits)",
+    worth_trying=_narrowest_digits,
+    steps=lambda knobs: cycles_for(knobs["curve"].field.bits, knobs["limb"]),
+)
+declare(
+    "stages",
+    "Pipeline depth of a karatsuba, montgomery or solinas multiplier",
+    Count(1, 16),
+    by_field(binary=1, prime=4),
+    after="latch_overlap",
+    part=Hardware.UNITS,
+    redoes=Redoes.UNIT,
 )
 
 
@@ -42,7 +78,7 @@ class DigitSerialMultiplier(IterativeUnit):
     operations: ClassVar[tuple[Kind, ...]] = (Kind.MUL, Kind.MAC)
 
     def __post_init__(self) -> None:
-        check_range("digit", self.digit, self.field.bits, self.field.bits)
+        check_range("digit", self.digit, self.field.bits, self.field)
 
     @property
     def digits(self) -> int:

@@ -3,13 +3,16 @@
 from dataclasses import fields
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any, cast
+from typing import Any
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.knobs import Hardware, Knobs, OneOf, Redoes, Requirement, declare
+from hwsw_explore.knobs import Derived, Hardware, Knobs, OneOf, Redoes, Requirement, Switch, declare
 from hwsw_explore.units.base import Unit
+from hwsw_explore.units.prime.multiplier import ModularMultiplier
+from hwsw_explore.units.prime.solinas import has_special_form
 
 # Each is "module:class" within this package. The class's fields are named after its knobs.
 MULTIPLIER_KINDS = {
@@ -20,6 +23,8 @@ MULTIPLIER_KINDS = {
     "umi1": "umi1:Umi1",
     "umi2": "umi2:Umi2",
     "umi2-alu": "umi2_alu:Umi2Alu",
+    "montgomery": "prime.montgomery:MontgomeryMultiplier",
+    "solinas": "prime.solinas:SolinasMultiplier",
 }
 INVERTER_KINDS = {
     "left-shift": "left_shift:LeftShiftInverter",
@@ -31,13 +36,11 @@ _CLASSES: dict[str, type[Unit]] = {
     kind: resolve_name(f"{__package__}.{where}")
     for kind, where in (MULTIPLIER_KINDS | INVERTER_KINDS).items()
 }
-
+_NOT_KNOBS = {"field", "divides", "dsp"}
 
 #: The knobs that some kind takes, as a field of its class.
 PARAMETERS = tuple(
-    sorted(
-        {each.name for unit in _CLASSES.values() for each in fields(unit)} - {"field", "divides"}
-    )
+    sorted({each.name for unit in _CLASSES.values() for each in fields(unit)} - _NOT_KNOBS)
 )
 HAS_INVERTERS = Requirement(
     "inverters or dividers above 0",
@@ -48,6 +51,17 @@ HAS_INVERTERS = Requirement(
 
 def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> Unit:
     """A unit of this kind. It gets the knobs that it takes, and the others are ignored."""
+    if kind not in kinds_for(field):
+        if kind in INVERTER_KINDS:
+            raise InfeasibleError(
+                "inverters and dividers are for GF(2^m), and in a prime field the multiplier"
+                " inverts. inverters=0 dividers=0 works"
+            )
+        accepted = ", ".join(each for each in kinds_for(field) if each in MULTIPLIER_KINDS)
+        raise InfeasibleError(
+            f"multiplier_kind={kind} is for another kind of field than {field.label}."
+            f" Accepted: {accepted}"
+        )
     if divides and not takes(kind, "divides"):
         dividing = ", ".join(each for each in INVERTER_KINDS if takes(each, "divides"))
         raise InfeasibleError(
@@ -57,6 +71,11 @@ def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> U
     return _CLASSES[kind](field, **{name: offered[name] for name in offered if takes(kind, name)})
 
 
+def kinds_for(field: Field) -> list[str]:
+    """The kinds of multiplier and inverter that can be built for a field."""
+    return [kind for kind, unit in _CLASSES.items() if isinstance(field, unit.field_type)]
+
+
 @cache
 def takes(kind: str, parameter: str) -> bool:
     return any(each.name == parameter for each in fields(_CLASSES[kind]))
@@ -64,7 +83,24 @@ def takes(kind: str, parameter: str) -> bool:
 
 def adds(multiplier_kind: str) -> bool:
     """Whether these multipliers do the additions too, so that a machine has no adder."""
-    return Kind.ADD in cast(tuple[Kind, ...], _CLASSES[multiplier_kind].operations)
+    operations = _CLASSES[multiplier_kind].operations
+    return isinstance(operations, tuple) and Kind.ADD in operations
+
+
+def _usual_multiplier(knobs: Knobs) -> str:
+    if not isinstance(field := knobs["curve"].field, PrimeField):
+        return "lsd"
+    return "solinas" if has_special_form(field) else "montgomery"
+
+
+def _usually_lazy(knobs: Knobs) -> bool:
+    """Whether lazy reduction is free: it adds no digit, and no host works on the values."""
+    unit, bits = _CLASSES[knobs["multiplier_kind"]], knobs["curve"].field.bits
+    if not issubclass(unit, ModularMultiplier):
+        return False
+    if knobs["partition"] == "multiplier" or knobs.get("host_port"):
+        return False
+    return unit.digits_of(bits, knobs["digit"], True) == unit.digits_of(bits, knobs["digit"], False)
 
 
 def _unused_parameters(knobs: Knobs) -> dict[str, str]:
@@ -89,12 +125,31 @@ def _kinds_that_take(parameter: str) -> str:
 
 declare(
     "multiplier_kind",
-    "Low or high digit first, without operand registers, full width, or with an inverter (UMI)",
+    "Low or high digit first, without operand registers, full width, with an inverter (UMI);"
+    " for any prime, or one of special form",
     OneOf(MULTIPLIER_KINDS),
-    "lsd",
-    after="digit",
+    Derived(
+        "lsd; for a prime solinas if it can, else montgomery",
+        ("curve",),
+        _usual_multiplier,
+        pinned=True,
+    ),
+    after="limb",
     part=Hardware.UNITS,
     disables=_unused_parameters,
+    redoes=Redoes.UNIT,
+)
+declare(
+    "lazy",
+    "Values are kept below 2p, which saves a product's last subtraction",
+    Switch(),
+    Derived(
+        "true if that takes no further digit",
+        ("curve", "multiplier_kind", "digit", "partition"),
+        _usually_lazy,
+    ),
+    after="stages",
+    part=Hardware.UNITS,
     redoes=Redoes.UNIT,
 )
 declare(

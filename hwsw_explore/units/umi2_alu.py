@@ -41,7 +41,7 @@ class Umi2Alu(Unit):
     spares = Spares(2, (Kind.INV,))
 
     def __post_init__(self) -> None:
-        check_range("digit", self.digit, self.field.m, self.field.m)
+        check_range("digit", self.digit, self.field.m, self.field)
 
     def cells(self, kinds: Collection[Operation]) -> int:
         # To invert, each cell needs a multiplexer too.

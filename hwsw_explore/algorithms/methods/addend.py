@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.formula_set import Point, Role
 from hwsw_explore.algorithms.methods.base import Arithmetic, Names, assign, read
 from hwsw_explore.ir.builder import Builder
@@ -15,14 +16,23 @@ NEGATION = Origin(target="negate")
 class Addend:
     """The state that holds the base point, and the formula that adds it.
 
-    `start` is the prologue, which also sets the running total Q to the base point. `differences`
-    has what negation adds to each coordinate that it changes.
+    `start` is the prologue, which also sets the running total Q to the base point. For each
+    coordinate that negation changes, `sums` has the sum of its values in P and in -P.
     """
 
     names: Names
     role: Role
     start: Block
-    differences: Mapping[str, Value]
+    sums: Mapping[str, Value]
+
+    def negated(
+        self, arithmetic: Arithmetic, builder: Builder, when: int | None = None
+    ) -> dict[str, Value]:
+        """Emit the coordinates that differ in -P. With `when`, only if the select bit is that."""
+        return {
+            name: arithmetic.reflect(builder, Input(name), total, when)
+            for name, total in self.sums.items()
+        }
 
     def add(self, arithmetic: Arithmetic, builder: Builder, changed: Mapping[str, Value]) -> Point:
         """Emit Q plus the addend, with the `changed` coordinates in place of its own."""
@@ -38,33 +48,36 @@ def base_addend(arithmetic: Arithmetic, signed: bool) -> Addend:
     start = Builder()
     (lifted,) = arithmetic.apply(start, Role.FROM_AFFINE, read(arithmetic.base))
     initial = assign(arithmetic.point("Q"), lifted) | ({} if mixed else assign(names, lifted))
-    differences = _sign_differences(arithmetic, names, mixed, start) if signed else {}
-    for name, difference in differences.items():
-        if isinstance(difference, Temp):
-            initial[f"flip_{name}"] = difference
-            differences[name] = Input(f"flip_{name}")
+    sums = _sign_sums(arithmetic, names, mixed, start) if signed else {}
+    for name, total in sums.items():
+        if isinstance(total, Temp):
+            initial[f"flip_{name}"] = total
+            sums[name] = Input(f"flip_{name}")
     role = Role.MIXED_ADD if mixed else Role.ADD
-    return Addend(names, role, start.finish("start", initial), differences)
+    return Addend(names, role, start.finish("start", initial), sums)
 
 
-def _sign_differences(
+def _sign_sums(
     arithmetic: Arithmetic, addend: Names, mixed: bool, start: Builder
 ) -> dict[str, Value]:
-    """The difference between -P and P in each coordinate of the addend.
+    """The sum of P and -P in each coordinate of the addend in which they may differ.
 
     Operations that compute one are added to `start`.
     """
     affine = read(arithmetic.base)
     start.origin = NEGATION
-    offsets = start.inline(arithmetic.simplify(_negation_offsets(arithmetic)), {})
-    differences = {name: value for name, value in offsets.items() if value != ZERO}
+    sums: dict[str, Value] = {arithmetic.base[-1]: ZERO}
+    if arithmetic.curve.form is CurveForm.BINARY:
+        offsets = start.inline(arithmetic.simplify(_negation_offsets(arithmetic)), {})
+        sums = {name: value for name, value in offsets.items() if value != ZERO}
     if mixed:
-        return differences
+        return sums
     (lifted,) = arithmetic.apply(start, Role.FROM_AFFINE, affine)
     if lifted[: len(affine)] == affine and not any(map(_varies, lifted[len(affine) :])):
-        return differences
+        return sums
     negated: Point = tuple(
-        start.emit(Kind.ADD, Input(name), offsets.get(name, ZERO)) for name in arithmetic.base
+        arithmetic.reflect(start, Input(name), sums[name]) if name in sums else Input(name)
+        for name in arithmetic.base
     )
     (opposite,) = arithmetic.apply(start, Role.FROM_AFFINE, negated)
     return {

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.graph import Block, Input, Value
+from hwsw_explore.ir.builder import Builder, select
+from hwsw_explore.ir.graph import IDENTITY, ZERO, Block, Input, Kind, Value
 from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
 from hwsw_explore.ir.passes.fold import fold_constants
 from hwsw_explore.ir.passes.guards import guard_inversions
@@ -19,6 +19,8 @@ from hwsw_explore.ir.program import Digit, Program
 from hwsw_explore.knobs import Knobs, OneOf, declare
 
 Names = tuple[str, ...]
+
+_NO_Y = "the result has order 2, or an addition met two points that its formula does not cover"
 
 
 class Output(StrEnum):
@@ -68,6 +70,24 @@ class Arithmetic:
         builder = Builder()
         (result,) = self.apply(builder, role, *map(read, arguments))
         return builder.finish(name, assign(target, result))
+
+    def reflect(
+        self, builder: Builder, value: Value, total: Value, when: int | None = None
+    ) -> Value:
+        """Emit `total` - `value`, or `value` itself if the select bit is not `when`."""
+
+        def either(usual: Value, reflected: Value) -> Value:
+            if when is None:
+                return reflected
+            return select(usual, reflected) if when else select(reflected, usual)
+
+        if self.curve.field.characteristic == 2:
+            return builder.emit(Kind.ADD, value, either(ZERO, total))
+        return builder.emit(Kind.SUB, either(value, total), either(ZERO, value))
+
+    @property
+    def subtraction(self) -> Kind:
+        return Kind.ADD if self.curve.field.characteristic == 2 else Kind.SUB
 
     def simplify(self, block: Block) -> Block:
         return remove_dead_code(fold_constants(block, self.curve.field, dict(self.fixed)))
@@ -176,6 +196,8 @@ def double_and_add(
     total = arithmetic.point("Q")
     affine = (*total, *arithmetic.base)[: len(arithmetic.base)]
     to_affine = arithmetic.block("finish", Role.TO_AFFINE, affine, total)
+    if _tells_the_identity(arithmetic.formulas):
+        to_affine = _reporting_identity(to_affine, total)
     body: Mapping[str, Block] = {block.name: block for row in rows for block in row}
     program = Program(
         inputs=arithmetic.base,
@@ -186,6 +208,27 @@ def double_and_add(
         epilogue=Block("finish") if projective else to_affine,
     )
     return Recipe(program, to_affine if projective else None)
+
+
+def _tells_the_identity(formulas: FormulaSet) -> bool:
+    """Whether a result with Z = 0 is the identity, unless Y = 0 too.
+
+    In homogeneous coordinates, polynomials that add generic points give any sum rightly, or else
+    (0, 0, 0), which no later formula leaves. Complete ones never give that on a curve of odd order.
+    """
+    if formulas.form is CurveForm.BINARY or not formulas.is_homogeneous:
+        return False
+    blocks = {role: formula.block for role, formula in formulas.by_role.items()}
+    inverted = [op.operands for op in blocks.pop(Role.TO_AFFINE).ops if op.kind is Kind.INV]
+    z = Input(formulas.by_role[Role.TO_AFFINE].arguments[0][-1])
+    return {*inverted} == {(z,)} and not any(block.counts()[Kind.INV] for block in blocks.values())
+
+
+def _reporting_identity(to_affine: Block, total: Names) -> Block:
+    builder = Builder()
+    builder.test(Input(total[1]), _NO_Y)
+    outputs = builder.inline(guard_inversions(to_affine, IDENTITY), {})
+    return builder.finish(to_affine.name, outputs)
 
 
 declare(

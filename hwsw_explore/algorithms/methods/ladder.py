@@ -2,10 +2,15 @@
 
 from dataclasses import replace
 
-from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role
 from hwsw_explore.algorithms.methods.base import Arithmetic, Names, Recipe, assign, read
-from hwsw_explore.algorithms.methods.ladder_identity import identity, is_complete, takes_identity
+from hwsw_explore.algorithms.methods.ladder_identity import (
+    identity,
+    is_complete,
+    takes_identity,
+    zero_at_order_2,
+)
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.ir.builder import Builder, select
 from hwsw_explore.ir.graph import IDENTITY, ONE, ZERO, Block, Kind, Op, Origin, Select, Temp, Value
@@ -119,7 +124,7 @@ def _complete_recovery(
     """
     formulas, builder = arithmetic.formulas, Builder(Origin(target="recover"))
     x, y = read(arithmetic.base)
-    builder.test(x, _ORDER_2)
+    builder.test((x, y)[zero_at_order_2(arithmetic.curve)], _ORDER_2)
     builder.test(smaller[formulas.coordinates.index(formulas.denominators[0])], IDENTITY)
     formula = formulas.by_role[Role.LADDER_RECOVER]
     formula = replace(formula, block=remove_dead_code(formula.block))
@@ -131,8 +136,12 @@ def _complete_recovery(
             one_or_zero = builder.emit(Kind.MUL, op.operands[0], Temp(index))
             generic = builder.emit(Kind.MUL, generic, one_or_zero)
     chosen = []
-    for usual, opposite in zip(point, (x, builder.emit(Kind.ADD, x, y)), strict=True):
-        change = builder.emit(Kind.MUL, generic, builder.emit(Kind.ADD, usual, opposite))
+    minus_y = builder.emit(
+        arithmetic.subtraction, x if formulas.form is CurveForm.BINARY else ZERO, y
+    )
+    for usual, opposite in zip(point, (x, minus_y), strict=True):
+        difference = builder.emit(arithmetic.subtraction, usual, opposite)
+        change = builder.emit(Kind.MUL, generic, difference)
         chosen.append(builder.emit(Kind.ADD, change, opposite))
     return builder.finish("finish", assign(target, chosen)).without_steps()
 

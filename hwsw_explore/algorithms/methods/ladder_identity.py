@@ -4,15 +4,16 @@ import random
 from functools import lru_cache
 from itertools import chain
 
-from hwsw_explore.algebra.curve import Curve
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role, constant_values
-from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind, Literal, Temp, Value
+from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind, Literal, Parameter, Temp, Value
 from hwsw_explore.ir.interpreter import run_block
 
-# The step of Lopez and Dahab 1999. It is right for any two points, the identity included.
-_COMPLETE_SET = "montgomery-ladder"
+# The steps of Lopez and Dahab 1999 and of Montgomery 1987. They are right for any two points, the
+# identity included.
+_COMPLETE_SETS = {CurveForm.BINARY: "montgomery-ladder", CurveForm.MONTGOMERY: "xz-ladder"}
 # Two different formulae agree on one random input with a probability near 2^-m.
 _MIN_TRIALS, _TRIAL_BITS = 3, 96
 _HIGHEST_POWER_OF_X = 4
@@ -21,6 +22,11 @@ _HIGHEST_POWER_OF_X = 4
 def identity(formulas: FormulaSet) -> tuple[Literal, ...]:
     """The point at infinity, which has zero denominators."""
     return tuple(ZERO if name in formulas.denominators else ONE for name in formulas.coordinates)
+
+
+def zero_at_order_2(curve: Curve) -> int:
+    """The affine coordinate that is zero in just the points of order 2: 0 for x, and 1 for y."""
+    return int(curve.form is not CurveForm.BINARY)
 
 
 @lru_cache(maxsize=64)
@@ -56,17 +62,26 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
     """Whether the ladder is complete for x != 0, apart from y-recovery next to the identity.
 
     That holds if the start and the step equal the complete ones up to factors of x, and if the
-    recovery inverts nothing but products of x and the two denominators.
+    recovery inverts nothing but products of the two denominators, and of what is zero at order 2.
     """
-    model = load_formulas(_COMPLETE_SET)
+    if curve.form not in _COMPLETE_SETS:
+        return False
+    model = load_formulas(_COMPLETE_SETS[curve.form])
     if (formulas.genus, len(formulas.coordinates), len(formulas.denominators)) != (1, 2, 1):
         return False
     recovery = formulas.by_role[Role.LADDER_RECOVER]
     z = formulas.coordinates.index(formulas.denominators[0])
-    smaller, larger, (x, _) = recovery.arguments
+    smaller, larger, base_names = recovery.arguments
+    allowed = Input(base_names[zero_at_order_2(curve)])
     inverted = [op.operands[0] for op in recovery.block.ops if op.kind is Kind.INV]
-    factors = set().union(*(_factors(recovery.block, value) for value in inverted)) | {Input(x)}
-    if factors != {Input(x), Input(smaller[z]), Input(larger[z])}:
+    factors = set().union(*(_factors(recovery.block, value) for value in inverted))
+    constants = constant_values(formulas, curve)
+    units = {
+        Parameter(name)
+        for name, value in constants.items()
+        if value and formulas.form is not CurveForm.BINARY
+    }
+    if factors - units | {allowed} != {allowed, Input(smaller[z]), Input(larger[z])}:
         return False
 
     field, rng = curve.field, random.Random(0)

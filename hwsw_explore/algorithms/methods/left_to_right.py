@@ -3,8 +3,7 @@
 from hwsw_explore.algorithms.formula_set import Role
 from hwsw_explore.algorithms.methods.addend import NEGATION, base_addend
 from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Recipe, assign, double_and_add
-from hwsw_explore.ir.builder import Builder, select
-from hwsw_explore.ir.graph import ZERO, Input, Kind, Value
+from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.program import Digit
 
 
@@ -20,10 +19,7 @@ class Binary(Method):
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         addend, total = base_addend(arithmetic, self.signed), arithmetic.point("Q")
         add = Builder(NEGATION)
-        changed: dict[str, Value] = {
-            name: add.emit(Kind.ADD, Input(name), select(ZERO, difference))
-            for name, difference in addend.differences.items()
-        }
+        changed = addend.negated(arithmetic, add, when=1)
         result = addend.add(arithmetic, add, changed)
         double = arithmetic.block("double", Role.DOUBLE, total, total)
         rows = [[double], [double, add.finish("add", assign(total, result) | changed)]]

@@ -7,7 +7,7 @@ from hwsw_explore.algorithms.methods.addend import NEGATION, Addend, base_addend
 from hwsw_explore.algorithms.methods.base import Arithmetic, Recipe, assign, double_and_add, read
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.ir.builder import Builder, select
-from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind
+from hwsw_explore.ir.graph import ONE, Block
 
 
 class SignedWindow(RegularMethod):
@@ -30,11 +30,7 @@ class SignedWindow(RegularMethod):
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         addend, total = base_addend(arithmetic, signed=True), arithmetic.point("Q")
         add = Builder(NEGATION)
-        signed = {
-            name: add.emit(Kind.ADD, Input(name), select(difference, ZERO))
-            for name, difference in addend.differences.items()
-        }
-        result = addend.add(arithmetic, add, signed)
+        result = addend.add(arithmetic, add, addend.negated(arithmetic, add, when=0))
         double = arithmetic.block("double", Role.DOUBLE, total, total)
         rows = [[double, add.finish("add", assign(total, result))]]
         recipe = double_and_add(arithmetic, projective, addend.start, rows)
@@ -49,11 +45,7 @@ class SignedWindow(RegularMethod):
 def _subtraction_if_even(arithmetic: Arithmetic, addend: Addend) -> Block:
     """The block that gives Q - P if the select bit is clear, else Q. It always subtracts."""
     total, builder = arithmetic.point("Q"), Builder(NEGATION)
-    negated = {
-        name: builder.emit(Kind.ADD, Input(name), difference)
-        for name, difference in addend.differences.items()
-    }
-    less = addend.add(arithmetic, builder, negated)
+    less = addend.add(arithmetic, builder, addend.negated(arithmetic, builder))
     # A difference that is thrown away, such as P - P for the scalar 1, must not trip a guard.
     builder.ops = [
         replace(op, operands=(select(op.operands[0], ONE),)) if op.guard else op

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
 
+from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
 from hwsw_explore.compile.lower import add_by_multiplying, lower, spares_adder
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
+from hwsw_explore.ir.passes.representation import represent
 from hwsw_explore.ir.program import Digit, Program
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.machine.timing import Timing
@@ -33,7 +36,7 @@ class CompileRequest:
         return _schedule(
             self.program,
             timing or self.machine.timing,
-            self.machine.field.bits,
+            self.machine.field,
             self.scheduler,
             self.max_registers,
             overlap,
@@ -42,7 +45,7 @@ class CompileRequest:
     def lowerings(self) -> list[Program]:
         """The lowered programs that `schedule` tries in turn, until one fits the registers."""
         machine = self.machine
-        found = _lowerings(self.program, machine.timing, machine.field.bits, self.scheduler)
+        found = _lowerings(self.program, machine.timing, machine.field, self.scheduler)
         return list(found if self.max_registers else islice(found, 1))
 
 
@@ -50,13 +53,15 @@ class CompileRequest:
 class System:
     """A host's program together with its coprocessor.
 
-    `schedule` is that of the whole program, on the side that holds the values.
+    `schedule` is that of the whole program, on the side that holds the values. `field` is the
+    representation that they are held in.
     """
 
     schedule: Schedule
     host: HostProgram
     coprocessor: Coprocessor | None
     scalars: ScalarFormat
+    field: Field
 
     def run_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles from start to done, of a core that runs the whole scalar loop."""
@@ -72,14 +77,19 @@ class System:
 
 @lru_cache(maxsize=32)
 def _schedule(
-    program: Program, timing: Timing, m: int, name: str, max_registers: int | None, overlap: bool
+    program: Program,
+    timing: Timing,
+    field: Field,
+    name: str,
+    max_registers: int | None,
+    overlap: bool,
 ) -> Schedule:
     """The schedule of the first lowering that fits the registers.
 
     It is cached for the designs that differ only in bus, control or target.
     """
     failures = []
-    for lowered in _lowerings(program, timing, m, name):
+    for lowered in _lowerings(program, timing, field, name):
         try:
             schedule = schedule_program(lowered, timing, SCHEDULERS[name], max_registers, overlap)
         except TooFewRegistersError as failure:
@@ -92,10 +102,10 @@ def _schedule(
     raise min(failures, key=lambda failure: failure.needed)
 
 
-def _lowerings(program: Program, timing: Timing, m: int, name: str) -> Iterator[Program]:
+def _lowerings(program: Program, timing: Timing, field: Field, name: str) -> Iterator[Program]:
     as_written = SCHEDULERS[name].as_written
     spare = spares_adder(timing) and not as_written
-    lowered = partial(_lowered, program, timing.instruction_set(), m, as_written, spare)
+    lowered = partial(_lowered, program, timing.instruction_set(), field, as_written, spare)
     yield (first := lowered(not as_written))
     # A formula may compute a value twice to save a register, and sharing it would undo that.
     if (unshared := lowered(False)) != first:
@@ -104,13 +114,15 @@ def _lowerings(program: Program, timing: Timing, m: int, name: str) -> Iterator[
 
 @lru_cache(maxsize=32)
 def _lowered(
-    program: Program, timing: Timing, m: int, as_written: bool, spare_adder: bool, share: bool
+    program: Program, timing: Timing, field: Field, as_written: bool, spare_adder: bool, share: bool
 ) -> Program:
     if not as_written:
         program = program.transform(Block.without_steps)
     program = merge_independent_blocks(program).transform(
-        partial(lower, timing=timing, m=m, share=share, as_written=as_written)
+        partial(lower, timing=timing, field=field, share=share, as_written=as_written)
     )
+    if isinstance(field, Residues):
+        program = represent(program, field)
     if not spare_adder:
         return program
     prologue, epilogue = map(add_by_multiplying, (program.prologue, program.epilogue))

@@ -54,6 +54,7 @@ def partition_field(request: CompileRequest) -> System:
         exchanging_program(schedule, (), (), run),
         Coprocessor(machine, schedule, datapath, Microcode(layout, (), (), ()), None, address_map),
         request.scalars,
+        machine.field,
     )
 
 

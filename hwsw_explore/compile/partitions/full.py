@@ -43,6 +43,7 @@ def partition_full(request: CompileRequest) -> System:
         exchanging_program(schedule, upload_steps(machine, microcode), run, None),
         Coprocessor(machine, schedule, datapath, microcode, digits, address_map),
         request.scalars,
+        machine.field,
     )
 
 

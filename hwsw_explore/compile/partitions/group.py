@@ -50,6 +50,7 @@ def partition_group(request: CompileRequest) -> System:
         exchanging_program(schedule, upload_steps(machine, microcode), (), run),
         Coprocessor(machine, schedule, datapath, microcode, None, address_map),
         request.scalars,
+        machine.field,
     )
 
 

@@ -65,7 +65,7 @@ def partition_multiplier(request: CompileRequest) -> System:
 
     # The status tells whether the host ever came too early.
     host = memory.program(run, first=(Command(names.STATUS, 0),), last=(ReadStatus(),))
-    return System(schedule, host, coprocessor, request.scalars)
+    return System(schedule, host, coprocessor, request.scalars, machine.field)
 
 
 def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
@@ -73,7 +73,7 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
     kept: dict[Value, str] = {}
     ports_each = (Kind.MAC if keeps_results else Kind.MUL).arity
     for instruction in scheduled.instructions:
-        if block.ops[instruction.ops[0]].kind is Kind.ADD:
+        if block.ops[instruction.ops[0]].kind.is_additive:
             continue
         builder = Builder()
         sent: dict[str, Value] = {}
@@ -83,7 +83,9 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
         for place, op in enumerate(ops):
             reused = {*known, *(each for later in ops[place + 1 :] for each in later.operands)}
             # Factors commute, so a multiplexer in front of the second is enough.
-            operands = [*sorted(op.operands[:2], key=reused.__contains__), *op.operands[2:]]
+            factors = op.operands[:2]
+            factors = (*sorted(factors, key=reused.__contains__),) if op.kind.commutes else factors
+            operands = [*factors, *op.operands[2:]]
             ports = (f"in{place * ports_each + position}" for position in range(len(operands)))
             registers = [known.get(*pair) for pair in zip(operands, ports, strict=True)]
             pairs = dict(zip(registers, operands, strict=True))

@@ -20,7 +20,13 @@ from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Val
 from hwsw_explore.machine.timing import Pool, Ram, Timing
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
-_ROUTINES = {Kind.ADD: steps.ADD, Kind.SQR: steps.SQR, Kind.MUL: steps.MUL}
+_ROUTINES = {
+    Kind.ADD: steps.ADD,
+    Kind.SUB: steps.SUB,
+    Kind.REDUCE: steps.REDUCE,
+    Kind.SQR: steps.SQR,
+    Kind.MUL: steps.MUL,
+}
 
 
 def partition_software(request: CompileRequest) -> System:
@@ -32,7 +38,9 @@ def partition_software(request: CompileRequest) -> System:
     def run(scheduled: BlockSchedule) -> Iterable[Steps]:
         return (memory.compute(scheduled, each.ops[0]) for each in scheduled.instructions)
 
-    return System(memory.schedule, memory.program(run), None, request.scalars)
+    return System(
+        memory.schedule, memory.program(run), None, request.scalars, request.machine.field
+    )
 
 
 def host_timing(pools: tuple[Pool, ...]) -> Timing:
