@@ -148,6 +148,7 @@ class Knob:
         part: The hardware that it describes. In a partition without that, it has no effect.
         requires: What else it needs in order to have an effect.
         disables: The other knobs that its value leaves without effect, with what each needs.
+        adapt: The value that its own stands for, given the sources of its default.
         check: Raises `InfeasibleError` if its value cannot be had with the other knobs'.
         title: Its name on the axis of a plot, with the unit.
         optional: Whether it may stay empty, so that being empty is a choice.
@@ -168,6 +169,7 @@ class Knob:
     part: Hardware | None = None
     requires: Requirement | None = None
     disables: Callable[[Knobs], Mapping[str, str]] | None = None
+    adapt: Callable[[Knobs], Any] | None = None
     check: Callable[[Knobs], None] | None = None
     redoes: Redoes = Redoes.SCHEDULE
     title: str = ""

@@ -1,7 +1,7 @@
 """Formula sets by name: built-in ones, files and EFD folders, and the default for a curve."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -30,9 +30,16 @@ _PREFERENCE = (
     "complete-a3",
     "complete",
     "prime-affine",
+    "weierstrass-ladder",
     "xz-ladder",
     "montgomery-affine",
 )
+# What a binary set's name means on a prime curve: the first of these that holds.
+_COUNTERPARTS = {
+    "jacobian": ("prime-jacobian-a3", "prime-jacobian"),
+    "montgomery-ladder": ("xz-ladder", "weierstrass-ladder"),
+    "ec-affine": ("prime-affine", "montgomery-affine"),
+}
 
 
 def load_formulas(spec: str | Path | FormulaSet, folder: Path = Path()) -> FormulaSet:
@@ -68,11 +75,7 @@ def default_formulas(
 ) -> FormulaSet:
     """The preferred built-in set among those that hold for the curve and satisfy `needs`."""
     holding = []
-    for formulas in map(_builtin, _PREFERENCE):
-        try:
-            check_holds_for(formulas, curve)
-        except InfeasibleError:
-            continue
+    for formulas in holding_for(curve, _PREFERENCE):
         if needs(formulas):
             return formulas
         holding.append(formulas.name)
@@ -86,10 +89,32 @@ def default_formulas(
     )
 
 
+def counterpart(formulas: FormulaSet, curve: Curve) -> FormulaSet:
+    """The built-in set of the same kind for the curve's form, if there is one, or else the set."""
+    if formulas.form == curve.form or not is_builtin(formulas):
+        return formulas
+    return next(holding_for(curve, _COUNTERPARTS.get(formulas.name, ())), formulas)
+
+
+def holding_for(curve: Curve, names: Iterable[str]) -> Iterator[FormulaSet]:
+    """Those of the named built-in sets that hold for the curve."""
+    for formulas in map(_builtin, names):
+        try:
+            check_holds_for(formulas, curve)
+        except InfeasibleError:
+            continue
+        yield formulas
+
+
 @cache
 def _builtin(name: str) -> FormulaSet:
     path = DATA / "formulas" / f"{name}.txt"
     return parse_formulas(read_text(path), name, _builtin, file=path.name)
+
+
+def _ladder(form: CurveForm) -> FormulaSet:
+    ladders = map(_builtin, ("montgomery-ladder", *_COUNTERPARTS["montgomery-ladder"]))
+    return next(each for each in ladders if each.form is form)
 
 
 def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> FormulaSet:
@@ -98,7 +123,7 @@ def _load(spec: str | Path, folder: Path, extending: tuple[str, ...]) -> Formula
         return _builtin(name)
     prefixed = isinstance(spec, str) and spec.lower().startswith(efd.PREFIX)
     if prefixed or efd.names_folder(spec, folder):
-        return efd.load_efd(str(spec), folder, _builtin("montgomery-ladder"))
+        return efd.load_efd(str(spec), folder, _ladder)
     if not is_path(spec, folder):
         raise DesignError(
             f"{unknown_name('formulas', str(spec), builtin_names())}, a formula file, an EFD folder"

@@ -17,6 +17,7 @@ from hwsw_explore.algorithms.formula_set import (
     affine_names,
     coefficient_names,
     coefficient_text,
+    implicit_powers,
 )
 from hwsw_explore.errors import FormulaError, unknown_name
 from hwsw_explore.files.names import match_name
@@ -108,17 +109,19 @@ class Draft:
             )
         self.coordinates = names
         definitions = {name: self._with_canonical_names(each) for name, each in definitions.items()}
-        self.definitions = _topologically_sorted(definitions, [*affine, *names, *self.parameters()])
+        known = [*affine, *names, *self.parameters()]
+        known += implicit_powers(definitions, known)
+        self.definitions = _topologically_sorted(definitions, known)
 
     def share(self, names: Sequence[str]) -> None:
         """Name the coordinates that the two points of a ladder have in common."""
         affine = affine_names(self.genus)
-        own = {*affine, *self.coordinates} - set(names)
+        common = {*names, *self.parameters()}
         for name in names:
             if name not in self.coordinates:
                 raise FormulaError(unknown_name("coordinate", name, self.coordinates))
             uses = names_in(self.definitions[name]) if name in self.definitions else ()
-            if name in affine or any(used.text in own for used in uses):
+            if name in affine or any(used.text not in common for used in uses):
                 raise FormulaError(
                     f"{name} differs between two points, so they cannot share it."
                     " Accepted: a denominator, or what is defined from shared ones"

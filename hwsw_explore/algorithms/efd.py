@@ -1,14 +1,16 @@
 """Formula sets from a coordinate system of the Explicit-Formulas Database (EFD)."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.draft import Draft
 from hwsw_explore.algorithms.efd_files import (
     AFFINE,
+    KEEP_SHAPE,
     KINDS,
     EfdFormula,
     EfdSystem,
@@ -23,7 +25,8 @@ from hwsw_explore.files.names import match_name
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.equations import substituted
 from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power, emit, names_in
-from hwsw_explore.ir.graph import ONE, Block, Input, Kind, Op, Origin, Parameter, Value
+from hwsw_explore.ir.graph import ONE, Atom, Block, Input, Kind, Op, Origin, Parameter, Value
+from hwsw_explore.ir.parser import DECLARE_FORM
 
 PREFIX = "efd:"
 _NO_RESULT = "the result is the point at infinity, or an addition met it or two equal points"
@@ -37,20 +40,21 @@ def names_folder(spec: str | Path, base: Path) -> bool:
     return bool(folder) and os.path.isdir(base / folder) and not os.path.isfile(base / spec)
 
 
-def load_efd(spec: str, base: Path, ladder: FormulaSet) -> FormulaSet:
+def load_efd(spec: str, base: Path, ladder: Callable[[CurveForm], FormulaSet]) -> FormulaSet:
     """The set for `FOLDER` or `FOLDER:NAME+NAME`, relative to `base`. `efd:` may stand in front.
 
-    The EFD's ladders have neither a start nor a y-recovery, so `ladder` supplies them.
+    The EFD's ladders have neither a start nor a y-recovery, so the `ladder` for their form of
+    curve supplies them.
     """
     prefixed = spec.lower().startswith(PREFIX)
     folder, picks = _folder_and_picks(spec[len(PREFIX) :] if prefixed else spec, base)
     system = read_system(base / folder)
     try:
-        return _assemble(spec, system, picks, ladder)
+        return _assemble(spec, system, picks, ladder(system.form))
     except FormulaError as error:
-        if str(system.folder) in str(error):
-            raise
-        raise FormulaError(f"{system.folder}: {error}") from None
+        message = str(error).replace(DECLARE_FORM, KEEP_SHAPE)  # these files declare no form
+        place = "" if str(system.folder) in message else f"{system.folder}: "
+        raise FormulaError(place + message) from None
 
 
 def _folder_and_picks(text: str, base: Path) -> tuple[str, str]:
@@ -77,8 +81,7 @@ def _assemble(name: str, system: EfdSystem, picks: str, ladder: FormulaSet) -> F
     if Role.LADDER_STEP in roles:
         if tuple(draft.definitions.items()) != ladder.definitions or len(system.variables) != 2:
             raise FormulaError(f"{system.folder}: without y, only x = X/Z is supported")
-        draft.add(ladder.by_role[Role.LADDER_START])
-        draft.add(ladder.by_role[Role.LADDER_RECOVER])
+        _borrow_ends(draft, ladder)
     elif not draft.is_affine:
         draft.add(_from_affine(draft))
         draft.add(_to_affine(system))
@@ -86,9 +89,23 @@ def _assemble(name: str, system: EfdSystem, picks: str, ladder: FormulaSet) -> F
     return draft.finish(name, f"Bernstein and Lange, EFD, {system.title}: {names}")
 
 
+def _borrow_ends(draft: Draft, ladder: FormulaSet) -> None:
+    """Add the ladder's start and recovery, with its constants under names that are still free."""
+    renamed: dict[Atom, Value] = {}
+    for name, definition in ladder.constants:
+        free = name
+        while draft.constants.get(free, definition) != definition:
+            free += "_"  # the EFD's a24 is (a + 2)/4, and that of RFC 7748 is (a - 2)/4
+        draft.define(free, definition)
+        renamed[Parameter(name)] = Parameter(free)
+    for role in (Role.LADDER_START, Role.LADDER_RECOVER):
+        formula = ladder.by_role[role]
+        draft.add(replace(formula, block=rewrite(formula.block, known=renamed)))
+
+
 def start_draft(system: EfdSystem) -> Draft:
     """A draft with the system's coordinates and curve conditions."""
-    draft = Draft(genus=1)
+    draft = Draft(genus=1, form=system.form)
     definitions = dict(system.definitions)
     if [definitions.get(name) for name in system.variables] != [*map(Name, AFFINE)]:
         draft.set_coordinates([(name, definitions.get(name)) for name in system.variables])
@@ -158,15 +175,14 @@ def _options(system: EfdSystem, picked: list[EfdFormula]) -> dict[Role, list[Opt
         roles = {Role.LADDER_STEP: steps}
     for each in picked:
         if each not in placed:
-            reason = (
-                "it needs Z = 1 in a running point" if each.normalised else f"it is a {each.kind}"
-            )
+            need = "two points with the same Z" if each.co_z else "Z = 1 in a running point"
+            reason = f"it needs {need}" if each.normalised else f"it is a {each.kind}"
             raise FormulaError(f"no scalar multiplication method can use {each.name}: {reason}")
     return roles
 
 
 def _cost(system: EfdSystem, block: Block) -> Counts:
-    """The block's operation counts, less products by a coefficient that is fixed at 0 or 1."""
+    """The block's operation counts, less products by a coefficient that the system fixes."""
     fixed = {Parameter(name) for name, _ in system.requires}
     paid = (op for op in block.ops if op.kind != Kind.MUL or fixed.isdisjoint(op.operands))
     return operation_counts(replace(block, ops=tuple(paid)))
@@ -206,7 +222,7 @@ def _fold_ones(block: Block) -> Block:
     """Drop the products and powers of 1 that setting Z = 1 has left behind."""
 
     def rule(builder: Builder, index: int, op: Op) -> Value:
-        if op.kind == Kind.ADD or ONE not in op.operands:
+        if op.kind.is_additive or ONE not in op.operands:
             return builder.append(op)
         return next((operand for operand in op.operands if operand != ONE), ONE)
 
@@ -229,8 +245,10 @@ def _derive(
 
 
 def _from_affine(draft: Draft) -> Formula:
-    given: dict[str, Value] = dict.fromkeys(set(draft.coordinates) - set(draft.definitions), ONE)
-    given |= {name: Input(name) for name in AFFINE}
+    # Every other name is a denominator, which need not be a coordinate.
+    used = (name.text for each in draft.definitions.values() for name in names_in(each))
+    given: dict[str, Value] = dict.fromkeys({*draft.coordinates, *used} - {*draft.definitions}, ONE)
+    given |= draft.parameters() | {name: Input(name) for name in AFFINE}
     block = _derive(Role.FROM_AFFINE, given, draft.definitions.items(), draft.coordinates)
     fails_when = "the point has no form in these coordinates" if block.counts()[Kind.INV] else ""
     return Formula(Role.FROM_AFFINE, block, (AFFINE,), (draft.coordinates,), fails_when)
@@ -238,7 +256,7 @@ def _from_affine(draft: Draft) -> Formula:
 
 def _to_affine(system: EfdSystem) -> Formula:
     """The conversion to x and y, with one inversion for each denominator."""
-    inverses = {name: f"i{name}'" for name in system.denominators}
+    inverses = {name: f"i{name}'" for name in (*system.denominators, *system.implicit_pairs)}
     powers = {
         name: definition
         for name, definition in system.definitions
@@ -246,8 +264,12 @@ def _to_affine(system: EfdSystem) -> Formula:
     }
 
     def definitions() -> Iterator[tuple[str, Expression]]:
-        for name, inverse in inverses.items():
-            yield inverse, Power(Name(name), -1)
+        for name in system.denominators:
+            yield inverses[name], Power(Name(name), -1)
+        for lower, higher, exponent in system.implicit.values():
+            yield inverses[higher], Power(Name(higher), -1)
+            inverse_root = InfixRun(Name(lower), (("*", Name(inverses[higher])),))
+            yield inverses[lower], Power(inverse_root, exponent)
         for name, definition in system.affine:
             yield name, _by_inverses(substituted(definition, powers), inverses)
 

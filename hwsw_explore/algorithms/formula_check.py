@@ -7,8 +7,11 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from hwsw_explore.algebra.binary_curve import BinaryCurve
-from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.curve import Curve, CurveForm, Element
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_curve import PrimeCurve
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.algorithms.draft import format_points
 from hwsw_explore.algorithms.formula_set import (
     LADDER,
@@ -36,6 +39,7 @@ _ATTEMPTS_PER_TRIAL = 8
 _CURVE_ATTEMPTS = 200
 _FAMILY_BITS = 16
 _SPARE_CURVES = 8
+_RANDOM_CURVE = "a random curve that meets 'requires'"
 
 
 class _DisagreementError(FormulaError):
@@ -75,24 +79,38 @@ def validate_family(formulas: FormulaSet, field: Field) -> None:
 
 def random_family_member(formulas: FormulaSet, field: Field, rng: random.Random) -> Curve:
     """A random curve that the set claims to hold for."""
-    genus = formulas.genus
+    if (formulas.form is CurveForm.BINARY) != (field.characteristic == 2):
+        raise InfeasibleError(
+            f"the formulas {formulas.name!r} are for {formulas.form.text}, not for {field.label}"
+        )
     for _ in range(_CURVE_ATTEMPTS):
-        drawn = {name: field.random(rng) for name in coefficient_names(genus)}
-        if genus == 1:
-            drawn |= {"h0": 0, "h1": 1, "f1": 0}
-        for name, value in formulas.requires:
-            drawn[{"a": "f2", "b": "f0"}.get(name, name)] = value
-        h = tuple(drawn[f"h{index}"] for index in range(genus + 1))
-        f = tuple(drawn[f"f{index}"] for index in range(2 * genus + 1))
+        names = coefficient_names(formulas.genus, formulas.form)
+        drawn = {name: field.random(rng) for name in names}
         try:
-            curve = BinaryCurve("a random curve that meets 'requires'", field, h, (*f, 1))
+            curve = _curve_with(formulas, field, drawn)
             constant_values(formulas, curve)
         except DesignError:
             continue
         return curve
     raise InfeasibleError(
-        f"found no curve over GF(2^{field.bits}) that the formulas {formulas.name!r} hold for"
+        f"found no curve over {field.label} that the formulas {formulas.name!r} hold for"
     )
+
+
+def _curve_with(formulas: FormulaSet, field: Field, drawn: dict[str, int]) -> Curve:
+    """The curve with the coefficients that the set requires, and otherwise those `drawn`."""
+    if isinstance(field, PrimeField):
+        drawn |= {name: field.reduce(value) for name, value in formulas.requires}
+        return PrimeCurve(_RANDOM_CURVE, field, formulas.form, drawn["a"], drawn["b"])
+    assert isinstance(field, BinaryField)
+    genus = formulas.genus
+    if genus == 1:
+        drawn |= {"h0": 0, "h1": 1, "f1": 0}
+    for name, value in formulas.requires:
+        drawn[{"a": "f2", "b": "f0"}.get(name, name)] = value
+    h = tuple(drawn[f"h{index}"] for index in range(genus + 1))
+    f = tuple(drawn[f"f{index}"] for index in range(2 * genus + 1))
+    return BinaryCurve(_RANDOM_CURVE, field, h, (*f, 1))
 
 
 def _place(formula: Formula) -> str:
@@ -108,6 +126,7 @@ class FormulaChecker:
         self.curve = curve
         self.constants = constant_values(formulas, curve)
         self.rng = random.Random(0)
+        self._denominators = (*formulas.denominators, *formulas.implicit)
         self._pairs: list[tuple[Element, Element]] = []
 
     def check(self, formula: Formula) -> None:
@@ -146,7 +165,7 @@ class FormulaChecker:
             if passed == trials:
                 return
         if not passed:
-            zeros = "".join(f" or returns {name} = 0" for name in self.formulas.denominators)
+            zeros = "".join(f" or returns {name} = 0" for name in self._denominators)
             raise _NoResultError(
                 f"{_place(formula)}{formula.role} of the formulas {self.formulas.name!r} has no "
                 f"result on {self.curve.name}: on every input that was tried it inverts zero"
@@ -157,7 +176,7 @@ class FormulaChecker:
         """The element in the set's coordinates. `ZeroDivisionError` means that it has none."""
         formulas = self.formulas
         values = self.constants | dict(zip(affine_names(formulas.genus), element, strict=True))
-        values |= dict(zip(formulas.denominators, denominators, strict=True))
+        values |= dict(zip(self._denominators, denominators, strict=True))
         for name, definition in formulas.definitions:
             values[name] = evaluate(self.curve.field, definition, values)
         return tuple(values[name] for name in formulas.coordinates)
@@ -196,6 +215,8 @@ class FormulaChecker:
             points = map(partial(self._argument, common), takes, given)
             inputs = dict(zip(chain(*formula.arguments), chain(*points), strict=True))
             outputs = run_block(self.curve.field, formula.block, inputs, self.constants)
+            # A result may be a number as it was written.
+            outputs = {name: self.curve.field.reduce(value) for name, value in outputs.items()}
             expected: dict[str, int] = {}
             for form, names, element in zip(returns, formula.results, wanted, strict=True):
                 right = self._result(form, element, [outputs[name] for name in names])
@@ -212,7 +233,7 @@ class FormulaChecker:
             return element
         scale = [
             common.get(name) or self.curve.field.random(self.rng, True)
-            for name in self.formulas.denominators
+            for name in self._denominators
         ]
         return self.coordinates(element, scale)
 
@@ -221,7 +242,9 @@ class FormulaChecker:
         if form == Form.AFFINE:
             return element
         by_name = dict(zip(self.formulas.coordinates, returned, strict=True))
-        scale = [by_name[name] for name in self.formulas.denominators]
+        for name, quotient in self.formulas.implicit.items():
+            by_name[name] = evaluate(self.curve.field, quotient, by_name)
+        scale = [by_name[name] for name in self._denominators]
         if 0 in scale:
             raise ZeroDivisionError
         return self.coordinates(element, scale)

@@ -1,8 +1,11 @@
 """The knob `formulas`: which set a design gets by default, and what a user's own must pass."""
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.catalog import (
     builtin_names,
+    counterpart,
     default_formulas,
+    holding_for,
     is_builtin,
     load_formulas,
 )
@@ -30,7 +33,17 @@ def _usual_formulas(knobs: Knobs) -> FormulaSet:
 
 def _check_formulas(knobs: Knobs) -> None:
     formulas, curve = knobs["formulas"], knobs["curve"]
-    check_holds_for(formulas, curve)
+    try:
+        check_holds_for(formulas, curve)
+    except InfeasibleError as error:
+        if formulas.form == curve.form or curve.form is CurveForm.BINARY:
+            raise
+        if formulas.form is CurveForm.BINARY and not is_builtin(formulas):
+            raise InfeasibleError(
+                f"{error}. Formulae for it must declare 'form: {curve.form}'"
+            ) from None
+        names = ", ".join(each.name for each in holding_for(curve, builtin_names()))
+        raise InfeasibleError(f"{error}. Accepted: {names}") from None
     if not is_builtin(formulas):
         validate(formulas, curve)
         if knobs["constants"] == "loadable":
@@ -53,5 +66,7 @@ declare(
         pinned=True,
     ),
     after="validation",
+    adapt=lambda knobs: counterpart(knobs["formulas"], knobs["curve"]),
     check=_check_formulas,
+    worth_trying=lambda knobs: [each.name for each in holding_for(knobs["curve"], builtin_names())],
 )

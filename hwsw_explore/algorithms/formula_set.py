@@ -1,6 +1,6 @@
 """A coordinate system and its group formulae."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import Any
 from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.expression import Expression, InfixRun, Name, evaluate, number_text
+from hwsw_explore.ir.expression import Expression, InfixRun, Name, Power, evaluate, number_text
 from hwsw_explore.ir.graph import Block, Literal, Origin, Value
 
 Point = tuple[Value, ...]
@@ -113,6 +113,18 @@ class FormulaSet:
         return tuple(name for name in self.coordinates if name not in bound)
 
     @property
+    def implicit(self) -> dict[str, Expression]:
+        """The denominators that are no coordinates, each as a quotient of two that are."""
+        named = (*affine_names(self.genus), *coefficient_names(self.genus, self.form))
+        powers = implicit_powers(
+            dict(self.definitions), (*self.coordinates, *named, *dict(self.constants))
+        )
+        return {
+            name: InfixRun(Name(higher), (("/", Name(lower)),))
+            for name, (lower, higher, _) in powers.items()
+        }
+
+    @property
     def x_as_quotient(self) -> tuple[str, str] | None:
         """The coordinates X and Z for which the set defines X = x*Z, if it has such a pair."""
         return self._as_quotient("x")
@@ -142,6 +154,25 @@ class FormulaSet:
     def __getstate__(self) -> dict[str, Any]:
         # The hash stays behind: strings hash differently in another process.
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+def implicit_powers(
+    definitions: Mapping[str, Expression], known: Container[str]
+) -> dict[str, tuple[str, str, int]]:
+    """Each name that is not `known`, but of which two coordinates are consecutive powers.
+
+    XYZZ coordinates keep ZZ = Z^2 and ZZZ = Z^3 but not Z, which gives `{"Z": ("ZZ", "ZZZ", 2)}`.
+    """
+    powers = {
+        (each.base.text, each.exponent): name
+        for name, each in definitions.items()
+        if isinstance(each, Power) and isinstance(each.base, Name) and each.base.text not in known
+    }
+    return {
+        base: (lower, powers[base, exponent + 1], exponent)
+        for (base, exponent), lower in powers.items()
+        if (base, exponent + 1) in powers
+    }
 
 
 def affine_names(genus: int) -> tuple[str, ...]:
@@ -184,12 +215,7 @@ def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
         )
     values = dict(curve.coefficients)
     for name, required in formulas.requires:
-        found = values[name]
-        if curve.form is not CurveForm.BINARY:
-            size = curve.field.size
-            found = (
-                required if (found - required) % size == 0 else min(found, found - size, key=abs)
-            )
+        found = _comparable(curve, values[name], required)
         if found != required:
             raise InfeasibleError(
                 f"{subject} need {name} = {coefficient_text(required, curve.form)}, "
@@ -207,3 +233,13 @@ def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
                 f"{subject} need {name} = {definition}, but on this curve there is no such root"
             ) from None
     return values
+
+
+def _comparable(curve: Curve, coefficient: int, required: int) -> int:
+    """The coefficient as `requires` would have it: equal to `required` if they are congruent."""
+    prime = curve.field.size
+    if curve.form is CurveForm.BINARY:
+        return coefficient
+    if (coefficient - required) % prime == 0:
+        return required
+    return coefficient - prime if prime - coefficient < min(coefficient, 1 << 16) else coefficient

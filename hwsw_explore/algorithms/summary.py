@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from hwsw_explore.algorithms.formula_set import CONVERSIONS, FormulaSet, Role
-from hwsw_explore.ir.graph import Block, Kind, Temp
+from hwsw_explore.ir.graph import Block, Kind, Literal, Op, Temp
 
 _KINDS = (Kind.INV, Kind.MUL, Kind.SQR, Kind.ADD)
+_SMALL_FACTORS = range(2, 32)
 
 
 class Counts(NamedTuple):
@@ -42,8 +43,7 @@ def summarize(formulas: FormulaSet) -> tuple[Summary, ...]:
 
 def operation_counts(block: Block) -> Counts:
     """Count the operations as written: a product by a curve constant is a multiplication."""
-    counts = block.counts()
-    return Counts(*(counts[kind] for kind in _KINDS))
+    return _total(*map(_cost, block.ops))
 
 
 def critical_path(block: Block) -> Counts:
@@ -51,7 +51,21 @@ def critical_path(block: Block) -> Counts:
     paths: list[Counts] = []
     for op in block.ops:
         before = (paths[operand.index] for operand in op.operands if isinstance(operand, Temp))
-        longest = zip(max(before, default=Counts()), _KINDS, strict=True)
-        paths.append(Counts(*(number + (kind == op.kind) for number, kind in longest)))
+        paths.append(_total(max(before, default=Counts()), _cost(op)))
     ends = (paths[value.index] for _, value in block.outputs if isinstance(value, Temp))
     return max(ends, default=Counts())
+
+
+def _cost(op: Op) -> Counts:
+    """A product by a small number is the additions of double-and-add. Inverting one is free."""
+    numbers = [each.value for each in op.operands if isinstance(each, Literal) and each.value > 1]
+    if numbers and op.kind is Kind.INV:
+        return Counts()
+    if numbers and op.kind is Kind.MUL and (factor := min(numbers)) in _SMALL_FACTORS:
+        return Counts(additions=factor.bit_length() + factor.bit_count() - 2)
+    counted = Kind.ADD if op.kind is Kind.SUB else op.kind
+    return Counts(*(int(kind is counted) for kind in _KINDS))
+
+
+def _total(*parts: Counts) -> Counts:
+    return Counts(*map(sum, zip(*parts, strict=True)))

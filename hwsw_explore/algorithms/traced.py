@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.catalog import builtin_names, load_formulas
 from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_file import (
@@ -32,6 +33,7 @@ def formulas(
     extends: str | Path | FormulaSet | None = None,
     name: str | None = None,
     source: str = "",
+    form: str | None = None,
     genus: int | None = None,
     coordinates: str | Sequence[str] = (),
     shared: str | Sequence[str] = (),
@@ -41,13 +43,16 @@ def formulas(
 ) -> FormulaSet:
     """Make a formula set from functions over symbolic field elements.
 
-    Each function is called once. It may use `+`, `-`, `*`, `/`, `**` and the ints 0 and 1.
+    Each function is called once. It may use `+`, `-`, `*`, `/`, `**` and ints, which in a
+    binary field are 0 and 1.
 
     Args:
         extends: A set that supplies whatever is left out.
         name: The set's name in results. The default is made from a hash of the formulae.
         source: Where the formulae come from.
-        genus: Needed without `extends`.
+        form: `"weierstrass"` or `"montgomery"` for curves over a prime field. The default is
+            that of `extends`, or else `"binary"`.
+        genus: Needed for binary curves without `extends`.
         coordinates: As in a formula file: `"X = x*Z, Y = y*Z^2, Z"`. The default is affine.
         shared: The coordinates that a ladder's two points have in common: `"Z"`. A function takes
             and returns each of them once, with the first point: `(X1, Z, X2)`.
@@ -75,7 +80,8 @@ def formulas(
     if name and match_name(name, builtin_names()):
         raise FormulaError(f"{name!r} is the name of a built-in set; choose another")
     by_role = [(_role(keyword), function) for keyword, function in functions.items()]
-    draft = Draft(None if extends is None else load_formulas(extends), genus)
+    parent = None if extends is None else load_formulas(extends)
+    draft = Draft(parent, genus, None if form is None else _form(form))
     if isinstance(requires, Mapping):
         for coefficient, value in requires.items():
             draft.require(coefficient, value)
@@ -90,6 +96,12 @@ def formulas(
         draft.add(_trace(draft, role, function))
     made = draft.finish("", str(source))
     return replace(made, name=name or f"traced-{fingerprint(made)[:10]}")
+
+
+def _form(written: str) -> CurveForm:
+    if (known := match_name(str(written), CurveForm)) is None:
+        raise FormulaError(unknown_name("form", str(written), CurveForm))
+    return CurveForm(known)
 
 
 def _role(keyword: str) -> Role:
@@ -124,7 +136,7 @@ def _trace(draft: Draft, role: Role, function: Function) -> Formula:
             f"Its other parameters may be the curve constants {', '.join(constants)}"
         )
 
-    tracer = Tracer()
+    tracer = Tracer(draft.signed)
     symbols = {
         each: Symbol(tracer, constants.get(each.name, Input(each.name))) for each in parameters
     }

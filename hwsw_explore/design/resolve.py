@@ -55,6 +55,8 @@ def resolve(design: Design) -> Resolved:
     for name, knob in _IN_ORDER.items():
         try:
             _derive(knobs, name)
+            if knob.adapt and name in knobs:
+                knobs[name] = knob.adapt(knobs)
             if knob.check and not conflict:
                 knob.check(knobs)
         except InfeasibleError as error:

@@ -12,9 +12,9 @@ from hwsw_explore.ir.expression import (
     Root,
     names_in,
 )
-from hwsw_explore.ir.graph import ONE
+from hwsw_explore.ir.graph import ONE, ZERO
 
-_INVERSE = {"+": "+", "*": "/", "/": "*"}
+_INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> Expression:
@@ -32,8 +32,13 @@ def substituted(expression: Expression, meanings: Mapping[str, Expression]) -> E
     return expression
 
 
-def solve(left: Expression, right: Expression, unknown: str, roots: bool = False) -> Expression:
-    """Solve left = right for `unknown`, which must occur once. `roots` allows square roots."""
+def solve(
+    left: Expression, right: Expression, unknown: str, roots: bool = False, signed: bool = False
+) -> Expression:
+    """Solve left = right for `unknown`, which must occur once.
+
+    `roots` allows square roots. Unless the equation is `signed`, minus is plus.
+    """
     refusal = FormulaError(f"cannot solve {left} = {right} for {unknown}")
     if _occurrences(left, unknown) + _occurrences(right, unknown) != 1:
         raise refusal
@@ -50,7 +55,7 @@ def solve(left: Expression, right: Expression, unknown: str, roots: bool = False
                     right = Root(right)
                 left = base
             case InfixRun():
-                left, right = _isolate(left, right, unknown)
+                left, right = _isolate(left, right, unknown, signed)
             case _:
                 raise refusal
     return right
@@ -60,10 +65,15 @@ def _occurrences(expression: Expression, name: str) -> int:
     return sum(used.text == name for used in names_in(expression))
 
 
-def _isolate(chain: InfixRun, value: Expression, unknown: str) -> tuple[Expression, Expression]:
+def _isolate(
+    chain: InfixRun, value: Expression, unknown: str, signed: bool
+) -> tuple[Expression, Expression]:
     """One step of solving chain = value: the operand with the unknown, and what it equals."""
-    terms = [("+" if chain.rest[0][0] == "+" else "*", chain.first), *chain.rest]
+    terms = [("+" if chain.rest[0][0] in "+-" else "*", chain.first), *chain.rest]
     operator, operand = next(term for term in terms if _occurrences(term[1], unknown))
-    others = ((_INVERSE[how], term) for how, term in terms if not _occurrences(term, unknown))
+    inverse = _INVERSE if signed else _INVERSE | {"+": "+"}
+    others = ((inverse[how], term) for how, term in terms if not _occurrences(term, unknown))
     moved = InfixRun(value, tuple(others))
-    return operand, InfixRun(ONE, (("/", moved),)) if operator == "/" else moved
+    if operator in "+*":
+        return operand, moved
+    return operand, InfixRun(ONE if operator == "/" else ZERO, ((operator, moved),))

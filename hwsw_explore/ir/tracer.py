@@ -13,25 +13,38 @@ from hwsw_explore.ir.expression import (
     emit_binary,
     emit_power,
 )
-from hwsw_explore.ir.graph import Literal, Origin, Value
+from hwsw_explore.ir.graph import ZERO, Kind, Literal, Origin, Value
+
+_MAX_NUMBER_BITS = 4096  # so that it fits a line of a formula file
 
 
 class Tracer:
-    """The record of one traced function. Operations on its symbols go into `builder`."""
+    """The record of one traced function. Operations on its symbols go into `builder`.
 
-    def __init__(self) -> None:
+    Unless it is `signed`, as for a prime field, minus is plus and the only numbers are 0 and 1.
+    """
+
+    def __init__(self, signed: bool = False) -> None:
         self.builder = Builder()
+        self.signed = signed
 
     def value_of(self, operand: object) -> Value:
         if isinstance(operand, Symbol):
             if operand.tracer is not self:
                 raise FormulaError("this value belongs to another formula; compute it again here")
             return operand.value
-        if type(operand) is int and operand in (0, 1):
-            return Literal(operand)
-        raise FormulaError(
-            f"{brief(operand)} is not a field element. A formula uses its parameters, 0 and 1"
-        )
+        refusal = f"{brief(operand)} is not a field element. A formula uses its parameters"
+        if type(operand) is not int or operand.bit_length() > _MAX_NUMBER_BITS:
+            raise FormulaError(refusal + (" and ints" if self.signed else ", 0 and 1"))
+        if not self.signed and operand not in (0, 1):
+            raise FormulaError(
+                f"{refusal}, 0 and 1. For a prime field, give form='weierstrass' or 'montgomery'"
+            )
+        if operand < 0:
+            return self.record(
+                lambda builder: builder.emit(Kind.SUB, ZERO, Literal(-operand))
+            ).value
+        return Literal(operand)
 
     def record(self, emit: Callable[[Builder], Value]) -> "Symbol":
         self.builder.origin = _calling_line()
@@ -41,6 +54,10 @@ class Tracer:
         return Symbol(self, value)
 
     def binary(self, operator: str, left: object, right: object) -> "Symbol":
+        if operator == "-" and not self.signed:
+            operator = "+"
+        if self.signed and operator == "*" and type(left) is int and left < 0:
+            return -self.binary("*", -left, right)  # as a file reads -3*x
         operands = self.value_of(left), self.value_of(right)
         return self.record(lambda builder: emit_binary(builder, operator, *operands))
 
@@ -57,6 +74,12 @@ class Symbol:
 
     def __radd__(self, other: object) -> "Symbol":
         return self.tracer.binary("+", other, self)
+
+    def __sub__(self, other: object) -> "Symbol":
+        return self.tracer.binary("-", self, other)
+
+    def __rsub__(self, other: object) -> "Symbol":
+        return self.tracer.binary("-", other, self)
 
     def __mul__(self, other: object) -> "Symbol":
         return self.tracer.binary("*", self, other)
@@ -76,10 +99,10 @@ class Symbol:
         return self.tracer.record(lambda builder: emit_power(builder, self.value, exponent))
 
     def __neg__(self) -> "Symbol":
-        return self
+        return 0 - self if self.tracer.signed else self
 
-    # In characteristic 2, signs make no difference.
-    __sub__, __rsub__, __pos__ = __add__, __radd__, __neg__
+    def __pos__(self) -> "Symbol":
+        return self
 
     def __xor__(self, other: object) -> NoReturn:
         raise FormulaError("'^' is not a power in Python: write x**2 for a square, + for a sum")

@@ -2,12 +2,15 @@ import contextlib
 import json
 import random
 import re
+import shutil
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.efd import adopt_assumptions, start_draft
 from hwsw_explore.algorithms.efd_files import read_formula, read_system
@@ -21,9 +24,10 @@ from hwsw_explore.algorithms.formula_set import FormulaSet, Role
 from hwsw_explore.algorithms.formula_text import fingerprint, formulas_to_text
 from hwsw_explore.algorithms.summary import operation_counts
 from hwsw_explore.errors import FormulaError
+from hwsw_explore.ir.expression import evaluate
 from hwsw_explore.ir.interpreter import run_block
 from tests.support.curves import next_field
-from tests.support.efd import EFD, SHORTW, needs_database
+from tests.support.efd import EFD, PRIME, SHORTW, needs_database
 
 FIELD = next_field(163)
 
@@ -68,9 +72,13 @@ def folder(tmp_path):
     return tmp_path
 
 
+def field_for(form):
+    return FIELD if form == "binary" else PrimeField(2**61 - 1)
+
+
 def checked(spec, folder=Path()):
     formulas = load_formulas(spec, folder)
-    validate_family(formulas, FIELD)
+    validate_family(formulas, field_for(formulas.form))
     again = parse_formulas(formulas_to_text(formulas), "f.txt", load_formulas)
     assert fingerprint(again) == fingerprint(formulas)
     return formulas
@@ -152,26 +160,31 @@ def check_group_law(system, formula):
     adopt_assumptions(draft, formula)
     parts = (draft.requires, {}, draft.constants, draft.definitions)
     bare = FormulaSet("", "", 1, draft.coordinates, *(tuple(part.items()) for part in parts))
+    bare, field = replace(bare, form=system.form), field_for(system.form)
+    denominators = [*bare.denominators, *bare.implicit]
     rng = random.Random(formula.name)
-    curve = random_family_member(bare, FIELD, rng)
+    curve = random_family_member(bare, field, rng)
     checker = FormulaChecker(bare, curve)
     p, q = curve.random_element(rng), curve.random_element(rng)
     total, twice, difference = curve.add(p, q), curve.add(p, p), curve.add(q, curve.negate(p))
     given, wanted = {
         "scaling": ([p], [p]),
         "doubling": ([p], [twice]),
+        "tripling": ([p], [curve.add(twice, p)]),
         "addition": ([p, q], [total]),
         "diffadd": ([difference, p, q], [total]),
         "ladder": ([difference, p, q], [twice, total]),
     }[formula.kind]
     values = []
     for position, point in enumerate(given):
-        z = 1 if position in formula.normalised else FIELD.random(rng, nonzero=True)
-        values += checker.coordinates(point, [z] * len(bare.denominators))
+        z = 1 if position in formula.normalised else field.random(rng, nonzero=True)
+        values += checker.coordinates(point, [z] * len(denominators))
     inputs = dict(zip(chain(*formula.arguments), values, strict=True))
-    outputs = run_block(FIELD, formula.block, inputs, checker.constants)
+    outputs = run_block(field, formula.block, inputs, checker.constants)
     for names, point in zip(formula.results, wanted, strict=True):
-        scale = [outputs[name + names[0][-1]] for name in bare.denominators]
+        found = {name[:-1]: outputs[name] for name in names}
+        found |= {name: evaluate(field, each, found) for name, each in bare.implicit.items()}
+        scale = [found[name] for name in denominators]
         assert all(scale)
         assert tuple(outputs[name] for name in names) == checker.coordinates(point, scale)
 
@@ -204,16 +217,87 @@ def test_all_ten_systems_make_sets_with_each_formula_that_a_method_can_use():
                 assert path.name in used.split(", ")
 
 
+def prime_paths(pattern):
+    return sorted(chain(*((PRIME / shape).glob(pattern) for shape in ("shortw", "montgom"))))
+
+
+@needs_database
+@pytest.mark.slow
+def test_all_prime_formulae_obey_the_group_law_at_the_published_cost():
+    costs = json.loads((EFD / "costs.json").read_text())
+    paths = prime_paths("*/*/*")
+    assert len(paths) == 178
+    for path in paths:
+        system = read_system(path.parents[1])
+        formula = read_formula(system, path)
+        check_group_law(system, formula)
+        cost = costs[f"g1p/{path.relative_to(PRIME).as_posix()}"]
+        halvings = path.read_text().count("/2")  # free in the EFD, and a product here
+        inversions, products, squares = published_counts(cost)
+        assert operation_counts(formula.block)[:3] == (inversions, products + halvings, squares), (
+            path
+        )
+
+
+@needs_database
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "system",
+    [path.parent for path in prime_paths("*/variables")],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
+def test_a_prime_system_makes_a_set_with_each_formula_that_a_method_can_use(system):
+    validate_family(checked(system), PrimeField(251))
+    for path in system.glob("*/*"):
+        if path.name.startswith(("mdbl", "mmadd", "z", "scale", "tpl")):
+            with pytest.raises(FormulaError, match="no scalar multiplication method can use"):
+                load_formulas(f"{system}:{path.name}")
+        else:
+            used = checked(f"{system}:{path.name}").source.rpartition(": ")[2]
+            assert path.name in used.split(", ")
+
+
+@needs_database
+def test_xyzz_coordinates_convert_with_one_inversion():
+    to_affine = load_formulas(PRIME / "shortw/xyzz").by_role[Role.TO_AFFINE]
+    assert str(operation_counts(to_affine.block)) == "1I + 3M + 1S"  # as the EFD's own scaling
+
+
+@needs_database
+def test_a_prime_folder_that_was_copied_alone_is_told_what_it_lacks(tmp_path):
+    for name in ("jacobian", "jacobian-3"):
+        with pytest.raises(FormulaError, match="keep the EFD's file 'coordinates' beside"):
+            load_formulas(shutil.copytree(PRIME / "shortw" / name, tmp_path / name))
+
+
+@needs_database
+def test_three_operand_code_can_be_pasted_and_costs_what_the_built_in_set_does():
+    heading = "extends: complete\nadd (X1, Y1, Z1), (X2, Y2, Z2) -> (X3, Y3, Z3)\n"
+    code = (EFD / "addenda/add-2015-rcb.op3").read_text()
+    pasted = parse_formulas(heading + code, "f.txt", load_formulas)
+    validate_family(pasted, field_for(pasted.form))
+    theirs, ours = (each.by_role[Role.ADD].block for each in (pasted, load_formulas("complete")))
+    assert operation_counts(theirs) == operation_counts(ours)
+
+
 @needs_database
 def test_a_picked_addition_is_not_hidden_by_a_mixed_one():
     assert Role.MIXED_ADD not in load_formulas(f"efd:{SHORTW}/jacobian:add-2005-dl").by_role
 
 
 @needs_database
-@pytest.mark.parametrize("system", ["edwards/xyz", "hessian/standard"])
+@pytest.mark.parametrize(
+    "system",
+    [
+        "g12o/data/edwards/xyz",
+        "g12o/data/hessian/standard",
+        "g1p/data/edwards/projective",
+        "g1p/data/twisted/extended",
+    ],
+)
 def test_other_shapes_are_refused(system):
-    with pytest.raises(FormulaError, match="only binary short Weierstrass"):
-        load_formulas(f"efd:{SHORTW.parent / system}")
+    with pytest.raises(FormulaError, match="only short Weierstrass and Montgomery"):
+        load_formulas(f"efd:{EFD / system}")
 
 
 @pytest.mark.parametrize("spec", ["ld", "./ld/", "ld:slow", "xz"])

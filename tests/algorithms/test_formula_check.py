@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.algorithms.catalog import builtin_names, load_formulas
 from hwsw_explore.algorithms.formula_check import (
     FormulaChecker,
@@ -45,9 +46,13 @@ def damaged(formula, index):
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_built_in_set_is_right_and_damage_to_it_is_noticed(name):
     formulas, rng = load_formulas(name), random.Random(name)
-    for m in (5, 8, 163):
-        validate(formulas, random_family_member(formulas, next_field(m), rng))
-    checker = FormulaChecker(formulas, random_family_member(formulas, next_field(32), rng))
+    if formulas.form == "binary":
+        *fields, medium = map(next_field, (5, 8, 163, 32))
+    else:
+        *fields, medium = map(PrimeField, (31, 251, 2**255 - 19, 2**31 - 1))
+    for field in fields:
+        validate(formulas, random_family_member(formulas, field, rng))
+    checker = FormulaChecker(formulas, random_family_member(formulas, medium, rng))
     for formula in formulas.formulas:
         size = len(formula.block.ops)
         for index in rng.sample(range(size), min(size, 20)):

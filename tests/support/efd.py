@@ -6,6 +6,7 @@ import pytest
 
 EFD = Path(__file__).parents[3] / "shared/public/efd"
 SHORTW = EFD / "g12o/data/shortw"
+PRIME = EFD / "g1p/data"
 needs_database = pytest.mark.skipif(
     not EFD.is_dir(), reason=f"needs a copy of the Explicit-Formulas Database in {EFD}"
 )
