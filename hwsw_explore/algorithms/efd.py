@@ -48,12 +48,13 @@ def load_efd(spec: str, base: Path, ladder: Callable[[CurveForm], FormulaSet]) -
     """
     prefixed = spec.lower().startswith(PREFIX)
     folder, picks = _folder_and_picks(spec[len(PREFIX) :] if prefixed else spec, base)
-    system = read_system(base / folder)
+    path = base / folder
     try:
+        system = read_system(path)
         return _assemble(spec, system, picks, ladder(system.form))
     except FormulaError as error:
         message = str(error).replace(DECLARE_FORM, KEEP_SHAPE)  # these files declare no form
-        place = "" if str(system.folder) in message else f"{system.folder}: "
+        place = "" if str(path) in message else f"{path}: "
         raise FormulaError(place + message) from None
 
 

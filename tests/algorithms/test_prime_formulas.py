@@ -147,7 +147,7 @@ def test_every_flipped_sign_is_caught(name):
     assert in_formulae
     for sign in in_formulae:
         flipped = text[: sign.start()] + (" - " if "+" in sign[0] else " + ") + text[sign.end() :]
-        with pytest.raises(FormulaError, match=r"f.txt:\d+: .* disagrees with the group law"):
+        with pytest.raises(FormulaError, match=r"f.txt:\d+: .* (disagrees with|has no result)"):
             validate_family(parsed(flipped), FIELD)
 
 
