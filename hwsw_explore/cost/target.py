@@ -110,7 +110,8 @@ class Fabric:
             look-up tables apart, so that its default script maps as we do.
         dsp: Its multiplier block, if it has any.
         chain_levels, chain_bit_levels: The delay of a sum in the data path, in multiples of
-            `Delays.level`: into and out of its carry chain, and for each place on the way.
+            `Delays.level`: into and out of its carry chain, and for each place on the way. The
+            defaults are those of the Artix-7.
     """
 
     family: str
@@ -126,7 +127,7 @@ class Fabric:
     bus_buffers: bool = False
     keep_hierarchy: bool = False
     dsp: Dsp | None = None
-    chain_levels: float = 2.0
+    chain_levels: float = 1.666
     chain_bit_levels: float = 0.08
 
     def wire_stretch(self, luts: float) -> float:
