@@ -19,8 +19,8 @@ from hwsw_explore.host.firmware.platforms import platform_for
 
 
 def c_library(built: Build, name: str) -> dict[str, str]:
-    field, crossing = built.resolved.curve.field, built.resolved.profile.crossing
-    return c_sources(built.system, field, built.constants, firmware_cpu(built), crossing, name)
+    crossing = built.resolved.profile.crossing
+    return c_sources(built.system, built.constants, firmware_cpu(built), crossing, name)
 
 
 def c_example(built: Build, point: Element, name: str) -> str:

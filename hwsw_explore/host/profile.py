@@ -22,6 +22,7 @@ from hwsw_explore.host.profile_file import (
     PRIME_DEFAULTS,
     read_profile,
 )
+from hwsw_explore.machine.assemble import software_radix_bits
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.buses.registry import BUSES
 
@@ -59,7 +60,7 @@ def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
     """The sizes of a step, in the order of the rates of a `CycleModel`."""
     words = -(-field.bits // word_bits)
     terms = len(field.exponents) if isinstance(field, BinaryField) else 0
-    rounds = -(-(field.bits + -field.bits % 32) // word_bits)
+    rounds = -(-software_radix_bits(field) // word_bits)
     several = (bus_words or words) > 1
     return 1, words, words**2, words * terms, rounds, words * rounds, bus_words, several
 

@@ -94,7 +94,7 @@ declare(
 def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) -> Machine:
     """The machine for resolved knobs. Empty ones mean one adder, and hardwired control."""
     if knobs["multipliers"] is None:
-        return Machine(_in_software(field), Timing(()), (), "hardwired", usual_bus)
+        return Machine(in_software(field), Timing(()), (), "hardwired", usual_bus)
     # In this order, so that an inversion goes to a UMI only if there is nothing better.
     stock: list[tuple[str, int, Unit]] = [
         (name, count, make_unit(knobs["inverter_kind"], field, name == "divider", **knobs))
@@ -125,11 +125,14 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) 
     return Machine(multiplier.representation, timing, units, knobs["control"] or "hardwired", bus)
 
 
-def _in_software(field: Field) -> Field:
-    """The field as C holds it. The radix of a prime one is whole words of any host."""
-    if isinstance(field, PrimeField):
-        return Residues(field, cycles_for(field.bits, _HOST_WORD_BITS) * _HOST_WORD_BITS)
-    return field
+def in_software(field: Field) -> Field:
+    """The field as C holds it."""
+    return Residues(field, software_radix_bits(field)) if isinstance(field, PrimeField) else field
+
+
+def software_radix_bits(field: Field) -> int:
+    """The length of Montgomery's radix in C, which is whole words of any host."""
+    return cycles_for(field.bits, _HOST_WORD_BITS) * _HOST_WORD_BITS
 
 
 def _adder(field: Field, knobs: Knobs) -> Unit:

@@ -27,10 +27,11 @@ from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, 
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
 from hwsw_explore.ir.program import Digit
+from hwsw_explore.machine.assemble import in_software
 from hwsw_explore.machine.machine import Bus
 from tests.benchmarks.harness import few
 from tests.support.curves import next_field, next_prime_field, random_curve
-from tests.support.hosts import built, job_for, outcome_of, simulator_for, software_field
+from tests.support.hosts import built, job_for, outcome_of, simulator_for
 
 BLANK_PROFILES = (
     Profile(
@@ -135,7 +136,8 @@ def unexplained(profile, field, blocks, rounds=1, branches=False, outputs=0, end
         table=(*[(body[0][0],)] * branches, tuple(dict(body))),
         epilogue=(Conclude(tuple(range(outputs))),) if outputs else ends,
     )
-    system = replace(design.system, host=host, scalars=ScalarFormat(rounds + 1, bool(outputs)))
+    scalars = ScalarFormat(rounds + 1, bool(outputs))
+    system = replace(design.system, host=host, scalars=scalars, field=field)
     digits = [Digit(branches * number % 2, number % 2) for number in range(rounds + 1)]
     with simulator_for(system) as simulator:
         outcome = run_firmware(
@@ -207,7 +209,7 @@ def step_costs(profile):
 def prime_costs(profile):
     rng = random.Random(0)
     lengths = SMALL_PRIME_BITS * (profile.word_bits == 8) + PRIME_BITS
-    fitted = [software_field(next_prime_field(bits)) for bits in lengths]
+    fitted = [in_software(next_prime_field(bits)) for bits in lengths]
     for routine, operands in PRIME_OPERANDS.items():
         fields = few(fitted if routine in (steps.MUL, steps.SQR) else fitted[::2])
         cells = (rng.sample(range(2, CELLS), 1 + operands) for _ in range(STEPS_PER_PROBE))

@@ -1,6 +1,6 @@
 """Profiles against their firmware, in fields that they were not fitted on.
 
-    python -m tests.benchmarks.profile_accuracy [avr] [8051] [picorv32]
+    python -m tests.benchmarks.profile_accuracy [binary] [prime] [arm7tdmi] [avr] [8051] [picorv32]
 
 It runs every partition with a short scalar, by a ladder of fixed length and by an unprotected NAF.
 It ends with status 1 if a profile is further off than the limit.
@@ -11,21 +11,36 @@ import sys
 from itertools import product
 from statistics import median
 
+from hwsw_explore.algebra.curve_file import curve_from_table
 from hwsw_explore.compile.partitions import PARTITIONS
 from tests.benchmarks.harness import at_most, few, finish
-from tests.support.curves import next_field, random_curve
+from tests.support.curves import next_field, next_prime_field, random_curve
 from tests.support.hosts import built, outcome_of, predicted
 
 DEGREES = (5, 7, 9, 16, 19, 35, 41, 64, 97, 277)
-# PicoRV32's profile does not hold for elements of a single word.
-HOSTS = {"avr": DEGREES, "8051": DEGREES, "picorv32": [m for m in DEGREES if m > 32]}
+PRIME_BITS = (9, 19, 35, 97, 192, 384)
+# The 32-bit profiles do not hold for elements of a single word.
+SIZES = {
+    ("binary", "avr"): DEGREES,
+    ("binary", "8051"): DEGREES,
+    ("binary", "picorv32"): [m for m in DEGREES if m > 32],
+    ("prime", "arm7tdmi"): [bits for bits in PRIME_BITS if bits > 32],
+    ("prime", "avr"): PRIME_BITS,
+    ("prime", "8051"): PRIME_BITS[:-2],  # its simulator would take an hour for the others
+    ("prime", "picorv32"): [bits for bits in PRIME_BITS if bits > 32],
+}
 METHODS = {"ladder": {}, "naf": {"validation": False}}
 SCALAR, SCALAR_BITS = 0b1011001, 7
 MAX_ERROR_PCT = 10
 
 
-def error_pct(host, m, partition, method):
-    curve = random_curve("ec", next_field(m), random.Random(2))
+def curve_of(kind, bits):
+    if kind == "binary":
+        return random_curve("ec", next_field(bits), random.Random(2))
+    return curve_from_table({"prime": next_prime_field(bits).prime, "a": -3, "b": 5}, "judged")
+
+
+def error_pct(host, curve, partition, method):
     knobs = {"host": host, "partition": partition, "method": method, **METHODS[method]}
     design = built(curve=curve, scalar_bits=SCALAR_BITS, **knobs)
     outcome = outcome_of(design, SCALAR)
@@ -35,12 +50,18 @@ def error_pct(host, m, partition, method):
 
 def main(names):
     verdicts = []
-    for host in few([host for host in HOSTS if host in names] or HOSTS, 1):
-        print(f"{host}: error in per cent, for {', '.join(PARTITIONS)}")
+    kinds, hosts = (set(each).intersection(names) or each for each in zip(*SIZES, strict=True))
+    for kind, host in few(
+        [(kind, host) for kind, host in SIZES if kind in kinds and host in hosts], 1
+    ):
+        print(f"{host}, {kind} fields: error in per cent, for {', '.join(PARTITIONS)}")
         sizes = []
-        for m, method in few(product(HOSTS[host], METHODS), 1):
-            errors = [error_pct(host, m, partition, method) for partition in PARTITIONS]
-            print(f"  m = {m:3} {method:6}", *(f"{error:+6.1f}" for error in errors), flush=True)
+        for bits, method in few(product(SIZES[kind, host], METHODS), 1):
+            curve = curve_of(kind, bits)
+            errors = [error_pct(host, curve, partition, method) for partition in PARTITIONS]
+            print(
+                f"  {bits:3} bits {method:6}", *(f"{error:+6.1f}" for error in errors), flush=True
+            )
             sizes += map(abs, errors)
         print(f"  median {median(sizes):.1f}")
         verdicts.append(at_most("worst error", max(sizes), MAX_ERROR_PCT))

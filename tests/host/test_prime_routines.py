@@ -13,8 +13,9 @@ from hwsw_explore.host.cpus.registry import CPUS
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.ir.graph import Literal
+from hwsw_explore.machine.assemble import in_software
 from tests.support.c_libraries import field_library, load, store
-from tests.support.hosts import built, require_cpu, software_field
+from tests.support.hosts import built, require_cpu
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +25,7 @@ PRIMES = (3, 13, 251, 257, 2**32 - 5, 2**32 + 15, 2**64 - 59, P256, 2**521 - 1, 
 
 
 def held(prime):
-    return software_field(PrimeField(prime))
+    return in_software(PrimeField(prime))
 
 
 def cases(prime, values):
@@ -75,8 +76,9 @@ def run_steps(cpu, prime, steps, values):
         body=tuple((name, ()) for name, _ in design.system.host.body),
         epilogue=(),
     )
-    job = Multiplication(held(prime), 1, design.method.recode(1), values[:2], {})
-    return run_firmware(replace(design.system, host=host), design.resolved.profile, job, None)
+    system = replace(design.system, host=host, field=held(prime))
+    job = Multiplication(system.field, 1, design.method.recode(1), values[:2], {})
+    return run_firmware(system, design.resolved.profile, job, None)
 
 
 @pytest.mark.parametrize("prime", [251, 2**72 - 93], ids=int.bit_length)

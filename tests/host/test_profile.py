@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from hwsw_explore.algebra.binary_field import BinaryField
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Send, Wait
 from hwsw_explore.errors import DesignError
 from hwsw_explore.host.driver import drive
@@ -90,6 +91,15 @@ def test_a_rate_for_several_words_spares_a_single_one(saved):
     profile = load_profile(saved("word_bits = 8\n" + text))
     fields = BinaryField((8, 4, 3, 1, 0)), BinaryField((9, 1, 0))
     assert [profile.cycles(Compute("add", 0, (0, 0)), None, each) for each in fields] == [1, 21]
+
+
+def test_a_prime_field_has_costs_of_its_own_but_for_copying(saved):
+    text = PONTOW + "prime_add = 7\nprime_sub = 9\n"
+    text += "prime_mul = { per_word = 1, per_round = 10, per_word_and_round = 100 }\n"
+    profile, field = load_profile(saved("word_bits = 8\n" + text)), PrimeField(257)
+    routines = ("add", "sub", "reduce", "copy", "mul", "sqr")
+    cycles = [profile.cycles(Compute(name, 0, ()), None, field) for name in routines]
+    assert cycles == [7, 9, 7, 169, 2 + 40 + 800, 2 + 40 + 800]
 
 
 @pytest.mark.parametrize(("partition", "once"), [("group", 500), ("full", 30)])

@@ -76,7 +76,7 @@ def test_the_time_does_not_depend_on_where_a_cell_lies(cpu, m):
 def test_a_large_field_does_not_make_the_routines_longer():
     def lines(m):
         design = design_for("avr", m)
-        files = c_sources(design.system, design.resolved.curve.field, design.constants, "avr")
+        files = c_sources(design.system, design.constants, "avr")
         return files["bus.c"].count("\n")
 
     assert lines(1021) < lines(383)

@@ -17,8 +17,8 @@ _Transfer = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_int, c
 
 
 def sources_of(design, cpu=None, name="coprocessor"):
-    field, crossing = design.resolved.curve.field, design.resolved.profile.crossing
-    return c_sources(design.system, field, design.constants, cpu, crossing=crossing, name=name)
+    crossing = design.resolved.profile.crossing
+    return c_sources(design.system, design.constants, cpu, crossing=crossing, name=name)
 
 
 def example_of(design, scalar, cpu=None, name="coprocessor"):

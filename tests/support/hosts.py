@@ -5,7 +5,6 @@ from contextlib import nullcontext
 
 import pytest
 
-from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.design.design import Design
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.firmware.run import run_firmware
@@ -24,11 +23,6 @@ PROGRAMS = {
 
 def built(**knobs):
     return build(Design(**knobs))
-
-
-def software_field(field):
-    """A prime field as a host holds it that has no coprocessor."""
-    return Residues(field, -(-field.bits // 32) * 32)
 
 
 def simulator_for(system, expected_cycles=10_000):

@@ -24,13 +24,12 @@ _UNCHECKED_X = "The input is not validated, and an x on the curve's twist can gi
 
 def public_header(
     system: System,
-    field: Field,
     constants: Mapping[str, int],
     platform: Platform,
     crossing: Crossing,
 ) -> str:
     """The text of `NAME.h`: the library's interface, and the register map of any core."""
-    host, program = system.host, system.schedule.program
+    host, program, field = system.host, system.schedule.program, system.field
     macros = [
         f"#define ${{NAME}}_{role}_{name} ${{name}}_element[{cell}]"
         for role, values, cells in (
@@ -64,9 +63,9 @@ def public_header(
     )
 
 
-def private_header(system: System, field: Field, platform: Platform) -> str:
+def private_header(system: System, platform: Platform) -> str:
     """The text of `firmware.h`. Its `counter` is the narrowest type for a loop over words."""
-    counts = [2 * -(-field.bits // platform.word_bits) + 1]
+    counts = [2 * -(-system.field.bits // platform.word_bits) + 1]
     if system.coprocessor:
         address_map = system.coprocessor.address_map
         counts += [address_map.chunks(window.name) for window in address_map.windows]

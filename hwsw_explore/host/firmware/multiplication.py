@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Conclude, Steps, Wait
 from hwsw_explore.compile.partitions.base import System
@@ -15,15 +14,15 @@ from hwsw_explore.ir.graph import INVALID
 
 
 def multiplication_source(
-    system: System, field: Field, constants: Mapping[str, int], word_bits: int, crossing: Crossing
+    system: System, constants: Mapping[str, int], word_bits: int, crossing: Crossing
 ) -> str:
     """The text of `firmware.c` below its includes."""
     printer = StatementPrinter(system, crossing)
     loop = _loop_in_host if system.host.table else _loop_in_coprocessor
     parts = [
         _variables(system, word_bits),
-        _setup(system, field, constants, word_bits, printer),
-        _bad_input(system, field, word_bits),
+        _setup(system, constants, word_bits, printer),
+        _bad_input(system, word_bits),
         *_status_functions(system),
         *loop(system, printer),
     ]
@@ -48,7 +47,6 @@ def _variables(system: System, word_bits: int) -> str:
 
 def _setup(
     system: System,
-    field: Field,
     constants: Mapping[str, int],
     word_bits: int,
     printer: StatementPrinter,
@@ -56,7 +54,7 @@ def _setup(
     host, table, body = system.host, "", []
     if host.constants:
         values = (value for _, value in constant_cells(host, constants))
-        rows = element_rows(values, field.bits, word_bits)
+        rows = element_rows(values, system.field.bits, word_bits)
         table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
         loads = (
             f"element[{cell}][at] = constants[{row}][at];"
@@ -71,11 +69,11 @@ def _setup(
     return table + function("void ${name}_scalar_multiply_setup(void)", body)
 
 
-def _bad_input(system: System, field: Field, word_bits: int) -> str:
+def _bad_input(system: System, word_bits: int) -> str:
     tests = ["bad_scalar"]
     if INVALID in system.schedule.program.guards():
         for cell in system.host.inputs:
-            tests += scalar.beyond(f"element[{cell}]", field.bits, word_bits)
+            tests += scalar.beyond(f"element[{cell}]", system.field.bits, word_bits)
     return "#define BAD_INPUT (" + " \\\n    || ".join(tests) + ")\n"
 
 

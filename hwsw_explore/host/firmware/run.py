@@ -53,7 +53,7 @@ def run_firmware(
     if len(job.digits) > _MAX_DIGITS:
         raise InfeasibleError(f"firmware counts digits in 16 bits. scalar_bits={2**15} works")
     host, word_bits = system.host, CPUS[profile.cpu].word_bits
-    sources = c_sources(system, job.field, job.constants, profile.cpu, profile.crossing)
+    sources = c_sources(system, job.constants, profile.cpu, profile.crossing)
     sources["firmware.h"] = with_name(_SWITCHES, DEFAULT_NAME) + sources["firmware.h"]
     sources["main.c"], input_bytes = harness_source(system, job, word_bits)
     link = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap
 from hwsw_explore.compile.host_program import (
@@ -31,7 +30,6 @@ _STATUS_BITS = 32
 
 def c_sources(
     system: System,
-    field: Field,
     constants: Mapping[str, int],
     cpu: str | None = None,
     crossing: Crossing = DIRECT,
@@ -51,18 +49,18 @@ def c_sources(
             f" and these formulae have {len(system.host.causes)}. The built-in formulae work"
         )
     files = {
-        f"{name}.h": public_header(system, field, constants, platform, crossing),
+        f"{name}.h": public_header(system, constants, platform, crossing),
         "platform.h": template(f"platform_{platform.name}.h"),
-        "firmware.h": private_header(system, field, platform),
+        "firmware.h": private_header(system, platform),
     }
     if system.coprocessor:
         platform.check_drives(system.coprocessor)
         files |= _driver(system.host, system.coprocessor.address_map, platform)
     if routines := _routines(system.host):
-        files |= field_files(field, platform, products=bool(routines & {MUL, SQR}))
+        files |= field_files(system.field, platform, products=bool(routines & {MUL, SQR}))
     headers = (header for header in ("bus.h", "field.h", "firmware.h") if header in files)
     includes = "".join(f'#include "{header}"\n' for header in headers)
-    body = multiplication_source(system, field, constants, platform.word_bits, crossing)
+    body = multiplication_source(system, constants, platform.word_bits, crossing)
     files["firmware.c"] = f"{includes}\n{body}"
     return {file: with_name(text, name) for file, text in files.items()}
 
