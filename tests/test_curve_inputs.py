@@ -9,6 +9,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
+from hwsw_explore.algebra.keys import parse_point
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, interpret
 from tests.support import samples
@@ -122,8 +123,25 @@ def test_curves_from_galois():
     assert hx.curve(polynomial=gf, a=0, b="g^100").f[0] == int(gf(2) ** 100)
     with pytest.raises(hx.DesignError, match="modulo 0x89, and the curve's polynomial is 0x83"):
         hx.curve(polynomial=gf, a=1, b=field("x^7 + x^3 + 1")(0x35))
-    with pytest.raises(hx.DesignError, match="Accepted: binary fields"):
+    with pytest.raises(hx.DesignError, match=r"is a prime field\. Give it as prime="):
         hx.curve(polynomial=galois.GF(7, compile="python-calculate"), a=1, b=1)
+
+
+@pytest.mark.slow
+def test_prime_curves_from_galois():
+    import galois
+
+    gf, other, square = (galois.GF(q, compile="python-calculate") for q in (17, 19, 9))
+    plain = hx.curve(prime=17, a=2, b=2, base=(5, 1))
+    for prime in (None, 17, "2^4 + 1", gf):
+        assert hx.curve(prime=prime, a=gf(2), b=gf(2), base=gf([5, 1])) == plain
+    assert parse_point(plain, gf([6, 3])) == (6, 3)
+    with pytest.raises(hx.DesignError, match="modulo 19, and the curve's prime is 17"):
+        hx.curve(prime=gf, a=2, b=other(2))
+    with pytest.raises(hx.DesignError, match="modulo 19, and the curve's prime is 17"):
+        parse_point(plain, other([6, 3]))
+    with pytest.raises(hx.DesignError, match=r"GF\(3\^2\) is not accepted"):
+        hx.curve(prime=square, a=1, b=1)
 
 
 @pytest.mark.parametrize("method", ["window", "naf"])

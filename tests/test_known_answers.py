@@ -47,7 +47,9 @@ def test_nist_public_keys(name):
         assert bench.multiply(private) == public
 
 
-@pytest.mark.parametrize("curve", [c for c in builtin_curves() if c.vetted], ids=lambda c: c.name)
+@pytest.mark.parametrize(
+    "curve", [c for c in builtin_curves() if c.vetted and c.form == "binary"], ids=lambda c: c.name
+)
 def test_the_default_design_at_both_ends_of_the_scalars(curve):
     bench, n, (x, y) = Bench(curve=curve.name), curve.order, curve.base
     twice = curve.add(curve.base, curve.base)

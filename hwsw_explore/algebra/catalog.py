@@ -108,7 +108,8 @@ def _from_file(given: str) -> Curve:
             raise DesignError(
                 f"{path} looks like a Sage or Magma script, and a curve file is TOML. Write the"
                 ' keys polynomial, a and b, each on its line: polynomial = "z^4 + z + 1",'
-                ' a = "z^3", b = "z^3 + 1". For a higher genus, write h and f in place of a and b'
+                ' a = "z^3", b = "z^3 + 1". For a higher genus, write h and f in place of a and b.'
+                ' For a prime field, write prime = "2^255 - 19" in place of polynomial'
             )
     return curve_from_toml(parse_toml(contents, path), contents, given)
 

@@ -81,6 +81,9 @@ def curve_from_table(
         _check_not_a_degree(known, decimal)
         curve = _curve(known, name, check_order)
     except _CurveKeyError as error:
+        if "prime" in known:
+            hint = _prime_hint(known, name, decimal, error.key)
+            raise DesignError(f"{place(error.key)}: {error}{hint}") from None
         hint = _hint(known, name, decimal)
         # Python, which gives no lines, does not tell how a number was typed.
         if isinstance(known.get("polynomial"), str) or lines is None:
@@ -253,6 +256,11 @@ def _build(
     return curve
 
 
+def _has_a_check(table: Table) -> bool:
+    """Whether there is a base or an order, which a misread number would hardly fit."""
+    return "base" in table or "order" in table
+
+
 def _of_unsure_radix(table: Table, name: str) -> tuple[str, object] | None:
     """A quoted number of a valid prime curve that may be meant as decimal, with that reading.
 
@@ -260,7 +268,7 @@ def _of_unsure_radix(table: Table, name: str) -> tuple[str, object] | None:
     """
     if not (decimals := quoted_decimals(table)):
         return None
-    if {"base", "order"} & set(table):
+    if _has_a_check(table):
         try:
             _curve({**table, **decimals}, name, check_order=True)
         except _CurveKeyError:
@@ -278,7 +286,7 @@ def _is_unconfirmed(table: Table) -> bool:
 
     283 is both the degree of B-283 and the polynomial of AES.
     """
-    return _may_be_a_degree(table) and not {"base", "order"} & set(table)
+    return _may_be_a_degree(table) and not _has_a_check(table)
 
 
 def _check_not_a_degree(table: Table, decimal: Collection[str]) -> None:
@@ -293,7 +301,19 @@ def _hint(table: Table, name: str, decimal: Collection[str]) -> str:
     """Advice for a refused curve that would be valid with its digits read in another radix."""
     # Any irreducible polynomial fits where nothing confirms it, and would give the wrong field.
     candidates = {k: v for k, v in table.items() if k != "polynomial" or not _is_unconfirmed(table)}
-    for changes, advice in chain(bit_readings(table), other_readings(candidates, decimal)):
+    return _advice(table, name, chain(bit_readings(table), other_readings(candidates, decimal)))
+
+
+def _prime_hint(table: Table, name: str, decimal: Collection[str], key: str | None) -> str:
+    # Without a base or an order, hex would fit many a mistyped decimal number.
+    readings = other_readings(table, decimal if _has_a_check(table) else ())
+    rule = ". A quoted number is read as hex" if key in quoted_decimals(table) else ""
+    return _advice(table, name, readings) or rule
+
+
+def _advice(table: Table, name: str, readings: Iterable[tuple[Table, str]]) -> str:
+    """The advice of the first reading whose changes give a valid curve."""
+    for changes, advice in readings:
         with suppress(_CurveKeyError):
             _curve({**table, **changes}, name, check_order=True)
             return f". {advice}"

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from hwsw_explore.algebra.binary_field import MAX_DEGREE
-from hwsw_explore.algebra.standards import normal_basis, prime_field
+from hwsw_explore.algebra.standards import normal_basis
 from hwsw_explore.errors import DesignError, brief, unknown_name
 from hwsw_explore.files.names import match_name
 
@@ -15,7 +15,7 @@ from hwsw_explore.files.names import match_name
 def _number(value: object) -> object:
     """Parse a number of the database: hex with 0x, decimal without, and "" for unknown."""
     if isinstance(value, str):
-        return int(value, 16 if value.lower().startswith("0x") else 10) if value else None
+        return int(value, 16 if "0x" in value.lower() else 10) if value else None
     return value
 
 
@@ -40,9 +40,13 @@ class _Element(BaseModel):
         return sum(1 << power for power in set(powers))
 
 
-class _FieldEntry(BaseModel):
+class _BinaryFieldEntry(BaseModel):
     poly: list[_PolynomialTerm]
     basis: str
+
+
+class _PrimeFieldEntry(BaseModel):
+    p: _Number
 
 
 class _Coefficients(BaseModel):
@@ -56,12 +60,19 @@ class _PointEntry(BaseModel):
 
 
 class _Entry(BaseModel):
-    field: _FieldEntry
     form: str
     params: _Coefficients
     generator: _PointEntry | None = None
     order: _Number = None
     cofactor: _Number = None
+
+
+class _BinaryEntry(_Entry):
+    field: _BinaryFieldEntry
+
+
+class _PrimeEntry(_Entry):
+    field: _PrimeFieldEntry
 
 
 def read_entry(text: str, wanted: str | None) -> tuple[dict[str, object], int]:
@@ -115,31 +126,36 @@ def _choose(entries: list[dict[str, Any]], wanted: str | None) -> dict[str, Any]
     return known[name]
 
 
-def _table(raw: dict[str, Any]) -> dict[str, object]:
-    name = raw["name"][:80]
+def _validated(raw: dict[str, Any], name: str) -> _BinaryEntry | _PrimeEntry:
     kind = raw["field"].get("type") if isinstance(raw.get("field"), dict) else None
-    if kind == "Prime":
-        raise DesignError(prime_field(name))
     if kind == "Extension":
-        raise DesignError(f"{name} is over an extension field. Accepted: binary fields, GF(2^m)")
+        raise DesignError(f"{name} is over an extension field. Accepted: GF(2^m) and GF(p)")
+    # The form comes first, since other forms have other params.
+    forms = ("Weierstrass", "Montgomery") if kind == "Prime" else ("Weierstrass",)
+    if raw.get("form", forms[0]) not in forms:
+        accepted = " and ".join(map(repr, forms))
+        raise DesignError(f"{name} has the form {brief(raw['form'])}. Accepted: {accepted}")
     try:
-        entry = _Entry.model_validate(raw)
+        return (_PrimeEntry if kind == "Prime" else _BinaryEntry).model_validate(raw)
     except ValidationError as error:
         first = error.errors()[0]
         cause = "is missing" if first["type"] == "missing" else f"cannot be {brief(first['input'])}"
         raise DesignError(f"in {name}, {'.'.join(map(str, first['loc']))} {cause}") from None
-    if entry.field.basis == "normal":
+
+
+def _table(raw: dict[str, Any]) -> dict[str, object]:
+    name = raw["name"][:80]
+    entry = _validated(raw, name)
+    table: dict[str, object]
+    if isinstance(entry, _PrimeEntry):
+        table = {"prime": entry.field.p, "form": entry.form}
+    elif entry.field.basis == "poly":
+        table = {"polynomial": _powers(entry.field.poly)}
+    elif entry.field.basis == "normal":
         raise DesignError(normal_basis(name))
-    if (entry.form, entry.field.basis) != ("Weierstrass", "poly"):
-        raise DesignError(
-            f"{name} has the form {brief(entry.form)} and the basis {brief(entry.field.basis)}."
-            " Accepted: 'Weierstrass' and 'poly'"
-        )
-    table: dict[str, object] = {
-        "polynomial": _powers(entry.field.poly),
-        "a": entry.params.a.value(),
-        "b": entry.params.b.value(),
-    }
+    else:
+        raise DesignError(f"{name} has the basis {brief(entry.field.basis)}. Accepted: 'poly'")
+    table |= {"a": entry.params.a.value(), "b": entry.params.b.value()}
     base = [entry.generator.x.value(), entry.generator.y.value()] if entry.generator else []
     if any(coordinate is not None for coordinate in base):
         table |= {"base": base, "order": entry.order, "cofactor": entry.cofactor}

@@ -1,4 +1,4 @@
-"""Integers written as expressions, such as 2^255 - 19 or -3. Their numbers are decimal, or 0x hex."""
+"""Integers written as expressions, such as 2^255 - 19. Their numbers are decimal, or 0x hex."""
 
 import ast
 import operator

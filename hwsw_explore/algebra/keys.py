@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from hwsw_explore.algebra import notation, openssl
+from hwsw_explore.algebra import notation, openssl, x25519
 from hwsw_explore.algebra.catalog import (
     builtin_curves,
     builtin_name,
@@ -21,20 +21,19 @@ from hwsw_explore.algebra.catalog import (
     load_curve,
     prefix_errors,
 )
-from hwsw_explore.algebra.curve import Curve, Element
+from hwsw_explore.algebra.curve import Curve, CurveForm, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.from_galois import check_same_field, plain
 from hwsw_explore.errors import DesignError
 
-_NAME = re.compile(
-    r"(?:ASN1 OID|NIST CURVE): *([\w-]+)|\b((?:X|ED)\d+) (?:Private|Public)-Key", re.IGNORECASE
-)
+_NAME = re.compile(r"(?:ASN1 OID|NIST CURVE): *([\w-]+)", re.IGNORECASE)
 _DIGITS = re.compile(r"[0-9a-fx:,\s]*", re.IGNORECASE)
 # Other text that names no file may be a mistyped key, which "cannot read" would quote.
 _KEY_FILE = re.compile(r".*\.(?:pem|der|key|pub|p8|pk8|txt|hex|bin)", re.IGNORECASE)
 _PATH = re.compile(r"[^,:^\n]*(?:[/\\][^,:^\n/\\]*|\.[a-z]\w*)", re.IGNORECASE)
 _KEY_SIZE = re.compile(r"-Key: \(([0-9]{1,9})")
 _KEY_PART = re.compile(r"priv:|pub:|-Key:|-----BEGIN", re.IGNORECASE)
+_COMPRESSED = (b"\x02", b"\x03")
 
 _Value = TypeVar("_Value")
 
@@ -76,9 +75,9 @@ def _last_number_is_complete(curve: Curve, text: str) -> bool:
     if not (bits := _KEY_SIZE.search(text)):
         return True
     if "pub:" not in text:
-        return 8 * len(_octets(notation.PRIVATE_LABEL, text)) >= int(bits[1])
-    public = _octets(notation.PUBLIC_LABEL, text)
-    coordinates = 1 if public.startswith((b"\x02", b"\x03")) else 2
+        return 8 * len(notation.octets_under(notation.PRIVATE_LABEL, text)) >= int(bits[1])
+    public = notation.octets_under(notation.PUBLIC_LABEL, text)
+    coordinates = 1 if public.startswith(_COMPRESSED) else 2
     return len(public) == 1 + coordinates * ((curve.field.bits + 7) // 8)
 
 
@@ -106,6 +105,7 @@ def _explain_non_digits(text: str, what: str, *, in_file: bool = False) -> Itera
 def _scalar(curve: Curve, value: object) -> int:
     if isinstance(value, str) and "-----BEGIN" in value and "priv:" not in value:
         value = _pem_key(value, "scalar")
+    value = _printed_x25519(curve, value, "scalar") or value
     if isinstance(value, openssl.KeyFile):
         _curve_of(value, curve, "scalar")
         if value.private is None:
@@ -121,9 +121,13 @@ def _point(curve: Curve, value: object, x_alone: bool) -> Element:
     if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
         printed = notation.under_label(notation.GENERATOR_LABEL, value)
         value = value if printed and "KEY-----" not in value else _pem_key(value, "point")
+    value = _printed_x25519(curve, value, "point") or value
     if isinstance(value, openssl.KeyFile):
         own = _curve_of(value, curve, "point")
-        if value.public:
+        if value.parameters.name == x25519.NAME:
+            # Such a key has no y. Every form of it gets the same one, as any x alone does.
+            value, x_alone = _x_of(value, own), True
+        elif value.public:
             value = f"0x{value.public.hex()}"
         else:
             value = own.multiply(1 if value.private is None else value.private, own.base)
@@ -132,6 +136,23 @@ def _point(curve: Curve, value: object, x_alone: bool) -> Element:
     value = plain(value, fields)
     check_same_field(curve.field, fields)
     return notation.parse_element(curve, value, x_alone=x_alone)
+
+
+def _printed_x25519(curve: Curve, value: object, what: str) -> openssl.KeyFile | None:
+    if not isinstance(value, str):
+        return None
+    # OpenSSL prints no other key on this curve, so even a `priv:` alone is little-endian.
+    assumed = curve.form is CurveForm.MONTGOMERY and _equation(curve) == _equation(
+        load_curve(x25519.NAME)
+    )
+    with prefix_errors(what):
+        return openssl.printed_x25519(value, assumed=assumed)
+
+
+def _x_of(key: openssl.KeyFile, curve: Curve) -> int:
+    if key.public is None and key.private is not None:
+        return curve.multiply(key.private, curve.base)[0]
+    return x25519.decode_u(key.public or b"")
 
 
 def _pem_key(text: str, what: str) -> openssl.KeyFile:
@@ -153,7 +174,7 @@ def _curve_of(key: openssl.KeyFile, curve: Curve, what: str) -> Curve:
 
 def _other_curve(what: str, name: str, curve: Curve) -> DesignError:
     known = builtin_name(name)
-    shown = name if known in (None, name) else f"{name} ({known})"
+    shown = f"{name} ({known})" if known and known.lower() != name.lower() else known or name
     return DesignError(
         f"{what} is from a key on {shown}, and the design is for {curve.name}."
         " Use the key's curve, or give only the hex digits"
@@ -164,7 +185,7 @@ def _check_curve(curve: Curve, text: object, what: str) -> None:
     if not isinstance(text, str):
         return
     found = _NAME.search(text)
-    name = found[found.lastindex or 0] if found else None
+    name = found[1] if found else None
     fits: bool | None
     if name and (known := builtin_name(name)):
         fits = _equation(load_curve(known)) == _equation(curve)
@@ -182,12 +203,12 @@ def _equation(curve: Curve) -> tuple[object, ...]:
 
 def _has_point_on(curve: Curve, text: str) -> bool | None:
     """Whether the key's public point, or else its generator, is on the curve. None if unknown."""
-    private = _octets(notation.PRIVATE_LABEL, text)
-    public, generator = (
-        _octets(notation.PUBLIC_LABEL, text),
-        _octets(notation.GENERATOR_LABEL, text),
-    )
-    if not (point := public or generator):
+    private = notation.octets_under(notation.PRIVATE_LABEL, text)
+    public = notation.octets_under(notation.PUBLIC_LABEL, text)
+    # Every other x has a y on any curve. So a compressed point tells only if it can be computed.
+    if public.startswith(_COMPRESSED) and not private:
+        public = b""
+    if not (point := public or notation.octets_under(notation.GENERATOR_LABEL, text)):
         return None
     size = (curve.field.bits + 7) // 8
     x, y = int.from_bytes(point[1 : 1 + size]), int.from_bytes(point[1 + size :])
@@ -195,13 +216,4 @@ def _has_point_on(curve: Curve, text: str) -> bool | None:
         return False
     if len(point) == 1 + 2 * size:
         return curve.contains((x, y))
-    if public and not private:
-        return None
-    # The point is compressed, and every other x has a y on any curve. So compute the point.
     return curve.multiply(int.from_bytes(private) if public else 1, curve.base)[:1] == (x,)
-
-
-def _octets(label: str, text: str) -> bytes:
-    return bytes.fromhex(
-        "".join((notation.under_label(label, text) or "").replace(":", "").split())
-    )

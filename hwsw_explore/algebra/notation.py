@@ -243,6 +243,11 @@ def under_label(label: str, text: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def octets_under(label: str, text: str) -> bytes:
+    """What `under_label` finds, as bytes. They are none if it finds nothing."""
+    return bytes.fromhex((under_label(label, text) or "").replace(":", ""))
+
+
 def _hex_digits(text: str, what: str) -> str:
     if _BINARY_TOO.fullmatch(text):
         raise DesignError(

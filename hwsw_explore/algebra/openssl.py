@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hwsw_explore.algebra.standards import name_of_oid, normal_basis, prime_field
+from hwsw_explore.algebra import notation, x25519
+from hwsw_explore.algebra.standards import name_of_oid, normal_basis
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.text import read_bytes, read_text
 
@@ -22,6 +23,7 @@ _DER_START = re.compile(rb"\x06|\x30.{1,9}[\x02\x06]", re.DOTALL)
 _BEGIN = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----")
 _LABELS = {
     "polynomial": "polynomial",
+    "prime": "prime",
     "a": "a",
     "b": "b",
     "generator": "base",
@@ -34,11 +36,13 @@ _LABEL = re.compile(
 )
 _MARK = re.compile(
     r"^[^\S\n]*(?:-----BEGIN|(?:EC-Parameters|Private-Key|Field Type|ASN1 OID):"
-    r"|Generator(?: \(\w+\))?:"
+    r"|Generator(?: \(\w+\))?:|\w+ (?:Private|Public)-Key:"
     # Followed by anything else, this is a curve file with a colon for its equals sign.
     r"|Polynomial:\s*(?:[0-9a-f]{2}:|[0-9]+ \(0x|\Z))",
     re.IGNORECASE | re.MULTILINE,
 )
+# The heading of a key whose algorithm fixes its curve: X25519, X448, ED25519 or ED448.
+_ALGORITHM = re.compile(r"\b((?:X|ED)[0-9]{1,9}) (?:Private|Public)-Key", re.IGNORECASE)
 _NORMAL_BASIS, _TRINOMIAL, _PENTANOMIAL = (f"1.2.840.10045.1.2.3.{n}" for n in (1, 2, 3))
 _INTEGER, _BITS, _OCTETS, _SEQUENCE = 2, 3, 4, 16
 
@@ -54,7 +58,10 @@ class Parameters:
 
 @dataclass(frozen=True)
 class KeyFile:
-    """The contents of a key file: a curve, and any parts of a key. `public` is as in SEC 1."""
+    """The contents of a key file: a curve, and any parts of a key.
+
+    `public` is a point as in SEC 1, or for X25519 the bytes of RFC 7748.
+    """
 
     parameters: Parameters
     private: int | None = field(default=None, repr=False)
@@ -89,9 +96,29 @@ def _check_size(contents: bytes | str) -> None:
         raise DesignError(f"it is larger than the limit of {MAX_BYTES:,} bytes for a key or curve")
 
 
+def printed_x25519(text: str, *, assumed: bool = False) -> KeyFile | None:
+    """The X25519 key that the text prints, if any. If that is `assumed`, it needs no heading."""
+    if heading := _ALGORITHM.search(text):
+        _check_algorithm(heading[1])
+    elif not assumed or is_openssl(text):
+        return None
+    private, public = (
+        notation.octets_under(label, text) if f"{label}:" in text.lower() else None
+        for label in (notation.PRIVATE_LABEL, notation.PUBLIC_LABEL)
+    )
+    return None if private is None and public is None else _x25519_key(private, public)
+
+
+def _x25519_key(private: bytes | None = None, public: bytes | None = None) -> KeyFile:
+    scalar = None if private is None else x25519.decode_scalar(private)
+    return KeyFile(Parameters(x25519.NAME), scalar, public)
+
+
 def read_parameters(contents: bytes | str) -> Parameters:
     """The curve of a file of parameters, or of a key."""
     _check_size(contents)
+    if isinstance(contents, str) and (found := printed_x25519(contents)):
+        return found.parameters
     if isinstance(contents, str) and (parameters := _printed_parameters(contents)):
         return parameters
     return read_key(contents).parameters
@@ -123,13 +150,13 @@ def _printed_parameters(text: str) -> Parameters | None:
             values[label] = re.split(r"\n(?!\s*[0-9a-fA-F]{2}(?::|\s*(?:\n|$)))", value)[0]
     if "asn1 oid" in values:
         return Parameters(values["asn1 oid"].strip(), lines={"name": lines["asn1 oid"]})
-    if "prime" in values.get("field type", "").lower():
-        raise DesignError(f"line {lines['field type']}: {prime_field('the curve')}")
     if values.get("basis type", "").lower().startswith(("onbasis", "gnbasis")):
         raise DesignError(f"line {lines['basis type']}: {normal_basis('the curve')}")
     if not values:
         return None
-    if missing := [label for label in _LABELS if label not in values and label != "cofactor"]:
+    over_a_prime = "prime" in values or "prime" in values.get("field type", "").lower()
+    optional = ("cofactor", "polynomial" if over_a_prime else "prime")
+    if missing := [label for label in _LABELS if label not in (*values, *optional)]:
         raise DesignError(
             f"line {len(text.splitlines())}: the text ends without {missing[0].capitalize()}."
             " Give all that `openssl ecparam -text` prints"
@@ -204,18 +231,26 @@ def _from_value(der: bytes) -> KeyFile:
         return _private_key(key, key["parameters"])
     if tags == (_SEQUENCE, _BITS):  # SubjectPublicKeyInfo
         info = keys.PublicKeyInfo.load(der)
-        return KeyFile(_parameters(_domain(info["algorithm"])), public=info["public_key"].native)
+        if _is_x25519(algorithm := info["algorithm"]):
+            return _x25519_key(public=info["public_key"].native)
+        return KeyFile(_parameters(algorithm["parameters"]), public=info["public_key"].native)
     if tags == (_INTEGER, _SEQUENCE) and members[2].parsed.tag == _OCTETS:  # PKCS #8
         info = keys.PrivateKeyInfo.load(der)
-        domain = _domain(info["private_key_algorithm"])
-        return _private_key(info["private_key"].parsed, domain)
+        if _is_x25519(algorithm := info["private_key_algorithm"]):
+            return _x25519_key(private=info["private_key"].parsed.native)
+        return _private_key(info["private_key"].parsed, algorithm["parameters"])
     return KeyFile(_parameters(keys.ECDomainParameters.load(der)))
 
 
-def _domain(algorithm: Any) -> Any:
-    if (kind := algorithm["algorithm"].native) != "ec":
-        raise DesignError(f"it is a key for {kind.upper()}, not for a curve over a binary field")
-    return algorithm["parameters"]
+def _is_x25519(algorithm: Any) -> bool:
+    """Whether a key in DER is for X25519, rather than for a curve that it gives."""
+    _check_algorithm(kind := algorithm["algorithm"].native)
+    return bool(kind != "ec")
+
+
+def _check_algorithm(kind: str) -> None:
+    if kind.upper() not in ("EC", x25519.NAME):
+        raise DesignError(f"it is a key for {kind.upper()}. Accepted: EC and X25519 keys")
 
 
 def _private_key(key: Any, domain: Any) -> KeyFile:
@@ -223,22 +258,10 @@ def _private_key(key: Any, domain: Any) -> KeyFile:
 
 
 def _parameters(domain: Any) -> Parameters:
-    from asn1crypto import core, keys
-
     chosen = domain.chosen
     if domain.name == "named":
         return Parameters(name_of_oid(chosen.dotted) or chosen.native)
-    if chosen["field_id"]["field_type"].native == "prime_field":
-        raise DesignError(prime_field("the curve"))
-    described = chosen["field_id"]["parameters"]
-    basis = described["basis"].dotted
-    if basis == _NORMAL_BASIS:
-        raise DesignError(normal_basis("the curve"))
-    kind = {_TRINOMIAL: core.Integer, _PENTANOMIAL: keys.Pentanomial}[basis]
-    middle = kind.load(described["parameters"].dump()).native
-    exponents = [middle] if basis == _TRINOMIAL else middle.values()
-    table = {
-        "polynomial": [described["m"].native, *exponents, 0],
+    table = _field_key(chosen["field_id"]) | {
         "a": int.from_bytes(chosen["curve"]["a"].native),
         "b": int.from_bytes(chosen["curve"]["b"].native),
         "base": "0x" + chosen["base"].native.hex(),
@@ -247,6 +270,22 @@ def _parameters(domain: Any) -> Parameters:
     if cofactor := chosen["cofactor"].native:
         table["cofactor"] = cofactor
     return Parameters(table=table)
+
+
+def _field_key(field_id: Any) -> dict[str, object]:
+    """The key of a curve file that gives this field, with its value."""
+    from asn1crypto import core, keys
+
+    described = field_id["parameters"]
+    if field_id["field_type"].native == "prime_field":
+        return {"prime": described.native}
+    basis = described["basis"].dotted
+    if basis == _NORMAL_BASIS:
+        raise DesignError(normal_basis("the curve"))
+    kind = {_TRINOMIAL: core.Integer, _PENTANOMIAL: keys.Pentanomial}[basis]
+    middle = kind.load(described["parameters"].dump()).native
+    exponents = [middle] if basis == _TRINOMIAL else middle.values()
+    return {"polynomial": [described["m"].native, *exponents, 0]}
 
 
 def _encrypted() -> DesignError:

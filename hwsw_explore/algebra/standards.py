@@ -33,11 +33,8 @@ ALIASES = {
     f"{_WTLS}12": "P-224",
 }
 _NORMAL = re.compile(r"c2onb\d{3}v\d", re.IGNORECASE)
-_PRIME = re.compile(
-    rf"(?:secp|prime|brainpoolp)\d{{3}}[a-z]\d|p-?\d{{3}}|sm2|{_WTLS}(?:[6-9]|12)"
-    r"|(?:curve|ed|x)(?:25519|448)",
-    re.IGNORECASE,
-)
+_EDWARDS = re.compile(r"ed(?:wards)?-?(?:25519|448)", re.IGNORECASE)
+_CURVE448 = re.compile(r"(?:curve|x)-?448", re.IGNORECASE)
 
 
 def name_of_oid(oid: str) -> str | None:
@@ -53,15 +50,18 @@ def name_of_oid(oid: str) -> str | None:
 
 
 def why_not_accepted(name: str) -> str | None:
-    """The error message for a standard curve over an unsupported field, if `name` is one."""
+    """The error message for a well-known curve that is not built in, if `name` is one."""
     if _NORMAL.fullmatch(name):
         return normal_basis(name)
-    return prime_field(name) if _PRIME.fullmatch(name) else None
+    if _EDWARDS.fullmatch(name):
+        return f"{name} is an Edwards curve. Accepted: the Weierstrass and Montgomery forms"
+    if _CURVE448.fullmatch(name):
+        return (
+            f'{name} is not built in. Write a curve file with prime = "2^448 - 2^224 - 1",'
+            ' form = "montgomery" and a = 156326'
+        )
+    return None
 
 
 def normal_basis(curve: str) -> str:
     return f"{curve} is given in a normal basis. Accepted: GF(2^m) in a polynomial basis"
-
-
-def prime_field(curve: str) -> str:
-    return f"{curve} is over a prime field. Accepted: binary fields, GF(2^m)"

@@ -19,7 +19,7 @@ RESEARCH = {
 }
 
 
-@pytest.mark.parametrize("name", vectors.NIST_NAMES)
+@pytest.mark.parametrize("name", [*vectors.NIST_NAMES, "P-192", "P-224", "P-256", "P-384", "P-521"])
 def test_cavp_public_keys(name):
     curve, pairs = load_curve(name), vectors.cavp_key_pairs(name)
     assert len(pairs) == 20
@@ -49,7 +49,7 @@ def test_all_binary_curves_of_sec_2_go_by_their_names():
     names += " 283k1 283r1 409k1 409r1 571k1 571r1"
     curves = {name: load_curve(f"sect{name}") for name in names.split()}
     others = {curve for curve in CURVES if curve.name.startswith(("c2pnb", "c2tnb", "wap"))}
-    assert set(curves.values()) == {curve for curve in CURVES if curve.vetted} - others
+    assert set(curves.values()) == {c for c in CURVES if c.vetted and c.form == "binary"} - others
     for name, curve in curves.items():
         assert curve.field.m == int(name[:3])
         assert (curve.coefficients["b"] == 1) == ("k" in name)
@@ -59,6 +59,19 @@ def test_all_binary_curves_of_sec_2_go_by_their_names():
 def test_spellings(name):
     curve = load_curve(name)
     assert (curve.name, curve.aliases) == ("B-163", ("sect163r2",))
+
+
+@pytest.mark.parametrize("name", ["p256", "prime256v1", "secp256r1", "nistp256", "NIST_P-256"])
+def test_spellings_of_a_prime_curve(name):
+    assert load_curve(name).name == "P-256"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("Ed25519", "an Edwards curve"), ("X448", "not built in")]
+)
+def test_well_known_curves_that_are_not_built_in(name, cause):
+    with pytest.raises(DesignError, match=f"^{name} is {cause}"):
+        load_curve(name)
 
 
 def test_an_unknown_name_gets_a_suggestion():
@@ -71,7 +84,7 @@ def test_a_missing_file_is_not_taken_for_a_name(tmp_path):
         load_curve(tmp_path / "absent.toml")
 
 
-@pytest.mark.parametrize("name", ["K-163", "g2-f3f0-113", "g3-h1-59"])
+@pytest.mark.parametrize("name", ["K-163", "g2-f3f0-113", "g3-h1-59", "P-521", "Curve25519"])
 def test_a_written_curve_loads_again(name, tmp_path):
     curve, path = load_curve(name), tmp_path / "copy.toml"
     path.write_text(curve_to_toml(curve))

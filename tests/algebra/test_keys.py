@@ -49,7 +49,7 @@ def test_a_curve_need_not_be_built_in_to_be_another(x962, name, form):
 
 
 def test_a_key_of_another_kind_is_refused():
-    with pytest.raises(hx.DesignError, match="on X25519, and the design is for B-283"):
+    with pytest.raises(hx.DesignError, match=r"on X25519 .*, and the design is for B-283"):
         parse_scalar(load_curve("B-283"), openssl("genpkey -algorithm x25519 -text"))
 
 

@@ -4,7 +4,7 @@ import base64
 import os
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 import pytest
@@ -37,6 +37,7 @@ PUBLIC_FORMS = [
     "ec -pubout -outform DER",
     "ec -pubout -conv_form compressed",
     f"ec -pubout {EXPLICIT} -conv_form hybrid",
+    f"ec -pubout {EXPLICIT} -conv_form compressed | pkey -pubin -text_pub -noout",
     "pkey -text_pub -noout",
 ]
 key_on = cache(new_key)
@@ -61,22 +62,26 @@ def unnamed(curve):
 
 
 @pytest.mark.slow
-def test_every_binary_curve_of_openssl_gives_its_point():
+@pytest.mark.parametrize(("kind", "count"), [("binary", 42), ("prime", 40)])
+def test_every_curve_of_openssl_gives_its_point(kind, count):
     listed = openssl("ecparam -list_curves")
-    names = re.findall(r"^  (\S+?) *:\s+.*binary field", listed, re.MULTILINE)
-    assert len(names) >= 42
+    names = re.findall(rf"^  (\S+?) *:\s+.*{kind} field", listed, re.MULTILINE)
+    assert len(names) >= count
     for name in names:
-        private, public = key_pair(new_key(name))
+        private, public = key_pair(key := new_key(name))
         curve = load_curve(saved(parameters(name, f"{EXPLICIT} -outform DER")))
         assert curve.multiply(private, curve.base) == public, name
         for form in ("", f"{EXPLICIT} -text -noout"):
             assert load_curve(saved(parameters(name, form))) in (curve, replace(curve, vetted=True))
+        builtin, file = load_curve(name), saved(key)
+        assert (parse_scalar(builtin, file), parse_point(builtin, file)) == (private, public)
 
 
 @pytest.mark.parametrize("form", CURVE_FORMS)
-def test_every_form_of_a_curve(form):
-    curve = load_curve(saved(parameters("sect113r1", form)))
-    assert unnamed(curve) == unnamed(load_curve("sect113r1"))
+@pytest.mark.parametrize("name", ["sect113r1", "secp160k1", "brainpoolP256r1"])
+def test_every_form_of_a_curve(name, form):
+    curve = load_curve(saved(parameters(name, form)))
+    assert unnamed(curve) == unnamed(load_curve(name))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -92,16 +97,21 @@ def test_files_saved_on_windows(form, encoding):
 
 
 @pytest.mark.parametrize("form", PRIVATE_FORMS + PUBLIC_FORMS)
-def test_every_form_of_a_key(form):
-    curve, key = load_curve("K-163"), key_on("sect163k1")
+@pytest.mark.parametrize(("name", "other"), [("K-163", "B-163"), ("P-256", "secp256k1")])
+def test_every_form_of_a_key(name, other, form):
+    curve, key = load_curve(name), key_on(name)
     private, public = key_pair(key)
-    file = saved(openssl_bytes(form, key.encode()))
+    file = saved(
+        reduce(lambda given, step: openssl_bytes(step, given), form.split("|"), key.encode())
+    )
     assert parse_point(curve, file) == public
     if form in PRIVATE_FORMS:
         assert parse_scalar(curve, Path(file)) == private
     for parse in (parse_scalar, parse_point):
-        with pytest.raises(hx.DesignError, match=r"^file: .*on .*K-163.*the design is for B-163"):
-            parse(load_curve("B-163"), file)
+        with pytest.raises(
+            hx.DesignError, match=f"^file: .*on .*{name}.*the design is for {other}"
+        ):
+            parse(load_curve(other), file)
 
 
 def test_a_key_file_in_a_run():
@@ -116,7 +126,7 @@ def test_pem_may_be_pasted():
     assert parse_scalar(load_curve("K-163"), " ".join(key.split())) == key_pair(key)[0]
 
 
-@pytest.mark.parametrize("name", ["sect113r1", "c2pnb176v1"])
+@pytest.mark.parametrize("name", ["sect113r1", "c2pnb176v1", "P-224", "P-521"])
 def test_compressed_points(name):
     curve, prefixes = load_curve(name), set()
     while len(prefixes) < 2:
@@ -135,13 +145,6 @@ def test_a_pipe_is_read_once(kind):
     os.close(sink)
     assert load_curve(f"/dev/fd/{source}").f == (1, 0, 1, 1)
     os.close(source)
-
-
-@pytest.mark.parametrize("form", ["", EXPLICIT, "-text -noout", f"{EXPLICIT} -text -noout"])
-@pytest.mark.parametrize("name", ["prime256v1", "wap-wsg-idm-ecid-wtls7"])
-def test_a_prime_curve_is_refused(name, form):
-    with pytest.raises(hx.DesignError, match=r"^file: .* prime field. Accepted: binary"):
-        load_curve(saved(parameters(name, form)))
 
 
 def test_a_normal_basis_is_refused_by_name():
@@ -188,7 +191,7 @@ def test_a_wrong_file_gets_its_name_line_and_cause(form, old, new, message):
         ("pkcs8 -topk8 -passout pass:secret -outform DER", "the key is encrypted"),
         ("ec -pubout", "scalar must be a private key, and this is only a public key"),
         ("genpkey -algorithm ed25519", "it is a key for ED25519"),
-        ("ecparam -name prime256v1 -genkey", "on prime256v1, and the design is for K-163"),
+        ("ecparam -name prime256v1 -genkey", "on prime256v1 .P-256., and the design is for K-163"),
     ],
 )
 def test_keys_that_will_not_do(command, message):

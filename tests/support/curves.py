@@ -95,7 +95,7 @@ def all_points(prime, form, a, b):
 
 @cache
 def prime_curve(name):
-    """One of TINY_PRIME_CURVES, with a base of the largest prime order, or of MEDIUM_PRIME_CURVES."""
+    """One of TINY_PRIME_CURVES, with a base of prime order, or of MEDIUM_PRIME_CURVES."""
     equation = (TINY_PRIME_CURVES | MEDIUM_PRIME_CURVES)[name]
     table = dict(zip(("prime", "form", "a", "b"), equation, strict=True))
     curve = curve_from_table(table, name)
