@@ -146,16 +146,19 @@ def _validated(raw: dict[str, Any], name: str) -> _BinaryEntry | _PrimeEntry:
 def _table(raw: dict[str, Any]) -> dict[str, object]:
     name = raw["name"][:80]
     entry = _validated(raw, name)
+    a, b = entry.params.a.value(), entry.params.b.value()
     table: dict[str, object]
     if isinstance(entry, _PrimeEntry):
-        table = {"prime": entry.field.p, "form": entry.form}
+        table = {"prime": (p := entry.field.p), "form": entry.form}
+        # Some entries have coefficients as a hash gave them, longer than the prime.
+        a, b = (each % p if each and p else each for each in (a, b))
     elif entry.field.basis == "poly":
         table = {"polynomial": _powers(entry.field.poly)}
     elif entry.field.basis == "normal":
         raise DesignError(normal_basis(name))
     else:
         raise DesignError(f"{name} has the basis {brief(entry.field.basis)}. Accepted: 'poly'")
-    table |= {"a": entry.params.a.value(), "b": entry.params.b.value()}
+    table |= {"a": a, "b": b}
     base = [entry.generator.x.value(), entry.generator.y.value()] if entry.generator else []
     if any(coordinate is not None for coordinate in base):
         table |= {"base": base, "order": entry.order, "cofactor": entry.cofactor}

@@ -11,6 +11,8 @@ from collections.abc import Collection, Iterator, Mapping
 _DIGITS = re.compile(r"[0-9]{1,4300}")
 # Fewer ones and zeros than these are as likely decimal.
 _BITS = re.compile(r"[01]{3,}")
+# Over a prime, Sage and Magma print a point in decimal.
+_SAGE_POINT = re.compile(r"\s*\(([0-9\s]+):([0-9\s]+):\s*1\s*\)\s*")
 _LONGEST_QUOTED = 200
 
 
@@ -22,6 +24,8 @@ def as_decimal(value: object) -> object:
     """
     if isinstance(value, list | tuple):
         return [_one_as_decimal(each) for each in value]
+    if isinstance(value, str) and (point := _SAGE_POINT.fullmatch(value)):
+        return as_decimal(point.groups())
     if isinstance(value, str) and "," in value:
         return as_decimal(value.strip().strip("()[]").split(","))
     return _one_as_decimal(value)

@@ -49,7 +49,10 @@ def test_other_curves_load_or_are_refused_for_their_field_or_form():
     file = DATABASE / "other.json"
     for entry in json.loads(file.read_text())["curves"]:
         given = f"{file}:{entry['name']}"
-        if entry["field"]["type"] == "Prime" and entry["form"] in ("Weierstrass", "Montgomery"):
+        if entry["name"] == "ssc-192":  # its a is -3 modulo the prime of brainpoolP192r1
+            with pytest.raises(DesignError, match="order times base is not the identity"):
+                load_curve(given)
+        elif entry["field"]["type"] == "Prime" and entry["form"] in ("Weierstrass", "Montgomery"):
             assert load_curve(given).form == entry["form"].lower()
         else:
             with pytest.raises(DesignError, match=r"line \d+: .*(extension field|form).* Accepted"):
@@ -61,7 +64,7 @@ def test_other_curves_load_or_are_refused_for_their_field_or_form():
 
 
 @pytest.mark.parametrize(
-    ("form", "a", "b", "y"), [("Weierstrass", "-0x0f", "2", 1), ("Montgomery", "0x3", "1", 1)]
+    ("form", "a", "b", "y"), [("Weierstrass", "-0x0f", "19", 1), ("Montgomery", "0x3", "1", 1)]
 )
 def test_a_prime_curve(form, a, b, y):
     entry = {

@@ -73,8 +73,8 @@ def test_every_curve_of_openssl_gives_its_point(kind, count):
         assert curve.multiply(private, curve.base) == public, name
         for form in ("", f"{EXPLICIT} -text -noout"):
             assert load_curve(saved(parameters(name, form))) in (curve, replace(curve, vetted=True))
-        builtin, file = load_curve(name), saved(key)
-        assert (parse_scalar(builtin, file), parse_point(builtin, file)) == (private, public)
+        file = saved(key)
+        assert (parse_scalar(curve, file), parse_point(curve, file)) == (private, public)
 
 
 @pytest.mark.parametrize("form", CURVE_FORMS)

@@ -136,6 +136,7 @@ def test_a_base_that_fits_only_hex_settles_the_radix():
         (CURVE25519 | {"a": '"486662"'}, "line 3: .* decimal or hex.* a = 486662"),
         (TEXTBOOK | {"prime": '"17"', "b": 1, "base": [0, 1]}, "line 1: .* decimal or hex"),
         (CURVE25519 | {"prime": f'"{2**255 - 19}"'}, "line 1: .* but it fits as decimal"),
+        (TEXTBOOK | {"base": '"(5 : 16 : 1)"'}, r"line 4: .* as decimal.* base = \[5, 16\]"),
         (TEXTBOOK | {"order": '"19"'}, "line 4: .* fits as decimal. For that, write order = 19"),
     ],
 )
