@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.elliptic import decompress
+from hwsw_explore.algebra.prime_curve import PrimeCurve
 from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.clocks import at_clock
@@ -20,7 +21,7 @@ from hwsw_explore.host.driver import drive
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
-from tests.support.designs import design_knobs
+from tests.support.designs import design_knobs, prime_design_knobs
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +44,8 @@ def check_design(knobs, seed):
         return outcome
 
     def is_valid(point):
+        if built.recipe.program.takes_x_alone and isinstance(curve, PrimeCurve):
+            return curve.decompress(point[0], 0) is not None
         if built.recipe.program.takes_x_alone:
             return decompress(curve.field, curve.f[2], curve.f[0], point[0], 0) is not None
         return curve.contains(tuple(point))
@@ -84,6 +87,17 @@ def test_full_hardware(knobs, seed):
 
 @given(design_knobs(("multiplier", "field", "group", "software")), st.integers(0, 999))
 def test_partitions(knobs, seed):
+    check_design(knobs, seed)
+
+
+@given(prime_design_knobs(), st.integers(0, 999))
+def test_full_hardware_in_a_prime_field(knobs, seed):
+    check_design(knobs, seed)
+
+
+@settings(max_examples=settings.default.max_examples * 2 // 3)
+@given(prime_design_knobs(("multiplier", "field", "group", "software")), st.integers(0, 999))
+def test_partitions_in_a_prime_field(knobs, seed):
     check_design(knobs, seed)
 
 

@@ -10,8 +10,18 @@ from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import load_profile
-from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, takes
-from tests.support.curves import FAMILIES, fields, random_curve
+from hwsw_explore.units.prime.solinas import has_special_form
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, kinds_for, takes
+from tests.support.curves import (
+    FAMILIES,
+    TINY_PRIME_CURVES,
+    fields,
+    next_field,
+    prime_curve,
+    random_curve,
+)
+
+BINARY_MULTIPLIERS = [kind for kind in kinds_for(next_field(5)) if kind in MULTIPLIER_KINDS]
 
 #: The knobs of a core without protection, as the papers have them and as 0.1.0 had.
 UNPROTECTED = {"validation": False, "fixed_length": False, "recoding": "host"}
@@ -41,10 +51,11 @@ def methods_for(formulas):
 
 
 @st.composite
-def arithmetic_knobs(draw):
-    """A curve, with formulae and a method that suit it."""
-    family = draw(st.sampled_from(("ec", "ec", "ec", *FAMILIES)))
-    curve = random_curve(family, draw(fields(5, 17)), random.Random(draw(st.integers(0, 999))))
+def arithmetic_knobs(draw, curve=None):
+    """A curve, by default a binary one, with formulae and a method that suit it."""
+    if curve is None:
+        family = draw(st.sampled_from(("ec", "ec", "ec", *FAMILIES)))
+        curve = random_curve(family, draw(fields(5, 17)), random.Random(draw(st.integers(0, 999))))
     formulas = draw(st.sampled_from(list(sets_for(curve))))
     method = draw(st.sampled_from(methods_for(formulas)))
     regular = isinstance(METHODS[method], RegularMethod)
@@ -73,7 +84,7 @@ def machine_knobs(draw, m, multiplier_kind=None):
 
     inverter_kind, multiplier_kind = (
         one_of(*INVERTER_KINDS),
-        multiplier_kind or one_of(*MULTIPLIER_KINDS),
+        multiplier_kind or one_of(*BINARY_MULTIPLIERS),
     )
     knobs = {
         "multipliers": one_of(1, 2, 3, 4),
@@ -123,6 +134,42 @@ def design_knobs(draw, partitions=("full",), multiplier_kind=None):
         knobs |= REGISTER_FILE | {"partition": knobs["partition"].replace("multiplier", "field")}
         if knobs["formulas"].startswith("jiang"):
             knobs["scheduler"] = "list"
+    return draw(with_host(knobs))
+
+
+@st.composite
+def prime_machine_knobs(draw, field, narrowest=1):
+    """Every knob of the hardware for a prime field. No digit or limb is below `narrowest`."""
+    kinds = ["montgomery", *["solinas"] * has_special_form(field)]
+    sizes = st.just(field.bits) | st.integers(narrowest, field.bits)
+    return draw(machine_knobs(field.bits, draw(st.sampled_from(kinds)))) | {
+        "digit": draw(sizes),
+        "limb": draw(sizes),
+        "stages": draw(st.integers(1, 8)),
+        "adder_stages": draw(st.integers(1, 4)),
+        "lazy": (lazy := draw(st.booleans())),
+        "host_port": not lazy and draw(st.booleans()),
+        "target": draw(st.sampled_from(["artix7", "ecp5", "asic"])),
+        **dict.fromkeys(("squarers", "inverters", "dividers"), 0),
+        "chain": False,
+    }
+
+
+@st.composite
+def prime_design_knobs(draw, partitions=("full",)):
+    curve = prime_curve(draw(st.sampled_from([*TINY_PRIME_CURVES, "solinas-40", "montgomery-48"])))
+    knobs = draw(arithmetic_knobs(curve))
+    knobs |= draw(prime_machine_knobs(curve.field, narrowest=1 + curve.field.bits // 8))
+    knobs["partition"] = draw(st.sampled_from(partitions))
+    if knobs["partition"] == "multiplier":
+        knobs["lazy"] = False
+    if knobs["scheduler"] == "written":  # a formula without time steps starts all that it can
+        knobs["multipliers"] = 12
+    return draw(with_host(knobs))
+
+
+@st.composite
+def with_host(draw, knobs):
     if knobs["partition"] != "full" or draw(st.booleans()):
         host = "arm7tdmi"
         if knobs["bus"] != "axi-lite":
