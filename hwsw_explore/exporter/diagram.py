@@ -7,6 +7,7 @@ from textwrap import wrap
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.design.design import Design
 from hwsw_explore.evaluation.result import Result
+from hwsw_explore.files.spelling import spell
 from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE
 from hwsw_explore.rtl.interrupt import IRQ
 from hwsw_explore.units.registry import PARAMETERS, takes
@@ -81,7 +82,9 @@ def _pools(hardware: Coprocessor, design: Design) -> Iterator[tuple[str, list[st
         details = []
         if pool in _KIND_KNOBS:
             kind = getattr(design, _KIND_KNOBS[pool])
-            values = (f"{each}={getattr(design, each)}" for each in PARAMETERS if takes(kind, each))
+            values = (
+                f"{each}={spell(getattr(design, each))}" for each in PARAMETERS if takes(kind, each)
+            )
             details.append(" ".join([kind, *values]))
         operations = sorted({str(kind.core) for unit in members for kind in unit.kinds})
         if len(operations) > 1:

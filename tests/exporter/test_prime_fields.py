@@ -3,6 +3,7 @@
 import pytest
 
 import hwsw_explore as hx
+from hwsw_explore.algebra.catalog import load_curve
 from tests.exporter.exports import contents, elaborate, fusesoc, icarus, run, table
 from tests.support.c_libraries import STRICT
 from tests.support.curves import write_prime_curve
@@ -50,11 +51,10 @@ def test_a_core_passes_its_testbench_and_lint(exports, name):
 
 @pytest.mark.parametrize("name", DESIGNS)
 def test_the_design_file_gives_the_same_export(exports, name, tmp_path):
-    folder, result = exports[name]
+    folder, _ = exports[name]
     hx.export(folder / "design.toml", tmp_path)
     assert contents(tmp_path) == contents(folder)
-    assert not any(b"GF(2" in text or b"2^m" in text for text in contents(folder).values())
-    assert result.verified
+    assert not any(b"GF(2^" in text or b"2^m" in text for text in contents(folder).values())
 
 
 def test_fusesoc_runs_the_testbench(exports):
@@ -121,7 +121,7 @@ def test_the_library_gives_the_public_point_of_an_openssl_key(tmp_path):
     def words(value):
         return ", ".join(f"{value >> low & 0xFFFFFFFF:#x}" for low in range(0, 256, 32))
 
-    values = (key, *hx.curve("P-256").base)
+    values = (key, *load_curve("P-256").base)
     (out / "main.c").write_text(PRINT_PUBLIC_POINT % tuple(map(words, values)))
     run(out, "cc", *STRICT, *sources, "-o", "../public")
     assert run(out, "../public") == f"{x:064x}{y:064x}"

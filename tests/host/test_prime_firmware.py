@@ -30,9 +30,9 @@ def test_the_portable_library_multiplies_or_gives_no_output(name, partition, tmp
     def multiply(scalar, point):
         for cell, value in zip(host.inputs, point, strict=False):
             store(cells + 4 * cell, value, 4)
-        library.coprocessor_set_scalar(kept := scalar.to_bytes(4, "little"))
+        kept = scalar.to_bytes(4, "little")
+        library.coprocessor_set_scalar(kept)
         status = library.coprocessor_scalar_multiply()
-        del kept
         return status, tuple(load(cells + 4 * cell, 4) for cell in host.outputs)
 
     with simulator_for(design.system) as simulator:

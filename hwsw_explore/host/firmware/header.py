@@ -47,7 +47,7 @@ def public_header(
         sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
     return template(
         "library.h",
-        field=field.label,
+        field=field.label if field.characteristic == 2 else "GF(p)",
         element_form=element_layout(field),
         modulus="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
         word_bits=platform.word_bits,
