@@ -92,7 +92,7 @@ class Curve(ABC):
 
     @abstractmethod
     def decompress(self, x: int, bit: int) -> int | None:
-        """For genus 1, the y of a point compressed as in SEC 1. None if no point has this x."""
+        """The y of a point of genus 1, compressed as in SEC 1. None if no point has this x."""
 
     @abstractmethod
     def _try_random(self, rng: random.Random) -> Element | None:
