@@ -14,6 +14,7 @@ from hwsw_explore.exporter.protection import cautions
 from hwsw_explore.exporter.recoding import digit_section
 from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.host.firmware.registers import RegisterMap
+from hwsw_explore.ir.graph import SCALE_BITS, Kind
 from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.interrupt import IRQ
@@ -125,10 +126,12 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
             before each start."""
         )
     elif built.system.values_in_host:
+        scales = any(Kind.SCALE in unit.kinds for unit in hardware.datapath.units)
         yield paragraph(
             """The name of a window that starts a run lists that run's operations, each with its
             operands. `mul` is a times b, and `mac` is a times b plus c. The first operation's
-            result goes to `out0`, the next one's to `out1`, and so on."""
+            result goes to `out0`, the next one's to `out1`, and so on.""",
+            f"`scale` is a quicker `mul`, for b of up to {SCALE_BITS} bits." * scales,
         )
 
 

@@ -87,7 +87,8 @@ FIELDS = tuple(
 SMALL_FIELDS = tuple(map(next_field, (6, 13, 17, 8, 10, 15, 22, 24, 27, 31, 47)))
 # The bits of the primes. The routines' cycles do not depend on a prime's form.
 PRIME_BITS = (29, 59, 81, 113, 167, 233, 283)
-SMALL_PRIME_BITS = (7, 13, 22, 47)
+# GCC unrolls the AVR's loops for elements of a few bytes, which no rate can follow.
+SMALL_PRIME_BITS = {"8051": (7, 13, 22, 47), "avr": (47,)}
 # As long as the instruction words of partition=field. The one-bit starts are part of `block`.
 COMMAND_BITS = (19, 21, 23, 27, 31, 45, 53)
 STEPS_PER_PROBE, CELLS, ROUNDS = 12, 12, 40
@@ -208,7 +209,7 @@ def step_costs(profile):
 
 def prime_costs(profile):
     rng = random.Random(0)
-    lengths = SMALL_PRIME_BITS * (profile.word_bits == 8) + PRIME_BITS
+    lengths = SMALL_PRIME_BITS.get(profile.cpu, ()) + PRIME_BITS
     fitted = [in_software(next_prime_field(bits)) for bits in lengths]
     for routine, operands in PRIME_OPERANDS.items():
         fields = few(fitted if routine in (steps.MUL, steps.SQR) else fitted[::2])

@@ -19,14 +19,14 @@ from tests.support.hosts import built, outcome_of, predicted
 
 DEGREES = (5, 7, 9, 16, 19, 35, 41, 64, 97, 277)
 PRIME_BITS = (9, 19, 35, 97, 192, 384)
-# The 32-bit profiles do not hold for elements of a single word.
+# The 32-bit profiles do not hold for elements of a single word, nor the AVR's for primes of two.
 SIZES = {
     ("binary", "avr"): DEGREES,
     ("binary", "8051"): DEGREES,
     ("binary", "picorv32"): [m for m in DEGREES if m > 32],
     ("prime", "arm7tdmi"): [bits for bits in PRIME_BITS if bits > 32],
-    ("prime", "avr"): PRIME_BITS,
-    ("prime", "8051"): PRIME_BITS[:-2],  # its simulator would take an hour for the others
+    ("prime", "avr"): [bits for bits in PRIME_BITS if bits > 16],
+    ("prime", "8051"): PRIME_BITS[:-2],  # its simulator is too slow for the others
     ("prime", "picorv32"): [bits for bits in PRIME_BITS if bits > 32],
 }
 METHODS = {"ladder": {}, "naf": {"validation": False}}

@@ -22,7 +22,7 @@ DESIGNS = {
     "group": ("a3-13", {"partition": "group", "host": "avr"}),
     "field": ("a0-8", {"partition": "field", "host": "picorv32", **MONTGOMERY}),
     "multiplier": ("general-10", {"partition": "multiplier", "host": "arm7tdmi", **MONTGOMERY}),
-    "multiplier-ports": ("montgomery-48", {"partition": "multiplier", "host": "avr"}),
+    "multiplier-ports": ("montgomery-48", {"partition": "multiplier", "host": "avr", "digit": 8}),
     "software": ("mersenne-61", {"partition": "software", "host": "arm7tdmi"}),
 }
 CORES = [name for name in DESIGNS if name != "software"]
@@ -71,6 +71,7 @@ def test_the_pages_say_how_values_are_held_and_checked(exports):
     assert "the 10-bit prime p = 1021" in page("full", "datasheet.md")
     assert "a coordinate is not below the prime" in page("full", "registers.md")
     assert "a product of a and b is a b / 2^12 modulo p" in page("multiplier", "registers.md")
+    assert "`scale` is a quicker `mul`" in page("multiplier-ports", "registers.md")
     for file in ("coprocessor.h", "datasheet.md"):
         assert "must check that x < p" in page("x-only", file)
     # Only a group with a cofactor has small subgroups.
