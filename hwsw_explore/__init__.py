@@ -1,4 +1,4 @@
-"""Explore hardware/software co-designs of curve cryptography over GF(2^m).
+"""Explore hardware/software co-designs of curve cryptography over binary and prime fields.
 
 The names in `__all__` are the public ones. All modules are internal.
 """

@@ -32,7 +32,7 @@ from hwsw_explore.version import __version__
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
-    help="Explore hardware/software co-designs of curve cryptography over GF(2^m).",
+    help="Explore hardware/software co-designs of curve cryptography over binary and prime fields.",
     no_args_is_help=True,
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},

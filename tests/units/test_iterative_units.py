@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.units.base import Unit
-from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_unit, takes
+from hwsw_explore.units.registry import INVERTER_KINDS, make_unit, takes
 from tests.support.curves import fields, next_field
+from tests.support.designs import BINARY_MULTIPLIERS
 from tests.units import bench
 
 pytestmark = pytest.mark.slow
 
-each_kind = pytest.mark.parametrize("kind", [*MULTIPLIER_KINDS, *INVERTER_KINDS])
+each_kind = pytest.mark.parametrize("kind", [*BINARY_MULTIPLIERS, *INVERTER_KINDS])
 
 
 def make(kind, field, digit, inverter_digit):
@@ -122,7 +123,7 @@ def test_cycles_are_the_published_ones(kind, field, digit, inverter_digit, cycle
     assert {op: unit.compute_cycles(op) for op in unit.operations} == cycles
 
 
-@pytest.mark.parametrize("kind", [kind for kind in MULTIPLIER_KINDS if kind != "umi2-alu"])
+@pytest.mark.parametrize("kind", [kind for kind in BINARY_MULTIPLIERS if kind != "umi2-alu"])
 def test_a_one_cycle_multiplier_has_only_the_registers_that_latching_asks_for(kind):
     unit = make(kind, next_field(9), 9, 2)
     counts = [bench.flip_flops(bench.build(unit, each, [Kind.MUL])) for each in bench.LATCHINGS]

@@ -4,10 +4,11 @@ import pytest
 
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, make_unit, takes
+from hwsw_explore.units.registry import INVERTER_KINDS, make_unit, takes
+from tests.support.designs import BINARY_MULTIPLIERS
 from tests.units.bench import GF83
 
-KINDS = [*MULTIPLIER_KINDS, *INVERTER_KINDS]
+KINDS = [*BINARY_MULTIPLIERS, *INVERTER_KINDS]
 
 
 def make(kind, divides=False, **sizes):

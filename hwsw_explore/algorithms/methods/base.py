@@ -12,7 +12,7 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.builder import Builder, select
 from hwsw_explore.ir.graph import IDENTITY, ZERO, Block, Input, Kind, Value
 from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
-from hwsw_explore.ir.passes.fold import fold_constants
+from hwsw_explore.ir.passes.fold import fold_constants, inverts
 from hwsw_explore.ir.passes.guards import guard_inversions
 from hwsw_explore.ir.passes.hoisting import hoist_invariants
 from hwsw_explore.ir.program import Digit, Program
@@ -196,7 +196,7 @@ def double_and_add(
     total = arithmetic.point("Q")
     affine = (*total, *arithmetic.base)[: len(arithmetic.base)]
     to_affine = arithmetic.block("finish", Role.TO_AFFINE, affine, total)
-    if _tells_the_identity(arithmetic.formulas):
+    if _tells_the_identity(arithmetic.formulas, arithmetic.curve.field):
         to_affine = _reporting_identity(to_affine, total)
     body: Mapping[str, Block] = {block.name: block for row in rows for block in row}
     program = Program(
@@ -210,7 +210,7 @@ def double_and_add(
     return Recipe(program, to_affine if projective else None)
 
 
-def _tells_the_identity(formulas: FormulaSet) -> bool:
+def _tells_the_identity(formulas: FormulaSet, field: Field) -> bool:
     """Whether a result with Z = 0 is the identity, unless Y = 0 too.
 
     In homogeneous coordinates, polynomials that add generic points give any sum rightly, or else
@@ -221,7 +221,7 @@ def _tells_the_identity(formulas: FormulaSet) -> bool:
     blocks = {role: formula.block for role, formula in formulas.by_role.items()}
     inverted = [op.operands for op in blocks.pop(Role.TO_AFFINE).ops if op.kind is Kind.INV]
     z = Input(formulas.by_role[Role.TO_AFFINE].arguments[0][-1])
-    return {*inverted} == {(z,)} and not any(block.counts()[Kind.INV] for block in blocks.values())
+    return {*inverted} == {(z,)} and not any(inverts(block, field) for block in blocks.values())
 
 
 def _reporting_identity(to_affine: Block, total: Names) -> Block:

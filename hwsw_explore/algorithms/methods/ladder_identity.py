@@ -10,6 +10,7 @@ from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_set import Formula, FormulaSet, Role, constant_values
 from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind, Literal, Parameter, Temp, Value
 from hwsw_explore.ir.interpreter import run_block
+from hwsw_explore.ir.passes.fold import fold_constants, inverts
 
 # The steps of Lopez and Dahab 1999 and of Montgomery 1987. They are right for any two points, the
 # identity included.
@@ -37,7 +38,7 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
     denominator cannot be zero for the identity alone.
     """
     step = formulas.by_role[Role.LADDER_STEP]
-    if not formulas.denominators or formulas.shared or step.block.counts()[Kind.INV]:
+    if not formulas.denominators or formulas.shared or inverts(step.block, curve.field):
         return False
     constants, rng = constant_values(formulas, curve), random.Random(0)
     infinity = tuple(each.value for each in identity(formulas))
@@ -73,8 +74,10 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
     z = formulas.coordinates.index(formulas.denominators[0])
     smaller, larger, base_names = recovery.arguments
     allowed = Input(base_names[zero_at_order_2(curve)])
-    inverted = [op.operands[0] for op in recovery.block.ops if op.kind is Kind.INV]
-    factors = set().union(*(_factors(recovery.block, value) for value in inverted))
+    block = fold_constants(recovery.block, curve.field, {})
+    inverted = [op.operands[0] for op in block.ops if op.kind is Kind.INV]
+    factors = set().union(*(_factors(block, value) for value in inverted))
+    factors = {each for each in factors if not isinstance(each, Literal)}
     constants = constant_values(formulas, curve)
     units = {
         Parameter(name)
@@ -90,7 +93,7 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
         (each.by_role[Role.LADDER_STEP], constant_values(each, curve)) for each in (formulas, model)
     )
     start = formulas.by_role[Role.LADDER_START]
-    if start.block.counts()[Kind.INV]:
+    if inverts(start.block, field):
         return False
     # For the sum, the double and P: each power of x, with the factors that are left beside it.
     ratios: list[list[set[int]]] = [[set() for _ in range(_HIGHEST_POWER_OF_X + 1)] for _ in "QRP"]

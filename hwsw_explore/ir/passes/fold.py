@@ -20,6 +20,11 @@ def fold_constants(block: Block, field: Field, fixed: Mapping[str, int]) -> Bloc
     return rewrite(block, fold, values)
 
 
+def inverts(block: Block, field: Field) -> bool:
+    """Whether the block has an inversion other than that of a number, which folding removes."""
+    return bool(fold_constants(block, field, {}).counts()[Kind.INV])
+
+
 def known_result(field: Field, op: Op) -> Value | None:
     """The operation's result if it is known at compile time, else None."""
     if op.guard and op.kind is Kind.ADD:

@@ -34,8 +34,8 @@ def squaring_runs(block: Block) -> list[list[int]]:
     runs = []
     for number, op in enumerate(block.ops):
         source = op.operands[0]
-        continues = op.kind is Kind.SQR and isinstance(source, Temp) and uses[source] == 1
-        if continues and isinstance(source, Temp) and block.ops[source.index].kind is Kind.SQR:
+        continues = _squares(op) and uses[source] == len(op.operands)
+        if continues and isinstance(source, Temp) and _squares(block.ops[source.index]):
             run_of[number] = run_of[source.index]
         else:
             run_of[number] = []
@@ -43,6 +43,10 @@ def squaring_runs(block: Block) -> list[list[int]]:
         run_of[number].append(number)
     split = ([run] if len(run) >= _SHORTEST_RUN else [[each] for each in run] for run in runs)
     return sorted((run for parts in split for run in parts), key=lambda run: run[-1])
+
+
+def _squares(op: Op) -> bool:
+    return op.kind is Kind.SQR or (op.kind is Kind.MUL and op.operands[0] == op.operands[1])
 
 
 def value_name(block: Block, op: Op) -> str:

@@ -34,7 +34,7 @@ _BESIDE, _HIGH = 0.3, 1.2
 _CHOSEN = (0, (3, 2))
 _EDGE: dict[str, Any] = {"color": "#666666", "linewidth": 0.6}
 _INCHES_ACROSS, _INCHES_DOWN = 0.72, 0.36
-_SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+"}
+_SIGNS = {"mul": "\N{MULTIPLICATION SIGN}", "add": "+", "sub": "\N{MINUS SIGN}"}
 
 
 class _Node(NamedTuple):

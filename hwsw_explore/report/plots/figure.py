@@ -22,6 +22,9 @@ OPERATION_COLOURS = {
     Kind.MAC: BLUE,
     Kind.SQR: ORANGE,
     Kind.ADD: "#00402F",
+    Kind.SUB: GREEN,
+    Kind.REDUCE: GREY,
+    Kind.SCALE: PINK,
     Kind.INV: RED,
     Kind.DIV: "#F9F3B0",
 }

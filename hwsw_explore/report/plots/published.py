@@ -26,7 +26,7 @@ def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
     cases = {
         (curve.genus, curve.field.bits, target)
         for name, target in rows[["curve", "target"]].dropna().drop_duplicates().to_numpy()
-        if builtin_name(name) and (curve := load_curve(name))
+        if builtin_name(name) and (curve := load_curve(name)).field.characteristic == 2
     }
     work = _related_work()
     on_target = work[[case in cases for case in zip(work.genus, work.m, work.target, strict=True)]]
