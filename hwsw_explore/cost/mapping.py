@@ -92,6 +92,10 @@ class Mapped:
         }
         self._delays |= {number: ns[node[0]] for number, node in hard.items()}
 
+    @property
+    def has_hard_arithmetic(self) -> bool:
+        return bool(self._dedicated)
+
     def longest_paths(self, ends: Iterable[Signal], *starts: Iterable[Signal]) -> list[float]:
         """Nanoseconds to `ends` from each group of `starts`, or NO_PATH.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hwsw_explore.cost.mapping import NO_PATH, Mapped
+from hwsw_explore.cost.packing import pack_registers
 from hwsw_explore.cost.target import Fabric, Target
 from hwsw_explore.netlist.expand import expand
 from hwsw_explore.netlist.gates import Signal
@@ -90,7 +91,7 @@ def price_netlist(component: Component, target: Target) -> Price:
     """
     block, input_names, output_names = build_alone(component)
     on_fabric = isinstance(target.technology, Fabric)
-    circuit = expand(block, on_fabric, target.has_open_chains)
+    circuit = expand(block, on_fabric, target.has_open_chains, target.kept_lut_inputs)
     state = [signal for each in circuit.flip_flops for signal in (each.data, *each.pins)]
     mapped = Mapped(circuit.nodes, [*state, *circuit.outputs], target, circuit.carried)
 
@@ -114,5 +115,8 @@ def price_netlist(component: Component, target: Target) -> Price:
             counts = [Counter(spare[bit] for bit in wire if spare.get(bit)) for wire in each]
             if any(counts):
                 room[port] = [tuple(count.items()) for count in counts]
-    flip_flops = len(circuit.flip_flops)
-    return Price(mapped.size, flip_flops, outputs, arrival(state), room=room, dsps=mapped.dsps)
+    flip_flops, shift_luts = len(circuit.flip_flops), 0
+    if mapped.has_hard_arithmetic and target.kept_lut_inputs:
+        flip_flops, shift_luts = pack_registers(circuit)
+    logic = mapped.size + shift_luts
+    return Price(logic, flip_flops, outputs, arrival(state), room=room, dsps=mapped.dsps)

@@ -42,11 +42,14 @@ class Circuit:
         return [*chain(*self.output_ports.values())]
 
 
-def expand(block: pyrtl.Block, control_pins: bool, open_chains: bool = True) -> Circuit:
+def expand(
+    block: pyrtl.Block, control_pins: bool, open_chains: bool = True, lut_inputs: int = 0
+) -> Circuit:
     """A block as gates and flip-flops.
 
     With `control_pins`, flip-flops have an enable and a synchronous set or reset, as on an FPGA.
     Products and `CarryChain`s are then `HardArithmetic`, which also explains `open_chains`.
+    Beside such chains, an equality is the tree of tables that the Verilog has for `lut_inputs`.
     """
     netlist, gates = read_netlist(block), Gates()
     hard = HardArithmetic(gates, open_chains)
@@ -54,6 +57,7 @@ def expand(block: pyrtl.Block, control_pins: bool, open_chains: bool = True) -> 
     for constant in netlist.constants:
         bits[id(constant)] = [constant.val >> place & 1 for place in range(len(constant))]
     flip_flops, carried = [], []
+    has_chains = any(type(net.dests[0]) is CarryChain for net in netlist.nets if net.op == "+")
     for net in netlist.nets:
         operands = [bits[id(wire)] for wire in net.args]
         if net.op == "r":
@@ -65,6 +69,8 @@ def expand(block: pyrtl.Block, control_pins: bool, open_chains: bool = True) -> 
         elif control_pins and (net.op == "*" or isinstance(net.dests[0], CarryChain)):
             signals = hard.multiply(*operands) if net.op == "*" else hard.add(*operands)
             bits[id(net.dests[0])] = signals[: len(net.dests[0])]
+        elif net.op == "=" and has_chains and lut_inputs:
+            bits[id(net.dests[0])] = [_equality_in_tables(gates, operands, lut_inputs)]
         else:
             signals = _expand_net(gates, net, operands)
             bits[id(net.dests[0])] = signals[: len(net.dests[0])]
@@ -113,6 +119,15 @@ def _expand_net(gates: Gates, net: pyrtl.LogicNet, args: list[list[Signal]]) -> 
         case ">":
             return [gates.add(a, _inverted(b), LOW)[-1]]
     raise CheckError(f"the estimator has no gates for the PyRTL operation {net.op!r}")
+
+
+def _equality_in_tables(gates: Gates, operands: list[list[Signal]], lut_inputs: int) -> Signal:
+    word = _inverted(list(map(gates.differ, *operands)))
+    ways = lut_inputs if min(map(max, operands)) <= HIGH else lut_inputs // 2
+    while len(word) > 1:
+        width = -(-len(word) // ways)
+        word, ways = [gates.all_of(word[low::width]) for low in range(width)], lut_inputs
+    return word[0]
 
 
 def _inverted(signals: Sequence[Signal]) -> list[Signal]:

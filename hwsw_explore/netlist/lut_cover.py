@@ -39,6 +39,9 @@ def cover_with_luts(
     roots = roots | pinned
     cover = _pack_trees(nodes, live, fanouts, lut_inputs)
     _absorb_shared(cover, roots, lut_inputs)
+    if hard:
+        # A full adder has room for the logic before it only once its own shared XOR has gone.
+        _absorb_shared(cover, roots, lut_inputs)
     return cover
 
 

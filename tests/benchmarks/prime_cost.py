@@ -10,7 +10,7 @@ results/prime_cost.csv.
 
 import argparse
 import random
-from itertools import count, cycle
+from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
@@ -83,7 +83,7 @@ def curve_over(field, rng):
 def draw(name):
     """The first design that a name seeds and that is feasible and small enough."""
     target, field, (widest, has_limbs) = plans()[name]
-    for attempt in count():
+    for attempt in range(100):
         rng = random.Random(f"{name}/{attempt}")
         curve = curve_over(field, rng)
         bits = build(Design(curve=curve)).resolved.curve.field.bits
@@ -101,6 +101,7 @@ def draw(name):
         cost = estimate(built.coprocessor, built.resolved.target)
         if cost.area <= MOST_GATES if cost.luts is None else cost.luts <= MOST_LUTS:
             return built, cost
+    raise AssertionError(f"found no design for {name}")
 
 
 def reference(built):

@@ -16,9 +16,13 @@ from hwsw_explore.netlist.arithmetic import CarryChain, carry_chain, dsp_product
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.netlist.verilog.origins import find_origins
 from hwsw_explore.netlist.verilog.writer import to_verilog
-from hwsw_explore.rtl.component import Component, Composition
+from hwsw_explore.rtl.component import Component, Composition, build_alone
 from hwsw_explore.rtl.groups import module_of
 from hwsw_explore.sim.select import make_simulator
+from hwsw_explore.units.wires import gate
+from tests.benchmarks.default_flow import luts_of, users_cells
+from tests.netlist.test_verilog import icarus, lint
+from tests.support.tools import require
 
 BITS = 40
 CONSTANT = 0xB7_1234_5679
@@ -53,6 +57,14 @@ CIRCUITS = {
     "choice": (
         lambda a, b, c: select(c[0], carry_chain(a, b), carry_chain(c, Const(CONSTANT))),
         lambda a, b, c: a + b if c % 2 else c + CONSTANT,
+    ),
+    "gated_terms": (
+        lambda a, b, c: carry_chain(*carry_save(*carry_save(a, gate(c[0], b), c), b)),
+        lambda a, b, c: a + (b & ones(c)) + c + b,
+    ),
+    "equalities": (
+        lambda a, b, c: concat(carry_chain(a, b) == c, a == (1 << BITS) - 1, b == 0, c[:30] == 1),
+        lambda a, b, c: (a + b == c) << 3 | (a == ones(1)) << 2 | (b == 0) << 1 | (c % 2**30 == 1),
     ),
     "products": (
         lambda a, b, c: dsp_product(a[:17], b[:12]) ^ dsp_product(Const(0x1_2345), c[:17]),
@@ -94,7 +106,7 @@ def all_circuits():
 
 def operands():
     rng, top = random.Random(1), (1 << BITS) - 1
-    return [(top, top, top), (top, 0, 1), (0, 0, 0)] + [
+    return [(top, top, top), (top, 0, 1), (0, 0, 0), (5, 7, 12)] + [
         tuple(rng.getrandbits(BITS) for _ in "abc") for _ in range(20)
     ]
 
@@ -118,8 +130,24 @@ def test_a_chain_stays_one_in_a_copy_of_its_component():
     assert [type(net.dests[0]) for net in sums] == [CarryChain] * 2
 
 
+@pytest.mark.parametrize("lut_inputs", [0, 6])
+def test_the_verilog_for_xilinx_gives_the_same_values(tmp_path, lut_inputs):
+    require("iverilog", "verilator")
+    block, mapping = all_circuits(), {"lut_inputs": lut_inputs, "open_chains": True}
+    steps = [
+        {f"{name}_{x}": n for name in CIRCUITS for x, n in zip("abc", words, strict=True)}
+        for words in operands()
+    ]
+    shown = icarus(tmp_path, block, steps, module_of=module_of, **mapping)
+    for words, outputs in zip(operands(), shown[1:], strict=False):
+        for name, (_, model) in CIRCUITS.items():
+            assert int(outputs[f"{name}_out"], 2) == model(*words), name
+    assert lint(tmp_path, to_verilog(block, module_of=module_of, **mapping)) == ""
+
+
 @cache
 def synthesised(name):
+    require("yosys")
     target, block = load_target(name), all_circuits()
     verilog = to_verilog(
         block,
@@ -138,6 +166,20 @@ def test_the_price_is_that_of_yosys(target, circuit):
     ours, theirs = price(CIRCUITS[circuit][0], target), synthesised(target)[circuit]
     assert ours.dsps == theirs.dsps
     assert ours.logic == pytest.approx(theirs.logic_luts, abs=3)
+
+
+@pytest.mark.slow
+def test_registers_go_into_dsp_blocks_and_shift_registers():
+    require("yosys")
+
+    def pipeline(a, b, c):
+        product = held(dsp_product(held(a[:23]), held(b[:17])))
+        return concat(product ^ held(c), held(held(held(carry_chain(a, b)))))
+
+    ours, cells = price(pipeline, "artix7"), users_cells(to_verilog(build_alone(Lone(pipeline))[0]))
+    assert (cells["SRL16E"], cells["DSP48E1"]) == (BITS + 1, 1)
+    assert ours.logic == luts_of(cells) + cells["SRL16E"]
+    assert ours.flip_flops == cells["FDRE"]
 
 
 @pytest.mark.parametrize("target", ["artix7", "ecp5"])

@@ -56,7 +56,7 @@ def ports(block, kind):
     return sorted(block.wirevector_subset(kind), key=lambda wire: wire.name)
 
 
-def icarus(directory, block, steps, set_up="", module_of=None, lut_inputs=0):
+def icarus(directory, block, steps, set_up="", module_of=None, **mapping):
     """The outputs in each cycle after one of reset, as binary strings. Power-up state is X."""
     inputs, outputs = ports(block, Input), ports(block, Output)
     connections = "".join(f", .{wire.name}({wire.name})" for wire in inputs + outputs)
@@ -74,9 +74,7 @@ def icarus(directory, block, steps, set_up="", module_of=None, lut_inputs=0):
         bench += [f"{wire.name} = {len(wire)}'h{step[wire.name]:x};" for wire in inputs]
         bench.append("show; tick;")
     (directory / "bench.v").write_text("\n".join([*bench, "end endmodule\n"]))
-    (directory / "design.v").write_text(
-        to_verilog(block, module_of=module_of, lut_inputs=lut_inputs)
-    )
+    (directory / "design.v").write_text(to_verilog(block, module_of=module_of, **mapping))
     assert run(directory, "iverilog", "-g2001", "-Wall", "-o", "bench", "design.v", "bench.v") == ""
     lines = run(directory, "vvp", "-n", "bench").splitlines()
     return [dict(zip((wire.name for wire in outputs), line.split(), strict=True)) for line in lines]

@@ -4,6 +4,10 @@ Yosys's default script maps each module for the least depth, and to that end rep
 joins up to four look-up tables into one function. It cannot do so through a module that it must
 keep. So each word that our mapping computes in one layer of tables, and reads in the next, passes
 through an instance of a kept module that holds only wires.
+
+That is not enough for integer arithmetic. Where a module has a deeper path elsewhere, the script
+spends the slack on more and smaller tables, such as three for two in a full adder with a gated
+input. In a module with carry chains, every table therefore gets a boundary, and none has slack.
 """
 
 from collections import Counter
@@ -15,6 +19,7 @@ from hwsw_explore.netlist.expand import FlipFlop, with_pins
 from hwsw_explore.netlist.gates import Gates
 from hwsw_explore.netlist.hard import is_hard, is_logic
 from hwsw_explore.netlist.lut_cover import Cover, cover_with_luts, live_gates, nearest_gate
+from hwsw_explore.netlist.verilog.equalities import split_equalities
 from hwsw_explore.netlist.verilog.graph import (
     BOUNDARY,
     REGISTER,
@@ -36,6 +41,8 @@ _NARROWEST_WORD, _FEWEST_READERS = 8, 3
 def add_boundaries(graph: SignalGraph, lut_inputs: int) -> None:
     """Put a boundary behind the bits that one table gives to another. The graph is changed."""
     gates = Gates()
+    if every_table := any(signal.is_chain for signal in graph.signals):
+        split_equalities(graph, lut_inputs)
     values = expanded(graph, gates)
     roots = _roots(graph, gates, values)
     live, fanouts = live_gates(gates.nodes, roots)
@@ -57,7 +64,7 @@ def add_boundaries(graph: SignalGraph, lut_inputs: int) -> None:
         known.update(nodes)
         # Unlike a word of data, a ROM's word depends on fewer bits than it has.
         sources = reduce(or_, (support[nodes[n]] for n in places), 0).bit_count()
-        if not _NARROWEST_WORD <= len(places) < sources:
+        if not every_table and not _NARROWEST_WORD <= len(places) < sources:
             shared = signal.width < _NARROWEST_WORD
             places = [n for n in places if shared and readers[nodes[n]] >= _FEWEST_READERS]
         if places:

@@ -202,6 +202,7 @@ class _Reader:
         self.labels = block.labels if isinstance(block, TaggedBlock) else {}
         self.wires = block.wirevector_by_name
         self.values: dict[int, Bits] = {}
+        self.products: dict[tuple[str | None, frozenset[Bits]], Bits] = {}
         for wire in netlist.constants:
             self.define(wire, constant(wire.val, len(wire)))
         for wire in netlist.inputs:
@@ -284,6 +285,10 @@ class _Reader:
             case "x":
                 return _select(operands[0], operands[2][:width], operands[1][:width])
         fitted = [(operand + (ZERO,) * width)[:width] for operand in operands]
+        if net.op == "*":
+            # Synthesis cannot merge equal products once each is cut to the bits that are read.
+            key = self.tags.get(net), frozenset(fitted)
+            return self.products.setdefault(key, _binary(net.op, *fitted))
         if net.op == "n":
             return _invert(_binary("&", *fitted))
         return _invert(*fitted) if net.op == "~" else _binary(net.op, *fitted)

@@ -12,6 +12,8 @@ from hwsw_explore.units.wires import delayed, gate, hold, resize
 DspBits = tuple[int, int] | None
 # A narrower piece of a factor is not worth a DSP block.
 _THINNEST = 5
+# At Xilinx, Yosys builds a shorter one of look-up tables.
+_SHORTEST_PRODUCT = 9
 # What a DSP block is worth in the bits of AND rows, for choosing which way round to lay them.
 _DSP_WORTH = 200
 
@@ -35,8 +37,9 @@ def product(
         piece = word[low : low + sides[1]]
         for other in range(0, min(lengths[0], width - low), sides[0]):
             if isinstance(factor, int):
-                tile = factor >> other & (1 << sides[0]) - 1
-                takes_dsp = _add_constant_tile(heap, tile, piece, low + other)
+                room = width - low - other
+                tile = factor >> other & (1 << min(sides[0], room)) - 1
+                takes_dsp = _add_constant_tile(heap, tile, piece, low + other, room)
             else:
                 tile = factor[other : other + sides[0]]
                 takes_dsp = _add_tile(heap, tile, piece, low + other, bool(dsp))
@@ -65,10 +68,11 @@ def _add_tile(heap: BitHeap, a: WireVector, b: WireVector, shift: int, has_dsp: 
     return takes_dsp
 
 
-def _add_constant_tile(heap: BitHeap, constant: int, b: WireVector, shift: int) -> bool:
-    """Returns whether it took a DSP block."""
+def _add_constant_tile(heap: BitHeap, constant: int, b: WireVector, shift: int, room: int) -> bool:
+    """Returns whether it took a DSP block. Only the lowest `room` bits of the product are read."""
     places = [place for place in range(constant.bit_length()) if constant >> place & 1]
-    if len(places) > 2 and min(places[-1] - places[0] + 1, len(b)) >= _THINNEST:
+    is_dense = len(places) > 2 and room - places[0] >= _SHORTEST_PRODUCT
+    if is_dense and min(places[-1] - places[0] + 1, len(b)) >= _THINNEST:
         heap.add(dsp_product(Const(constant >> places[0]), b), shift + places[0])
         return True
     for place in places:
