@@ -48,12 +48,14 @@ def test_nist_public_keys(name):
 
 
 @pytest.mark.parametrize(
-    "curve", [c for c in builtin_curves() if c.vetted and c.form == "binary"], ids=lambda c: c.name
+    "curve",
+    [c for c in builtin_curves() if c.vetted and (c.form == "binary" or c.name[0] in "PC")],
+    ids=lambda c: c.name,
 )
 def test_the_default_design_at_both_ends_of_the_scalars(curve):
     bench, n, (x, y) = Bench(curve=curve.name), curve.order, curve.base
     twice = curve.add(curve.base, curve.base)
-    expected = {0: (), 1: (x, y), n - 2: curve.negate(twice), n - 1: (x, x ^ y), n: ()}
+    expected = {0: (), 1: (x, y), n - 2: curve.negate(twice), n - 1: curve.negate((x, y)), n: ()}
     assert {scalar: bench.multiply(scalar) for scalar in expected} == expected
 
 
