@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pyrtl
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.checks.anf import (
     ProofLimitError,
     WorkLimit,
@@ -77,6 +78,7 @@ def prove(
         ProofLimitError: If the proof is too large.
     """
     field, cycles = bench.unit.field, bench.until_stored(kind, arrival)
+    assert isinstance(field, BinaryField)
     if len(logic.circuit.nodes) * len(cycles) > MAX_UNROLLED:
         raise ProofLimitError
     gates = Gates()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls, Latching, Unit
 from hwsw_explore.units.iterative import check_range, cycles_for, in_mode
@@ -33,6 +34,7 @@ class InPlaceMultiplier(Unit):
     With latched inputs, each digit is selected a cycle ahead.
     """
 
+    field: BinaryField
     digit: int
 
     operations = (Kind.MUL, Kind.MAC, Kind.ADD)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, concat, concat_list, select
 
+from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.units.base import Controls, Latching, Spares, Unit
 from hwsw_explore.units.euclid import cell
@@ -34,6 +35,7 @@ class Umi2Alu(Unit):
     chain, and the one that waits is in the two spare registers: hence 2 ceil(2m / digit) cycles.
     """
 
+    field: BinaryField
     digit: int
 
     operations = (Kind.MUL, Kind.MAC, Kind.ADD, Kind.INV)

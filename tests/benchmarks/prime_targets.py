@@ -15,8 +15,9 @@ from statistics import median
 import hwsw_explore as hx
 from hwsw_explore.cost.target_verilog import verilog_for
 from hwsw_explore.evaluation.build import build
-from tests.benchmarks.default_flow import FLOWS, luts_of, users_cells
+from tests.benchmarks.default_flow import FLOWS, users_cells
 from tests.benchmarks.harness import TRIAL, at_least, at_most, few, finish
+from tests.benchmarks.prime_cost import COUNTED
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 #: The most cycles, LUTs and DSP blocks. A design with a limit on LUTs is also routed.
@@ -40,19 +41,21 @@ def measure(name, route):
     (most_cycles, most_luts, most_dsps), path = TARGETS[name], EXAMPLES / f"{name}.toml"
     result = hx.evaluate(path)
     print(
-        f"{name}: {result.core_cycles:,} cycles; estimated {result.luts:,} LUTs at {result.fmax_mhz} MHz"
+        f"{name}: {result.core_cycles:,} cycles;"
+        f" estimated {result.luts:,} LUTs at {result.fmax_mhz} MHz"
     )
     verdicts = [at_most("cycles over the target's", result.core_cycles / most_cycles, 1)]
     if TRIAL:
         return verdicts
     built = build(result.design)
     cells = users_cells(verilog_for(built.coprocessor, built.resolved.target), FLOWS["flattened"])
+    luts = sum(cells.get(cell, 0) * each for cell, each in COUNTED.items())
     flip_flops = sum(count for cell, count in cells.items() if cell.startswith("FD"))
-    print(f"  Yosys: {luts_of(cells):,} LUTs, {flip_flops:,} flip-flops; all cells: {cells}")
+    print(f"  Yosys: {luts:,} LUTs, {flip_flops:,} flip-flops; all cells: {cells}")
     verdicts.append(at_most("DSP blocks", cells["DSP48E1"], most_dsps))
     if most_luts is None:
         return [*verdicts, at_least("estimated MHz", result.fmax_mhz, 100)]
-    verdicts.append(at_most("LUTs over the target's", luts_of(cells) / most_luts, 1))
+    verdicts.append(at_most("LUTs over the target's", luts / most_luts, 1))
     if route:
         routed = hx.evaluate(path, target="ecp5", route=True, route_seeds=3)
         print(f"  ECP5: {routed.luts:,} LUT4s, {routed.dsps} DSP blocks, {routed.fmax_mhz} MHz")

@@ -34,7 +34,7 @@ def squaring_runs(block: Block) -> list[list[int]]:
     runs = []
     for number, op in enumerate(block.ops):
         source = op.operands[0]
-        continues = _squares(op) and uses[source] == len(op.operands)
+        continues = _squares(op) and isinstance(source, Temp) and uses[source] == len(op.operands)
         if continues and isinstance(source, Temp) and _squares(block.ops[source.index]):
             run_of[number] = run_of[source.index]
         else:
