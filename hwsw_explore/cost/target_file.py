@@ -99,11 +99,11 @@ def _value(key: str, kind: Any, value: Any, usual: Any) -> Any:
     if is_dataclass(kind):
         return _record(kind, key, value, usual)
     if kind == tuple[int, int]:
-        least, most = _FACTOR_BITS
+        narrowest, widest = _FACTOR_BITS
         is_pair = isinstance(value, list) and [type(each) for each in value] == [int, int]
-        if is_pair and least <= min(value) and max(value) <= most:
+        if is_pair and narrowest <= min(value) and max(value) <= widest:
             return max(value), min(value)
-        wanted = f"two whole numbers from {least} to {most}"
+        wanted = f"two whole numbers from {narrowest} to {widest}"
     elif get_origin(kind) is tuple:
         if isinstance(value, list) and len(value) <= _MOST_ENTRIES:
             return tuple(_record(get_args(kind)[0], key, each, {}) for each in value)

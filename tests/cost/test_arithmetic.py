@@ -62,6 +62,10 @@ CIRCUITS = {
         lambda a, b, c: carry_chain(*carry_save(*carry_save(a, gate(c[0], b), c), b)),
         lambda a, b, c: a + (b & ones(c)) + c + b,
     ),
+    "written_twice": (
+        lambda a, b, c: concat(carry_chain(a ^ b, b & c), carry_chain(c & b, a ^ b ^ c)),
+        lambda a, b, c: (a ^ b) + (b & c) << BITS + 1 | (c & b) + (a ^ b ^ c),
+    ),
     "equalities": (
         lambda a, b, c: concat(carry_chain(a, b) == c, a == (1 << BITS) - 1, b == 0, c[:30] == 1),
         lambda a, b, c: (a + b == c) << 3 | (a == ones(1)) << 2 | (b == 0) << 1 | (c % 2**30 == 1),

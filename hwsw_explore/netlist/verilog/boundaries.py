@@ -56,22 +56,31 @@ def add_boundaries(graph: SignalGraph, lut_inputs: int) -> None:
             support[node] = support[table]
 
     signals, moved, known = [], dict[Bit, Bit](), set[int]()
+    behind: dict[int, Bit] = {}  # by its value, each bit that has passed a boundary
     for signal in graph.signals:
         signals.append(signal)
-        # A table belongs to the first signal that has its value. The later ones only pass it on.
         nodes = [value >> 1 for value in values[signal]]
-        places = [n for n, node in enumerate(nodes) if node in readers and node not in known]
-        known.update(nodes)
-        # Unlike a word of data, a ROM's word depends on fewer bits than it has.
-        sources = reduce(or_, (support[nodes[n]] for n in places), 0).bit_count()
-        if not every_table and not _NARROWEST_WORD <= len(places) < sources:
-            shared = signal.width < _NARROWEST_WORD
-            places = [n for n in places if shared and readers[nodes[n]] >= _FEWEST_READERS]
+        if every_table:
+            # The cover merges equal gates, so one that is written twice must not go round.
+            places = [n for n in _computed_places(signal, values) if nodes[n] in readers]
+            repeats = {signal.bits[n]: behind.get(values[signal][n]) for n in places}
+            moved |= {bit: first for bit, first in repeats.items() if first}
+            places = [n for n in places if signal.bits[n] not in moved]
+        else:
+            # A table belongs to the first signal that has its value. The later ones pass it on.
+            places = [n for n, node in enumerate(nodes) if node in readers and node not in known]
+            known.update(nodes)
+            # Unlike a word of data, a ROM's word depends on fewer bits than it has.
+            sources = reduce(or_, (support[nodes[n]] for n in places), 0).bit_count()
+            if not _NARROWEST_WORD <= len(places) < sources:
+                shared = signal.width < _NARROWEST_WORD
+                places = [n for n in places if shared and readers[nodes[n]] >= _FEWEST_READERS]
         if places:
             bits = tuple(signal.bits[n] for n in places)
             boundary = Signal(BOUNDARY, len(bits), operands=(bits,), component=signal.component)
             signals.append(boundary)
             moved.update(zip(bits, boundary.bits, strict=True))
+            behind.update(zip(values_of(bits, values), boundary.bits, strict=True))
     for signal in graph.signals:
         signal.rewire(moved)
     graph.signals[:] = signals
@@ -91,6 +100,18 @@ def boundary_module(name: str) -> list[str]:
         f"  assign {TO_LUTS} = {FROM_LUTS};",
         "",
         "endmodule",
+    ]
+
+
+def _computed_places(signal: Signal, values: Values) -> list[int]:
+    """The bits of a signal that are more than an operand's bit, or its inverse."""
+    if is_opaque(signal) or signal.is_chain:
+        return []
+    operands = [values_of(bits, values) for bits in signal.operands if len(bits) == signal.width]
+    return [
+        place
+        for place, value in enumerate(values[signal])
+        if all(value >> 1 != each[place] >> 1 for each in operands)
     ]
 
 

@@ -17,7 +17,7 @@ def fix_order_of_terms(graph: SignalGraph) -> None:
     if not any(signal.is_chain for signal in graph.signals):
         return
     gates = Gates()
-    values, signals = expanded(graph, gates), []
+    values, signals = expanded(graph, gates), list[Signal]()
     for signal in graph.signals:
         terms = [values_of(bits, values) for bits in signal.operands if signal.is_chain]
         if any(logic_bits(gates.nodes, term) for term in terms):
