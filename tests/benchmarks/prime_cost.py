@@ -1,11 +1,11 @@
 """The estimate for prime fields against Yosys, on seeded random designs.
 
-    python -m tests.benchmarks.prime_cost [--only NAME ...]
+    python -m tests.benchmarks.prime_cost [--set NAME ...]
 
 On artix7 the reference is a user's own `synth_xilinx -flatten -noiopad` of the exported Verilog. On
 ecp5 and asic it is `--synthesize`. The model was developed on the designs fit-N, which share no
-prime with the held-out ones, the two standard curves aside. Without options it writes
-results/prime_cost.csv.
+prime with the held-out ones, that of Curve25519 aside. It renews the rows of the sets that
+it measures in results/prime_cost.csv.
 """
 
 import argparse
@@ -32,8 +32,7 @@ MEDIAN_ERROR, WORST_ERROR = 10, 20
 COUNTED = LUTS | {"SRL16E": 1, "SRLC32E": 1}
 
 # A field is a built-in curve's name, a prime of special form, or the bits of a prime without one.
-FIT_FIELDS = [2**61 - 1, 64, 2**80 - 65, 72, 2**96 - 2**32 + 1, 96, "secp112r1", 61] * 2
-FIT_FIELDS[-2:] = ["P-256", "Curve25519"]
+FIT_FIELDS = [2**61 - 1, 64, 2**80 - 65, 72, 2**96 - 2**32 + 1, 96, "secp112r1", 61, "Curve25519"]
 HELD_OUT_FIELDS = [
     *[2**64 - 2**32 + 1, 62, 2**89 - 1, 67, 2**70 - 35, 83, 2**107 - 1, 101] * 2,
     *(2**127 - 1, 128, "secp128r1", "brainpoolP160r1", "secp160r1", "P-192", "P-256", "Curve25519"),
@@ -130,15 +129,20 @@ def measure(name):
     return row
 
 
+def store(rows):
+    old = [pd.read_csv(RESULTS).convert_dtypes()] if RESULTS.exists() else []
+    table = pd.concat([*old, rows]).drop_duplicates("design", keep="last").set_index("design")
+    table.loc[[name for name in plans() if name in table.index]].to_csv(RESULTS)
+
+
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--only", nargs="+", choices=plans(), metavar="NAME")
-    only = parser.parse_args().only
-    table = pd.DataFrame(map(measure, only or few(plans(), 1))).convert_dtypes()
-    if not only:
-        table.to_csv(RESULTS, index=False)
+    parser.add_argument("--set", nargs="+", choices=SETS, default=SETS)
     verdicts = []
-    for group, rows in table.groupby(table["design"].str.rpartition("-")[0], sort=False):
+    for group in few(parser.parse_args().set, 1):
+        names = [f"{group}-{number}" for number in range(len(SETS[group]))]
+        rows = pd.DataFrame(map(measure, few(names, 1))).convert_dtypes()
+        store(rows)
         errors, wrong = rows["size_error"].abs(), rows["dsps_estimate"] != rows["dsps_yosys"]
         verdicts += [
             at_most(f"{group}, median error in %", errors.median(), MEDIAN_ERROR),

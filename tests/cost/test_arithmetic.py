@@ -9,6 +9,8 @@ import pyrtl
 import pytest
 from pyrtl import Const, Input, Output, Register, concat, select
 
+import hwsw_explore as hx
+from hwsw_explore.algebra.curve_file import curve_from_table
 from hwsw_explore.cost.estimate import price_list
 from hwsw_explore.cost.fpga_flow import run_fpga_flow
 from hwsw_explore.cost.target_file import load_target
@@ -198,3 +200,33 @@ def test_a_chain_takes_time_for_each_place(target):
 
 def test_in_cells_a_chain_is_a_sum_like_any_other():
     assert price(lambda a, b, c: carry_chain(a, b), "asic") == price(lambda a, b, c: a + b, "asic")
+
+
+# Two tiles of 24 by 17 bits cover a row of this product, and three of 17 or 18 bits do.
+SOLINAS = {"multiplier_kind": "solinas", "digit": 17, "limb": 48, "lazy": False, "scalar_bits": 4}
+CURVE = curve_from_table({"prime": 2**48 - 59, "a": 1, "b": 7}, "p48")
+
+
+@pytest.mark.parametrize(
+    ("target", "dsps", "block_luts"),
+    [("artix7", 2, 182), ("ecp5", 3, 536), ("virtex2", 3, 384), ("virtex-e", 0, 0)],
+)
+def test_dsp_blocks_are_counted_and_add_to_the_area(target, dsps, block_luts):
+    result = hx.evaluate(curve=CURVE, target=target, **SOLINAS)
+    (unit,) = (line for line in result.breakdown if line.name == "multiplier0")
+    assert result.dsps == unit.dsps == dsps
+    assert unit.area == unit.luts + dsps * block_luts
+
+
+def test_without_products_there_are_no_dsp_blocks():
+    assert hx.evaluate(curve=CURVE, target="asic", **SOLINAS).dsps is None
+    assert hx.evaluate(curve="sect113r1", scalar_bits=4).dsps == 0
+
+
+@pytest.mark.slow
+def test_synthesis_finds_the_dsp_blocks_in_the_multiplier():
+    require("yosys")
+    knobs = {"curve": CURVE, "target": "virtex2", "partition": "multiplier", "host": "arm7tdmi"}
+    result = hx.evaluate(**knobs, **SOLINAS, synthesize=True)
+    assert {line.name: line.dsps for line in result.breakdown if line.dsps} == {"multiplier0": 3}
+    assert (result.dsps, result.area_source) == (3, "synthesised")

@@ -195,7 +195,7 @@ def test_ctrl_c_ends_the_router(stand_in, monkeypatch):
 
 def test_an_area_that_the_router_counts_otherwise_is_an_error(stand_in):
     stand_in(luts=21)
-    with pytest.raises(CheckError, match=r"has \(20, 7, 0\) LUTs.* nextpnr \(21, 7, 0\)"):
+    with pytest.raises(CheckError, match=r"has \(20, 7, 0, 0\) LUTs.* nextpnr \(21, 7, 0, 0\)"):
         hx.evaluate(route=True, **TINY)
 
 
