@@ -231,6 +231,27 @@ def test_what_does_not_suit_the_field_gets_one_line(knobs, message):
     assert "\n" not in str(error.value)
 
 
+@pytest.mark.parametrize("output", ["affine", "x"])
+def test_the_weierstrass_ladder_is_right_for_every_scalar_also_from_x_0(output):
+    curve = hx.curve(prime=97, a=2, b=1, base=(0, 1))
+    core, kept = Core(curve, method="ladder", output=output, scalar_bits=7), 1 + (output != "x")
+    right = [each[:kept] for each in multiples(curve, curve.base, 128)]
+    assert () in right[1:]
+    assert [core.multiply(scalar, curve.base) for scalar in range(128)] == right
+
+
+def test_a_host_port_without_effect_leaves_reduction_lazy():
+    knobs = {"curve": prime_curve("a3-13"), "digit": 13, "host_port": True}
+    ported = {"storage": "ram", "read_ports": 1, "access_cycles": 2, "issue": "blocking"}
+    assert hx.evaluate(**knobs).lazy
+    assert hx.evaluate(**knobs, **ported).lazy is False
+
+
+def test_the_datasheet_says_that_the_scalar_is_not_clamped(tmp_path):
+    hx.export(hx.Design(curve=prime_curve("montgomery-8"), output="x", validation=False), tmp_path)
+    assert "does not clamp the scalar" in (tmp_path / "datasheet.md").read_text("utf-8")
+
+
 def test_one_sweep_takes_both_kinds_of_field():
     curves = ["sect113r1", prime_curve("a3-13")]
     table = hx.sweep(curve=curves, digit=[4, 13], scalar_bits=8, jobs=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.figures import constant_time
 from hwsw_explore.host.firmware.wording import x_test
@@ -36,6 +37,11 @@ def cautions(built: Build) -> Iterator[str]:
         if built.recipe.program.takes_x_alone:
             yield f"The host must check {x_test(curve.field)}."
             yield "Half of all x fail that test: they are on the curve's twist."
+    if curve.form is CurveForm.MONTGOMERY:
+        yield (
+            f"The {subject} does not clamp the scalar. A point of small order gives away its lowest"
+            " bits, unless it is a multiple of the cofactor, as RFC 7748 makes it."
+        )
     if not design.fixed_length:
         yield "With fixed_length=false, the time of a run tells of the key."
     if built.recipe.conversion:

@@ -1,5 +1,6 @@
 """The kinds of multiplier and inverter, by the names that the knobs give them."""
 
+from collections import defaultdict
 from dataclasses import fields
 from functools import cache
 from pkgutil import resolve_name
@@ -9,7 +10,17 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.knobs import Derived, Hardware, Knobs, OneOf, Redoes, Requirement, Switch, declare
+from hwsw_explore.knobs import (
+    Derived,
+    Hardware,
+    Knobs,
+    OneOf,
+    Redoes,
+    Requirement,
+    Switch,
+    declare,
+    declared,
+)
 from hwsw_explore.units.base import Unit
 from hwsw_explore.units.prime.multiplier import ModularMultiplier
 from hwsw_explore.units.prime.solinas import has_special_form
@@ -98,7 +109,9 @@ def _usually_lazy(knobs: Knobs) -> bool:
     unit, bits = _CLASSES[knobs["multiplier_kind"]], knobs["curve"].field.bits
     if not issubclass(unit, ModularMultiplier):
         return False
-    if knobs["partition"] == "multiplier" or knobs.get("host_port"):
+    needs = declared()["host_port"].requires
+    has_port = knobs.get("host_port") and needs and needs.holds(defaultdict(int, knobs))
+    if has_port or knobs["partition"] == "multiplier":
         return False
     return unit.digits_of(bits, knobs["digit"], True) == unit.digits_of(bits, knobs["digit"], False)
 

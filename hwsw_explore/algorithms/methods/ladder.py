@@ -8,6 +8,7 @@ from hwsw_explore.algorithms.methods.base import Arithmetic, Names, Recipe, assi
 from hwsw_explore.algorithms.methods.ladder_identity import (
     identity,
     is_complete,
+    may_refuse_zero_x,
     takes_identity,
     zero_at_order_2,
 )
@@ -85,7 +86,8 @@ class Ladder(RegularMethod):
             for value in map(smaller.__getitem__, formulas.x_as_quotient)
         )
         if self._is_complete(arithmetic):
-            builder.test(read(arithmetic.base)[0], _ORDER_2)
+            if may_refuse_zero_x(arithmetic.curve):
+                builder.test(read(arithmetic.base)[0], _ORDER_2)
             cause = IDENTITY
         else:
             cause = f"the ladder of {formulas.name} ends with a zero denominator"

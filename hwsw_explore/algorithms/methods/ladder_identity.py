@@ -12,9 +12,12 @@ from hwsw_explore.ir.graph import ONE, ZERO, Block, Input, Kind, Literal, Parame
 from hwsw_explore.ir.interpreter import run_block
 from hwsw_explore.ir.passes.fold import fold_constants, inverts
 
-# The steps of Lopez and Dahab 1999 and of Montgomery 1987. They are right for any two points, the
-# identity included.
-_COMPLETE_SETS = {CurveForm.BINARY: "montgomery-ladder", CurveForm.MONTGOMERY: "xz-ladder"}
+# Their steps are right for any two points, the identity included.
+_COMPLETE_SETS = {
+    CurveForm.BINARY: "montgomery-ladder",
+    CurveForm.WEIERSTRASS: "weierstrass-ladder",
+    CurveForm.MONTGOMERY: "xz-ladder",
+}
 # Two different formulae agree on one random input with a probability near 2^-m.
 _MIN_TRIALS, _TRIAL_BITS = 3, 96
 _HIGHEST_POWER_OF_X = 4
@@ -28,6 +31,11 @@ def identity(formulas: FormulaSet) -> tuple[Literal, ...]:
 def zero_at_order_2(curve: Curve) -> int:
     """The affine coordinate that is zero in just the points of order 2: 0 for x, and 1 for y."""
     return int(curve.form is not CurveForm.BINARY)
+
+
+def may_refuse_zero_x(curve: Curve) -> bool:
+    """Whether a point with x = 0 has order 2, so that a complete ladder need not multiply it."""
+    return curve.form is not CurveForm.WEIERSTRASS
 
 
 @lru_cache(maxsize=64)
@@ -60,13 +68,11 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
 
 @lru_cache(maxsize=64)
 def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
-    """Whether the ladder is complete for x != 0, apart from y-recovery next to the identity.
+    """Whether the ladder is complete, apart from points of order 2 and its y-recovery.
 
     That holds if the start and the step equal the complete ones up to factors of x, and if the
     recovery inverts nothing but products of the two denominators, and of what is zero at order 2.
     """
-    if curve.form not in _COMPLETE_SETS:
-        return False
     model = load_formulas(_COMPLETE_SETS[curve.form])
     if (formulas.genus, len(formulas.coordinates), len(formulas.denominators)) != (1, 2, 1):
         return False
@@ -96,7 +102,8 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
     if inverts(start.block, field):
         return False
     # For the sum, the double and P: each power of x, with the factors that are left beside it.
-    ratios: list[list[set[int]]] = [[set() for _ in range(_HIGHEST_POWER_OF_X + 1)] for _ in "QRP"]
+    powers = range(1 + _HIGHEST_POWER_OF_X * may_refuse_zero_x(curve))
+    ratios: list[list[set[int]]] = [[set() for _ in powers] for _ in "QRP"]
     for _ in range(_trials(field)):
         p, q, base = (tuple(field.random(rng, True) for _ in "XZ") for _ in range(3))
         once, _ = _results(field, start, ours[1], base)

@@ -134,7 +134,8 @@ def has_special_form(field: PrimeField) -> bool:
     (True, False)
     """
     terms = (len(_residue_terms(field.prime, field.bits + n)) for n in range(field.bits))
-    return all(total <= MOST_TERMS * field.bits for total in accumulate(terms))
+    # A digit folds only the first of them, so the average must hold from the start.
+    return all(total <= MOST_TERMS * bits for bits, total in enumerate(accumulate(terms), 1))
 
 
 @lru_cache(maxsize=8192)

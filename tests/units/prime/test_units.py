@@ -150,4 +150,5 @@ def test_latency_and_issue_interval_are_apart():
 
 def test_which_primes_have_a_special_form():
     assert all(has_special_form(load_curve(name).field) for name in STANDARD)
-    assert not has_special_form(load_curve("brainpoolP256r1").field)
+    # The second prime is dense, but divides 2^128 - 3.
+    assert not any(has_special_form(load_curve(n).field) for n in ("brainpoolP256r1", "secp112r1"))
