@@ -15,6 +15,7 @@ from hwsw_explore.knobs import Switch, declare
 
 ROOT = Path(__file__).parents[1]
 NEW_KNOB = """
+from hwsw_explore.knobs import Count, declare
 declare("rest_cycles", "Idle cycles after a product", Count(0, 9), 0, after="stages")
 """
 

@@ -161,7 +161,7 @@ declare(
         ("curve", "multiplier_kind", "digit", "partition"),
         _usually_lazy,
     ),
-    after="stages",
+    after="multiplier_kind",
     part=Hardware.UNITS,
     redoes=Redoes.UNIT,
 )

@@ -95,7 +95,7 @@ def test_show_prints_the_schedule_and_the_microcode():
 @pytest.mark.parametrize(
     ("what", "line"),
     [
-        ("curves", "g2-f3f0-83 2 83 research curve, not vetted for security"),
+        ("curves", "g2-f3f0-83 binary 2 83 research curve, not vetted for security"),
         ("formulas", "lopez-dahab 1 mixed_add 0 10 4 8"),
         ("presets", "fan2011/umi1 curve=g2-f3f0-83"),
         ("targets", "artix7"),

@@ -12,7 +12,7 @@ from hwsw_explore.design.space import space_from_arguments
 from tests.support.cli import hwsw
 from tests.support.sweeps import TINY, curve_file
 
-STAGES = "stages has no effect: it needs multiplier_kind=karatsuba"
+STAGES = "stages has no effect: it needs multiplier_kind=karatsuba or montgomery or solinas"
 PORTS = "read_ports has no effect: it needs storage=ram"
 
 
@@ -50,7 +50,7 @@ def test_json_stays_clean(tmp_path):
     [
         (
             "digit=8 multiplier_kind=karatsuba",
-            "multiplier_kind=lsd or msd or in-place or umi1 or umi2 or umi2-alu",
+            "multiplier_kind=lsd or msd or in-place or umi1 or umi2 or umi2-alu or montgomery or solinas",
         ),
         ("chain=true storage=ram", "storage=registers"),
         ("latch_overlap=true latch_cycles=0,1", "issue=overlapped and latch_cycles of 2 or more"),

@@ -44,7 +44,10 @@ def test_only_what_is_built_counts(monkeypatch):
 
 @pytest.mark.parametrize(
     ("bus_cycles", "digits", "message"),
-    [(2, 16384, "bus transfers, and the limit is 100,000,000"), (1024, 571, "limit at m = 571")],
+    [
+        (2, 16384, "bus transfers, and the limit is 100,000,000"),
+        (1024, 571, r"limit in GF\(2\^571\)"),
+    ],
 )
 def test_a_run_that_is_too_long(bus_cycles, digits, message):
     slow = {"host": "avr", "partition": "multiplier", "bus_width": 1, "bus_cycles": bus_cycles}

@@ -36,7 +36,7 @@ def test_every_knob_but_those_of_the_job_is_tried():
     neighbours = around("")
     assert {knob for knob in KNOBS if not neighbours.values(knob)} == STATE_THE_JOB
     idle = {"stages", "latch_overlap", "chain", "forwarding", "host_port"}
-    idle |= {"inverter_kind", "inverter_digit"}
+    idle |= {"inverter_kind", "inverter_digit", "limb", "lazy", "adder_stages"}
     assert {knob for ((knob, _),) in edits} == set(KNOBS) - STATE_THE_JOB - idle
     assert (("scheduler", "exact"),) not in edits
 

@@ -115,7 +115,8 @@ def exports(tmp_path_factory):
 )
 def test_the_designs_cover_every_choice(exports, knob):
     used = {getattr(result, knob) for _, result in exports.values()}
-    assert used >= set(KNOBS[knob].choices)
+    # test_prime_fields.py exports these.
+    assert used >= set(KNOBS[knob].choices) - {"montgomery", "solinas"}
 
 
 def test_every_partition_is_exported_with_every_bus(exports):

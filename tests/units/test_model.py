@@ -28,7 +28,10 @@ def test_plain_operations(samples):
     for a, b, c, *_ in samples:
         expected = {
             Kind.ADD: a + b,
+            Kind.SUB: a - b,
+            Kind.REDUCE: a,
             Kind.MUL: a * b,
+            Kind.SCALE: a * b,
             Kind.SQR: a**2,
             Kind.INV: a**-1,
             Kind.MAC: a * b + c,

@@ -16,15 +16,16 @@ from hwsw_explore.ir.graph import Kind
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
 BLUE, ORANGE, GREEN, RED, PINK, SKY, BLACK = COLOURS
 GREY, INK = "#999999", "#333333"
-#: These differ in lightness too, so that they stay apart in grey. Short operations are dark.
+#: Those that can meet in one design differ in lightness too, so that they stay apart in grey.
+#: Short operations are dark.
 OPERATION_COLOURS = {
     Kind.MUL: "#A6D5F2",
     Kind.MAC: BLUE,
     Kind.SQR: ORANGE,
     Kind.ADD: "#00402F",
-    Kind.SUB: GREEN,
-    Kind.REDUCE: GREY,
-    Kind.SCALE: PINK,
+    Kind.SUB: "#1FAE85",
+    Kind.REDUCE: "#EDEDED",
+    Kind.SCALE: "#D68AB5",
     Kind.INV: RED,
     Kind.DIV: "#F9F3B0",
 }

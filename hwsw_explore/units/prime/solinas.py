@@ -130,7 +130,7 @@ class SolinasMultiplier(ModularMultiplier):
 def has_special_form(field: PrimeField) -> bool:
     """Whether the upper half of a product folds into few terms.
 
-    >>> has_special_form(PrimeField(2**255 - 19)), has_special_form(PrimeField(3**80 + 136))
+    >>> has_special_form(PrimeField(2**255 - 19)), has_special_form(PrimeField(3**80 + 20))
     (True, False)
     """
     terms = (len(_residue_terms(field.prime, field.bits + n)) for n in range(field.bits))

@@ -178,8 +178,14 @@ def test_bars_that_do_not_fit_are_summed_or_said_to_be_missing(sources, result):
     assert f"{len(names)} of 60 designs" in note(axes)
 
 
-def test_operations_differ_in_grey():
-    pixels = (tuple(round(255 * c) for c in to_rgb(each)) for each in OPERATION_COLOURS.values())
+@pytest.mark.parametrize(
+    "kinds",
+    ["add mul mac sqr inv div", "add sub reduce mul mac scale", "add sub reduce mul sqr"],
+    ids=["binary", "prime", "prime in software"],
+)
+def test_operations_differ_in_grey(kinds):
+    colours = (OPERATION_COLOURS[kind] for kind in kinds.split())
+    pixels = (tuple(round(255 * c) for c in to_rgb(each)) for each in colours)
     greys = [Image.new("RGB", (1, 1), pixel).convert("L").getpixel((0, 0)) for pixel in pixels]
     assert min(abs(one - other) for one, other in combinations(greys, 2)) >= 30
 
