@@ -50,7 +50,8 @@ def test_json_stays_clean(tmp_path):
     [
         (
             "digit=8 multiplier_kind=karatsuba",
-            "multiplier_kind=lsd or msd or in-place or umi1 or umi2 or umi2-alu or montgomery or solinas",
+            "multiplier_kind=lsd or msd or in-place or umi1 or umi2 or umi2-alu"
+            " or montgomery or solinas",
         ),
         ("chain=true storage=ram", "storage=registers"),
         ("latch_overlap=true latch_cycles=0,1", "issue=overlapped and latch_cycles of 2 or more"),
