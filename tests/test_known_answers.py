@@ -1,7 +1,6 @@
 """Simulated hardware against answers from outside: NIST's key pairs and the reference vectors."""
 
 import random
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -9,42 +8,21 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves, load_curve
-from hwsw_explore.evaluation.build import build
-from hwsw_explore.evaluation.inputs import affine_form
-from hwsw_explore.host.driver import drive
-from hwsw_explore.rtl.top import generate
-from hwsw_explore.sim.select import make_simulator
 from tests.support import vectors
+from tests.support.cores import FLAGGED, Core
 from tests.support.designs import methods_for, sets_for
 from tests.support.efd import SHORTW, needs_database
 
 pytestmark = pytest.mark.slow
 
-FLAGGED = "flagged"
 
-
-class Bench:
-    """One simulated coprocessor for many multiplications. Nothing here knows the right answer."""
-
-    def __init__(self, **knobs):
-        self.built = build(hx.Design(**knobs))
-        self.simulator = make_simulator(generate(self.built.coprocessor), "jit")
-
-    def multiply(self, scalar, point=None):
-        built, curve = self.built, self.built.resolved.curve
-        point = point or curve.base
-        job = built.job(scalar, point)
-        outcome = drive(built.system, built.resolved.profile, job, self.simulator)
-        with suppress(hx.ExceptionalInputError):
-            return FLAGGED if outcome.causes else affine_form(built, outcome.outputs, point)
-        return FLAGGED
-
-
-@pytest.mark.parametrize("name", vectors.NIST_NAMES)
+@pytest.mark.parametrize(
+    "name", [*vectors.NIST_NAMES, *(f"P-{n}" for n in (192, 224, 256, 384, 521))]
+)
 def test_nist_public_keys(name):
-    bench = Bench(curve=name, multipliers=2, digit=48)
+    core = Core(curve=name, multipliers=2, digit=48)
     for private, public in vectors.cavp_key_pairs(name):
-        assert bench.multiply(private) == public
+        assert core.multiply(private) == public
 
 
 @pytest.mark.parametrize(
@@ -53,10 +31,10 @@ def test_nist_public_keys(name):
     ids=lambda c: c.name,
 )
 def test_the_default_design_at_both_ends_of_the_scalars(curve):
-    bench, n, (x, y) = Bench(curve=curve.name), curve.order, curve.base
+    core, n, (x, y) = Core(curve=curve.name), curve.order, curve.base
     twice = curve.add(curve.base, curve.base)
     expected = {0: (), 1: (x, y), n - 2: curve.negate(twice), n - 1: curve.negate((x, y)), n: ()}
-    assert {scalar: bench.multiply(scalar) for scalar in expected} == expected
+    assert {scalar: core.multiply(scalar) for scalar in expected} == expected
 
 
 @pytest.mark.parametrize("method", ["binary", "binary-rl", "naf", "window"])
@@ -71,22 +49,22 @@ def test_nist_public_keys_by_the_other_methods(method):
 def test_reference_vectors(name, method):
     curve, multiples = vectors.known_multiples(name)
     bits = max(scalar.bit_length() for scalar, _ in multiples)
-    bench = Bench(curve=curve, method=method, scalar_bits=bits, digit=32, inverters=1)
+    core = Core(curve=curve, method=method, scalar_bits=bits, digit=32, inverters=1)
     for scalar, expected in multiples:
         # Rounding n - 1 up to n, as the non-adjacent form may, passes through the identity.
         passes_identity = method == "naf" and scalar + 1 == curve.order and scalar % 4 == 3
-        assert bench.multiply(scalar) == (FLAGGED if passes_identity else expected)
+        assert core.multiply(scalar) == (FLAGGED if passes_identity else expected)
 
 
 @pytest.mark.parametrize("name", vectors.vector_names(2, 3))
 def test_reference_vectors_on_the_default_design(name):
     curve, multiples = vectors.known_multiples(name)
     bits = max(scalar.bit_length() for scalar, _ in multiples)
-    bench = Bench(curve=curve, scalar_bits=bits, digit=32, inverters=1)
+    core = Core(curve=curve, scalar_bits=bits, digit=32, inverters=1)
     for scalar, expected in multiples:
         # Beside the order, the odd multiples on the way may be the identity or of lower weight.
         beside_order = curve.order is not None and abs(curve.order - scalar) < 4
-        assert bench.multiply(scalar) in ((expected, FLAGGED) if beside_order else (expected,))
+        assert core.multiply(scalar) in ((expected, FLAGGED) if beside_order else (expected,))
 
 
 def designs_for(curve):
@@ -99,10 +77,10 @@ def designs_for(curve):
 def test_exceptional_multiplications_are_right_or_flagged(name):
     curve, _, multiplications = vectors.non_generic(name)
     for knobs in designs_for(curve) if multiplications else ():
-        bench = Bench(**knobs, scalar_bits=8)
+        core = Core(**knobs, scalar_bits=8)
         for case, base, scalar, expected in multiplications:
             allowed = (expected,) if scalar < 2 else (expected, FLAGGED)
-            assert bench.multiply(scalar, base) in allowed, (case, knobs)
+            assert core.multiply(scalar, base) in allowed, (case, knobs)
 
 
 def multiples(curve, point):
@@ -127,7 +105,7 @@ TINY_ELLIPTIC = vectors.non_generic("ec_m7").curve  # of order 2 * 59
     ids=lambda knobs: "-".join(list(knobs.values())[1:]),
 )
 def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
-    curve, bench = TINY_ELLIPTIC, Bench(**knobs, scalar_bits=7)
+    curve, core = TINY_ELLIPTIC, Core(**knobs, scalar_bits=7)
     generator = next(p for p in random_elements(curve) if curve.multiply(59, p) and p[0])
     of_prime_order, of_order_two = curve.multiply(2, generator), curve.multiply(59, generator)
     for point in (of_prime_order, generator, of_order_two):
@@ -139,7 +117,7 @@ def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
             subgroups = (of_prime_order, generator) if last == 118 else (of_prime_order,)
             must_be_right = point in subgroups and scalar <= last
             allowed = (expected,) if must_be_right else (expected, FLAGGED)
-            assert bench.multiply(scalar, point) in allowed, (point, scalar)
+            assert core.multiply(scalar, point) in allowed, (point, scalar)
 
 
 def random_elements(curve):
@@ -158,16 +136,16 @@ def test_every_scalar_on_a_tiny_genus_2_curve(formulas, method):
         curve = next(
             candidate
             for base in random_elements(curve)
-            if Bench(curve=(candidate := replace(curve, base=base)), formulas=formulas).multiply(3)
+            if Core(curve=(candidate := replace(curve, base=base)), formulas=formulas).multiply(3)
             != FLAGGED
         )
     largest_order = 1965  # (sqrt(32) + 1)^4, by Weil's bound
-    bench = Bench(curve=curve, formulas=formulas, method=method, scalar_bits=11, inverters=1)
+    core = Core(curve=curve, formulas=formulas, method=method, scalar_bits=11, inverters=1)
     right = 0
     for scalar, expected in zip(
         range(largest_order + 1), multiples(curve, curve.base), strict=False
     ):
-        answer = bench.multiply(scalar)
+        answer = core.multiply(scalar)
         assert answer in (expected, FLAGGED), scalar
         right += answer == expected
     assert 100 < right < largest_order

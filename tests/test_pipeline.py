@@ -21,6 +21,7 @@ from hwsw_explore.host.driver import drive
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.select import make_simulator
+from tests.support.curves import prime_curve
 from tests.support.designs import design_knobs, prime_design_knobs
 
 pytestmark = pytest.mark.slow
@@ -105,6 +106,23 @@ def test_partitions_in_a_prime_field(knobs, seed):
 @settings(max_examples=settings.default.max_examples // 3)
 @given(design_knobs(), st.integers(0, 999), st.integers(1, 12))
 def test_a_register_limit_is_kept_or_a_working_one_is_named(knobs, seed, fewer):
+    check_register_limit(knobs, seed, fewer)
+
+
+@settings(max_examples=settings.default.max_examples // 12)
+@given(prime_design_knobs(curves=["a3-5", "montgomery-8"]), st.integers(0, 999), st.integers(1, 4))
+def test_a_register_limit_in_a_prime_field(knobs, seed, fewer):
+    check_register_limit(knobs, seed, fewer)
+
+
+def test_the_exact_scheduler_in_a_prime_field():
+    knobs = {"curve": prime_curve("montgomery-8"), "output": "x", "digit": 3, "stages": 2}
+    exact, listed = (hx.evaluate(**knobs, scheduler=name) for name in ("exact", "list"))
+    assert (exact.verified, exact.optimality) == (True, "optimal")
+    assert exact.cycles <= listed.cycles
+
+
+def check_register_limit(knobs, seed, fewer):
     limit = max(1, build(hx.Design(**knobs)).system.schedule.registers - fewer)
     try:
         build(hx.Design(**knobs, max_registers=limit))

@@ -9,12 +9,8 @@ from hypothesis import strategies as st
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves, load_curve
-from hwsw_explore.evaluation.build import build
-from hwsw_explore.evaluation.inputs import affine_form
-from hwsw_explore.host.driver import drive
 from hwsw_explore.ir.graph import INVALID
-from hwsw_explore.rtl.top import generate
-from hwsw_explore.sim.select import make_simulator
+from tests.support.cores import FLAGGED, Core
 from tests.support.curves import all_points, next_prime_field, prime_curve
 from tests.support.designs import prime_machine_knobs
 from tests.support.openssl import new_key, openssl, openssl_bytes, public_point
@@ -93,28 +89,6 @@ def test_the_examples_against_the_open_cores(name, cycles, luts, dsps):
     assert result.fmax_mhz >= 100
 
 
-class Core:
-    """One simulated core, for many multiplications."""
-
-    def __init__(self, curve, **knobs):
-        self.built = build(hx.Design(curve=curve, **knobs))
-        self.simulator = make_simulator(generate(self.built.coprocessor), "jit")
-
-    def run(self, scalar, point):
-        built = self.built
-        outcome = drive(
-            built.system, built.resolved.profile, built.job(scalar, point), self.simulator
-        )
-        assert outcome.on_time
-        return outcome
-
-    def multiply(self, scalar, point):
-        """The result, or None if a guard fired."""
-        outcome = self.run(scalar, point)
-        assert not outcome.causes or not any(outcome.outputs)
-        return None if outcome.causes else affine_form(self.built, outcome.outputs, point)
-
-
 def multiples(curve, point, count):
     """0, P, 2P and so on, by repeated addition."""
     total = ()
@@ -159,8 +133,8 @@ def test_a_point_of_any_order_gives_the_right_multiple_or_a_guard(name, knobs):
     for point in {curve.small_order(point): point for point in points}.values():
         for scalar, right in enumerate(multiples(curve, point, 128)):
             answers.append(answer := core.multiply(scalar, point))
-            assert answer in (None, right[: 1 if knobs.get("output") else 2]), (scalar, point)
-    assert answers.count(None) < len(answers) * 0.7
+            assert answer in (FLAGGED, right[: 1 if knobs.get("output") else 2]), (scalar, point)
+    assert answers.count(FLAGGED) < len(answers) * 0.7
 
 
 @pytest.mark.parametrize("lazy", [False, True])

@@ -21,7 +21,7 @@ from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import generate
 from tests.support.curves import next_field, random_curve
-from tests.support.designs import REGISTER_FILE, design_knobs
+from tests.support.designs import REGISTER_FILE, design_knobs, prime_design_knobs
 from tests.support.tools import require
 
 pytestmark = pytest.mark.slow
@@ -210,6 +210,16 @@ def result_windows(script, point):
 @settings(max_examples=settings.default.max_examples // 4)
 @given(design_knobs(), st.integers(0, 999))
 def test_two_keys_give_the_same_reads(knobs, seed):
+    check_two_keys(knobs, seed)
+
+
+@settings(max_examples=settings.default.max_examples // 12)
+@given(prime_design_knobs(curves=["a3-5", "montgomery-8"]), st.integers(0, 999))
+def test_two_keys_give_the_same_reads_in_a_prime_field(knobs, seed):
+    check_two_keys(knobs, seed)
+
+
+def check_two_keys(knobs, seed):
     """A reset comes at any time, and then the bus tries to get at what the run left behind."""
     built = build(hx.Design(**knobs | {"scalar_bits": 6, "bus_width": max(knobs["bus_width"], 8)}))
     curve, keys = knobs["curve"], random.Random(seed).sample(range(64), 2)

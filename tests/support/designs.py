@@ -156,8 +156,10 @@ def prime_machine_knobs(draw, field, narrowest=1):
 
 
 @st.composite
-def prime_design_knobs(draw, partitions=("full",)):
-    curve = prime_curve(draw(st.sampled_from([*TINY_PRIME_CURVES, "solinas-40", "montgomery-48"])))
+def prime_design_knobs(
+    draw, partitions=("full",), curves=(*TINY_PRIME_CURVES, "solinas-40", "montgomery-48")
+):
+    curve = prime_curve(draw(st.sampled_from(curves)))
     knobs = draw(arithmetic_knobs(curve))
     knobs |= draw(prime_machine_knobs(curve.field, narrowest=1 + curve.field.bits // 8))
     knobs["partition"] = draw(st.sampled_from(partitions))

@@ -74,7 +74,7 @@ def non_generic(name):
 
 @cache
 def cavp_key_pairs(name):
-    """Twenty of [(private key, public point)] for one of NIST_NAMES."""
+    """Twenty of [(private key, public point)] for one of NIST's curves."""
     pairs = []
     for standard in ("FIPS_186-2", "FIPS_186-3"):
         path = f"asymmetric/ECDSA/{standard}/KeyPair.rsp"
