@@ -141,13 +141,15 @@ def main():
     verdicts = []
     for group in few(parser.parse_args().set, 1):
         names = [f"{group}-{number}" for number in range(len(SETS[group]))]
-        rows = pd.DataFrame(map(measure, few(names, 1))).convert_dtypes()
+        measured = [measure(name) for name in few(names, 1)]
+        rows = pd.DataFrame(measured).convert_dtypes()
         store(rows)
-        errors, wrong = rows["size_error"].abs(), rows["dsps_estimate"] != rows["dsps_yosys"]
+        errors = rows["size_error"].abs()
+        wrong = [row["dsps_estimate"] != row["dsps_yosys"] for row in measured]
         verdicts += [
             at_most(f"{group}, median error in %", errors.median(), MEDIAN_ERROR),
             at_most(f"{group}, worst error in %", errors.max(), WORST_ERROR),
-            at_most(f"{group}, designs with another count of DSP blocks", wrong.sum(), 0),
+            at_most(f"{group}, designs with another count of DSP blocks", sum(wrong), 0),
         ]
     finish(verdicts)
 
