@@ -3,9 +3,9 @@
     python -m tests.benchmarks.prime_cost [--set NAME ...]
 
 On artix7 the reference is a user's own `synth_xilinx -flatten -noiopad` of the exported Verilog. On
-ecp5 and asic it is `--synthesize`. The model was developed on the designs fit-N, which share no
-prime with the held-out ones, that of Curve25519 aside. It renews the rows of the sets that
-it measures in results/prime_cost.csv.
+ecp5 and asic it is `--synthesize`. The model was developed on the fields of the fit set and on
+P-256. Only the last two held-out designs share a prime with those. It renews the rows of the sets
+that it measures in results/prime_cost.csv.
 """
 
 import argparse
