@@ -233,3 +233,10 @@ def test_one_sweep_takes_both_kinds_of_field():
     assert list(table["multiplier_kind"]) == ["lsd", "lsd", "solinas", "solinas"]
     assert list(table["dsps"] > 0) == [False, False, False, True]
     assert list(table["limb"].isna()) == [True, True, False, False]
+
+
+def test_a_row_that_lost_its_dsps_does_not_load_as_having_none(tmp_path):
+    table = hx.sweep(curve=prime_curve("a3-13"), digit=13, scalar_bits=8, jobs=1)
+    assert table["dsps"].item() > 0
+    table.drop(columns="dsps").to_csv(tmp_path / "results.csv", index=False)
+    assert hx.load(tmp_path / "results.csv").reindex(columns=["dsps"])["dsps"].isna().all()

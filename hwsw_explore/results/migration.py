@@ -11,8 +11,6 @@ _KNOBS_OF_0_1_0 = {"fixed_length": False, "recoding": "host", "validation": Fals
 _RAM_OF_0_1_0 = {"interconnect": "multiplexers", "host_port": False}
 #: A row with a value in one of these is from after pipelines and routing.
 _LATER_COLUMNS = ["pipeline", "clock_source", "route_seeds"]
-#: These had only binary fields.
-_BINARY_RELEASES = ["0.1.0", "0.2.0"]
 
 
 def migrated(table: pd.DataFrame) -> pd.DataFrame:
@@ -21,9 +19,9 @@ def migrated(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_dsps(table: pd.DataFrame) -> pd.DataFrame:
-    """Fill in `dsps` for the FPGA designs of the releases that used no DSP blocks."""
+    """Fill in `dsps` for the FPGA designs of 0.1.0, which had only binary fields."""
     known = table.reindex(columns=["version", "brams", "dsps"]).astype(object)
-    old = known["version"].isin(_BINARY_RELEASES) & known["brams"].notna() & known["dsps"].isna()
+    old = known["version"].isin(["0.1.0"]) & known["brams"].notna() & known["dsps"].isna()
     return table.assign(dsps=known["dsps"].mask(old, 0)) if old.any() else table
 
 
