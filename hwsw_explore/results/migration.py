@@ -4,6 +4,7 @@ import pandas as pd
 
 from hwsw_explore.cost.record import ESTIMATED, SYNTHESISED
 from hwsw_explore.design.design import KNOBS
+from hwsw_explore.units.registry import MULTIPLIER_KINDS, takes
 
 #: What every design of 0.1.0 had, before these were knobs.
 _KNOBS_OF_0_1_0 = {"fixed_length": False, "recoding": "host", "validation": False}
@@ -19,9 +20,14 @@ def migrated(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_dsps(table: pd.DataFrame) -> pd.DataFrame:
-    """Fill in `dsps` for the FPGA designs of 0.1.0, which had only binary fields."""
-    known = table.reindex(columns=["version", "brams", "dsps"]).astype(object)
-    old = known["version"].isin(["0.1.0"]) & known["brams"].notna() & known["dsps"].isna()
+    """Fill in `dsps` for FPGA designs from before that column, which were all over binary fields.
+
+    A row over a prime from which the user has dropped the column is left alone.
+    """
+    known = table.reindex(columns=["partition", "multiplier_kind", "brams", "dsps"]).astype(object)
+    binary = [kind for kind in MULTIPLIER_KINDS if not takes(kind, "dsp")]
+    has_none = known["multiplier_kind"].isin(binary) | known["partition"].isin(["software"])
+    old = has_none & known["brams"].notna() & known["dsps"].isna()
     return table.assign(dsps=known["dsps"].mask(old, 0)) if old.any() else table
 
 

@@ -68,7 +68,7 @@ def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> U
                 "inverters and dividers are for GF(2^m), and in a prime field the multiplier"
                 " inverts. inverters=0 dividers=0 works"
             )
-        accepted = ", ".join(each for each in kinds_for(field) if each in MULTIPLIER_KINDS)
+        accepted = ", ".join(_multipliers_for(field))
         raise InfeasibleError(
             f"multiplier_kind={kind} is for another kind of field than {field.label}."
             f" Accepted: {accepted}"
@@ -85,6 +85,10 @@ def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> U
 def kinds_for(field: Field) -> list[str]:
     """The kinds of multiplier and inverter that can be built for a field."""
     return [kind for kind, unit in _CLASSES.items() if isinstance(field, unit.field_type)]
+
+
+def _multipliers_for(field: Field) -> list[str]:
+    return [kind for kind in kinds_for(field) if kind in MULTIPLIER_KINDS]
 
 
 @cache
@@ -149,6 +153,7 @@ declare(
     ),
     after="limb",
     part=Hardware.UNITS,
+    worth_trying=lambda knobs: _multipliers_for(knobs["curve"].field),
     disables=_unused_parameters,
     redoes=Redoes.UNIT,
 )
