@@ -23,6 +23,7 @@ _PREFERENCE = (
     "g2-fan",
     "g2-f1f0-affine",
     "g2-hx-affine",
+    "kummer",
     "g2-general-affine",
     "g3-h1-affine",
     "g3-general-affine",

@@ -67,6 +67,8 @@ class Draft:
         self.genus = genus
         self.coordinates = parent.coordinates if parent else affine_names(genus)
         self.requires = dict(parent.requires if parent else ())
+        self.relations = dict(parent.relations if parent else ())
+        self.identity = parent.identity if parent else ()
         self.constants = dict(parent.constants if parent else ())
         self.definitions = dict(parent.definitions if parent else ())
         self.shared = parent.shared if parent else ()
@@ -128,12 +130,36 @@ class Draft:
                 )
         self.shared = tuple(name for name in self.coordinates if name in names)
 
-    def require(self, written: str, value: int) -> None:
-        """Add the condition that the curve coefficient `written` has this value."""
+    def set_identity(self, values: Sequence[int]) -> None:
+        """Give the identity's coordinates, from which a ladder of fixed length starts."""
+        if len(values) != len(self.coordinates) or not set(values) <= {0, 1}:
+            raise FormulaError(
+                f"the identity is a 0 or a 1 for each of {', '.join(self.coordinates)}"
+            )
+        self.identity = tuple(values)
+
+    def _coefficient(self, written: str) -> str:
         accepted = coefficient_names(self.genus, self.form)
         ours = str(written) if self.signed else EFD_COEFFICIENTS.get(str(written), str(written))
         if (coefficient := match_name(ours, accepted)) is None:
             raise FormulaError(unknown_name("curve coefficient", written, accepted))
+        return coefficient
+
+    def relate(self, written: str, value: Expression) -> None:
+        """Add the condition that the curve coefficient `written` follows from other ones."""
+        coefficient = self._coefficient(written)
+        used = {each.text: Name(self._coefficient(each.text)) for each in names_in(value)}
+        value = substituted(value, used)
+        if (earlier := self.relations.setdefault(coefficient, value)) != value:
+            raise FormulaError(f"{coefficient} is already required to be {earlier}")
+        # A random curve of the family draws the others, and computes these.
+        for each in chain(*map(names_in, self.relations.values())):
+            if each.text in self.relations:
+                raise FormulaError(f"{each} follows from other coefficients, so write it in those")
+
+    def require(self, written: str, value: int) -> None:
+        """Add the condition that the curve coefficient `written` has this value."""
+        coefficient = self._coefficient(written)
         if type(value) is not int or (value < 0 and not self.signed):
             raise FormulaError(f"{coefficient} must be required to be a field element, as an int")
         if (earlier := self.requires.setdefault(coefficient, value)) != value:
@@ -225,6 +251,8 @@ class Draft:
             tuple(self.definitions.items()),
             self.shared,
             self.form,
+            tuple(self.relations.items()),
+            self.identity,
         )
 
 

@@ -39,6 +39,7 @@ _ATTEMPTS_PER_TRIAL = 8
 _CURVE_ATTEMPTS = 200
 _FAMILY_BITS = 16
 _SPARE_CURVES = 8
+_ELLIPTIC_NAMES = {"a": "f2", "b": "f0"}
 _RANDOM_CURVE = "a random curve that meets 'requires'"
 
 
@@ -89,7 +90,7 @@ def random_family_member(formulas: FormulaSet, field: Field, rng: random.Random)
         try:
             curve = _curve_with(formulas, field, drawn)
             constant_values(formulas, curve)
-        except DesignError:
+        except (DesignError, ZeroDivisionError):
             continue
         return curve
     raise InfeasibleError(
@@ -101,13 +102,17 @@ def _curve_with(formulas: FormulaSet, field: Field, drawn: dict[str, int]) -> Cu
     """The curve with the coefficients that the set requires, and otherwise those `drawn`."""
     if isinstance(field, PrimeField):
         drawn |= {name: field.reduce(value) for name, value in formulas.requires}
+        drawn |= {name: evaluate(field, value, drawn) for name, value in formulas.relations}
         return PrimeCurve(_RANDOM_CURVE, field, formulas.form, drawn["a"], drawn["b"])
     assert isinstance(field, BinaryField)
     genus = formulas.genus
     if genus == 1:
         drawn |= {"h0": 0, "h1": 1, "f1": 0}
     for name, value in formulas.requires:
-        drawn[{"a": "f2", "b": "f0"}.get(name, name)] = value
+        drawn[_ELLIPTIC_NAMES.get(name, name)] = value
+    drawn |= {alias: drawn[name] for alias, name in _ELLIPTIC_NAMES.items()}
+    for name, relation in formulas.relations:
+        drawn[_ELLIPTIC_NAMES.get(name, name)] = evaluate(field, relation, drawn)
     h = tuple(drawn[f"h{index}"] for index in range(genus + 1))
     f = tuple(drawn[f"f{index}"] for index in range(2 * genus + 1))
     return BinaryCurve(_RANDOM_CURVE, field, h, (*f, 1))

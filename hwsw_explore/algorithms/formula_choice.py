@@ -1,5 +1,9 @@
 """The knob `formulas`: which set a design gets by default, and what a user's own must pass."""
 
+from contextlib import suppress
+from functools import lru_cache
+
+from hwsw_explore.algebra.catalog import builtin_curves
 from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.catalog import (
     builtin_names,
@@ -31,19 +35,32 @@ def _usual_formulas(knobs: Knobs) -> FormulaSet:
         ) from None
 
 
+@lru_cache(maxsize=64)
+def _only_curve(formulas: FormulaSet) -> str:
+    """Advice for a set whose conditions just one built-in curve meets: those, and that curve."""
+    suitable = []
+    for curve in builtin_curves() if formulas.conditions else ():
+        with suppress(InfeasibleError):
+            check_holds_for(formulas, curve)
+            suitable.append(curve.name)
+    if len(suitable) != 1:
+        return ""
+    return f". They are for curves with {', '.join(formulas.conditions)}. curve={suitable[0]} works"
+
+
 def _check_formulas(knobs: Knobs) -> None:
     formulas, curve = knobs["formulas"], knobs["curve"]
     try:
         check_holds_for(formulas, curve)
     except InfeasibleError as error:
         if formulas.form == curve.form or curve.form is CurveForm.BINARY:
-            raise
+            raise InfeasibleError(f"{error}{_only_curve(formulas)}") from None
         if formulas.form is CurveForm.BINARY and not is_builtin(formulas):
             raise InfeasibleError(
                 f"{error}. Formulae for it must declare 'form: {curve.form}'"
             ) from None
         names = ", ".join(each.name for each in holding_for(curve, builtin_names()))
-        raise InfeasibleError(f"{error}. Accepted: {names}") from None
+        raise InfeasibleError(f"{error}{_only_curve(formulas)}. Accepted: {names}") from None
     if not is_builtin(formulas):
         validate(formulas, curve)
         if knobs["constants"] == "loadable":

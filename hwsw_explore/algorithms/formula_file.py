@@ -18,7 +18,17 @@ from hwsw_explore.ir.lexer import Cursor, Line
 from hwsw_explore.ir.parser import DECLARE_FORM, Scope, parse_assignments, parse_expression
 
 MAX_CHARACTERS = 500_000
-KEYS = ("source", "extends", "form", "genus", "coordinates", "shared", "requires", "constants")
+KEYS = (
+    "source",
+    "extends",
+    "form",
+    "genus",
+    "coordinates",
+    "shared",
+    "identity",
+    "requires",
+    "constants",
+)
 _REPEATABLE = ("source", "requires", "constants")
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -57,6 +67,7 @@ def parse_formulas(text: str, name: str, resolve: Resolver, file: str = "") -> F
         "constants": read_constants,
         "coordinates": read_coordinates,  # their definitions may name constants
         "shared": read_shared,
+        "identity": read_identity,
     }
     for key, read in readers.items():
         for declaration in declarations:
@@ -182,6 +193,15 @@ def read_shared(draft: Draft, cursor: Cursor) -> None:
         draft.share([name.text for name in names])
 
 
+def read_identity(draft: Draft, cursor: Cursor) -> None:
+    values = [cursor.expect("number", "0 or 1")]
+    while cursor.accept(",", ":"):
+        values.append(cursor.expect("number", "0 or 1"))
+    cursor.expect("end", "',' or the end of the line")
+    with located(cursor.line, values[0].column):
+        draft.set_identity([each.number for each in values])
+
+
 def read_constants(draft: Draft, cursor: Cursor) -> None:
     for target, definition in parse_assignments(cursor, roots=True, signed=draft.signed):
         with located(cursor.line, target.column):
@@ -192,9 +212,14 @@ def read_requires(draft: Draft, cursor: Cursor) -> None:
     while not cursor.accept("end"):
         name = cursor.expect("name", "a curve coefficient")
         cursor.expect("=", "'='")
-        value = _read_whole_number(cursor) if draft.signed else _read_polynomial(cursor)
-        with located(cursor.line, name.column):
-            draft.require(name.text, value)
+        if cursor.finds("name", before=(",", ";")):
+            relation = parse_expression(cursor, signed=draft.signed)
+            with located(cursor.line, name.column):
+                draft.relate(name.text, relation)
+        else:
+            value = _read_whole_number(cursor) if draft.signed else _read_polynomial(cursor)
+            with located(cursor.line, name.column):
+                draft.require(name.text, value)
         if not cursor.accept(",", ";"):
             cursor.expect("end", "',' or the end of the line")
 

@@ -78,12 +78,13 @@ class FormulaSet:
     """Formulae that share one coordinate system.
 
     `requires` holds the curve coefficients that the formulae take for granted, which in a prime
-    field are whole numbers of either sign. Every set that has `double` also has `from_affine` and
-    `to_affine`, even where they only rename.
+    field are whole numbers of either sign. `relations` holds those that must follow from others, as
+    in h1 = h2. Every set that has `double` also has `from_affine` and `to_affine`, even where they
+    only rename.
     `constants` defines further curve constants, each from the coefficients and earlier ones.
     `definitions` says what the coordinates mean, as in X = x*Z, in an order that can be evaluated.
     `shared` names the coordinates that the two points of a ladder have in common. `form` is that
-    of the curves that the set is for.
+    of the curves that the set is for. `identity` has the identity's coordinates, if declared.
     """
 
     name: str
@@ -96,10 +97,18 @@ class FormulaSet:
     definitions: tuple[tuple[str, Expression], ...] = ()
     shared: tuple[str, ...] = ()
     form: CurveForm = CurveForm.BINARY
+    relations: tuple[tuple[str, Expression], ...] = ()
+    identity: tuple[int, ...] = ()
 
     @property
     def by_role(self) -> Mapping[Role, Formula]:
         return {formula.role: formula for formula in self.formulas}
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """What the set requires of a curve, as a formula file writes it."""
+        numbers = ((name, coefficient_text(value, self.form)) for name, value in self.requires)
+        return tuple(f"{name} = {value}" for name, value in (*numbers, *self.relations))
 
     @property
     def is_affine(self) -> bool:
@@ -221,17 +230,20 @@ def constant_values(formulas: FormulaSet, curve: Curve) -> dict[str, int]:
                 f"{subject} need {name} = {coefficient_text(required, curve.form)}, "
                 f"but the curve has {name} = {coefficient_text(found, curve.form)}"
             )
-    for name, definition in formulas.constants:
+    for name, definition in (*formulas.relations, *formulas.constants):
+        needed = f"{subject} need {name} = {definition}"
         try:
-            values[name] = evaluate(curve.field, definition, values)
+            value = evaluate(curve.field, definition, values)
         except ZeroDivisionError:
-            raise InfeasibleError(
-                f"{subject} need {name} = {definition}, which divides by zero on this curve"
-            ) from None
+            raise InfeasibleError(f"{needed}, which divides by zero on this curve") from None
         except ArithmeticError:
+            raise InfeasibleError(f"{needed}, but on this curve there is no such root") from None
+        # A relation is about a coefficient, which already has a value.
+        if (found := values.setdefault(name, value)) != value:
             raise InfeasibleError(
-                f"{subject} need {name} = {definition}, but on this curve there is no such root"
-            ) from None
+                f"{needed}, which is {coefficient_text(value, curve.form)}, "
+                f"but the curve has {name} = {coefficient_text(found, curve.form)}"
+            )
     return values
 
 

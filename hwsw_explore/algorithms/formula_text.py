@@ -8,13 +8,7 @@ from itertools import chain, count
 
 from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.draft import format_coordinates, format_points
-from hwsw_explore.algorithms.formula_set import (
-    CONVERSIONS,
-    Formula,
-    FormulaSet,
-    coefficient_names,
-    coefficient_text,
-)
+from hwsw_explore.algorithms.formula_set import CONVERSIONS, Formula, FormulaSet, coefficient_names
 from hwsw_explore.ir.expression import OPERATORS, Expression, InfixRun, Name, Power, number_text
 from hwsw_explore.ir.graph import Block, Input, Kind, Literal, Origin, Parameter, Temp, Value
 from hwsw_explore.ir.lexer import MAX_LINE_LENGTH
@@ -34,14 +28,14 @@ def formulas_to_text(formulas: FormulaSet) -> str:
     lines = [f"source: {_one_line(formulas.source)}"] if formulas.source else []
     form = formulas.form
     lines.append(f"genus: {formulas.genus}" if form is CurveForm.BINARY else f"form: {form}")
-    lines += [
-        f"requires: {name} = {coefficient_text(value, form)}" for name, value in formulas.requires
-    ]
+    lines += [f"requires: {condition}" for condition in formulas.conditions]
     lines += [f"constants: {name} = {definition}" for name, definition in formulas.constants]
     if not formulas.is_affine:
         lines.append(f"coordinates: {format_coordinates(formulas)}")
     if formulas.shared:
         lines.append(f"shared: {', '.join(formulas.shared)}")
+    if formulas.identity:
+        lines.append(f"identity: {', '.join(map(str, formulas.identity))}")
     constants = {*coefficient_names(formulas.genus, form), *dict(formulas.constants)}
     for formula in formulas.formulas:
         if formulas.is_affine and formula.role in CONVERSIONS:

@@ -13,6 +13,7 @@ from hwsw_explore.algorithms.draft import Draft, Points, format_points
 from hwsw_explore.algorithms.formula_file import (
     read_constants,
     read_coordinates,
+    read_identity,
     read_requires,
     read_shared,
 )
@@ -37,6 +38,7 @@ def formulas(
     genus: int | None = None,
     coordinates: str | Sequence[str] = (),
     shared: str | Sequence[str] = (),
+    identity: str = "",
     requires: Mapping[str, int] | str = "",
     constants: str | Sequence[str] = (),
     **functions: Function,
@@ -56,7 +58,9 @@ def formulas(
         coordinates: As in a formula file: `"X = x*Z, Y = y*Z^2, Z"`. The default is affine.
         shared: The coordinates that a ladder's two points have in common: `"Z"`. A function takes
             and returns each of them once, with the first point: `(X1, Z, X2)`.
-        requires: The curve coefficients that the formulae take for granted: `{"a": 1}`.
+        identity: The identity's coordinates, as in a formula file: `"1, 0, 0, 0"`.
+        requires: The curve coefficients that the formulae take for granted: `{"a": 1}`, or as
+            in a formula file: `"h1 = h2"`.
         constants: Further curve constants, as in a formula file: `"c = sqrt(b)"`.
         **functions: `double`, `add`, `mixed_add`, `from_affine`, `to_affine`, `ladder_start`,
             `ladder_step` or `ladder_recover`. A parameter with the name of a curve constant
@@ -92,6 +96,8 @@ def formulas(
         read_coordinates(draft, _cursor("coordinates", coordinates))
     if shared:
         read_shared(draft, _cursor("shared", shared))
+    if identity:
+        read_identity(draft, _cursor("identity", identity))
     for role, function in by_role:
         draft.add(_trace(draft, role, function))
     made = draft.finish("", str(source))

@@ -69,7 +69,7 @@ class Token:
 
 
 class Cursor:
-    """A stream of the tokens of one line, from column `start`, with one token of lookahead."""
+    """A stream of the tokens of one line, from column `start`, with lookahead."""
 
     def __init__(self, line: Line, start: int = 0) -> None:
         if len(line.text) > MAX_LINE_LENGTH:
@@ -92,6 +92,11 @@ class Cursor:
     @property
     def next(self) -> Token:
         return self._tokens[self._position]
+
+    def finds(self, kind: str, before: tuple[str, ...]) -> bool:
+        """Whether a token of this kind is yet to come, before any of those kinds. It takes none."""
+        ahead = (token.kind for token in self._tokens[self._position :])
+        return next((each for each in ahead if each in (kind, *before)), None) == kind
 
     def accept(self, *kinds: str) -> Token | None:
         """Take the next token if it is of one of these kinds."""

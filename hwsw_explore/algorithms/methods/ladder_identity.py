@@ -24,7 +24,9 @@ _HIGHEST_POWER_OF_X = 4
 
 
 def identity(formulas: FormulaSet) -> tuple[Literal, ...]:
-    """The point at infinity, which has zero denominators."""
+    """The identity as the set declares it, or else with zero denominators and ones beside them."""
+    if formulas.identity:
+        return tuple(map(Literal, formulas.identity))
     return tuple(ZERO if name in formulas.denominators else ONE for name in formulas.coordinates)
 
 
@@ -46,7 +48,7 @@ def takes_identity(formulas: FormulaSet, curve: Curve) -> bool:
     denominator cannot be zero for the identity alone.
     """
     step = formulas.by_role[Role.LADDER_STEP]
-    if not formulas.denominators or formulas.shared or inverts(step.block, curve.field):
+    if not formulas.denominators or formulas.shared or _inverts_its_points(step, curve.field):
         return False
     constants, rng = constant_values(formulas, curve), random.Random(0)
     infinity = tuple(each.value for each in identity(formulas))
@@ -115,6 +117,18 @@ def is_complete(formulas: FormulaSet, curve: Curve) -> bool:
                     seen.add(field.mul(coordinate, field.inv(scaled)))
                     scaled = field.mul(scaled, base[0])
     return all(any(len(seen) == 1 and all(seen) for seen in by_power) for by_power in ratios)
+
+
+def _inverts_its_points(step: Formula, field: Field) -> bool:
+    """Whether the step inverts anything that depends on its two points, not just on the base."""
+    block = fold_constants(step.block, field, {})
+    varying: set[Value] = {Input(name) for name in chain(*step.arguments[:2])}
+    for index, op in enumerate(block.ops):
+        if varying.intersection(op.operands):
+            if op.kind is Kind.INV:
+                return True
+            varying.add(Temp(index))
+    return False
 
 
 def _trials(field: Field) -> int:
