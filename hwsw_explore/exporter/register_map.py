@@ -115,6 +115,7 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
         fill the last one up with zeros. A run lasts from a write that starts it until `{DONE}`."""
     )
     yield markup_table(("Window", "Address", "Bits", "Chunks", "Access", "Meaning"), rows)
+    yield from _family_paragraph(built, hardware)
     if hardware.digits:
         yield paragraph(
             """A result can be read from the end of its run until the next start or reset, unless
@@ -132,6 +133,21 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
             operands. `mul` is a times b, and `mac` is a times b plus c. The first operation's
             result goes to `out0`, the next one's to `out1`, and so on.""",
             f"`scale` is a quicker `mul`, for b of up to {SCALE_BITS} bits." * scales,
+        )
+
+
+def _family_paragraph(built: Build, hardware: Coprocessor) -> Iterator[str]:
+    """What a host must know to load the constants of another curve."""
+    formulas = built.resolved.formulas
+    assert formulas is not None
+    derived = [f"{name} = {definition}" for name, definition in formulas.constants]
+    if hardware.schedule.parameters and (formulas.conditions or derived):
+        conditions, definitions = (
+            ", ".join(f"`{text}`" for text in each) for each in (formulas.conditions, derived)
+        )
+        yield paragraph(
+            f"Another curve over this field must have {conditions}." * bool(conditions),
+            f"From a curve's coefficients follow {definitions}." * bool(definitions),
         )
 
 

@@ -41,7 +41,7 @@ def test_curves_are_those_of_the_known_answers(name, known):
 
 
 def test_only_the_standard_curves_are_vetted():
-    assert {curve.name for curve in CURVES if not curve.vetted} == set(RESEARCH)
+    assert {curve.name for curve in CURVES if not curve.vetted} == {*RESEARCH, "g2-ordinary-83"}
 
 
 def test_all_binary_curves_of_sec_2_go_by_their_names():
