@@ -51,14 +51,14 @@ def check_design(knobs, seed):
             return decompress(curve.field, curve.f[2], curve.f[0], point[0], 0) is not None
         return curve.contains(tuple(point))
 
-    if knobs["validation"]:
+    if knobs["validation"] and not built.method.fixed_base:
         bad = list(curve.random_element(rng))
         while is_valid(bad):
             bad[rng.randrange(len(bad))] = curve.field.random(rng)
         outcome = run(rng.getrandbits(bits) | 1, bad)
         assert (outcome.causes, outcome.outputs) == ((INVALID,), (0,) * len(outcome.outputs))
     for scalar in (rng.getrandbits(bits) | 1 << bits - 1, rng.getrandbits(bits), 0, 1):
-        point = curve.random_element(rng)
+        point = curve.base if built.method.fixed_base else curve.random_element(rng)
         outcome = run(scalar, point)
         assert outcome.on_time
         assert not knobs["fixed_length"] or outcome.cycles == scalar_timeline(built, 1).total

@@ -15,7 +15,7 @@ from hwsw_explore.algorithms.catalog import (
 )
 from hwsw_explore.algorithms.formula_check import validate, validate_family
 from hwsw_explore.algorithms.formula_set import FormulaSet, check_holds_for
-from hwsw_explore.algorithms.methods import METHODS, methods_for
+from hwsw_explore.algorithms.methods import method_class, methods_for
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.knobs import Derived, Knobs, NameOrFile, declare
 
@@ -25,7 +25,7 @@ def _usual_formulas(knobs: Knobs) -> FormulaSet:
     usual = default_formulas(knobs["curve"])
     if "method" not in knobs:
         return usual
-    method = METHODS[knobs["method"]]
+    method = method_class(knobs)
     try:
         return default_formulas(knobs["curve"], lambda formulas: not method.missing(formulas))
     except InfeasibleError:

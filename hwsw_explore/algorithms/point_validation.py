@@ -6,7 +6,7 @@ from dataclasses import replace
 from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.addition_chain import emit_fixed_power
 from hwsw_explore.algorithms.inversion import combine_conjugates
-from hwsw_explore.algorithms.methods.base import Arithmetic, read
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, read
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import INVALID, ONE, Block, Kind, Origin, Parameter, Value
 from hwsw_explore.ir.program import Program
@@ -24,6 +24,8 @@ declare(
 
 def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
     """The program with a prologue that first tests its input."""
+    if not program.inputs:
+        return program
     builder = Builder()
     tests = _membership_test, _trace_test
     if arithmetic.curve.form is not CurveForm.BINARY:

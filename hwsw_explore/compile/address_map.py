@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hwsw_explore.algorithms.methods.regular import Recoder
+from hwsw_explore.algorithms.recoding.recoder import Recoder
+from hwsw_explore.ir.flow import Digit, closing_digits
 from hwsw_explore.ir.graph import IDENTITY, INVALID
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.program import Program
 
 STATUS, START = "status", "start"
 SCALAR, DIGITS, DIGIT_COUNT = "scalar", "digits", "digit_count"
-COMMAND, BUNDLED = "command", "bundled"
+COMMAND, BUNDLED, TABLE_ENTRY = "command", "bundled", "table_entry"
 UPLOAD_ADDRESS, UPLOAD_WORD, ENTRIES = "upload_address", "upload_word", "entries"
 INTERRUPT_ENABLE, INTERRUPT_PENDING = "interrupt_enable", "interrupt_pending"
 #: The windows that the host can reach during a run.
@@ -109,39 +110,62 @@ class AddressMap:
 class ScalarFormat:
     """How a system takes scalars: as they are if it has a `recoder`, else as digits.
 
-    No scalar has more than `max_digits`, and with `fixed_length` none has fewer.
+    No scalar has more than `max_digits`, and with `fixed_length` none has fewer. Otherwise only 0
+    has fewer than `min_digits`.
     """
 
     max_digits: int
     fixed_length: bool = False
     recoder: Recoder | None = None
+    min_digits: int = 1
 
     @property
     def skips_zeros(self) -> bool:
-        """Whether the recoder must first find the leading one."""
-        return self.recoder is not None and not self.fixed_length
+        """Whether the recoder must first find the leading digit."""
+        return self.recoder is not None and self.recoder.skips
 
 
 @dataclass(frozen=True)
 class DigitFormat:
-    """The encoding of a recoded scalar: each digit's row number, then its select bit if used.
+    """The encoding of a recoded scalar: each digit's row, its select bit if used, and its entry.
 
-    If there are `setting_rows`, every scalar but 0 has a digit of one of them.
+    If there are `setting_rows`, every scalar but 0 has a digit of one of them. A digit names one of
+    so many `entries`, and the loop ends when so many `closing` digits are left.
     """
 
     row_bits: int
     selects: bool
     scalars: ScalarFormat
     setting_rows: tuple[int, ...] = ()
+    entries: int = 1
+    closing: int = 1
+
+    @classmethod
+    def of(cls, program: Program, scalars: ScalarFormat) -> "DigitFormat":
+        return cls(
+            row_bits=(len(program.rows) - 1).bit_length(),
+            selects=any(block.selects() for block in program.blocks),
+            scalars=scalars,
+            setting_rows=program.setting_rows(),
+            entries=program.entries,
+            closing=closing_digits(program.flow),
+        )
+
+    @property
+    def entry_bits(self) -> int:
+        return (self.entries - 1).bit_length()
 
     @property
     def bits(self) -> int:
-        return max(1, self.row_bits + self.selects)
+        return max(1, self.row_bits + self.selects + self.entry_bits)
+
+    def code(self, digit: Digit) -> int:
+        above_row = digit.select & self.selects | digit.entry << self.selects
+        return digit.row | above_row << self.row_bits
 
     def pack(self, digits: Sequence[Digit]) -> int:
         """The digits as one number, with the first in the lowest bits."""
-        codes = (digit.row | (digit.select & self.selects) << self.row_bits for digit in digits)
-        return sum(code << place * self.bits for place, code in enumerate(codes))
+        return sum(self.code(digit) << place * self.bits for place, digit in enumerate(digits))
 
     def windows(self) -> tuple[AddressWindow, ...]:
         """Where the host writes a scalar."""

@@ -11,19 +11,23 @@ from hwsw_explore.compile.bypasses import (
     UnitKey,
     find_bypasses,
 )
-from hwsw_explore.ir.graph import ZERO, Kind, Literal, Operation, Select, atoms
+from hwsw_explore.ir.graph import ZERO, Kind, Literal, Lookup, Operation, Select, atoms
 from hwsw_explore.machine.template import Part, lone, make_template
 from hwsw_explore.machine.timing import Timing
-from hwsw_explore.schedule.records import BlockSchedule, Execution, Location, Schedule
+from hwsw_explore.schedule.records import BlockSchedule, Constant, Execution, Location, Schedule
 
 
 @dataclass(frozen=True)
 class OperandWiring:
-    """The inputs of an operand's multiplexer, and whether the digit's select bit steers it."""
+    """The inputs of an operand's multiplexer, and whether the digit's select bit steers it.
+
+    If it `looks_up`, so does the digit's entry. An array's elements are neighbours in `sources`.
+    """
 
     sources: tuple[Location, ...]
     ports: tuple[int, ...]
     selects: bool
+    looks_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Datapath:
     """
 
     registers: int
-    constants: tuple[Literal, ...]
+    constants: tuple[Constant, ...]
     units: tuple[UnitWiring, ...]
     bypasses: Bypasses = NO_BYPASSES
 
@@ -102,7 +106,8 @@ def wire_datapath(schedule: Schedule, crossbar: bool, selects: bool = True) -> D
     for scheduled in schedule.blocks:
         for run in scheduled.executions():
             uses[run.unit].append((scheduled, run))
-    constants = _in_order(schedule.program.literals() | ({ZERO} if crossbar else set()))
+    program = schedule.program
+    constants = _in_order({*program.literals(), *program.constant_tables(), *[ZERO] * crossbar})
     numbers = range(schedule.registers + len(schedule.parameters))
     registers = tuple(sorted(numbers, key=schedule.spares.__contains__))
 
@@ -126,8 +131,8 @@ def wire_datapath(schedule: Schedule, crossbar: bool, selects: bool = True) -> D
                 operands = (replace(o, sources=(*registers, *constants)) for o in unit.operands)
                 unit = replace(unit, operands=tuple(operands), targets=registers)
             units.append(replace(unit, spares=pool.spares.registers))
-    literals = tuple(each for each in constants if isinstance(each, Literal))
-    return Datapath(len(registers), literals, tuple(units), find_bypasses(schedule, crossbar))
+    wired = tuple(each for each in constants if not isinstance(each, int))
+    return Datapath(len(registers), wired, tuple(units), find_bypasses(schedule, crossbar))
 
 
 def _used_wiring(
@@ -136,18 +141,21 @@ def _used_wiring(
     positions = range(max(len(run.op.operands) for _, run in uses))
     sources: list[set[Location]] = [set() for _ in positions]
     ports: list[set[int]] = [set() for _ in positions]
-    selects = [False for _ in positions]
+    forms: list[set[type]] = [set() for _ in positions]
     for scheduled, run in uses:
         for position, operand in enumerate(run.op.operands):
-            if isinstance(operand, Select):
-                selects[position] = True
-                sources[position].update(schedule.location(scheduled, a) for a in atoms(operand))
-            else:
-                sources[position].add(schedule.location(scheduled, operand))
+            forms[position].add(type(operand))
+            for atom in atoms(operand):
+                sources[position].add(schedule.location(scheduled, atom))
         for position, port in enumerate(run.read_ports):
             ports[position].add(port)
     operands = (
-        OperandWiring(_in_order(sources[at]), tuple(sorted(ports[at])), selects[at])
+        OperandWiring(
+            _in_order(sources[at]),
+            tuple(sorted(ports[at])),
+            Select in forms[at],
+            Lookup in forms[at],
+        )
         for at in positions
     )
     return UnitWiring(
@@ -172,17 +180,21 @@ def _with_every_operation(
     lone_parts = (make_template(timing, lone(kind)).parts[0] for kind in kinds)
     parts = tuple(dict.fromkeys((*lone_parts, *unit.parts)))
     selecting = {position for position, operand in enumerate(unit.operands) if operand.selects}
+    looking = {position for position, operand in enumerate(unit.operands) if operand.looks_up}
     return replace(
         unit,
         parts=parts,
         operands=tuple(
-            OperandWiring((), read_ports, selects and position in selecting)
+            OperandWiring((), read_ports, selects and position in selecting, position in looking)
             for position in range(max((part.kind.arity for part in parts), default=0))
         ),
     )
 
 
 def _in_order(locations: Iterable[Location]) -> tuple[Location, ...]:
-    return tuple(
-        sorted(locations, key=lambda at: (0, at) if isinstance(at, int) else (1, at.value))
-    )
+    def rank(at: Location) -> tuple[int, ...]:
+        if isinstance(at, int):
+            return 0, at
+        return (1, at.value) if isinstance(at, Literal) else (2, *at.values)
+
+    return tuple(sorted(locations, key=rank))

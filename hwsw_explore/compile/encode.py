@@ -7,7 +7,7 @@ from itertools import pairwise
 from hwsw_explore.compile import word_format as fields
 from hwsw_explore.compile.datapath import Datapath, UnitWiring
 from hwsw_explore.compile.word_format import REPEAT, WAIT, FieldKey
-from hwsw_explore.ir.graph import atoms
+from hwsw_explore.ir.graph import Lookup, atoms
 from hwsw_explore.schedule.records import BlockSchedule, Execution, Schedule
 
 Words = list[dict[FieldKey, int]]
@@ -75,6 +75,7 @@ class _UnitEncoder:
                 {source: code for code, source in enumerate(wiring.sources)},
                 FieldKey(fields.SOURCE, unit.slot, position),
                 FieldKey(fields.ALTERNATIVE, unit.slot, position),
+                FieldKey(fields.INDEXED, unit.slot, position),
                 FieldKey(fields.SOURCE_PORT, unit.slot, position),
             )
             for position, wiring in enumerate(unit.operands)
@@ -94,8 +95,10 @@ class _UnitEncoder:
         if run.op.guard:
             word[guard] = 1 + schedule.program.guards().index(run.op.guard)
         for position, value in enumerate(run.op.operands):
-            wiring, codes, source, alternative, port = self.operands[position]
+            wiring, codes, source, alternative, indexed, port = self.operands[position]
             choices = atoms(value)
+            if isinstance(value, Lookup):
+                word[indexed], choices = 1, choices[:1]
             word[source] = codes[schedule.location(scheduled, choices[-select])]
             if wiring.selects:
                 word[alternative] = codes[schedule.location(scheduled, choices[-1])]

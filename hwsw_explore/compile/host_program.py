@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from hwsw_explore.ir.flow import Digit, Flow, block_runs, trace
 from hwsw_explore.ir.graph import INVALID, Literal, Parameter
-from hwsw_explore.ir.program import Digit, Program, loop_runs
+from hwsw_explore.ir.program import Program
 
 #: The host's routines. Each but the last is the method of that name of the field that it holds.
 ADD, SUB, SQR, MUL, REDUCE, COPY = "add", "sub", "sqr", "mul", "reduce", "copy"
@@ -21,6 +22,14 @@ class Compute:
     routine: str
     target: int
     operands: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """Copy the digit's entry of a table, whose cells begin at `first`."""
+
+    target: int
+    first: int
 
 
 @dataclass(frozen=True)
@@ -70,6 +79,11 @@ class SendScalar:
 
 
 @dataclass(frozen=True)
+class SendEntry:
+    """Write the digit's entry to the core's window for it."""
+
+
+@dataclass(frozen=True)
 class ReadStatus:
     """Read the core's status, and add its flags to those of the host's own guards."""
 
@@ -90,15 +104,16 @@ class Either:
 
 
 @dataclass(frozen=True)
-class Repeat:
-    """A counted loop."""
+class RepeatSteps:
+    """A counted loop within a block."""
 
     count: int
     steps: "Steps"
 
 
-Action = Compute | Guard | Conclude | Send | Receive | Command | SendScalar | ReadStatus | Wait
-Step = Action | Either | Repeat
+Transfer = Send | Receive | Command | SendScalar | SendEntry | ReadStatus
+Action = Compute | Fetch | Guard | Conclude | Transfer | Wait
+Step = Action | Either | RepeatSteps
 Steps = tuple[Step, ...]
 
 
@@ -106,8 +121,8 @@ Steps = tuple[Step, ...]
 class HostProgram:
     """The steps that the host takes for one scalar multiplication.
 
-    `setup` runs once for any number of multiplications, and is not timed. With a `table` the host
-    runs the scalar loop, over `body`, exactly as a `Program` does. Without one it runs only
+    `setup` runs once for any number of multiplications, and is not timed. With a `flow` the host
+    runs that, over `body`, exactly as a `Program` does. Without one it runs only
     `prologue` and `epilogue`, for a scalar without digits too.
     """
 
@@ -118,27 +133,25 @@ class HostProgram:
     setup: Steps
     prologue: Steps
     body: tuple[tuple[str, Steps], ...]
-    table: tuple[tuple[str, ...], ...]
+    flow: Flow
     epilogue: Steps
     causes: tuple[str, ...]
 
-    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Steps, int]]:
-        """The lists of steps that `digits` run, in order, each with its select bit."""
-        if self.table and not digits:
+    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Steps, Digit]]:
+        """The lists of steps that `digits` run, in order, each with the digit that it sees."""
+        if self.flow and not digits:
             return
         body = dict(self.body)
-        yield self.prologue, 0
-        for digit in digits[:-1] if self.table else ():
-            for name in self.table[digit.row]:
-                yield body[name], digit.select
-        yield self.epilogue, digits[-1].select if digits else 0
+        yield self.prologue, Digit()
+        yield from ((body[name], digit) for name, digit in trace(self.flow, digits))
+        yield self.epilogue, digits[-1] if digits else Digit()
 
     def runs(self, digits: Sequence[Digit]) -> list[tuple[Steps, int]]:
         """The lists of steps that `digits` run, each with how often it runs."""
-        if self.table and not digits:
+        if self.flow and not digits:
             return []
-        body, looped = dict(self.body), loop_runs(self.table, digits if self.table else ())
-        loop = ((body[name], times) for name, times in looped.items())
+        body = dict(self.body)
+        loop = ((body[name], times) for name, times in block_runs(self.flow, digits).items())
         return [(self.prologue, 1), *loop, (self.epilogue, 1)]
 
     def __str__(self) -> str:
@@ -157,7 +170,7 @@ def actions(steps: Steps, select: int) -> Iterator[Action]:
     for step in steps:
         if isinstance(step, Either):
             yield from actions((step.if_set if select else step.if_clear,), select)
-        elif isinstance(step, Repeat):
+        elif isinstance(step, RepeatSteps):
             yield from list(actions(step.steps, select)) * step.count
         else:
             yield step
@@ -179,10 +192,10 @@ def with_repeats(instructions: Iterable[Steps]) -> Steps:
     """The instructions' steps in a row, with a loop for each run of equal ones.
 
     >>> with_repeats([(Wait(1),), (Wait(1),), (Wait(2),)])
-    (Repeat(count=2, steps=(Wait(cycles=1),)), Wait(cycles=2))
+    (RepeatSteps(count=2, steps=(Wait(cycles=1),)), Wait(cycles=2))
     """
     steps: list[Step] = []
     for instruction, run in groupby(instructions):
         count = len(list(run))
-        steps += [Repeat(count, instruction)] if count > 1 else instruction
+        steps += [RepeatSteps(count, instruction)] if count > 1 else instruction
     return tuple(steps)

@@ -19,6 +19,8 @@ class Next(IntEnum):
     LOOP = 2  # take the next digit and go to its entry
     LOOP_IF_ZERO = 3  # the same if this digit is row 0, else step
     SKIP_ZEROS = 4  # run again for each leading zero of the scalar, then step
+    TAKE = 5  # take the next digit, and step
+    JUMP = 6  # this code and those after it are the microcode's `jumps`
 
 
 class FieldKey(NamedTuple):
@@ -37,8 +39,9 @@ class FieldKey(NamedTuple):
 # Fields of a slot. A `late` operation belongs to the iteration before, and is skipped if there
 # was none. `guard` is the number of the guard that tests the first operand, from 1 up.
 OPERATION, TARGET, TARGET_PORT, GUARD, LATE = "op", "to", "to_port", "guard", "late"
-# Fields of an operand. The alternative replaces the source if the digit's select bit is set.
-SOURCE, ALTERNATIVE, SOURCE_PORT = "from", "alt", "port"
+# Fields of an operand. The alternative replaces the source if the digit's select bit is set. The
+# digit's entry is added to a source that is indexed.
+SOURCE, ALTERNATIVE, INDEXED, SOURCE_PORT = "from", "alt", "indexed", "port"
 # Fields of the word: it lasts `wait` + 1 cycles, and runs `repeat` + 1 times.
 WAIT, REPEAT, NEXT = FieldKey("wait"), FieldKey("repeat"), FieldKey("next")
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.algorithms.formula_set import constant_values
-from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.algorithms.methods.base import Arithmetic, Method, Output, Recipe
-from hwsw_explore.algorithms.methods.regular import RegularMethod
+from hwsw_explore.algorithms.methods import make_method
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic
+from hwsw_explore.algorithms.methods.base import Method, Output, recoder_of
+from hwsw_explore.algorithms.methods.recipe import Recipe
 from hwsw_explore.algorithms.point_validation import with_validation
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
@@ -21,6 +22,8 @@ from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.evaluation.limits import fastest_within
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.timeline import timeline
+from hwsw_explore.ir.flow import fewest_digits
+from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.assemble import machine_of
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError
 
@@ -54,7 +57,7 @@ class Build:
 
     def inputs(self, point: Element) -> tuple[int, ...]:
         """The coordinates of the point that the program takes."""
-        return point[:1] if self.recipe.program.takes_x_alone else point
+        return point[: len(self.recipe.program.inputs)]
 
 
 def build(design: Design | Resolved) -> Build:
@@ -74,12 +77,12 @@ def build(design: Design | Resolved) -> Build:
         }
         fixed = shape | {name: constants[name] for name, _ in formulas.requires}
 
-    method = method_of(resolved.design)
+    method = method_of(resolved)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
     recipes = _recipes(method, arithmetic, Output(knobs.output), knobs.validation)
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
-    scalars = _scalar_format(method, knobs.scalar_bits, knobs.recoding)
+    scalars = _scalar_format(method, recipes[0].program, knobs.recoding)
     machine = machine_of(dict(knobs), curve.field, resolved.profile.bus, resolved.target.dsp_bits)
     # The hardware must not depend on the scalar of a run, nor on its weight.
     typical = method.recode(default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits)))
@@ -103,20 +106,15 @@ def build(design: Design | Resolved) -> Build:
     return min(builds, key=lambda each: timeline(each.system, profile, curve.field, typical).total)
 
 
-def method_of(resolved: Design) -> Method:
-    """The scalar method, at the design's length if that is fixed."""
-    method = METHODS[str(resolved.method)]
-    if isinstance(method, RegularMethod) and resolved.fixed_length:
-        return replace(method, fixed_bits=resolved.scalar_bits)
-    return method
+def method_of(resolved: Resolved) -> Method:
+    records = {"curve": resolved.curve, "formulas": resolved.formulas}
+    return make_method(dict(resolved.design) | records)
 
 
-def _scalar_format(method: Method, bits: int, recoding: str) -> ScalarFormat:
-    recoder = None
-    if isinstance(method, RegularMethod) and recoding == "hardware":
-        recoder = method.recoder(bits)
-    max_digits = len(method.recode(method.slowest_scalar(bits)))
-    return ScalarFormat(max_digits, method.fixed_length, recoder)
+def _scalar_format(method: Method, program: Program, recoding: str) -> ScalarFormat:
+    recoder = recoder_of(method) if recoding == "hardware" else None
+    most, fewest = len(method.slowest_digits()), fewest_digits(program.flow)
+    return ScalarFormat(most, method.fixed_length, recoder, fewest)
 
 
 @lru_cache(maxsize=64)

@@ -1,19 +1,23 @@
 """A run's cycles by where they go: the host, the bus, and the blocks of the program."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.ir.flow import Digit, around_loop, block_names
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 
 HOST, BUS, COPROCESSOR = "host", "bus", "coprocessor"
 PROLOGUE, LOOP, EPILOGUE = "prologue", "loop", "epilogue"
 #: The cycles that fill and empty the pipeline at each start of the core.
 PIPELINE = "pipeline"
+#: Those in which the core waits for its recoder, and those in which it fills a table.
+RECODING, TABLE = "recoding", "table"
 #: The partitions in which the schedule, and not the host, times the operations.
 SELF_TIMED = ("group", "full")
 
@@ -47,22 +51,38 @@ def cycle_shares(
 
 
 def _block_shares(program: Program, system: System, digits: Sequence[Digit]) -> list[CycleShare]:
-    schedule, starts_once = system.schedule, not system.host.table
-    phases = {schedule.program.prologue.name: PROLOGUE, schedule.program.epilogue.name: EPILOGUE}
+    schedule, starts_once = system.schedule, not system.host.flow
+    before, rows, _ = around_loop(schedule.program.flow)
+    phases = dict.fromkeys((schedule.program.prologue.name, *block_names(before)), PROLOGUE)
+    phases |= {name: LOOP for row in rows for name in block_names(row)}
     inversions = _inversions(program)
     shares = [
         CycleShare(
             name,
-            phases.get(name, LOOP),
+            phases.get(name, EPILOGUE),
             runs * block.interval + block.drain,
             runs,
-            inversions[name],
+            inversions.get(name, 0),
         )
         for name, runs in schedule.program.runs(digits).items()
         if (block := schedule.block(name)).instructions or starts_once
     ]
     starts = 1 if starts_once else sum(share.runs for share in shares)
-    return [*shares, CycleShare(PIPELINE, PIPELINE, schedule.timing.run_latency() * starts)]
+    return [
+        CycleShare(RECODING, PROLOGUE, system.recoding_cycles(digits) * starts_once),
+        *_with_one_table(shares, set(block_names(before))),
+        CycleShare(PIPELINE, PIPELINE, schedule.timing.run_latency() * starts),
+    ]
+
+
+def _with_one_table(shares: list[CycleShare], names: set[str]) -> Iterator[CycleShare]:
+    """The shares, with one for all the blocks that fill a table and take its first entry."""
+    for fills, group in groupby(shares, lambda share: share.name in names):
+        members = list(group)
+        cycles = sum(each.cycles for each in members)
+        inversions = sum(each.runs * each.inversions for each in members)
+        joined = fills and len(members) > 1
+        yield from [CycleShare(TABLE, PROLOGUE, cycles, 1, inversions)] if joined else members
 
 
 @lru_cache(maxsize=32)

@@ -163,9 +163,7 @@ def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
 
 
 def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
-    bits = built.resolved.design.scalar_bits
-    assert bits is not None
-    slowest = figures.scalar_timeline(built, built.method.slowest_scalar(bits)).total
+    slowest = figures.digits_timeline(built, built.method.slowest_digits()).total
     double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
     digits, partition = built.method.recode(scalar), built.resolved.design.partition
     bound = figures.cycles_bound(built, digits, spent)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from hwsw_explore.compile.host_program import Wait, actions
 from hwsw_explore.compile.partitions import PARTITIONS
 from hwsw_explore.evaluation.build import Build
-from hwsw_explore.evaluation.cycle_shares import PIPELINE
+from hwsw_explore.evaluation.cycle_shares import PIPELINE, RECODING
 from hwsw_explore.host.timeline import Timeline, steps_timeline, timeline
+from hwsw_explore.ir.flow import Digit, DigitLoop
 from hwsw_explore.ir.graph import Block
-from hwsw_explore.ir.program import Digit
 from hwsw_explore.schedule.bounds import Bound, machine_bound
 from hwsw_explore.schedule.program import may_overlap
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
@@ -27,7 +27,10 @@ class Activity(NamedTuple):
 
 
 def scalar_timeline(built: Build, scalar: int) -> Timeline:
-    digits = built.method.recode(scalar)
+    return digits_timeline(built, built.method.recode(scalar))
+
+
+def digits_timeline(built: Build, digits: Sequence[Digit]) -> Timeline:
     return timeline(built.system, built.resolved.profile, built.resolved.curve.field, digits)
 
 
@@ -38,21 +41,21 @@ def constant_time(built: Build) -> bool | None:
     with its compiler and its caches, and is not known.
     """
     program = built.system.schedule.program
-    if not program.fixed_length or len(set(program.table)) > 1:
+    if not program.fixed_length or len(set(program.rows)) > 1:
         return False
-    return None if built.system.host.table else True
+    return None if built.system.host.flow else True
 
 
 def operation_cycles(built: Build, block: Block) -> int:
     """The cycles of one group operation by itself, with the host's share if the host takes part."""
     system, request = built.system, built.request
-    in_hardware = not system.host.table
+    in_hardware = not system.host.flow
     if all(block.name != each.name for each in system.schedule.program.body):
         alone = replace(
             request.program,
             outputs=tuple(name for name, _ in block.outputs),
             body=(block,),
-            table=((block.name,),),
+            flow=(DigitLoop(((block.name,),)),),
             epilogue=Block("finish"),
         )
         if in_hardware:  # the prologue has no bearing on the block, and need not be scheduled
@@ -72,7 +75,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
     system = built.system
     parts = Counter({"bus": spent.bus_cycles, "host": spent.host_cycles})
     if not system.values_in_host:
-        overlap = not system.host.table
+        overlap = not system.host.flow
         # `written` and a register limit may keep operations that sharing and fusion would save.
         unrestricted = replace(built.request, scheduler="list", max_registers=None)
         schedules = _schedules(built)
@@ -88,6 +91,7 @@ def cycles_bound(built: Build, digits: Sequence[Digit], spent: Timeline) -> Boun
             for steps, times in system.host.runs(digits)
         )
         parts[PIPELINE] = starts * system.coprocessor.run_latency
+        parts[RECODING] = system.recoding_cycles(digits) * overlap
     else:
         parts["multiplier"] = spent.datapath
     return Bound(parts.total(), parts.most_common(1)[0][0])
@@ -125,7 +129,7 @@ def _schedules(built: Build) -> list[Schedule]:
     if built.asked == built.request:
         return [built.system.schedule]
     asked = replace(built.asked, max_registers=None)  # which it may not fit
-    return [built.system.schedule, asked.schedule(overlap=not built.system.host.table)]
+    return [built.system.schedule, asked.schedule(overlap=not built.system.host.flow)]
 
 
 @lru_cache(maxsize=32)

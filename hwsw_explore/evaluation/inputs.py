@@ -12,9 +12,10 @@ from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.design.scalars import MAX_SCALAR_BITS, default_scalar, typical_scalars
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.evaluation.build import Build
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.ir.interpreter import run_block, run_program
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 
 _SCALARS_TRIED = 64
 _BASE_DRAWS = 256
@@ -28,6 +29,13 @@ def choose_point(built: Build, given: object) -> Element:
     """The point to multiply: the user's, or else the default base."""
     curve, x_alone = built.resolved.curve, built.resolved.design.output == "x"
     point = default_base(built) if given is None else parse_point(curve, given, x_alone)
+    if built.method.fixed_base and point != curve.base:
+        if not (x_alone and point == curve.negate(curve.base)):
+            raise DesignError(
+                f"method={built.resolved.design.method} multiplies only the base point of"
+                f" {curve.name}, and this is another point. method=window takes any"
+            )
+        point = curve.base
     if len(point) < 2 * curve.genus:
         raise ExceptionalInputError(
             f"{'the point' if given is not None else f'the base of {curve.name}'} has weight"
@@ -99,7 +107,7 @@ def default_base(built: Build) -> Element:
     It does not depend on a scalar that the user gives, so all of them multiply the same base.
     """
     curve, (bits, _) = built.resolved.curve, _length_and_weight(built)
-    if not curve.free_base:
+    if not curve.free_base or built.method.fixed_base:
         return curve.base
     candidates = chain([curve.base], curve.seeded_elements(_BASE_DRAWS))
     most = 1 + _BITS_TRIED // (bits * _SCALARS_TRIED)
@@ -169,7 +177,9 @@ def affine_form(built: Build, outputs: Sequence[int], point: Element) -> Element
     program, conversion = built.recipe.program, built.recipe.conversion
     if conversion is None or not outputs:
         return tuple(outputs)
-    state = dict(zip((*program.inputs, *program.outputs), (*point, *outputs), strict=True))
+    state = dict(
+        zip((*program.inputs, *program.outputs), (*built.inputs(point), *outputs), strict=True)
+    )
     field = built.resolved.curve.field
     try:
         return tuple(run_block(field, conversion, state, built.constants).values())

@@ -9,7 +9,7 @@ from hwsw_explore.compile.host_program import actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import windows_of
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.units.registry import PARAMETERS
 
 #: Pricing a unit takes about 900 bytes for each of its cells.

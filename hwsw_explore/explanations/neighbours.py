@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hwsw_explore.algorithms.methods import method_class
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.design.resolve import Resolved, resolve
 from hwsw_explore.design.scalars import default_scalar
 from hwsw_explore.errors import DesignError, ExceptionalInputError
 from hwsw_explore.evaluation import figures
-from hwsw_explore.evaluation.build import Build, build, method_of
+from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.evaluation.result import Result
@@ -32,7 +33,7 @@ def protections(design: Design) -> set[str]:
     held = {
         "validation": design.validation,
         "fixed length": design.fixed_length,
-        "regular method": design.method and isinstance(method_of(design), RegularMethod),
+        "regular method": design.method and issubclass(method_class(dict(design)), RegularMethod),
         "recoding": design.recoding == "hardware",
         "key off the bus": in_software or in_core,
         "no uploads that read the key": in_software or (in_core and design.control != "ram"),

@@ -42,14 +42,14 @@ def setup_lines(host: HostProgram) -> list[str]:
 def multiplication_lines(system: System) -> list[str]:
     """The host's steps for one scalar multiplication, as pseudocode."""
     host, lines = system.host, []
-    if host.table and system.scalars.fixed_length:
+    if host.flow and system.scalars.fixed_length:
         lines.append("if the scalar is 0, the result is the identity whatever guard fires: go on")
-    elif host.table:
+    elif host.flow:
         lines.append("if there are no digits, the result is the identity: stop")
     lines += [f"{', '.join(map(_cell, host.inputs))} = the point", *_lines(host.prologue, 0)]
-    if host.table:
+    if host.flow:
         lines.append("for each digit but the last, with its select bit:")
-        lines += [f"  row {row}: {', '.join(blocks)}" for row, blocks in enumerate(host.table)]
+        lines += [f"  row {row}: {', '.join(blocks)}" for row, blocks in enumerate(host.flow)]
         lines.append("take the select bit of the last digit")
     lines += [*_lines(host.epilogue, 0), f"the result = {', '.join(map(_cell, host.outputs))}"]
     for name, block in host.body:
@@ -60,7 +60,7 @@ def multiplication_lines(system: System) -> list[str]:
 def _lines(block: Steps, depth: int) -> Iterator[str]:
     indent = "  " * depth
     for step in block:
-        if isinstance(step, steps.Repeat):
+        if isinstance(step, steps.RepeatSteps):
             yield f"{indent}{step.count} times:"
             yield from _lines(step.steps, depth + 1)
         elif isinstance(step, steps.Either):

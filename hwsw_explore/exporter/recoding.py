@@ -7,7 +7,7 @@ from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitF
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.markdown import paragraph
 from hwsw_explore.files.markup import markup_table
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit
 
 _SHOWN_SCALARS = (0x1, 0x6, 0xB, 0x1D)
 _LONGEST_RUN = 5

@@ -55,7 +55,7 @@ class _TestbenchWriter:
         self.profile = built.resolved.profile
         self.parts_of_a_cycle = self.profile.crossing.period.denominator
         self.digits = built.method.recode(example.scalar)
-        row_bits = max(1, (len(self.host.table) - 1).bit_length())
+        row_bits = max(1, (len(self.host.flow) - 1).bit_length())
         self.format = self.hardware.digits or DigitFormat(row_bits, True, built.system.scalars)
         self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
         self.blocks = _identifiers("run_", dict(self.host.body))
@@ -133,7 +133,7 @@ class _TestbenchWriter:
         yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
         yield from self._spend(self.profile.entry_cycles(self.built.system))
         yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
-        if host.table:
+        if host.flow:
             yield from _under("if (DIGIT_COUNT > 0) begin", self._scalar_loop())
         else:
             yield from ("start(0);", "finish(0);")
@@ -148,19 +148,19 @@ class _TestbenchWriter:
 
     def _checks(self) -> Iterator[str]:
         host, outputs = self.host, self.example.outputs
-        if host.table and not self.example.scalar:
+        if host.flow and not self.example.scalar:
             yield "// The host knows that the scalar is 0, whatever guards that trips."
             yield f'check("status", status[{names.INVALID_BIT}], 0);'
         else:
             yield f'check("status", status, {(not outputs) << names.IDENTITY_BIT});'
-        for n, cell in enumerate(host.outputs if outputs or not host.table else ()):
+        for n, cell in enumerate(host.outputs if outputs or not host.flow else ()):
             yield f'check("coordinate {n}", host[{cell}], {f"RESULT{n}" if outputs else 0});'
 
     def _scalar_loop(self) -> Iterator[str]:
         select = "DIGITS[(place+1)*DIGIT_BITS-1]"
         rows = (
             f"{row}: begin {' '.join(f'{self.blocks[name]}({select});' for name in blocks)} end"
-            for row, blocks in enumerate(self.host.table)
+            for row, blocks in enumerate(self.host.flow)
         )
         row = "DIGITS[place*DIGIT_BITS +: DIGIT_BITS-1]"
         body = _under(f"case ({row})", [*rows, "default: ;"], "endcase")
@@ -179,7 +179,7 @@ class _TestbenchWriter:
 
     def _steps(self, block: Steps) -> Iterator[str]:
         for step in block:
-            if isinstance(step, steps.Repeat):
+            if isinstance(step, steps.RepeatSteps):
                 yield from _under(f"repeat ({step.count}) begin", self._steps(step.steps))
             elif isinstance(step, steps.Either):
                 yield from _under("if (select) begin", self._steps((step.if_set,)), "")

@@ -12,8 +12,8 @@ from hwsw_explore.compile.host_program import Action, HostProgram, Steps, action
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import INVALID, Literal
-from hwsw_explore.ir.program import Digit
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import DONE
 from hwsw_explore.sim.base import Simulator
@@ -83,6 +83,7 @@ class _HostInterpreter:
         self.timed: dict[tuple[int, int], _TimedBlock] = {}
         self.cells = [0] * system.host.cells
         self.status = 0
+        self.digit = Digit()
         self.skipped_cycles: Cycles = 0
         self.on_time = True
         self.simulator = simulator
@@ -100,9 +101,9 @@ class _HostInterpreter:
         self._spend(self.profile.entry_cycles(self.system))
         for cell, value in zip(host.inputs, self.job.point, strict=True):
             self.cells[cell] = value
-        for block, select in host.trace(digits):
-            self._run_block(block, select)
-        if host.table:
+        for block, self.digit in host.trace(digits):
+            self._run_block(block, self.digit.select)
+        if host.flow:
             self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
 
         identity, causes = read_status(host, self._verdict())
@@ -159,6 +160,10 @@ class _HostInterpreter:
                 cells[target] = (
                     values[0] if copies else getattr(self.system.field, routine)(*values)
                 )
+            case steps.Fetch(target, first):
+                cells[target] = cells[first + self.digit.entry]
+            case steps.SendEntry():
+                self.master.write(names.TABLE_ENTRY, self.digit.entry)
             case steps.Guard(cell, bit):
                 self.status |= (bool(cells[cell]) == (bit == names.INVALID_BIT)) << bit
             case steps.Conclude(outputs):

@@ -108,6 +108,8 @@ _COST_OF = {
     steps.Receive: "receive",
     steps.ReadStatus: "receive",
     steps.Command: "command",
+    steps.SendEntry: "command",
+    steps.Fetch: "copy",
 }
 
 
@@ -125,11 +127,13 @@ def windows_of(action: Action) -> tuple[str, ...]:
             return windows
         case steps.ReadStatus():
             return (names.STATUS,)
+        case steps.SendEntry():
+            return (names.TABLE_ENTRY,)
     return ()
 
 
 def depends_on_select(step: Step) -> bool:
-    if isinstance(step, steps.Repeat):
+    if isinstance(step, steps.RepeatSteps):
         return any(map(depends_on_select, step.steps))
     return isinstance(step, steps.Either)
 
@@ -137,7 +141,7 @@ def depends_on_select(step: Step) -> bool:
 def _choices(block: Steps) -> int:
     return sum(
         step.count * _choices(step.steps)
-        if isinstance(step, steps.Repeat)
+        if isinstance(step, steps.RepeatSteps)
         else isinstance(step, steps.Either)
         for step in block
     )
@@ -202,12 +206,12 @@ class Profile:
 
     def entry_cycles(self, system: System) -> Cycles:
         """The cycles that a multiplication takes once: its call, its set-up and its return."""
-        cost = self.costs.host_loop if system.host.table else self.costs.core_loop
+        cost = self.costs.host_loop if system.host.flow else self.costs.core_loop
         return cost.at() * self.crossing.period
 
     def digit_cycles(self, system: System) -> Cycles:
         """The cycles of one round of the scalar loop, its blocks aside."""
-        branches = len(system.host.table) > 1
+        branches = len(system.schedule.program.rows) > 1
         return (self.costs.digit.at() + branches * self.costs.branch.at()) * self.crossing.period
 
     def control_cycles(self, block: Steps, system: System) -> Cycles:
@@ -215,7 +219,10 @@ class Profile:
 
         At a fixed length each step makes its own choice by a mask. Otherwise the block branches.
         """
-        costs, rounds = self.costs, (step.count for step in block if isinstance(step, steps.Repeat))
+        costs, rounds = (
+            self.costs,
+            (step.count for step in block if isinstance(step, steps.RepeatSteps)),
+        )
         selecting = any(map(depends_on_select, block)) * costs.select.at()
         if system.scalars.fixed_length:
             selecting = _choices(block) * costs.choice.at()

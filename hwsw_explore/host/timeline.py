@@ -10,7 +10,7 @@ from hwsw_explore.compile.host_program import Action, Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile, windows_of
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit
 
 
 class Timeline(NamedTuple):
@@ -44,7 +44,7 @@ class Timeline(NamedTuple):
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
     """The cycles of one scalar multiplication with these digits."""
-    host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.table else 0
+    host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.flow else 0
     spent = Timeline(host + profile.entry_cycles(system))
     for steps, times in system.host.runs(digits):
         spent = spent.plus(steps_timeline(system, profile, field, steps, digits), times)

@@ -10,6 +10,7 @@ from hwsw_explore.ir.graph import (
     Block,
     Input,
     Kind,
+    Lookup,
     Op,
     Operation,
     Origin,
@@ -43,6 +44,9 @@ class Builder:
     def emit(self, kind: Operation, *operands: Value) -> Temp:
         return self.append(Op(kind, operands, self.origin, self.step))
 
+    def copy(self, value: Value) -> Temp:
+        return self.emit(Kind.ADD, value, ZERO)
+
     def test(self, value: Value, guard: str) -> None:
         """Add a guard on `value`. It rides on a copy of the value, whose result nothing reads."""
         self.append(Op(Kind.ADD, (value, ZERO), self.origin, self.step, guard))
@@ -70,6 +74,8 @@ def select(if_clear: Value, if_set: Value) -> Value:
     """The choice between two values. A digit has one select bit, so nested choices collapse."""
     low = if_clear.if_clear if isinstance(if_clear, Select) else if_clear
     high = if_set.if_set if isinstance(if_set, Select) else if_set
+    if isinstance(low, Lookup) or isinstance(high, Lookup):
+        raise CheckError("an element of an array must be copied before it is selected")
     return low if low == high else Select(low, high)
 
 
@@ -77,6 +83,10 @@ def substitute(value: Value, known: Mapping[Atom, Value]) -> Value:
     """Replace each atom of `value` as `known` says."""
     if isinstance(value, Select):
         return select(substitute(value.if_clear, known), substitute(value.if_set, known))
+    if isinstance(value, Lookup):
+        if any(element in known for element in value.elements):
+            raise CheckError(f"{value} is read in a block that writes it")
+        return value
     if isinstance(value, Temp) and value not in known:
         raise CheckError(f"{value} is used, but its operation was dropped")
     return known.get(value, value)

@@ -132,7 +132,17 @@ class Temp:
         return f"%{self.index}"
 
 
-Atom = Input | Parameter | Literal | Temp
+@dataclass(frozen=True, slots=True)
+class ConstantTable:
+    """One of some field elements that are known beforehand, chosen by the digit's entry."""
+
+    values: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"rom({Literal(self.values[0])}, ..)"
+
+
+Atom = Input | Parameter | Literal | ConstantTable | Temp
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,13 +156,25 @@ class Select:
         return f"select({self.if_clear}, {self.if_set})"
 
 
-Value = Atom | Select
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """One element of an array of state, chosen by the digit's entry."""
+
+    elements: tuple[Input, ...]
+
+    def __str__(self) -> str:
+        return f"lookup({self.elements[0]} .. {self.elements[-1]})"
+
+
+Value = Atom | Select | Lookup
 ZERO, ONE = Literal(0), Literal(1)
 
 
 def atoms(value: Value) -> tuple[Atom, ...]:
     """Every value that `value` may stand for."""
-    return (value.if_clear, value.if_set) if isinstance(value, Select) else (value,)
+    if isinstance(value, Select):
+        return value.if_clear, value.if_set
+    return value.elements if isinstance(value, Lookup) else (value,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +209,15 @@ class Op:
     origin: Origin = Origin()
     step: int = 0
     guard: str | None = None
+
+    @property
+    def reads_digit(self) -> bool:
+        return any(isinstance(each, Select | Lookup | ConstantTable) for each in self.operands)
+
+    @property
+    def looks_up(self) -> bool:
+        """Whether it depends on the digit's entry. Until lowering, only a copy does."""
+        return any(isinstance(each, Lookup | ConstantTable) for each in self.operands)
 
     def __str__(self) -> str:
         text = f"{self.kind} {', '.join(map(str, self.operands))}"
@@ -227,6 +258,9 @@ class Block:
     def selects(self) -> bool:
         """Whether any operation depends on the digit's select bit."""
         return any(isinstance(operand, Select) for op in self.ops for operand in op.operands)
+
+    def looks_up(self) -> bool:
+        return any(op.looks_up for op in self.ops)
 
     def without_steps(self) -> "Block":
         return Block(self.name, tuple(replace(op, step=0) for op in self.ops), self.outputs)

@@ -4,19 +4,22 @@ from collections.abc import Mapping, Sequence
 
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.errors import ExceptionalInputError
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import (
     IDENTITY,
     INVALID,
     Block,
+    ConstantTable,
     Input,
     Kind,
     Literal,
+    Lookup,
     Parameter,
     Select,
     Temp,
     Value,
 )
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 from hwsw_explore.ir.semantics import compute
 
 
@@ -26,6 +29,7 @@ def run_block(
     inputs: Mapping[str, int],
     parameters: Mapping[str, int],
     select: int = 0,
+    entry: int = 0,
 ) -> dict[str, int]:
     """Run a block and return its outputs.
 
@@ -45,6 +49,10 @@ def run_block(
                 return constant
             case Select(if_clear, if_set):
                 return value_of(if_set if select else if_clear)
+            case Lookup(elements):
+                return value_of(elements[entry])
+            case ConstantTable(values):
+                return values[entry]
 
     for op in block.ops:
         operands = [value_of(operand) for operand in op.operands]
@@ -66,8 +74,8 @@ def run_program(
     state = dict(zip(program.inputs, inputs, strict=True))
     zero = program.is_zero(digits)
     try:
-        for block, select in program.trace(digits):
-            state |= run_block(field, block, state, parameters, select)
+        for block, digit in program.trace(digits):
+            state |= run_block(field, block, state, parameters, digit.select, digit.entry)
     except ExceptionalInputError as error:
         if str(error) == IDENTITY or (zero and str(error) != INVALID):
             return ()

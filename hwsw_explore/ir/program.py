@@ -1,38 +1,32 @@
-"""Programs: a scalar multiplication as a loop of blocks over named state."""
+"""Programs: a scalar multiplication as a tree of blocks over named state."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import IDENTITY, INVALID, Atom, Block, Literal, Parameter
-
-
-class Digit(NamedTuple):
-    """One digit of a recoded scalar: the row of the program's table, and its select bit."""
-
-    row: int = 0
-    select: int = 0
-
-
-def loop_runs(table: Sequence[Sequence[str]], digits: Sequence[Digit]) -> Counter[str]:
-    """How often a loop over all digits but the last runs each block that its table names."""
-    runs: Counter[str] = Counter()
-    for digit, times in Counter(digits[:-1]).items():
-        for name in table[digit.row]:
-            runs[name] += times
-    return runs
+from hwsw_explore.ir import flow as tree
+from hwsw_explore.ir.flow import Digit, Flow
+from hwsw_explore.ir.graph import (
+    IDENTITY,
+    INVALID,
+    Atom,
+    Block,
+    ConstantTable,
+    Literal,
+    Lookup,
+    Parameter,
+)
+from hwsw_explore.ir.liveness import live_after_blocks
 
 
 @dataclass(frozen=True)
 class Program:
-    """A scalar multiplication: a prologue, a loop over the scalar's digits, and an epilogue.
+    """A scalar multiplication: a prologue, the blocks of `body` as `flow` runs them, an epilogue.
 
-    Each digit runs the blocks of its row in `table`. The last digit belongs to the epilogue, which
-    takes only its select bit. The scalar 0 has no digits, and nothing runs. With `fixed_length`
-    every scalar has the same number of digits, and 0 runs like any other.
+    The scalar 0 has no digits, and nothing runs. With `fixed_length` every scalar has the same
+    number of digits, and 0 runs like any other.
 
     The host writes the state named in `inputs` and reads that in `outputs`. `aliases` has the
     host's name for an output where that differs: the register of a Z may end with the affine y.
@@ -42,7 +36,7 @@ class Program:
     outputs: tuple[str, ...]
     prologue: Block
     body: tuple[Block, ...]
-    table: tuple[tuple[str, ...], ...]
+    flow: Flow
     epilogue: Block
     aliases: tuple[tuple[str, str], ...] = ()
     fixed_length: bool = False
@@ -52,20 +46,55 @@ class Program:
         return (self.prologue, *self.body, self.epilogue)
 
     @property
+    def whole_flow(self) -> Flow:
+        return (self.prologue.name, *self.flow, self.epilogue.name)
+
+    @property
+    def rows(self) -> tuple[Flow, ...]:
+        """Those of the loop over the digits."""
+        return tree.around_loop(self.flow)[1]
+
+    @cached_property
+    def loop_blocks(self) -> tuple[Block, ...]:
+        names = {name for row in self.rows for name in tree.block_names(row)}
+        return tuple(block for block in self.body if block.name in names)
+
+    @property
     def takes_x_alone(self) -> bool:
         """Whether the input is a point's x without its y."""
         return len(self.inputs) == 1
 
     def block(self, name: str) -> Block:
-        return next(block for block in self.blocks if block.name == name)
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Block]:
+        return {block.name: block for block in self.blocks}
 
     def outer_name(self, state: str) -> str:
         """The name under which the host knows a piece of state."""
         return dict(self.aliases).get(state, state)
 
     def state(self) -> tuple[str, ...]:
+        """The state in the order of its registers, in which an array's elements are neighbours."""
+        return self._state
+
+    @cached_property
+    def _state(self) -> tuple[str, ...]:
+        arrays = [element.name for array in self._arrays for element in array.elements]
         written = (name for block in self.blocks for name, _ in block.outputs)
-        return tuple(dict.fromkeys((*self.inputs, *written)))
+        return tuple(dict.fromkeys((*arrays, *self.inputs, *written)))
+
+    @cached_property
+    def _arrays(self) -> tuple[Lookup, ...]:
+        operands = (each for block in self.blocks for op in block.ops for each in op.operands)
+        return tuple(dict.fromkeys(each for each in operands if isinstance(each, Lookup)))
+
+    @property
+    def entries(self) -> int:
+        """The length of the arrays and tables in which a digit looks up its entry, or else 1."""
+        lengths = [len(array.elements) for array in self._arrays]
+        return max([1, *lengths, *(len(table.values) for table in self.constant_tables())])
 
     def parameters(self) -> tuple[str, ...]:
         return tuple(sorted(atom.name for atom in self._constants if isinstance(atom, Parameter)))
@@ -73,10 +102,13 @@ class Program:
     def literals(self) -> set[Literal]:
         return {atom for atom in self._constants if isinstance(atom, Literal)}
 
+    def constant_tables(self) -> set[ConstantTable]:
+        return {atom for atom in self._constants if isinstance(atom, ConstantTable)}
+
     @cached_property
     def _constants(self) -> set[Atom]:
         used = (atom for block in self.blocks for atom in block.uses())
-        return {atom for atom in used if isinstance(atom, Parameter | Literal)}
+        return {atom for atom in used if isinstance(atom, Parameter | Literal | ConstantTable)}
 
     def guards(self) -> tuple[str, ...]:
         """The distinct texts of the guards, in program order."""
@@ -95,28 +127,19 @@ class Program:
         """Whether the digits are those of the scalar 0. Its result is the identity."""
         return not any(map(any, digits)) if self.fixed_length else not digits
 
-    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Block, int]]:
-        """The blocks that `digits` run, in order, each with its select bit."""
-        if not digits:
-            return
-        rows = [[self.block(name) for name in row] for row in self.table]
-        yield self.prologue, 0
-        for digit in digits[:-1]:
-            for block in rows[digit.row]:
-                yield block, digit.select
-        yield self.epilogue, digits[-1].select
+    def trace(self, digits: Sequence[Digit]) -> Iterator[tuple[Block, Digit]]:
+        """The blocks that `digits` run, in order, each with the digit that it sees."""
+        for name, digit in tree.trace(self.whole_flow, digits) if digits else ():
+            yield self._by_name[name], digit
 
     def runs(self, digits: Sequence[Digit]) -> Counter[str]:
         """How often `digits` run each block, by its name, in the order of the first runs."""
-        if not digits:
-            return Counter()
-        looped = loop_runs(self.table, digits)
-        return Counter({self.prologue.name: 1, **looped, self.epilogue.name: 1})
+        return tree.block_runs(self.whole_flow, digits) if digits else Counter()
 
     def setting_rows(self) -> tuple[int, ...]:
         """The rows that initialise state which the prologue leaves unset. One of them must run."""
         unset = self.live_after(self.prologue) - {*self.inputs, *self.prologue.writes()}
-        rows = ([self.block(name) for name in row] for row in self.table)
+        rows = ([self.block(name) for name in tree.block_names(row)] for row in self.rows)
         return tuple(
             number
             for number, blocks in enumerate(rows)
@@ -127,16 +150,11 @@ class Program:
 
     def live_after(self, block: Block) -> frozenset[str]:
         """The state that may be read after `block` has run."""
-        if block.name == self.epilogue.name:
-            return frozenset(self.outputs)
-        return self._live_in_loop
+        return self._live_after[block.name]
 
     @cached_property
-    def _live_in_loop(self) -> frozenset[str]:
-        live = set(self.outputs) - self.epilogue.writes()
-        for later in (*self.body, self.epilogue):
-            live |= later.reads()
-        return frozenset(live)
+    def _live_after(self) -> dict[str, frozenset[str]]:
+        return live_after_blocks(self.whole_flow, self._by_name, self.outputs)
 
     def transform(self, change: Callable[[Block], Block]) -> "Program":
         """The program with a pass applied to every block, checked."""
@@ -152,8 +170,8 @@ class Program:
     def check(self) -> None:
         """Raise `CheckError` unless the blocks are well formed and fit together."""
         state = set(self.state())
-        if {name for row in self.table for name in row} != {block.name for block in self.body}:
-            raise CheckError(f"the table and the blocks of the loop differ\n{self}")
+        if set(tree.block_names(self.flow)) != {block.name for block in self.body}:
+            raise CheckError(f"the flow and the blocks of the body differ\n{self}")
         for block in self.blocks:
             block.check()
             known = set(self.inputs) if block is self.prologue else state
@@ -164,5 +182,5 @@ class Program:
 
     def __str__(self) -> str:
         lines = [f"inputs: {', '.join(self.inputs)}", f"outputs: {', '.join(self.outputs)}"]
-        lines += [f"digit {row}: {', '.join(names)}" for row, names in enumerate(self.table)]
+        lines += tree.outline(self.whole_flow)
         return "\n".join([*lines, *map(str, self.blocks)])

@@ -11,8 +11,8 @@ from hwsw_explore.design.design import Design
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.inputs import choose_point, choose_scalar
 from hwsw_explore.host.timeline import action_timeline, timeline
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.ir.program import Digit
 from hwsw_explore.papers.figure import Rows
 
 

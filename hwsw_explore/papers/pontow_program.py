@@ -13,7 +13,8 @@ from typing import NamedTuple
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.errors import DesignError
 from hwsw_explore.evaluation.build import Build
-from hwsw_explore.ir.graph import ONE, ZERO, Kind, Select
+from hwsw_explore.ir.flow import block_names
+from hwsw_explore.ir.graph import ONE, ZERO, Atom, Kind
 from hwsw_explore.schedule.records import Schedule
 
 #: The names of the registers that the translation adds. No instruction has an immediate element.
@@ -101,7 +102,7 @@ def translate(built: Build) -> AssemblyProgram:
     def block(name: str) -> list[AssemblyLine]:
         return list(_straight_line(schedule, name, named[UNITY]))
 
-    double, add = program.table[1]
+    double, add = block_names(program.rows[1])
     next_bit = [AssemblyLine(Mnemonic.SHIFT), AssemblyLine(Mnemonic.DEC_COUNTER)]
     sections: dict[str, list[AssemblyLine | tuple[Mnemonic, str]]] = {
         "entry": [
@@ -145,7 +146,7 @@ def _straight_line(schedule: Schedule, name: str, unity: int) -> Iterator[Assemb
             operands = tuple(each for each in operands if each != ZERO)
         sources = []
         for each in operands:
-            place = None if isinstance(each, Select) else schedule.location(scheduled, each)
+            place = schedule.location(scheduled, each) if isinstance(each, Atom) else None
             sources.append(unity if place == ONE else place)
         registers = [each for each in sources if isinstance(each, int)]
         if not isinstance(kind, Kind) or kind not in _ARITHMETIC or registers != sources:

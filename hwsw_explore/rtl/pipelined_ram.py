@@ -163,7 +163,7 @@ class PipelinedRam(RamStorage):
         # A read register holds the word back by a cycle, and so must its rivals be.
         late = int(self.has_read_registers)
         options: dict[str, Driver] = {
-            f"constant {n}": c.value for n, c in enumerate(datapath.constants)
+            f"constant {n}": value for n, value in enumerate(self.constants.values())
         }
         for number, each in enumerate(met.values()):
             options[f"write {number}"] = delay(

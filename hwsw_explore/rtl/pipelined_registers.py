@@ -161,7 +161,12 @@ class PipelinedRegisters(RegisterStorage):
             writers = sorted({unit for _, unit in meetings})
             options = [(forwarding[f"unit {unit}"], results[unit]) for unit in writers]
         wired = [
-            (lines[n], self.registers[source]["out"] if isinstance(source, int) else source.value)
+            (
+                lines[n],
+                self.registers[source]["out"]
+                if isinstance(source, int)
+                else self.constants[source],
+            )
             for n, source in enumerate(sources)
             if n not in unwired
         ]

@@ -7,7 +7,7 @@ from pyrtl import Const, WireVector, select
 
 from hwsw_explore.rtl.component import Component, Composition, Driver, Outputs, Widths
 from hwsw_explore.rtl.logic import any_of, choose, encode, equals, index_bits, named
-from hwsw_explore.units.wires import decoded_choice, delayed, hold
+from hwsw_explore.units.wires import decoded_choice, delayed, gate, hold, resize
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,22 @@ class Delay(Component):
 
     def build(self, name: str, value: WireVector) -> Outputs:
         return {"out": delayed(name, value, self.cycles, self.reset_value)}
+
+
+@dataclass(frozen=True)
+class ArrayIndex(Component):
+    """A source: the `first` of an array plus an `entry` if it is `indexed`, else just the first."""
+
+    bits: int
+    entry_bits: int
+
+    def inputs(self) -> Widths:
+        return {"first": self.bits, "indexed": 1, "entry": self.entry_bits}
+
+    def build(
+        self, name: str, first: WireVector, indexed: WireVector, entry: WireVector
+    ) -> Outputs:
+        return {"out": resize(first + gate(indexed, entry), self.bits)}
 
 
 @dataclass(frozen=True)

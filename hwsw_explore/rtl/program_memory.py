@@ -74,11 +74,13 @@ def add_roms(core: Composition, roms: Sequence[Rom], address: Driver, enable: Dr
     return core.label(chosen["out"], "bank_word")
 
 
-def add_upload(core: Composition, design: Coprocessor, slave: Instance, window: str) -> Driver:
-    """The register behind one of the windows through which the host uploads the program."""
+def add_host_register(
+    core: Composition, design: Coprocessor, slave: Instance, window: str, line: str
+) -> Driver:
+    """The register behind a window that only the host writes."""
     register = HostRegister(design.address_map.window(window).bits, design.address_map.width)
     strobes = slave[f"strobes {window}"]
-    return core.add("program upload", register, window, strobes=strobes, data=slave["data"])["out"]
+    return core.add(line, register, window, strobes=strobes, data=slave["data"])["out"]
 
 
 def add_program_ram(
@@ -95,7 +97,7 @@ def add_program_ram(
         strobes=slave[f"strobes {windows.UPLOAD_ADDRESS}"],
         data=slave["data"],
     )
-    uploaded = add_upload(core, design, slave, windows.UPLOAD_WORD)
+    uploaded = add_host_register(core, design, slave, windows.UPLOAD_WORD, "program upload")
     depth, bits = len(design.microcode.words), design.microcode.format.bits
     return core.add(
         "program",

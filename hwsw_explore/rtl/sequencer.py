@@ -8,13 +8,15 @@ from pyrtl import Const, Register, WireVector, concat, select
 
 from hwsw_explore.compile import address_map as windows
 from hwsw_explore.compile.coprocessor import Coprocessor
+from hwsw_explore.compile.microcode import JumpKind
 from hwsw_explore.compile.word_format import NEXT, REPEAT, WAIT, FieldKey, WordFormat
 from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES
 from hwsw_explore.rtl.component import Component, Composition, Driver, Instance, Outputs, Widths
+from hwsw_explore.rtl.flow_control import FlowControl
 from hwsw_explore.rtl.host_access import HostRegister, chunks, shared
-from hwsw_explore.rtl.logic import plus
+from hwsw_explore.rtl.logic import index_bits, plus
 from hwsw_explore.rtl.primitives import Hold, Split, arbitrate, delay, multiplex
-from hwsw_explore.rtl.program_memory import add_program_ram, add_roms, add_upload, rom_banks
+from hwsw_explore.rtl.program_memory import add_host_register, add_program_ram, add_roms, rom_banks
 from hwsw_explore.rtl.rom import Rom, rom_columns
 from hwsw_explore.rtl.scalar_loop import ScalarLoop
 from hwsw_explore.rtl.word_timer import PrefetchTimer, WordTimer
@@ -41,6 +43,8 @@ class Issue:
     fields: dict[FieldKey, WordField]
     timer: Instance
     select: Driver = 0
+    entry_bits: int = 0
+    entry: Driver = 0
     stage_predicate: Driver = 0
     zero_scalar: Driver = 0
     bad_digits: Driver = 0
@@ -151,7 +155,9 @@ def add_sequencer(core: Composition, design: Coprocessor, slave: Instance) -> Is
         starts=starts,
         starting=slave["starting"] if lag else None,
     )
-    issue = Issue(fields, timer)
+    issue = Issue(fields, timer, entry_bits=index_bits(design.schedule.program.entries))
+    if any(window.name == windows.TABLE_ENTRY for window in design.address_map.windows):
+        issue.entry = add_host_register(core, design, slave, windows.TABLE_ENTRY, "sequencer")
     if not microcode.words:
         timer.connect(wait=fields[WAIT].net)
         word.connect(value=_add_written_word(core, design, slave, timer["done"]))
@@ -183,9 +189,22 @@ def _split(layout: WordFormat) -> Split:
 def _add_program_counter(
     core: Composition, design: Coprocessor, slave: Instance, issue: Issue, starts: list[Driver]
 ) -> Instance:
-    entries = _add_entries(core, design, slave)
+    entries, sites = _add_entries(core, design, slave), design.microcode.jumps
+    control = None
     if design.digits:
-        flow = _add_scalar_loop(core, design, slave, issue, entries)
+        of_loop = len(entries) - sum(site.kind is not JumpKind.RETURN for site in sites)
+        flow = _add_scalar_loop(core, design, slave, issue, entries[:of_loop])
+        if sites:
+            control = core.add(
+                "program address",
+                FlowControl(sites, len(issue.fields[NEXT].columns), design.microcode.address_bits),
+                next_field=_next_field(design, issue),
+                advance=issue.timer["advance"],
+                jumps=flow["jumps"],
+                target=flow["target"],
+                entries=entries[of_loop:],
+            )
+            flow |= {port: control[port] for port in ("jumps", "target")}
     else:
         flow = {"first": _add_routine_choice(core, design, slave, issue, starts, entries)}
     upload_width = design.machine.bus.width if design.machine.control == "ram" else 0
@@ -196,7 +215,14 @@ def _add_program_counter(
         fetches=issue.timer["fetches"],
     )
     counter.connect(**flow)
+    if control:
+        control.connect(address=counter["address"])
     return counter
+
+
+def _next_field(design: Coprocessor, issue: Issue) -> Driver:
+    """The code of the jump that is due, which a sequencer that prefetches sees early."""
+    return issue.timer["next_field"] if design.machine.timing.pipeline else issue.fields[NEXT].net
 
 
 def _add_written_word(
@@ -216,7 +242,7 @@ def _add_entries(core: Composition, design: Coprocessor, slave: Instance) -> lis
     microcode = design.microcode
     if design.machine.control != "ram":
         return list(microcode.entries)
-    table = add_upload(core, design, slave, windows.ENTRIES)
+    table = add_host_register(core, design, slave, windows.ENTRIES, "program upload")
     fields = tuple((str(n), microcode.address_bits) for n in range(len(microcode.entries)))
     split = core.add("program upload", Split(fields), "entry", value=table)
     return [split[name] for name, _ in fields]
@@ -235,21 +261,24 @@ def _add_scalar_loop(
         ScalarLoop(form, design.address_map.width, len(next_field.columns), overlaps, lag),
         strobes=[slave[f"strobes {window.name}"] for window in form.windows()],
         data=slave["data"],
-        next_field=timer["next_field"] if lag else next_field.net,
+        next_field=_next_field(design, issue),
         start=timer["launch"],
         advance=timer["advance"],
         done=timer["done"],
     )
 
-    def with_the_word(signal: str) -> Driver:
+    def with_the_word(signal: str, bits: int = 1) -> Driver:
         """A signal that changes with a jump, held back until the jump's target is issued."""
         value: Driver = loop[signal]
         for stage in range(lag * timing.shortest_block):
             name = f"{signal}_d{stage + 1}"
-            value = core.add(loop.line, Hold(1), name, enable=timer["advance"], value=value)["out"]
+            value = core.add(loop.line, Hold(bits), name, enable=timer["advance"], value=value)[
+                "out"
+            ]
         return value
 
     issue.select = with_the_word("select") if form.selects else loop["select"]
+    issue.entry = with_the_word("entry", form.entry_bits) if form.entry_bits else 0
     issue.stage_predicate = with_the_word("stage_predicate") if overlaps else 0
     issue.zero_scalar, issue.bad_digits = loop["zero_scalar"], loop["bad_digits"]
 
@@ -259,9 +288,11 @@ def _add_scalar_loop(
         return multiplex(core, "program address", bits, loop[signal], options, label)
 
     first: Driver = 0
+    if form.scalars.skips_zeros:
+        *entries, first = entries
     if not form.scalars.fixed_length:
         *entries, no_digits = entries
-        first = by("empty", "first_address", 0, no_digits)
+        first = by("empty", "first_address", first, no_digits)
     *rows, after_loop = entries
     target = by("last", "jump_target", by("digit", "digit_entry", *rows), after_loop)
     target = delay(core, "program address", "jump_target", target, lag, bits)

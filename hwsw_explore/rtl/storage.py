@@ -18,6 +18,7 @@ from hwsw_explore.rtl.primitives import AndOrMultiplexer, Multiplexer, arbitrate
 from hwsw_explore.rtl.ram import ELEMENTS, RamArray
 from hwsw_explore.rtl.shared_bus import ReadGrants, share_bus
 from hwsw_explore.rtl.unit_control import Access, ControlledUnit
+from hwsw_explore.schedule.records import Constant
 
 #: One who writes to a RAM's port: a line that says when, the address, and the data.
 Writer = tuple[Driver, Driver, Driver]
@@ -78,26 +79,40 @@ class AddressMerge(Component):
 
 @dataclass(frozen=True)
 class ConstantOverlay(Component):
-    """The word that was read, or one of the constants, which have the addresses from `first` up."""
+    """The word that was read, or one of the constants, which have the addresses from `first` up.
+
+    One that is None comes from a ROM, at the next of `wires`.
+    """
 
     bits: int
     first: int
-    constants: tuple[int, ...]
+    constants: tuple[int | None, ...]
 
     def inputs(self) -> Widths:
-        return {"address": index_bits(self.first + len(self.constants)), "word": self.bits}
+        address, roms = index_bits(self.first + len(self.constants)), self.constants.count(None)
+        return {"address": address, "word": self.bits, "wires": [self.bits] * roms}
 
-    def build(self, name: str, address: WireVector, word: WireVector) -> Outputs:
+    def build(
+        self, name: str, address: WireVector, word: WireVector, wires: list[WireVector]
+    ) -> Outputs:
+        waiting = iter(wires)
         for number, constant in enumerate(self.constants, self.first):
-            word = select(equals(address, number), Const(constant, self.bits), word)
+            value = next(waiting) if constant is None else Const(constant, self.bits)
+            word = select(equals(address, number), value, word)
         return {"out": word}
 
 
 class Storage(ABC):
     """Adds a storage to the core in two steps, between which come the units."""
 
-    def __init__(self, core: Composition, design: Coprocessor, slave: Instance) -> None:
-        self.core, self.design, self.slave = core, design, slave
+    def __init__(
+        self,
+        core: Composition,
+        design: Coprocessor,
+        slave: Instance,
+        constants: Mapping[Constant, Driver],
+    ) -> None:
+        self.core, self.design, self.slave, self.constants = core, design, slave, constants
         self.timing = design.machine.timing
         self.m, self.window_bits = design.machine.field.register_bits, design.machine.field.bits
         self.bus_width = design.address_map.width
@@ -135,7 +150,10 @@ class RegisterStorage(Storage):
             form = AndOrMultiplexer if in_place else Multiplexer
             for label, operand, access in _operands(unit):
                 sources = tuple(
-                    [outputs[n] if isinstance(n, int) else n.value for n in operand.sources]
+                    [
+                        outputs[n] if isinstance(n, int) else self.constants[n]
+                        for n in operand.sources
+                    ]
                 )
                 keys.append((access.place, sources))
                 if keys[-1] not in shared:
@@ -272,10 +290,12 @@ class RamStorage(Storage):
     def _with_constants(self, port: int, address: Driver, word: Driver) -> Driver:
         """What a read port delivers: the RAM's word, or the constant that has the address."""
         core, datapath = self.core, self.design.datapath
-        constants = tuple(each.value for each in datapath.constants)
+        constants = list(self.constants.values())
         if not self.has_buses:
-            overlay = ConstantOverlay(self.m, datapath.registers, constants)
-            chosen = core.add("operands", overlay, address=address, word=word)
+            values = tuple(each if isinstance(each, int) else None for each in constants)
+            wires: list[Driver] = [each for each in constants if not isinstance(each, int)]
+            overlay = ConstantOverlay(self.m, datapath.registers, values)
+            chosen = core.add("operands", overlay, address=address, word=word, wires=wires)
             return core.label(chosen["out"], f"read{port}_value")
         grants = ReadGrants(datapath.registers, len(constants), int(self.has_read_registers))
         lines = core.add("read addresses", grants, f"read_address{port}", address=address)

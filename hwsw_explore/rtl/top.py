@@ -4,6 +4,7 @@ from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.netlist.tags import TaggedBlock
 from hwsw_explore.rtl.bus_slave import add_bus_slave
 from hwsw_explore.rtl.component import Composition
+from hwsw_explore.rtl.constants import add_constants
 from hwsw_explore.rtl.dual_port_ram import DualPortStorage
 from hwsw_explore.rtl.extended_ram import ExtendedRam
 from hwsw_explore.rtl.functional_unit import add_unit
@@ -36,7 +37,7 @@ def compose(design: Coprocessor) -> Composition:
         kind = DualPortStorage
     elif design.datapath.spares:
         kind = ExtendedRam
-    storage = kind(core, design, slave)
+    storage = kind(core, design, slave, add_constants(core, design, issue))
     operands = list(zip(units, storage.add_reads(units, issue.timer["idle"]), strict=True))
     results = [add_unit(core, machine, unit, values) for unit, values in operands]
     element = storage.add_writes(units, results)

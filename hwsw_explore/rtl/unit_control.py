@@ -19,7 +19,7 @@ from hwsw_explore.rtl.controller import (
     writing,
 )
 from hwsw_explore.rtl.logic import index_bits
-from hwsw_explore.rtl.primitives import Delay, Hold, delay, multiplex
+from hwsw_explore.rtl.primitives import ArrayIndex, Delay, Hold, delay, multiplex
 from hwsw_explore.rtl.sequencer import Issue, WordField, new_share
 
 
@@ -149,6 +149,8 @@ class _ControlRegisters:
                 )
             pairs = zip(source.columns, other.columns, strict=True)
             source = WordField(self.shared[key], [a if a == b else (a, b) for a, b in pairs])
+        if source and operand.looks_up:
+            source = self._with_entry(source, position)
         port = self._index(fields.SOURCE_PORT, operand.ports, position)
         active: Driver = 1
         if self.timing.ram:
@@ -159,6 +161,18 @@ class _ControlRegisters:
             self._keep(f"source_{letter}", source, reading(position), self.first_stage),
             self._keep(f"port_{letter}", port, reading(position), self.first_stage),
         )
+
+    def _with_entry(self, source: WordField, position: int) -> WordField:
+        """The source, with the digit's entry added where the word says so."""
+        indexed = self.issue.fields[FieldKey(fields.INDEXED, self.wiring.slot, position)].net
+        bits = len(source.columns)
+        if (key := (source.net, bits, indexed)) not in self.shared:
+            name = f"indexed_{fields.OPERAND_LETTERS[position]}"
+            lines = {"first": source.net, "indexed": indexed, "entry": self.issue.entry}
+            self.shared[key] = self._add(ArrayIndex(bits, self.issue.entry_bits), name, **lines)[
+                "out"
+            ]
+        return WordField(self.shared[key], [(key, bit) for bit in range(bits)])
 
     def write(self) -> Access:
         # The counter may already serve the next operation, so the write waits in registers.

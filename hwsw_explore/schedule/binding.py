@@ -15,7 +15,7 @@ from itertools import accumulate, combinations, cycle, islice
 from operator import or_
 from typing import TypeVar
 
-from hwsw_explore.ir.graph import Literal, Op, Temp, atoms
+from hwsw_explore.ir.graph import Op, Temp, atoms
 from hwsw_explore.schedule.dataflow import dataflow
 from hwsw_explore.schedule.lifetimes import Lifetimes
 from hwsw_explore.schedule.records import BlockSchedule, Location, Schedule
@@ -62,7 +62,7 @@ class _ConnectionMatrix:
         self.units = {column: unit for unit, column in self.columns.items()}
         self.width = len(units) * _PORTS
         self._registers = schedule.registers + len(schedule.parameters)
-        self._others: dict[Literal | str, int] = {}
+        self._others: dict[Location | str, int] = {}
 
     def row(self, location: Location | str) -> int:
         """The row of a register, a constant or a pool."""

@@ -11,7 +11,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.ir.graph import Atom, Input, Parameter, Select, Temp, atoms
+from hwsw_explore.ir.graph import Atom, Input, Parameter, Temp, atoms
 from hwsw_explore.machine.template import make_template
 from hwsw_explore.schedule.bundle import shape_of
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
@@ -38,7 +38,8 @@ def _check_instructions(schedule: Schedule, scheduled: BlockSchedule) -> None:
         raise _fail(scheduled, "it does not run every operation once")
     if not all(0 <= register < schedule.registers for register in scheduled.registers):
         raise _fail(scheduled, "it writes to a register that does not exist")
-    if scheduled.drain and (len(schedule.program.body) > 1 or scheduled.drain > scheduled.interval):
+    alone = schedule.program.rows == ((block.name,),)
+    if scheduled.drain and (not alone or scheduled.drain > scheduled.interval):
         raise _fail(scheduled, "only two iterations of a loop's one block may overlap")
     if scheduled.interval < schedule.timing.shortest_block:
         raise _fail(scheduled, "it is too short for the delay slots of its jump")
@@ -48,9 +49,7 @@ def _check_instructions(schedule: Schedule, scheduled: BlockSchedule) -> None:
             raise _fail(scheduled, f"%{ops[0]} does not keep to the machine's timing")
         if start < 0 or start + template.length > scheduled.length:
             raise _fail(scheduled, f"%{ops[0]} lies outside the block")
-        if start >= scheduled.interval and any(
-            isinstance(each, Select) for op in ops for each in block.ops[op].operands
-        ):
+        if start >= scheduled.interval and any(block.ops[op].reads_digit for op in ops):
             raise _fail(scheduled, f"%{ops[0]} needs a digit that has already gone")
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from hwsw_explore.errors import DesignError
 from hwsw_explore.interrupts import interruptible
-from hwsw_explore.ir.graph import Select
 from hwsw_explore.machine.timing import ISSUE
 from hwsw_explore.schedule.bounds import block_bound, loop_bound
 from hwsw_explore.schedule.list_scheduler import ListScheduler
@@ -99,7 +98,7 @@ class _ConstraintModel:
             model.add(self.starts[after] + interval >= self.starts[before] + lag)
         for index, op in enumerate(graph.block.ops):
             start = self.starts[graph.parts[index][0]]
-            if any(isinstance(operand, Select) for operand in op.operands):
+            if op.reads_digit:
                 model.add(start < interval)
             for read in graph.dataflow.result_reads[index]:
                 user, _, lag = graph.write_after_read(read, index)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from operator import add
 
-from hwsw_explore.ir.graph import Select
 from hwsw_explore.schedule.problem import Placement, Problem
 from hwsw_explore.schedule.reservations import ReservationTable
 from hwsw_explore.schedule.task_graph import TaskGraph
@@ -74,7 +73,7 @@ def _fits_controller(graph: TaskGraph, placement: Placement) -> bool:
     for index, op in enumerate(graph.block.ops):
         task, part = graph.parts[index]
         start = placement.starts[task]
-        if start >= placement.interval and any(isinstance(each, Select) for each in op.operands):
+        if start >= placement.interval and op.reads_digit:
             return False
         for read in graph.dataflow.result_reads[index]:
             user, using = graph.parts[read.op]

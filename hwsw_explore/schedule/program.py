@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.ir.flow import block_names
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.program import Program
 from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, declare
@@ -131,7 +132,8 @@ def in_place(program: Program) -> Program:
 
 def may_overlap(program: Program, block: Block, timing: Timing) -> bool:
     """Whether the block is the whole loop, on a machine that can overlap its iterations."""
-    return program.table == ((block.name,),) and bool(block.ops) and not timing.blocking
+    alone = program.rows == ((block.name,),) and block_names(program.flow).count(block.name) == 1
+    return alone and bool(block.ops) and not timing.blocking
 
 
 @dataclass(frozen=True)
@@ -182,11 +184,12 @@ class SchedulingJob:
         """Schedule the blocks, the loop's first, up to the first that exceeds the limit."""
         program, limit = self.program, limit and limit + self.timing.spare_registers
         counts: list[int] = []
-        for block in (*program.body, program.prologue, program.epilogue):
+        loop = program.loop_blocks
+        for block in dict.fromkeys((*loop, *program.blocks)):
             enough = None
-            if len(counts) >= len(program.body) and self.scheduler.register_price:
+            if len(counts) >= len(loop) and self.scheduler.register_price:
                 # What runs only once should not add registers for the sake of a few cycles.
-                enough = max(counts[: len(program.body)])
+                enough = max(counts[: len(loop)])
             registers = self._state_registers(block)
             job = _BlockJob(block, registers, self.timing, self.scheduler, self.overlaps(block))
             yield (outcome := _schedule_block(job, limit, enough))

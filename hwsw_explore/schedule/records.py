@@ -5,13 +5,28 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hwsw_explore.ir.graph import Atom, Block, Input, Literal, Op, Parameter, Temp, atoms
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.flow import Digit
+from hwsw_explore.ir.graph import (
+    Atom,
+    Block,
+    ConstantTable,
+    Input,
+    Literal,
+    Lookup,
+    Op,
+    Parameter,
+    Temp,
+    Value,
+    atoms,
+)
+from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.template import Part, Template
 from hwsw_explore.machine.timing import Timing
 
-#: A register's number, or a constant that is wired in.
-Location = int | Literal
+#: What is wired in: a constant, or a ROM of them.
+Constant = Literal | ConstantTable
+#: That, or a register's number.
+Location = int | Constant
 
 
 class Instruction(NamedTuple):
@@ -122,11 +137,12 @@ class Schedule:
     def describe(self, scheduled: BlockSchedule, run: Execution) -> str:
         """An operation as an assignment between registers."""
 
-        def spell(atom: Atom) -> str:
-            location = self.location(scheduled, atom)
-            return f"r{location}" if isinstance(location, int) else _abridged(location)
+        def spell(operand: Value) -> str:
+            places = (self.location(scheduled, atom) for atom in atoms(operand))
+            names = [f"r{at}" if isinstance(at, int) else _abridged(at) for at in places]
+            return f"{names[0]}..{names[-1]}" if isinstance(operand, Lookup) else "|".join(names)
 
-        operands = ", ".join("|".join(map(spell, atoms(each))) for each in run.op.operands)
+        operands = ", ".join(map(spell, run.op.operands))
         return f"r{scheduled.registers[run.number]} = {run.op.kind} {operands}"
 
     def __str__(self) -> str:
@@ -149,6 +165,6 @@ class Schedule:
         return "\n".join(lines)
 
 
-def _abridged(constant: Literal) -> str:
+def _abridged(constant: Constant) -> str:
     text = str(constant)
     return text if len(text) <= 10 else f"{text[:8]}.."

@@ -20,13 +20,13 @@ from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
-from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, Repeat, Wait
+from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, RepeatSteps, Wait
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, routine_cost, sizes
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.machine.assemble import in_software
 from hwsw_explore.machine.machine import Bus
 from tests.benchmarks.harness import few
@@ -253,7 +253,7 @@ def control_costs(profile):
     block = per_round(two_blocks) - one_block
     word = Command(WRITTEN, long.random(random.Random(0)))
     twice, once = (
-        unexplained(profile, long, [[Repeat(n * ROUNDS, (word, PAUSE))]]) for n in (2, 1)
+        unexplained(profile, long, [[RepeatSteps(n * ROUNDS, (word, PAUSE))]]) for n in (2, 1)
     )
     concluding, plain = (
         unexplained(profile, FIELDS[5], [[start, PAUSE]], outputs=n) for n in (2, 0)

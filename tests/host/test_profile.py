@@ -5,7 +5,7 @@ import pytest
 
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.prime_field import PrimeField
-from hwsw_explore.compile.host_program import Command, Compute, Either, Repeat, Send, Wait
+from hwsw_explore.compile.host_program import Command, Compute, Either, RepeatSteps, Send, Wait
 from hwsw_explore.errors import DesignError
 from hwsw_explore.host.driver import drive
 from hwsw_explore.host.profile import NO_HOST, builtin_profile_name, load_profile, profile_names
@@ -116,7 +116,7 @@ def test_control_costs(saved):
     either = Either(Wait(1), Wait(1))
     assert cost(design) == 0
     assert cost(design, either, either) == 1000 + 200 + 2
-    assert cost(design, Repeat(3, (Wait(1),))) == 1000 + 3 * 11
+    assert cost(design, RepeatSteps(3, (Wait(1),))) == 1000 + 3 * 11
     assert design.resolved.profile.digit_cycles(design.system) == 73
 
 

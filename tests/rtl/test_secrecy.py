@@ -16,7 +16,7 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Command, Send
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.host.driver import constant_cells
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import generate

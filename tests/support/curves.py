@@ -83,6 +83,10 @@ def random_curve(family, field, rng):
     raise AssertionError(f"found no {family} curve over {field}")
 
 
+def koblitz_curve(field, a):
+    return BinaryCurve(f"koblitz-{a}-{field.m}", field, (0, 1), (1, 0, a, 1))
+
+
 def all_points(prime, form, a, b):
     """Every point but the identity, by trying each x and y."""
     roots = defaultdict(list)

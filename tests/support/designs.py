@@ -4,6 +4,7 @@ import random
 
 from hypothesis import strategies as st
 
+from hwsw_explore.algebra.radix import frobenius_radix
 from hwsw_explore.algorithms.catalog import builtin_formulas
 from hwsw_explore.algorithms.formula_set import check_holds_for
 from hwsw_explore.algorithms.methods import METHODS
@@ -16,6 +17,7 @@ from tests.support.curves import (
     FAMILIES,
     TINY_PRIME_CURVES,
     fields,
+    koblitz_curve,
     next_field,
     prime_curve,
     random_curve,
@@ -50,27 +52,43 @@ def methods_for(formulas):
     return [name for name, method in METHODS.items() if not method.missing(formulas)]
 
 
+def methods_on(curve, formulas):
+    return [name for name in methods_for(formulas) if name != "tnaf" or frobenius_radix(curve)]
+
+
+def widths(method, widest=4):
+    """The values of `window_bits` to try, or None alone for a method without a window."""
+    if not hasattr(METHODS[method], "window_bits"):
+        return [None]
+    return list(range(1 + method.endswith("naf"), widest + 1))
+
+
 @st.composite
 def arithmetic_knobs(draw, curve=None):
     """A curve, by default a binary one, with formulae and a method that suit it."""
     if curve is None:
         family = draw(st.sampled_from(("ec", "ec", "ec", *FAMILIES)))
         curve = random_curve(family, draw(fields(5, 17)), random.Random(draw(st.integers(0, 999))))
+        if family == "ec" and draw(st.booleans()):
+            curve = koblitz_curve(curve.field, draw(st.integers(0, 1)))
     formulas = draw(st.sampled_from(list(sets_for(curve))))
-    method = draw(st.sampled_from(methods_for(formulas)))
-    regular = isinstance(METHODS[method], RegularMethod)
+    method = draw(st.sampled_from(methods_on(curve, formulas)))
+    regular = issubclass(METHODS[method], RegularMethod)
     outputs = ["affine"] + ["projective"] * (not formulas.is_affine) + ["x"] * (curve.genus == 1)
     return {
         "curve": curve,
         "formulas": formulas.name,
         "method": method,
+        "window_bits": draw(st.sampled_from(widths(method))),
         "fixed_length": regular
         and not formulas.shared
         and draw(st.sampled_from([True, True, False])),
-        "recoding": draw(st.sampled_from(["hardware"] * 2 * regular + ["host"])),
+        "recoding": draw(st.sampled_from(["hardware", "hardware", "host"])),
         "validation": draw(st.sampled_from([True, True, False])),
         "output": draw(st.sampled_from(outputs)),
-        "constants": draw(st.sampled_from(["fixed", "loadable"])),
+        "constants": draw(
+            st.sampled_from(["fixed"] + ["loadable"] * (method not in ("comb", "tnaf")))
+        ),
         "scalar_bits": draw(st.integers(1, 9)),
     }
 

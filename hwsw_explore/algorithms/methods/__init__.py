@@ -1,22 +1,45 @@
 """Scalar methods: how a scalar becomes digits, and formulae become a program."""
 
+from dataclasses import fields
+
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.methods.base import Method
+from hwsw_explore.algorithms.methods.comb import Comb
 from hwsw_explore.algorithms.methods.ladder import Ladder
-from hwsw_explore.algorithms.methods.left_to_right import Binary, Naf
+from hwsw_explore.algorithms.methods.left_to_right import Binary
+from hwsw_explore.algorithms.methods.naf import Naf
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.algorithms.methods.right_to_left import RightToLeft
+from hwsw_explore.algorithms.methods.tau_naf import TauNaf
 from hwsw_explore.algorithms.methods.window import SignedWindow
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.knobs import Derived, Knobs, OneOf, Switch, declare
+from hwsw_explore.knobs import Count, Derived, Knobs, OneOf, Redoes, Requirement, Switch, declare
 
-METHODS: dict[str, Method] = {
-    "binary": Binary(),
-    "binary-rl": RightToLeft(),
-    "naf": Naf(),
-    "window": SignedWindow(),
-    "ladder": Ladder(),
+METHODS: dict[str, type[Method]] = {
+    "binary": Binary,
+    "binary-rl": RightToLeft,
+    "naf": Naf,
+    "tnaf": TauNaf,
+    "window": SignedWindow,
+    "comb": Comb,
+    "ladder": Ladder,
 }
+#: A table of 128 entries, whose digits still fit a byte.
+MAX_WINDOW_BITS = 8
+
+
+def method_class(knobs: Knobs) -> type[Method]:
+    return METHODS[knobs["method"]]
+
+
+def make_method(knobs: Knobs) -> Method:
+    """The design's method, with the values of the knobs that its fields are named after."""
+    kind = method_class(knobs)
+    return kind(**{each.name: knobs[each.name] for each in fields(kind)})
+
+
+def _usual_window_bits(knobs: Knobs) -> int | None:
+    return getattr(method_class(knobs), "window_bits", None)
 
 
 def methods_for(formulas: FormulaSet) -> str:
@@ -26,19 +49,20 @@ def methods_for(formulas: FormulaSet) -> str:
 
 def _check_method(knobs: Knobs) -> None:
     formulas = knobs["formulas"]
-    if missing := METHODS[knobs["method"]].missing(formulas):
+    if missing := method_class(knobs).missing(formulas):
         raise InfeasibleError(
             f"method={knobs['method']} needs {', '.join(missing)}, which the formulae"
             f" {formulas.name!r} lack. Accepted with them: {methods_for(formulas) or 'none'}"
         )
+    method_class(knobs).check(knobs)
 
 
 def _is_regular(knobs: Knobs) -> bool:
-    return isinstance(METHODS[knobs["method"]], RegularMethod)
+    return issubclass(method_class(knobs), RegularMethod)
 
 
 def _why_length_varies(knobs: Knobs) -> str | None:
-    return METHODS[knobs["method"]].varies_because(knobs["formulas"], knobs["curve"])
+    return method_class(knobs).varies_because(knobs["formulas"], knobs["curve"])
 
 
 def _check_fixed_length(knobs: Knobs) -> None:
@@ -49,11 +73,11 @@ def _check_fixed_length(knobs: Knobs) -> None:
         )
 
 
-def _check_recoding(knobs: Knobs) -> None:
-    if knobs["recoding"] == "hardware" and not _is_regular(knobs):
+def _check_window_bits(knobs: Knobs) -> None:
+    if issubclass(method_class(knobs), Naf) and knobs["window_bits"] < 2:
         raise InfeasibleError(
-            f"recoding=hardware needs a recoder, and method={knobs['method']} has none."
-            " recoding=host works"
+            f"method={knobs['method']} needs a zero between its digits, and so a wider window than"
+            " window_bits=1. window_bits=2 works"
         )
 
 
@@ -71,15 +95,31 @@ declare(
     check=_check_method,
 )
 declare(
+    "window_bits",
+    "The width of a method's window, or a comb's teeth",
+    Count(1, MAX_WINDOW_BITS),
+    Derived("1 for window, 2 for naf and tnaf, 4 for comb", ("method",), _usual_window_bits),
+    after="method",
+    requires=Requirement(
+        "method=window, comb, naf or tnaf",
+        ("method",),
+        lambda knobs: "method" not in knobs or _usual_window_bits(knobs) is not None,
+    ),
+    check=_check_window_bits,
+    redoes=Redoes.PROGRAM,
+)
+declare(
     "fixed_length",
-    "Every scalar takes the same cycles; needs ladder or window",
+    "Every scalar takes the same cycles; needs ladder, window or comb",
     Switch(),
     Derived(
         "true if the method and the formulae allow it",
         ("method",),
         lambda knobs: not _why_length_varies(knobs) if "formulas" in knobs else _is_regular(knobs),
     ),
-    after="method",
+    after="window_bits",
+    # A comb's columns span the whole scalar, so a short one would save nothing.
+    adapt=lambda knobs: knobs["fixed_length"] or knobs.get("method") == "comb",
     check=_check_fixed_length,
     tunable=False,
 )
@@ -87,12 +127,7 @@ declare(
     "recoding",
     "Who makes digits of the scalar: the core and its C library, or their caller",
     OneOf(["hardware", "host"]),
-    Derived(
-        "hardware with ladder or window, else host",
-        ("method",),
-        lambda knobs: "hardware" if _is_regular(knobs) else "host",
-    ),
+    "hardware",
     after="fixed_length",
-    check=_check_recoding,
     tunable=False,
 )

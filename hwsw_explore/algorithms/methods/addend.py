@@ -1,15 +1,12 @@
-"""The addend of left-to-right methods: the base point, with either sign."""
+"""The addend of methods that have no table: the base point, which is negated in place."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hwsw_explore.algebra.curve import CurveForm
 from hwsw_explore.algorithms.formula_set import Point, Role
-from hwsw_explore.algorithms.methods.base import Arithmetic, Names, assign, read
+from hwsw_explore.algorithms.methods.arithmetic import NEGATION, Arithmetic, Names, assign, read
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.graph import ZERO, Block, Input, Kind, Origin, Parameter, Temp, Value
-
-NEGATION = Origin(target="negate")
+from hwsw_explore.ir.graph import Block, Input, Kind, Temp, Value
 
 
 @dataclass(frozen=True)
@@ -25,12 +22,10 @@ class Addend:
     start: Block
     sums: Mapping[str, Value]
 
-    def negated(
-        self, arithmetic: Arithmetic, builder: Builder, when: int | None = None
-    ) -> dict[str, Value]:
-        """Emit the coordinates that differ in -P. With `when`, only if the select bit is that."""
+    def negated(self, arithmetic: Arithmetic, builder: Builder) -> dict[str, Value]:
+        """Emit the coordinates that differ in -P, or those of P if the select bit is clear."""
         return {
-            name: arithmetic.reflect(builder, Input(name), total, when)
+            name: arithmetic.reflect(builder, Input(name), total, when=1)
             for name, total in self.sums.items()
         }
 
@@ -66,10 +61,7 @@ def _sign_sums(
     """
     affine = read(arithmetic.base)
     start.origin = NEGATION
-    sums: dict[str, Value] = {arithmetic.base[-1]: ZERO}
-    if arithmetic.curve.form is CurveForm.BINARY:
-        offsets = start.inline(arithmetic.simplify(_negation_offsets(arithmetic)), {})
-        sums = {name: value for name, value in offsets.items() if value != ZERO}
+    sums = {arithmetic.base[n]: total for n, total in arithmetic.sign_sums(start, affine).items()}
     if mixed:
         return sums
     (lifted,) = arithmetic.apply(start, Role.FROM_AFFINE, affine)
@@ -85,17 +77,6 @@ def _sign_sums(
         for name, ours, theirs in zip(addend, lifted, opposite, strict=False)
         if _varies(ours) and not _same_u(arithmetic, name, ours)
     }
-
-
-def _negation_offsets(arithmetic: Arithmetic) -> Block:
-    """The block that computes h mod u, since -(u, v) is (u, v + h mod u). For a point it is x."""
-    genus = arithmetic.formulas.genus
-    builder = Builder(NEGATION)
-    offsets: dict[str, Value] = {}
-    for index, (u, v) in enumerate(zip(arithmetic.base, arithmetic.base[genus:], strict=False)):
-        scaled = builder.emit(Kind.MUL, Parameter(f"h{genus}"), Input(u))
-        offsets[v] = builder.emit(Kind.ADD, scaled, Parameter(f"h{index}"))
-    return builder.finish("negation", offsets)
 
 
 def _varies(value: Value) -> bool:

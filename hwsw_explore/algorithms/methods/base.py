@@ -1,26 +1,26 @@
-"""The interface of a scalar multiplication method, and the parts that methods share."""
+"""The interface of a scalar multiplication method, and the program that a recoding gets."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
+from typing import ClassVar
 
-from hwsw_explore.algebra.curve import Curve, CurveForm
+from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, affine_names
+from hwsw_explore.algorithms.formula_set import FormulaSet, Role, affine_names
+from hwsw_explore.algorithms.methods.arithmetic import NEGATION, Arithmetic, assign, read
+from hwsw_explore.algorithms.methods.multiples import Precomputation, odd_multiples
+from hwsw_explore.algorithms.methods.recipe import Recipe, accumulating
+from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.ir.builder import Builder, select
-from hwsw_explore.ir.graph import IDENTITY, ZERO, Block, Input, Kind, Value
-from hwsw_explore.ir.passes.dead_code import remove_dead_code, remove_dead_state
-from hwsw_explore.ir.passes.fold import fold_constants, inverts
-from hwsw_explore.ir.passes.guards import guard_inversions
+from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.flow import Digit, DigitLoop, NextDigit
+from hwsw_explore.ir.graph import Block
+from hwsw_explore.ir.passes.dead_code import remove_dead_state
 from hwsw_explore.ir.passes.hoisting import hoist_invariants
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 from hwsw_explore.knobs import Knobs, OneOf, declare
-
-Names = tuple[str, ...]
-
-_NO_Y = "the result has order 2, or an addition met two points that its formula does not cover"
 
 
 class Output(StrEnum):
@@ -31,108 +31,68 @@ class Output(StrEnum):
     X = "x"
 
 
-@dataclass(frozen=True)
-class Arithmetic:
-    """The group arithmetic of a design: a formula set, a curve, and its `fixed` constants.
-
-    Fixed constants are folded into the hardware, and the others are loaded.
-    """
-
-    formulas: FormulaSet
-    curve: Curve
-    fixed: tuple[tuple[str, int], ...]
-
-    @property
-    def base(self) -> Names:
-        """The state to which the host writes the affine base point."""
-        return tuple(f"P_{name}" for name in affine_names(self.formulas.genus))
-
-    @property
-    def lifted_base(self) -> Names:
-        """The state that holds the base point in the set's coordinates. It starts with `base`."""
-        return (*self.base, *self.point("L")[len(self.base) :])
-
-    def point(self, letter: str) -> Names:
-        """The names of the state that holds the point `letter`, in the set's coordinates."""
-        return tuple(f"{letter}_{name}" for name in self.formulas.coordinates)
-
-    def apply(self, builder: Builder, role: Role, *points: Sequence[Value]) -> tuple[Point, ...]:
-        """Emit the formula of `role` on `points`, with a guard on each inversion."""
-        formula = self.formulas.by_role[role]
-        cause = f"{role} of {self.formulas.name} divides by zero"
-        if formula.fails_when:
-            cause += f", as it does when {formula.fails_when}"
-        guarded = replace(formula, block=guard_inversions(remove_dead_code(formula.block), cause))
-        return guarded.apply(builder, *points)
-
-    def block(self, name: str, role: Role, target: Names, *arguments: Names) -> Block:
-        """A block that applies one formula to state and assigns the result to `target`."""
-        builder = Builder()
-        (result,) = self.apply(builder, role, *map(read, arguments))
-        return builder.finish(name, assign(target, result))
-
-    def reflect(
-        self, builder: Builder, value: Value, total: Value, when: int | None = None
-    ) -> Value:
-        """Emit `total` - `value`, or `value` itself if the select bit is not `when`."""
-
-        def either(usual: Value, reflected: Value) -> Value:
-            if when is None:
-                return reflected
-            return select(usual, reflected) if when else select(reflected, usual)
-
-        if self.curve.field.characteristic == 2:
-            return builder.emit(Kind.ADD, value, either(ZERO, total))
-        return builder.emit(Kind.SUB, either(value, total), either(ZERO, value))
-
-    @property
-    def subtraction(self) -> Kind:
-        return Kind.ADD if self.curve.field.characteristic == 2 else Kind.SUB
-
-    def simplify(self, block: Block) -> Block:
-        return remove_dead_code(fold_constants(block, self.curve.field, dict(self.fixed)))
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """What a method compiles to: a program, and the host's conversion of projective output.
-
-    `operations` are the blocks named double and add, each by itself.
-    """
-
-    program: Program
-    conversion: Block | None
-    operations: tuple[Block, ...] = ()
-
-
+@dataclass(frozen=True, kw_only=True)
 class Method(ABC):
-    """A scalar multiplication method: a program of group operations, and a scalar recoding."""
+    """A scalar method: a recoder, and the program of group operations that runs on its digits.
+
+    A field that is named after a knob gets that knob's value. Unless a method has a program of its
+    own, that is left-to-right double-and-add on signed odd digits. The core first computes the
+    multiples of the point up to the recoder's largest digit.
+    """
+
+    scalar_bits: int
+    fixed_length: bool = False
 
     #: The formulae that it needs: one role from each group.
-    needs: tuple[tuple[Role, ...], ...]
+    needs: ClassVar[tuple[tuple[Role, ...], ...]] = ((Role.DOUBLE,), (Role.MIXED_ADD, Role.ADD))
+    #: Whether it multiplies the curve's base point alone, and so takes no point.
+    fixed_base: ClassVar[bool] = False
+    #: Whether its hardware holds for one curve alone.
+    wires_curve: ClassVar[bool] = False
 
-    @property
     @abstractmethod
-    def recoding(self) -> str:
-        """A description of `recode` in words, for those who write a driver."""
+    def recoder(self) -> Recoder:
+        """What turns a scalar into the program's digits."""
 
     @property
-    def fixed_length(self) -> bool:
-        return False
+    def recoding(self) -> str:
+        """A description of the digits in words, for those who write a driver."""
+        return f"Take the method's signed digits from the leading one down. {SIGNED_DIGITS}"
 
-    def varies_because(self, formulas: FormulaSet, curve: Curve) -> str | None:
+    @classmethod
+    def varies_because(cls, formulas: FormulaSet, curve: Curve) -> str | None:
         """The reason why the method cannot have a fixed length with these formulae, or None."""
         return "its operations depend on the scalar's digits"
 
-    def missing(self, formulas: FormulaSet) -> list[str]:
+    @classmethod
+    def missing(cls, formulas: FormulaSet) -> list[str]:
         """The roles that the method needs and the set lacks."""
         have = formulas.by_role
-        return [" or ".join(group) for group in self.needs if not have.keys() & set(group)]
+        return [" or ".join(group) for group in cls.needs if not have.keys() & set(group)]
+
+    @classmethod
+    def check(cls, knobs: Knobs) -> None:
+        """Raise `InfeasibleError` if the method does not suit the curve or the formulae."""
+        if cls.wires_curve and knobs["constants"] == "loadable":
+            raise InfeasibleError(
+                f"method={knobs['method']} is built for one curve, so none can be loaded."
+                " constants=fixed works"
+            )
+
+    def recode(self, scalar: int) -> tuple[Digit, ...]:
+        """The scalar's digits, in the order of their use."""
+        return _digits(self, scalar)
+
+    def slowest_digits(self) -> tuple[Digit, ...]:
+        """Digits than which those of no scalar take longer."""
+        return _slowest_digits(self)
 
     def recipe(self, arithmetic: Arithmetic, output: Output) -> Recipe:
         """The method's simplified program. Projective output leaves out the last inversion."""
         recipe = self._recipe(arithmetic, output is Output.PROJECTIVE)
         program = recipe.program.transform(arithmetic.simplify)
+        if self.fixed_base:
+            program = replace(program, inputs=())
         if output is Output.X:
             program = _without_unread_y(remove_dead_state(self._x_only(arithmetic, program)))
         program = replace(remove_dead_state(program), fixed_length=self.fixed_length)
@@ -158,77 +118,57 @@ class Method(ABC):
     def _operations(self, program: Program) -> tuple[Block, ...]:
         return program.block("double"), program.block("add")
 
-    @abstractmethod
-    def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe: ...
+    def _doubling(self, arithmetic: Arithmetic) -> Block:
+        """The block that multiplies Q by the radix."""
+        total = arithmetic.point("Q")
+        return arithmetic.block("double", Role.DOUBLE, total, total)
 
-    @abstractmethod
-    def recode(self, scalar: int) -> tuple[Digit, ...]:
-        """Recode a scalar into digits, in the order of their use. The last is the epilogue's."""
+    def _multiples(self, arithmetic: Arithmetic) -> Precomputation:
+        return odd_multiples(arithmetic, recoder_of(self).entries)
 
-    def slowest_scalar(self, bits: int) -> int:
-        """The scalar of at most `bits` bits with the most digits and the most additions."""
-        return (1 << bits) - 1
+    def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
+        total, double = arithmetic.point("Q"), self._doubling(arithmetic)
+        table, start, setup, blocks = self._multiples(arithmetic)
+        load, add = Builder(NEGATION), Builder(NEGATION)
+        first = table.form.lifted(load, table.signed_entry(load, when=1))
+        result = table.form.add(add, read(total), table.signed_entry(add, when=1))
+        blocks += (
+            load.finish("load", assign(total, first)),
+            double,
+            add.finish("add", assign(total, result)),
+        )
+        loop = DigitLoop(((double.name,), (double.name, "add")))
+        flow = (*setup, NextDigit(), "load", loop)
+        return accumulating(arithmetic, projective, start, flow, blocks)
+
+
+SIGNED_DIGITS = """A place that is 0 gives row 0. One that is d gives row 1, the entry
+    (|d| - 1) / 2, and a select bit that is set if d is negative. Append one more digit of row 0."""
+
+
+@lru_cache(maxsize=64)
+def recoder_of(method: Method) -> Recoder:
+    return method.recoder()
+
+
+@lru_cache(maxsize=64)
+def _digits(method: Method, scalar: int) -> tuple[Digit, ...]:
+    return recoder_of(method).digits(scalar)
+
+
+@lru_cache(maxsize=64)
+def _slowest_digits(method: Method) -> tuple[Digit, ...]:
+    return recoder_of(method).slowest_digits()
 
 
 def _without_unread_y(program: Program) -> Program:
     """The program with x as its only input, if it never reads y."""
+    if len(program.inputs) != 2:
+        return program
     x, y = program.inputs
     if any(y in block.reads() for block in program.blocks):
         return program
     return replace(program, inputs=(x,))
-
-
-def read(names: Names) -> Point:
-    return tuple(map(Input, names))
-
-
-def assign(names: Names, values: Sequence[Value]) -> dict[str, Value]:
-    return dict(zip(names[: len(values)], values, strict=True))
-
-
-def double_and_add(
-    arithmetic: Arithmetic,
-    projective: bool,
-    prologue: Block,
-    rows: Sequence[Sequence[Block]],
-) -> Recipe:
-    """The recipe of a loop that leaves its result in the point Q."""
-    total = arithmetic.point("Q")
-    affine = (*total, *arithmetic.base)[: len(arithmetic.base)]
-    to_affine = arithmetic.block("finish", Role.TO_AFFINE, affine, total)
-    if _tells_the_identity(arithmetic.formulas, arithmetic.curve.field):
-        to_affine = _reporting_identity(to_affine, total)
-    body: Mapping[str, Block] = {block.name: block for row in rows for block in row}
-    program = Program(
-        inputs=arithmetic.base,
-        outputs=total if projective else affine,
-        prologue=prologue,
-        body=tuple(body.values()),
-        table=tuple(tuple(block.name for block in row) for row in rows),
-        epilogue=Block("finish") if projective else to_affine,
-    )
-    return Recipe(program, to_affine if projective else None)
-
-
-def _tells_the_identity(formulas: FormulaSet, field: Field) -> bool:
-    """Whether a result with Z = 0 is the identity, unless Y = 0 too.
-
-    In homogeneous coordinates, polynomials that add generic points give any sum rightly, or else
-    (0, 0, 0), which no later formula leaves. Complete ones never give that on a curve of odd order.
-    """
-    if formulas.form is CurveForm.BINARY or not formulas.is_homogeneous:
-        return False
-    blocks = {role: formula.block for role, formula in formulas.by_role.items()}
-    inverted = [op.operands for op in blocks.pop(Role.TO_AFFINE).ops if op.kind is Kind.INV]
-    z = Input(formulas.by_role[Role.TO_AFFINE].arguments[0][-1])
-    return {*inverted} == {(z,)} and not any(inverts(block, field) for block in blocks.values())
-
-
-def _reporting_identity(to_affine: Block, total: Names) -> Block:
-    builder = Builder()
-    builder.test(Input(total[1]), _NO_Y)
-    outputs = builder.inline(guard_inversions(to_affine, IDENTITY), {})
-    return builder.finish(to_affine.name, outputs)
 
 
 declare(

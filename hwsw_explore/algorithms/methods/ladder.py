@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role
-from hwsw_explore.algorithms.methods.base import Arithmetic, Names, Recipe, assign, read
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, Names, assign, read
 from hwsw_explore.algorithms.methods.ladder_identity import (
     identity,
     is_complete,
@@ -12,8 +12,11 @@ from hwsw_explore.algorithms.methods.ladder_identity import (
     takes_identity,
     zero_at_order_2,
 )
+from hwsw_explore.algorithms.methods.recipe import Recipe
 from hwsw_explore.algorithms.methods.regular import RegularMethod
+from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.ir.builder import Builder, select
+from hwsw_explore.ir.flow import Digit, DigitLoop
 from hwsw_explore.ir.graph import IDENTITY, ONE, ZERO, Block, Kind, Op, Origin, Select, Temp, Value
 from hwsw_explore.ir.passes.common_subexpressions import share_subexpressions
 from hwsw_explore.ir.passes.dead_code import remove_dead_code
@@ -30,7 +33,6 @@ class Ladder(RegularMethod):
     P and 2P. At a fixed length it starts after a zero, from P and the identity.
     """
 
-    differential = True
     needs = ((Role.LADDER_START,), (Role.LADDER_STEP,), (Role.LADDER_RECOVER,))
 
     @property
@@ -41,7 +43,17 @@ class Ladder(RegularMethod):
         return f"""Write the scalar in binary {written}. Each pair of neighbouring bits, from the
             most significant down, gives a digit of row 0. Its select bit is the XOR of the two."""
 
-    def varies_because(self, formulas: FormulaSet, curve: Curve) -> str | None:
+    def recoder(self) -> Recoder:
+        def step(previous: int | None, bit: int, ends: bool) -> tuple[Digit | None, int | None]:
+            if previous is None:
+                return None, bit or None
+            return Digit(0, previous ^ (bit | (ends and not self.fixed_length))), bit
+
+        bits, start = self.scalar_bits, 0 if self.fixed_length else None
+        return Recoder.tabulated(step, bits, bits + 1, [bits - 1], start=start)
+
+    @classmethod
+    def varies_because(cls, formulas: FormulaSet, curve: Curve) -> str | None:
         if takes_identity(formulas, curve):
             return None
         return f"the ladder step of {formulas.name!r} cannot take the point at infinity"
@@ -68,7 +80,7 @@ class Ladder(RegularMethod):
             outputs=state if projective else state[: len(base)],
             prologue=start.finish("start", assign(q + r, once + other)),
             body=(_step(arithmetic, q, r),),
-            table=(("step",),),
+            flow=(DigitLoop((("step",),)),),
             epilogue=unswap if projective else recovery(smaller, larger),
         )
         return Recipe(program, recovery(read(q), read(r)) if projective else None)

@@ -1,16 +1,12 @@
 """Double-and-add from the least significant bit, whose two operations are independent."""
 
 from hwsw_explore.algorithms.formula_set import Role
-from hwsw_explore.algorithms.methods.base import (
-    Arithmetic,
-    Method,
-    Recipe,
-    assign,
-    double_and_add,
-    read,
-)
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, assign, read
+from hwsw_explore.algorithms.methods.base import Method
+from hwsw_explore.algorithms.methods.recipe import Recipe, accumulating
+from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.ir.builder import Builder
-from hwsw_explore.ir.program import Digit
+from hwsw_explore.ir.flow import Digit, DigitLoop
 
 ZERO_BIT, ONE_BIT, FIRST_ONE = Digit(0), Digit(1), Digit(2)
 
@@ -26,19 +22,20 @@ class RightToLeft(Method):
         for a zero, row 2 for the lowest one, and row 1 for every other one. Append one more digit
         of row 0. No select bit is set."""
 
+    def recoder(self) -> Recoder:
+        def step(started: int, bit: int, _: bool) -> tuple[Digit, int]:
+            return (ONE_BIT if started else FIRST_ONE) if bit else ZERO_BIT, started | bit
+
+        return Recoder.tabulated(step, self.scalar_bits, self.scalar_bits + 1, [0], stride=-1)
+
     def _recipe(self, arithmetic: Arithmetic, projective: bool) -> Recipe:
         total = arithmetic.point("Q")
         power = arithmetic.lifted_base[: len(total)]
         start = arithmetic.block("start", Role.FROM_AFFINE, power, arithmetic.base)
-        double = arithmetic.block("double", Role.DOUBLE, power, power)
-        add = arithmetic.block("add", Role.ADD, total, total, power)
-        copy = Builder().finish("copy", assign(total, read(power)))
-        rows = [[double], [add, double], [copy, double]]
-        return double_and_add(arithmetic, projective, start, rows)
-
-    def recode(self, scalar: int) -> tuple[Digit, ...]:
-        if not scalar:
-            return ()
-        digits = [ONE_BIT if bit == "1" else ZERO_BIT for bit in reversed(f"{scalar:b}")]
-        digits[digits.index(ONE_BIT)] = FIRST_ONE
-        return (*digits, Digit())
+        blocks = (
+            arithmetic.block("double", Role.DOUBLE, power, power),
+            arithmetic.block("add", Role.ADD, total, total, power),
+            Builder().finish("copy", assign(total, read(power))),
+        )
+        loop = DigitLoop((("double",), ("add", "double"), ("copy", "double")))
+        return accumulating(arithmetic, projective, start, (loop,), blocks)

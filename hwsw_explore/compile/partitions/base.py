@@ -11,10 +11,12 @@ from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
 from hwsw_explore.compile.lower import add_by_multiplying, lower, spares_adder
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
+from hwsw_explore.ir.passes.pauses import with_pauses
 from hwsw_explore.ir.passes.representation import represent
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError, schedule_program
@@ -66,8 +68,14 @@ class System:
     def run_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles from start to done, of a core that runs the whole scalar loop."""
         timing = self.schedule.timing
-        skips = self.scalars.max_digits - len(digits) + 1 if self.scalars.skips_zeros else 0
-        return skips * timing.shortest_block + self.schedule.cycles(digits) + timing.run_latency()
+        return self.recoding_cycles(digits) + self.schedule.cycles(digits) + timing.run_latency()
+
+    def recoding_cycles(self, digits: Sequence[Digit]) -> int:
+        """The cycles that such a core waits for its recoder's first digit."""
+        if (recoder := self.scalars.recoder) is None:
+            return 0
+        skips = recoder.steps - len(digits) + 1 if recoder.skips else 0
+        return recoder.rewriting_steps + skips * self.schedule.timing.shortest_block
 
     @property
     def values_in_host(self) -> bool:
@@ -118,7 +126,7 @@ def _lowered(
 ) -> Program:
     if not as_written:
         program = program.transform(Block.without_steps)
-    program = merge_independent_blocks(program).transform(
+    program = with_pauses(merge_independent_blocks(program)).transform(
         partial(lower, timing=timing, field=field, share=share, as_written=as_written)
     )
     if isinstance(field, Residues):

@@ -18,7 +18,11 @@ from hwsw_explore.compile.host_program import (
 )
 from hwsw_explore.compile.microcode import Microcode
 from hwsw_explore.compile.partitions.base import CompileRequest, System
-from hwsw_explore.compile.partitions.remote_values import exchanging_program, value_windows
+from hwsw_explore.compile.partitions.remote_values import (
+    entry_windows,
+    exchanging_program,
+    value_windows,
+)
 from hwsw_explore.compile.word_format import WAIT, Word, WordFormat, word_format
 from hwsw_explore.schedule.records import BlockSchedule
 
@@ -37,6 +41,7 @@ def partition_field(request: CompileRequest) -> System:
     lone_bits = sum(width for key, width in layout.fields if not key.slot)
     windows = [
         *value_windows(schedule, machine.field.bits),
+        *entry_windows(schedule.program),
         AddressWindow(names.COMMAND, lone_bits, writable=True, starts=Start()),
     ]
     if layout.bits > lone_bits:

@@ -3,7 +3,13 @@
 from functools import lru_cache
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.address_map import AddressMap, AddressWindow, DigitFormat, Start
+from hwsw_explore.compile.address_map import (
+    AddressMap,
+    AddressWindow,
+    DigitFormat,
+    ScalarFormat,
+    Start,
+)
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.datapath import Datapath, wire_datapath
 from hwsw_explore.compile.host_program import Command, SendScalar, Wait
@@ -20,15 +26,8 @@ from hwsw_explore.schedule.records import Schedule
 
 def partition_full(request: CompileRequest) -> System:
     machine, schedule = request.machine, request.schedule(overlap=True)
-    datapath, microcode = _wire_and_assemble(
-        schedule, machine.control == "ram", request.scalars.skips_zeros
-    )
-    digits = DigitFormat(
-        row_bits=(len(schedule.program.table) - 1).bit_length(),
-        selects=any(block.selects() for block in schedule.program.blocks),
-        scalars=request.scalars,
-        setting_rows=schedule.program.setting_rows(),
-    )
+    datapath, microcode = _wire_and_assemble(schedule, machine.control == "ram", request.scalars)
+    digits = DigitFormat.of(schedule.program, request.scalars)
     windows = (
         *value_windows(schedule, machine.field.bits),
         *digits.windows(),
@@ -49,8 +48,8 @@ def partition_full(request: CompileRequest) -> System:
 
 @lru_cache(maxsize=32)
 def _wire_and_assemble(
-    schedule: Schedule, crossbar: bool, skips_zeros: bool
+    schedule: Schedule, crossbar: bool, scalars: ScalarFormat
 ) -> tuple[Datapath, Microcode]:
     """The datapath and the microcode. They are cached for the designs that share a schedule."""
     datapath = wire_datapath(schedule, crossbar)
-    return datapath, assemble_loop(schedule, datapath, skips_zeros)
+    return datapath, assemble_loop(schedule, datapath, scalars)

@@ -7,6 +7,7 @@ from hwsw_explore.compile.host_program import Command, Steps, Wait, for_both_sel
 from hwsw_explore.compile.microcode import assemble_routines
 from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.remote_values import (
+    entry_windows,
     exchanging_program,
     upload_steps,
     upload_windows,
@@ -30,6 +31,7 @@ def partition_group(request: CompileRequest) -> System:
     ]
     windows = (
         *value_windows(schedule, machine.field.bits),
+        *entry_windows(schedule.program),
         *starts,
         *upload_windows(machine, microcode),
     )

@@ -22,6 +22,7 @@ from hwsw_explore.compile.microcode import assemble_routines
 from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.compile.partitions.software import HostMemory, host_timing
 from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.flow import DigitLoop
 from hwsw_explore.ir.graph import Block, Input, Kind, Temp, Value
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.machine import Machine
@@ -148,7 +149,7 @@ def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
         outputs=tuple(f"out{n}" for n in range(max(len(call.ops) for call in calls))),
         prologue=Block("start"),
         body=tuple(call.routine for call in distinct.values()),
-        table=tuple((name,) for name in distinct),
+        flow=(DigitLoop(tuple((name,) for name in distinct)),),
         epilogue=Block("finish"),
     )
     schedule = schedule_program(program, machine.timing, SCHEDULERS["written"])

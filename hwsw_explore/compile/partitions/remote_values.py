@@ -10,11 +10,13 @@ from hwsw_explore.compile.host_program import (
     ReadStatus,
     Receive,
     Send,
+    SendEntry,
     Steps,
     conclusion,
 )
 from hwsw_explore.compile.microcode import Microcode
 from hwsw_explore.ir.graph import Parameter
+from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
@@ -35,6 +37,12 @@ def value_windows(schedule: Schedule, m: int) -> list[AddressWindow]:
         for register, name in enumerate(schedule.parameters, schedule.registers)
     ]
     return [status, *state, *constants]
+
+
+def entry_windows(program: Program) -> list[AddressWindow]:
+    """The window through which a host that runs the loop names the entry of a table."""
+    bits = (program.entries - 1).bit_length()
+    return [AddressWindow(names.TABLE_ENTRY, bits, writable=True)] if bits else []
 
 
 def upload_windows(machine: Machine, microcode: Microcode) -> list[AddressWindow]:
@@ -65,7 +73,10 @@ def exchanging_program(
     parameters = list(
         enumerate(schedule.parameters, max(len(program.inputs), len(program.outputs)))
     )
-    prologue, *body, epilogue = (run(scheduled) if run else () for scheduled in schedule.blocks)
+    prologue, *body, epilogue = (
+        (*[SendEntry()] * scheduled.block.looks_up(), *run(scheduled)) if run else ()
+        for scheduled in schedule.blocks
+    )
     return HostProgram(
         cells=max(len(program.inputs), len(program.outputs)) + len(parameters),
         constants=tuple((cell, Parameter(name)) for cell, name in parameters),
@@ -80,7 +91,7 @@ def exchanging_program(
             *prologue,
         ),
         body=tuple(zip((block.name for block in program.body), body, strict=True)) if run else (),
-        table=program.table if run else (),
+        flow=program.flow if run else (),
         epilogue=(
             *epilogue,
             ReadStatus(),

@@ -7,6 +7,7 @@ from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.address_map import status_bit
 from hwsw_explore.compile.host_program import (
     Compute,
+    Fetch,
     Guard,
     HostProgram,
     Step,
@@ -18,7 +19,7 @@ from hwsw_explore.compile.host_program import (
 from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.ir.graph import ZERO, Block, Kind, Literal, Op, Parameter, Value, atoms
 from hwsw_explore.machine.timing import Pool, Ram, Timing
-from hwsw_explore.schedule.records import BlockSchedule, Schedule
+from hwsw_explore.schedule.records import BlockSchedule, Constant, Schedule
 
 _ROUTINES = {
     Kind.ADD: steps.ADD,
@@ -53,13 +54,19 @@ class HostMemory:
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
-        self._literals: dict[Literal, int] = {}
+        self._first_cells: dict[Constant, int] = {}
+        self._literals: list[Literal] = []
 
     def cell(self, scheduled: BlockSchedule, value: Value, select: int) -> int:
         location = self.schedule.location(scheduled, atoms(value)[-select])
         if isinstance(location, int):
             return location
-        return self._literals.setdefault(location, self._cells())
+        if location not in self._first_cells:
+            self._first_cells[location] = self._cells()
+            self._literals += (
+                [location] if isinstance(location, Literal) else map(Literal, location.values)
+            )
+        return self._first_cells[location]
 
     def guard(self, scheduled: BlockSchedule, op: Op, select: int) -> list[Step]:
         if op.guard is None:
@@ -69,6 +76,8 @@ class HostMemory:
 
     def compute(self, scheduled: BlockSchedule, index: int) -> Steps:
         op = scheduled.block.ops[index]
+        if op.looks_up:
+            return (Fetch(scheduled.registers[index], self.cell(scheduled, op.operands[0], 0)),)
         copies = op.kind is Kind.ADD and op.operands[1] == ZERO
         routine = steps.COPY if copies else _ROUTINES[op.kind.core]
 
@@ -95,13 +104,16 @@ class HostMemory:
         outputs = tuple(map(schedule.homes.index, program.outputs))
         return HostProgram(
             cells=self._cells(),
-            constants=(*parameters, *((cell, value) for value, cell in self._literals.items())),
+            constants=(
+                *parameters,
+                *enumerate(self._literals, self._cells() - len(self._literals)),
+            ),
             inputs=tuple(map(schedule.homes.index, program.inputs)),
             outputs=outputs,
             setup=(),
             prologue=(*first, *prologue),
             body=tuple(zip((block.name for block in program.body), body, strict=True)),
-            table=program.table,
+            flow=program.flow,
             epilogue=(*epilogue, *last, *conclusion(program, outputs)),
             causes=program.causes(),
         )

@@ -19,8 +19,8 @@ from hwsw_explore.evaluation.limits.blocking import try_blocking_machines
 from hwsw_explore.evaluation.limits.incumbent import Incumbent
 from hwsw_explore.evaluation.limits.overlapped import try_overlapped_machines
 from hwsw_explore.host.profile import Profile
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import Kind
-from hwsw_explore.ir.program import Digit
 from hwsw_explore.machine.machine import MAC, Machine
 from hwsw_explore.schedule.program import TooFewRegistersError
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from hwsw_explore.compile import address_map as names
-from hwsw_explore.compile.host_program import Action, Command, Repeat, Wait, actions
+from hwsw_explore.compile.host_program import Action, Command, RepeatSteps, Wait, actions
 from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.host.timeline import action_timeline, timeline
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import Block
-from hwsw_explore.ir.program import Digit
 from hwsw_explore.machine.machine import Machine
 from hwsw_explore.schedule.program import SCHEDULERS, SchedulingJob, in_place
 
@@ -55,7 +55,7 @@ class Incumbent:
 
     def jobs(self, machine: Machine, scheduler: str | None = None) -> list[SchedulingJob]:
         """The scheduling that compiling would do for a machine: a job for each lowering."""
-        chosen, overlap = SCHEDULERS[scheduler or self.request.scheduler], not self.asked.host.table
+        chosen, overlap = SCHEDULERS[scheduler or self.request.scheduler], not self.asked.host.flow
         lowerings = replace(self.request, machine=machine).lowerings()
         return [
             SchedulingJob(in_place(each), machine.timing, chosen, overlap) for each in lowerings
@@ -85,7 +85,7 @@ class Incumbent:
 
     def block_cycles(self, cycles: int) -> int:
         """What a block of so many cycles costs: a host that starts it may wait a little longer."""
-        if not cycles or not self.asked.host.table:
+        if not cycles or not self.asked.host.flow:
             return cycles
         assert self.asked.coprocessor is not None
         return self.price(Wait(cycles + self.asked.coprocessor.run_latency), self.asked)
@@ -97,7 +97,7 @@ class Incumbent:
             runs * step.count
             for steps, runs in self.asked.host.runs(self._digits)
             for step in steps
-            if isinstance(step, Repeat)
+            if isinstance(step, RepeatSteps)
         )
         return self.overhead_of(self.asked) - repeats * self.profile.costs.repeat.at()
 

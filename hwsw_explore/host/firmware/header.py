@@ -40,9 +40,9 @@ def public_header(
     ]
     sections = []
     if coprocessor := system.coprocessor:
-        sections += [template("background.h")] * (not host.table)
+        sections += [template("background.h")] * (not host.flow)
         sections.append(template(f"wiring_{platform.driver}.h"))
-        if host.table and platform.driver == "mapped":
+        if host.flow and platform.driver == "mapped":
             sections.append(template("waits_mapped.h"))
         sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
     return template(

@@ -18,7 +18,7 @@ def multiplication_source(
 ) -> str:
     """The text of `firmware.c` below its includes."""
     printer = StatementPrinter(system, crossing)
-    loop = _loop_in_host if system.host.table else _loop_in_coprocessor
+    loop = _loop_in_host if system.host.flow else _loop_in_coprocessor
     parts = [
         _variables(system, word_bits),
         _setup(system, constants, word_bits, printer),
@@ -36,12 +36,12 @@ def _variables(system: System, word_bits: int) -> str:
         "static RAM uint32_t status;",
         "static uint8_t bad_scalar;",
     ]
-    if not system.host.table:
+    if not system.host.flow:
         lines += [
             "/* Whether the core has a run of _start whose result has not been fetched yet. */",
             "static volatile uint8_t started;",
         ]
-    taking = scalar.for_host if system.host.table else scalar.for_coprocessor
+    taking = scalar.for_host if system.host.flow else scalar.for_coprocessor
     return "\n".join([*lines, taking(system.scalars, word_bits)])
 
 
@@ -64,7 +64,7 @@ def _setup(
     body.append("bad_scalar = 1; /* until one is set */")
     if system.coprocessor:
         idle = "WAIT_UNTIL_IDLE(); /* a run may have outlived a restart of the processor */"
-        body += ["BUS_SETUP();", idle, *["started = 0;"] * (not host.table)]
+        body += ["BUS_SETUP();", idle, *["started = 0;"] * (not host.flow)]
         body += printer.block(host.setup)
     return table + function("void ${name}_scalar_multiply_setup(void)", body)
 
@@ -82,7 +82,7 @@ def _status_functions(system: System) -> list[str]:
     host, fixed = system.host, system.scalars.fixed_length
     clears = (f"element[{cell}][at] = 0;" for cell in host.outputs)
     functions = [template("no_result.c", clear_outputs="\n".join(indented(clears, 2)))]
-    functions += [EITHER] * (fixed and bool(host.table))
+    functions += [EITHER] * (fixed and bool(host.flow))
     for step in host.epilogue:
         if isinstance(step, Conclude):
             flags = "uint8_t" if names.FIRST_GUARD_BIT + len(host.causes) <= 8 else "uint32_t"
@@ -131,7 +131,7 @@ def _loop_in_host(system: System, printer: StatementPrinter) -> list[str]:
     before, first = _routine("before_loop", host.prologue, printer)
     body = {name: _routine(f"block_{plain[name]}", block, printer) for name, block in host.body}
     after, last = _routine("after_loop", host.epilogue, printer)
-    rows = [[call for name in row if (call := body[name][1])] for row in host.table]
+    rows = [[call for name in row if (call := body[name][1])] for row in host.flow]
     each_round = "\n".join(indented(_round(rows), 2))
     loop = template("loop_in_host.c", first=first, round=each_round, last=last)
     return [before, *(text for text, _ in body.values()), after, loop]

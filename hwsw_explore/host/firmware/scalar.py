@@ -1,6 +1,6 @@
 """The C that takes the caller's scalar: as it is, or as digits."""
 
-from hwsw_explore.algorithms.methods.regular import Recoder
+from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.host.firmware.text import indented, template
 

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
-from hwsw_explore.compile.host_program import Action, Repeat, Steps, actions
+from hwsw_explore.compile.host_program import Action, RepeatSteps, Steps, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware.register_map import status_macros, window_names
@@ -34,7 +34,7 @@ class StatementPrinter:
         self.branch_free, self.crossing = system.scalars.fixed_length, crossing
         self.windows = window_names(self.address_map) if self.address_map else {}
         self.guards_in_host = system.values_in_host
-        self.counts_waits = bool(system.host.table)
+        self.counts_waits = bool(system.host.flow)
         self.flags = status_macros(system.host.causes)
 
     def block(self, block: Steps) -> list[str]:
@@ -60,7 +60,7 @@ class StatementPrinter:
         """The statements of some steps, where the select bit has one of the values in `selects`."""
         lines = []
         for step in block:
-            if isinstance(step, Repeat):
+            if isinstance(step, RepeatSteps):
                 kind = "uint_fast8_t" if step.count < 256 else "uint_fast16_t"
                 opening = f"for ({kind} left = {step.count}; left; left--) {{"
                 lines += [opening, *indented(self._steps(step.steps, selects)), "}"]

@@ -27,4 +27,6 @@ def remove_dead_state(program: Program) -> Program:
         )
         return remove_dead_code(replace(block, outputs=kept))
 
-    return program.transform(trim)
+    trimmed = program.transform(trim)
+    # What only a dropped operation read is dead in its turn.
+    return trimmed if trimmed == program else remove_dead_state(trimmed)

@@ -29,6 +29,8 @@ def known_result(field: Field, op: Op) -> Value | None:
     """The operation's result if it is known at compile time, else None."""
     if op.guard and op.kind is Kind.ADD:
         return None  # it is there for its guard alone
+    if op.looks_up:
+        return None  # the copy keeps a table out of the other units' multiplexers
     literals = [operand.value for operand in op.operands if isinstance(operand, Literal)]
     inverts_zero = op.kind in (Kind.INV, Kind.DIV) and op.operands[0] == ZERO
     if len(literals) == len(op.operands) and not inverts_zero:

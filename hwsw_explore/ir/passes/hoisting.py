@@ -17,9 +17,11 @@ from hwsw_explore.ir.graph import (
     INVALID,
     ZERO,
     Block,
+    ConstantTable,
     Input,
     Kind,
     Literal,
+    Lookup,
     Op,
     Parameter,
     Select,
@@ -46,13 +48,17 @@ def hoist_invariants(program: Program, field: Field) -> Program:
     the answer is `program` itself. Otherwise it has no time steps.
     """
     prologue = _Prologue(program, field)
-    loop = [_Invariants(block, prologue) for block in program.body]
+    loop = [_Invariants(block, prologue) for block in program.loop_blocks]
     if not any(each.costly for each in loop):
         return program
-    body = tuple(each.replaced(prologue.hold) for each in loop)
-    # The epilogue runs once, so it gets no registers of its own but may read the loop's.
-    epilogue = _Invariants(program.epilogue, prologue, in_loop=False).replaced(prologue.holders.get)
-    hoisted = replace(program, prologue=prologue.finish(), body=body, epilogue=epilogue)
+    changed = {each.block.name: each.replaced(prologue.hold) for each in loop}
+    # What runs once gets no registers of its own, but may read the loop's.
+    *body, epilogue = (
+        changed.get(block.name)
+        or _Invariants(block, prologue, in_loop=False).replaced(prologue.holders.get)
+        for block in program.blocks[1:]
+    )
+    hoisted = replace(program, prologue=prologue.finish(), body=tuple(body), epilogue=epilogue)
     return remove_dead_state(_without_unread_negations(hoisted))
 
 
@@ -184,6 +190,8 @@ class _Invariants:
         match value:
             case Temp():
                 return self.cases.get(value)
+            case Lookup() | ConstantTable():
+                return None
             case Input(name) if self.prologue.writers[name] or name not in self.prologue.initial:
                 return None
             case Input(name):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.flow import Flow, block_names, with_sequences
 from hwsw_explore.ir.graph import Block, Value
 from hwsw_explore.ir.program import Program
 
@@ -14,17 +15,20 @@ def merge_independent_blocks(program: Program) -> Program:
 
     Dependent blocks stay apart: merging them would gain a few cycles and store a doubling twice.
     """
-    rows: list[Sequence[Block]] = []
-    for names in program.table:
-        blocks = [program.block(name) for name in names]
+    known = {block.name: block for block in program.body}
+
+    def merge(row: Flow) -> Flow:
+        blocks = [known[node] for node in row if isinstance(node, str)]
         dependent = any(a.writes() & b.reads() for a, b in combinations(blocks, 2))
-        worthwhile = sum(bool(block.ops) for block in blocks) > 1
-        rows.append([_merged(blocks)] if worthwhile and not dependent else blocks)
-    merged = replace(
-        program,
-        body=tuple({block.name: block for row in rows for block in row}.values()),
-        table=tuple(tuple(block.name for block in row) for row in rows),
-    )
+        if len(blocks) < len(row) or dependent or sum(bool(block.ops) for block in blocks) < 2:
+            return row
+        both = _merged(blocks)
+        known[both.name] = both
+        return (both.name,)
+
+    flow = with_sequences(program.flow, merge)
+    body = tuple(known[name] for name in dict.fromkeys(block_names(flow)))
+    merged = replace(program, body=body, flow=flow)
     merged.check()
     return merged
 

@@ -13,6 +13,7 @@ from hwsw_explore.ir.graph import (
     ONE,
     Atom,
     Block,
+    ConstantTable,
     Input,
     Kind,
     Literal,
@@ -31,6 +32,8 @@ def represent(program: Program, residues: Residues) -> Program:
     held = {name: f"curve_{name}_held" for name in program.parameters() if residues.radix_bits}
     constants: dict[Atom, Value] = {Parameter(name): Input(state) for name, state in held.items()}
     constants |= {each: Literal(residues.encode(each.value)) for each in program.literals()}
+    for table in program.constant_tables():
+        constants[table] = ConstantTable(tuple(map(residues.encode, table.values)))
 
     def convert(block: Block) -> Block:
         return _with_exact_tests(rewrite(block, known=constants), residues)

@@ -1,0 +1,157 @@
+"""An ending of the window method that is right for every scalar, for formulae that are not.
+
+Before its last digit, the running total is too small a multiple to wrap around the point's order.
+So only the last addition, and the subtraction for an even scalar, can meet equal or opposite points
+or the identity. These two are done by laws that cover such cases without a branch.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from hwsw_explore.algebra.curve import Curve, CurveForm
+from hwsw_explore.algorithms.catalog import load_formulas
+from hwsw_explore.algorithms.formula_set import FormulaSet, Point, Role, constant_values
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, Names, assign, read
+from hwsw_explore.algorithms.methods.recipe import reporting_identity, tells_the_identity
+from hwsw_explore.algorithms.methods.table import EntryForm, Table
+from hwsw_explore.errors import ExceptionalInputError
+from hwsw_explore.ir.builder import Builder, rewrite, select
+from hwsw_explore.ir.graph import (
+    IDENTITY,
+    ONE,
+    ZERO,
+    Block,
+    Input,
+    Kind,
+    Literal,
+    Op,
+    Origin,
+    Parameter,
+    Temp,
+    Value,
+)
+from hwsw_explore.ir.interpreter import run_block
+
+_ENDING = Origin(target="ending")
+_EARLIER = "an addition before the last met equal or opposite points"
+_WRAPPED = "the scalar k is even, and k or k + 2 is a multiple of the point's order"
+
+
+@lru_cache(maxsize=64)
+def needs_complete_ending(formulas: FormulaSet, curve: Curve) -> bool:
+    """Whether there is such an ending for the curve, and the set's own additions will not do."""
+    if curve.genus > 1 or curve.form is CurveForm.MONTGOMERY:
+        return False
+    if not tells_the_identity(formulas, curve.field):
+        return True
+    constants = constant_values(formulas, curve)
+    arithmetic, twice = Arithmetic(formulas, curve, ()), curve.multiply(2, curve.base)
+    for own in {False, Role.ADD in formulas.by_role}:
+        form, builder = EntryForm(arithmetic, own), Builder()
+        point: Point = tuple(map(Literal, curve.base))
+        (total,) = arithmetic.apply(builder, Role.FROM_AFFINE, point)
+        point = total if own else point
+        for term in (form.negated(builder, point), point, point):  # O, P, and then 2P
+            total = form.add_point(builder, total, term)
+        block = builder.finish(
+            "trial", assign(("x", "y"), arithmetic.apply(builder, Role.TO_AFFINE, total)[0])
+        )
+        with suppress(ExceptionalInputError):
+            if tuple(run_block(curve.field, block, {}, constants).values()) == twice:
+                continue
+        return True
+    return False
+
+
+def complete_ending(table: Table) -> tuple[Block, Block]:
+    """The block that adds the last digit's entry to Q, and the epilogue that follows it."""
+    arithmetic = table.form.arithmetic
+    state = (*arithmetic.point("Q"), "S_last")[:3]
+    ending = _binary_ending if arithmetic.curve.form is CurveForm.BINARY else _prime_ending
+    last_add, finish = ending(table, state)
+    return last_add.without_steps(), finish.without_steps()
+
+
+def _binary_ending(table: Table, state: Names) -> tuple[Block, Block]:
+    """The chord and tangent law, for a field in which inversions are cheap.
+
+    A value times its inverse is 0 or 1, and chooses between the cases. The sum is kept as its x,
+    its y, and such a flag that it is not the identity.
+    """
+    arithmetic, builder = table.form.arithmetic, Builder(_ENDING)
+    x1, y1 = table.form.normalised(builder, read(arithmetic.point("Q")))
+    x2, y2, *_ = table.signed_entry(builder, when=0)
+    add, mul = partial(builder.emit, Kind.ADD), partial(builder.emit, Kind.MUL)
+    run, rise = add(x1, x2), add(y1, y2)
+    same_x = add(mul(run, builder.emit(Kind.INV, run)), ONE)
+    # With one x, the rise is 0 for equal points and x for opposite ones.
+    denominator = add(run, mul(same_x, add(rise, x2)))
+    numerator = add(rise, mul(same_x, add(builder.emit(Kind.SQR, x2), y2)))
+    inverse = builder.emit(Kind.INV, denominator)
+    total = _third_point(builder, mul(numerator, inverse), run, (x1, y1))
+    last_add = builder.finish("last_add", assign(state, (*total, mul(denominator, inverse))))
+
+    builder = Builder(_ENDING)
+    add, mul = partial(builder.emit, Kind.ADD), partial(builder.emit, Kind.MUL)
+    (x1, y1, finite), (x, y) = read(state), read(arithmetic.base)
+    builder.test(select(ONE, finite), IDENTITY)
+    minus_y, run = add(x, y), add(x1, x)
+    divisor = select(add(mul(finite, add(run, ONE)), ONE), ONE)
+    inverse = builder.append(Op(Kind.INV, (divisor,), _ENDING, guard=_WRAPPED))
+    less = _third_point(builder, mul(add(y1, minus_y), inverse), run, (x, minus_y))
+    even = (add(mul(finite, add(a, b)), b) for a, b in zip(less, (x, minus_y), strict=True))
+    return last_add, builder.finish("finish", assign(state, tuple(map(select, even, (x1, y1)))))
+
+
+def _third_point(builder: Builder, slope: Value, run: Value, point: Point) -> Point:
+    """Emit the sum of `point` and the one on a line of this slope whose x differs by `run`."""
+    add, (x1, y1) = partial(builder.emit, Kind.ADD), point
+    x = add(add(builder.emit(Kind.SQR, slope), slope), add(run, Parameter("a")))
+    return x, add(builder.emit(Kind.MUL, slope, add(x1, x)), add(x, y1))
+
+
+def _prime_ending(table: Table, state: Names) -> tuple[Block, Block]:
+    """The complete additions of Renes, Costello and Batina 2016, in homogeneous coordinates."""
+    arithmetic, builder = table.form.arithmetic, Builder(_ENDING)
+    total = _homogeneous(arithmetic, builder, read(arithmetic.point("Q")))
+    entry = table.signed_entry(builder, when=0)
+    entry = _homogeneous(arithmetic, builder, entry) if table.form.own else (*entry[:2], ONE)
+    last_add = builder.finish("last_add", assign(state, _complete(builder, Role.ADD, total, entry)))
+
+    builder, (x, y) = Builder(_ENDING), read(arithmetic.base)
+    less = _complete(builder, Role.MIXED_ADD, read(state), (x, builder.emit(Kind.SUB, ZERO, y)))
+    corrected = assign(state, tuple(map(builder.copy, map(select, less, read(state)))))
+    to_affine = Builder(_ENDING)
+    affine = assign(state, _complete(to_affine, Role.TO_AFFINE, read(state)))
+    reporting = reporting_identity(to_affine.finish("finish", affine), state)
+    return last_add, builder.finish("finish", builder.inline(reporting, corrected))
+
+
+def _complete(builder: Builder, role: Role, *points: Point) -> Point:
+    """Emit a formula of the complete set, whose constant 3b the design's own set does not have."""
+    formula = load_formulas("complete").by_role[role]
+    b3 = builder.emit(Kind.MUL, Literal(3), Parameter("b"))
+    block = rewrite(formula.block, known={Parameter("b3"): Input("b3")})
+    with_b3 = replace(formula, block=block, arguments=(*formula.arguments, ("b3",)))
+    return with_b3.apply(builder, *points, [b3])[0]
+
+
+def _homogeneous(arithmetic: Arithmetic, builder: Builder, point: Point) -> Point:
+    """Emit a point of the set's coordinates as (xZ, yZ, Z), by running `to_affine` on fractions."""
+    formula, mul = arithmetic.formulas.by_role[Role.TO_AFFINE], partial(builder.emit, Kind.MUL)
+    pairs = zip(read(formula.arguments[0]), point, strict=False)
+    fractions: dict[Value, tuple[Value, Value]] = {name: (value, ONE) for name, value in pairs}
+    for index, op in enumerate(formula.block.ops):
+        first, *_, second = (fractions.get(each, (each, ONE)) for each in op.operands * 2)
+        (a, b), (c, d) = first, second
+        if op.kind is Kind.INV:
+            fractions[Temp(index)] = b, a
+        elif op.kind.is_additive:
+            fractions[Temp(index)] = builder.emit(op.kind, mul(a, d), mul(c, b)), mul(b, d)
+        else:
+            fractions[Temp(index)] = mul(a, c), mul(b, d)
+    outputs = (dict(formula.block.outputs)[name] for name in formula.results[0])
+    (a, b), (c, d) = (fractions.get(each, (each, ONE)) for each in outputs)
+    builder.test(z := mul(b, d), _EARLIER)
+    return mul(a, d), mul(c, b), z

@@ -1,0 +1,1 @@
+"""Recoders: the models of what turns a scalar into digits, in hardware and in C."""
