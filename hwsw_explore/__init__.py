@@ -1,6 +1,6 @@
 """Explore hardware/software co-designs of curve cryptography over binary and prime fields.
 
-The names in `__all__` are the public ones. All modules are internal.
+The names in `__all__` are the public ones. All modules but `wires` are internal.
 """
 
 from importlib import import_module
@@ -14,10 +14,14 @@ from hwsw_explore.errors import (
     HwswError,
     HwswWarning,
     InfeasibleError,
+    PluginError,
 )
 from hwsw_explore.version import __version__
 
 if TYPE_CHECKING:
+    from hwsw_explore import wires
+    from hwsw_explore.algebra.prime_field import PrimeField
+    from hwsw_explore.algebra.residues import Residues
     from hwsw_explore.algorithms.traced import formulas
     from hwsw_explore.api.check import check
     from hwsw_explore.api.curve import curve
@@ -33,9 +37,14 @@ if TYPE_CHECKING:
     from hwsw_explore.design.design import Design
     from hwsw_explore.evaluation.result import Result
     from hwsw_explore.files.markup import Latex
+    from hwsw_explore.ir.graph import Kind
+    from hwsw_explore.plugins.parameter import parameter
+    from hwsw_explore.units.base import Controls, Latching, Unit
+    from hwsw_explore.units.iterative import IterativeUnit, Variable
 
 __all__ = [
     "CheckError",
+    "Controls",
     "Design",
     "DesignError",
     "ExceptionalInputError",
@@ -43,8 +52,16 @@ __all__ = [
     "HwswError",
     "HwswWarning",
     "InfeasibleError",
+    "IterativeUnit",
+    "Kind",
+    "Latching",
     "Latex",
+    "PluginError",
+    "PrimeField",
+    "Residues",
     "Result",
+    "Unit",
+    "Variable",
     "__version__",
     "check",
     "curve",
@@ -53,18 +70,28 @@ __all__ = [
     "export",
     "formulas",
     "load",
+    "parameter",
     "plot",
     "reproduce",
     "search",
     "sweep",
     "table",
+    "wires",
 ]
 
 # Imported on first use, so that `hwsw --help` does not wait for pandas and PyRTL.
 _MODULES = {
+    "Controls": "units.base",
     "Design": "design.design",
+    "IterativeUnit": "units.iterative",
+    "Kind": "ir.graph",
+    "Latching": "units.base",
     "Latex": "files.markup",
+    "PrimeField": "algebra.prime_field",
+    "Residues": "algebra.residues",
     "Result": "evaluation.result",
+    "Unit": "units.base",
+    "Variable": "units.iterative",
     "check": "api.check",
     "curve": "api.curve",
     "evaluate": "api.evaluate",
@@ -72,6 +99,7 @@ _MODULES = {
     "export": "api.export",
     "formulas": "algorithms.traced",
     "load": "api.load",
+    "parameter": "plugins.parameter",
     "plot": "api.plot",
     "reproduce": "api.reproduce",
     "search": "api.search",
@@ -81,6 +109,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "wires":
+        return import_module(f"{__name__}.{name}")
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

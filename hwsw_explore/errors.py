@@ -29,6 +29,10 @@ class FormulaError(DesignError):
     """A formula cannot be read, or disagrees with the group law."""
 
 
+class PluginError(DesignError):
+    """A user's unit or method is broken. The message has its file and line."""
+
+
 class ExceptionalInputError(HwswError):
     """The scalar and the point lead to a case that the formulae do not cover."""
 

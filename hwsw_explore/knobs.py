@@ -15,19 +15,23 @@ from typing import Any, ClassVar, NamedTuple, ParamSpec
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.spelling import spell
 
-#: A design's values by the knobs' names. A knob that names a file has the file's contents.
+#: A design's values by the knobs' names. A knob that names a file has the file's contents,
+#: and one that names a user's class has its `Plugin`.
 Knobs = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Count:
-    """The whole numbers from `low` to `high`."""
+    """The whole numbers from `low` to `high`, or of those `only` some."""
 
     low: int
     high: int
+    only: tuple[int, ...] = ()
     kind: ClassVar[type] = int
 
     def __str__(self) -> str:
+        if self.only:
+            return ", ".join(map(str, self.only))
         return f"a whole number from {self.low} to {self.high}"
 
 
@@ -63,6 +67,20 @@ class OneOf:
 
     def __str__(self) -> str:
         return self.summary or ", ".join(self.names)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NameOrPlugin(OneOf):
+    """A name of a registry, or a user's class that derives from `base`.
+
+    The class's fields are knobs, or its own parameters, or `supplied` by the package.
+    """
+
+    base: type
+    supplied: Collection[str] = ()
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.names)}, or FILE.py:Class"
 
 
 @dataclass(frozen=True)
@@ -184,7 +202,7 @@ class Knob:
 
     @property
     def choices(self) -> list[str]:
-        """All the names that it accepts. There are none for a number, nor if a file will do."""
+        """All the built-in names that it accepts. There are none for a number, nor if a file will do."""
         return list(self.values.names) if isinstance(self.values, OneOf) else []
 
     @property

@@ -12,6 +12,7 @@ from hwsw_explore.evaluation.result import Result
 from hwsw_explore.explanations.explain import explain_design
 from hwsw_explore.explanations.explanation import Explanation
 from hwsw_explore.results.expression import parse_objectives, wrong_way
+from hwsw_explore.results.parameters import empty_table
 
 _MEASURED = ("cycles", "area", "fmax_mhz")
 
@@ -41,7 +42,10 @@ def explain(design: Source = None, *, minimize: str | None = None, **knobs: Any)
         >>> "partition=full" in best.knobs, hx.evaluate(best.result).time_us == best.objective
         (True, True)
     """
-    objective, *others = [None] if minimize is None else parse_objectives(minimize)
+    space = as_space(design, knobs, explain)
+    objective, *others = (
+        [None] if minimize is None else parse_objectives(minimize, empty_table(space))
+    )
     if others:
         raise DesignError(
             f"explain takes one objective, not {1 + len(others)}."
@@ -49,7 +53,7 @@ def explain(design: Source = None, *, minimize: str | None = None, **knobs: Any)
         )
     if objective and objective.higher_is_better:
         raise wrong_way(objective)
-    explanation = explain_design(as_space(design, knobs, explain).only_design(), objective)
+    explanation = explain_design(space.only_design(), objective)
     own = explanation.result
     given = _figures_of(design)
     if not knobs and any(value != getattr(own, name) for name, value in given.items()):

@@ -14,6 +14,7 @@ from hwsw_explore.report.tables.reproduction import is_reproduction, merge_repro
 from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.results.expression import parse_objectives
 from hwsw_explore.results.layout import LAYOUTS, RESULTS
+from hwsw_explore.results.parameters import parameter_columns
 from hwsw_explore.results.table import as_table, merge, with_own_front
 
 Table = pd.DataFrame | Result | str | Path
@@ -54,7 +55,10 @@ def load(*files: Table, objectives: str | Sequence[str] | None = None) -> pd.Dat
         raise DesignError("a reproduction cannot be merged with results. Give one kind of table")
     if any(name not in table.columns for table in tables for name in RESULTS.required):
         raise DesignError(f"a table of results needs the columns {' and '.join(RESULTS.required)}")
-    return merge(tables, None if objectives is None else parse_objectives(objectives))
+    if objectives is None:
+        return merge(tables, None)
+    own = pd.concat([table[parameter_columns(table)] for table in tables])
+    return merge(tables, parse_objectives(objectives, own))
 
 
 def chosen_rows(source: Table, where: str | None) -> pd.DataFrame:

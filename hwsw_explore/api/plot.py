@@ -116,7 +116,7 @@ def plot(
         "block": block,
     }
     if interactive:
-        rows = _pareto_rows(source, where, kind or usual_kind(x), options)
+        rows = _pareto_rows(source, where, kind or usual_kind(x, source), options)
         PLOTLY.require()
         from hwsw_explore.report.plots.interactive import html_page, pareto_figure
 
@@ -132,7 +132,7 @@ def plot(
         kind = _kind(kind or usual, "a reproduction", REPRODUCTION_KINDS, options)
         page = draw_reproduction(look, rows, kind, x, y, by, where)
     else:
-        kind = _kind(kind or usual_kind(x), "a table", TABLE_KINDS, options)
+        kind = _kind(kind or usual_kind(x, rows), "a table", TABLE_KINDS, options)
         page = draw_table(look, rows, x, y, by, kind, published, where)
     axes = page.finish()
     if out is not None:

@@ -15,6 +15,7 @@ from hwsw_explore.design.space import Space
 from hwsw_explore.errors import HwswWarning
 from hwsw_explore.results.condition import parse_condition
 from hwsw_explore.results.expression import names_of, parse_objectives
+from hwsw_explore.results.parameters import empty_table
 from hwsw_explore.results.table import best_first
 from hwsw_explore.searches.near_miss import why_no_winner, won_without_hardware
 from hwsw_explore.searches.search import BUDGET, Goal, run_search
@@ -65,8 +66,8 @@ def search(
         [32]
     """
     plan = as_plan(options, usual_verify(verify, options.firmware))
-    goal = as_goal(minimize, where, budget, seed, objectives)
     designs = as_space(space, knobs, search)
+    goal = as_goal(designs, minimize, where, budget, seed, objectives)
     findings = search_space(designs, plan, goal, out, options.progress)
     best = winners(findings, goal)
     if best.empty:
@@ -81,15 +82,17 @@ def usual_verify(verify: str | None, firmware: bool) -> str:
 
 
 def as_goal(
+    space: Space,
     minimize: str | Sequence[str],
     where: str | None,
     budget: int,
     seed: int,
     objectives: str | Sequence[str] | None,
 ) -> Goal:
-    condition = None if where is None else parse_condition(where)
-    front = None if objectives is None else parse_objectives(objectives)
-    return Goal(parse_objectives(minimize), condition, budget, seed, front)
+    own = empty_table(space)
+    condition = None if where is None else parse_condition(where, own)
+    front = None if objectives is None else parse_objectives(objectives, own)
+    return Goal(parse_objectives(minimize, own), condition, budget, seed, front)
 
 
 def search_space(

@@ -12,6 +12,7 @@ from hwsw_explore.api.exploring import as_plan, run_and_write
 from hwsw_explore.api.options import ExploreOptions, with_options
 from hwsw_explore.design.space import Space
 from hwsw_explore.results.expression import names_of, parse_objectives
+from hwsw_explore.results.parameters import empty_table
 from hwsw_explore.results.table import OBJECTIVES
 from hwsw_explore.sweeps.evaluator import ALL, Plan, Progress
 from hwsw_explore.sweeps.sweep import Findings, run_sweep
@@ -62,6 +63,6 @@ def sweep_space(
     out: str | Path | None,
     progress: Progress | None,
 ) -> Findings:
-    front = parse_objectives(objectives)
+    front = parse_objectives(objectives, empty_table(space))
     explore = partial(run_sweep, objectives=front)
     return run_and_write(explore, space, plan, {"objectives": names_of(front)}, out, progress)

@@ -23,10 +23,12 @@ def print_front(
     from hwsw_explore.design.design import KNOBS
     from hwsw_explore.evaluation.result import MEASURES
     from hwsw_explore.results.expression import with_columns
+    from hwsw_explore.results.parameters import parameter_columns
     from hwsw_explore.results.table import ORIGINS
 
     (ok, _), (front, _) = (with_columns(x, sought) for x in (table[table["status"] == "ok"], front))
-    varied = [knob for knob in KNOBS if ok[knob].nunique() > 1 and knob != "clock_mhz"]
+    knobs = (*KNOBS, *parameter_columns(table))
+    varied = [knob for knob in knobs if ok[knob].nunique() > 1 and knob != "clock_mhz"]
     figures = ["area", "cycles", "clock_mhz", "time_us", *sought, "bottleneck", "verified"]
     origins = [name for name in ORIGINS if front[name].nunique() > 1]
     columns = list(dict.fromkeys([*varied, *figures, *origins]))

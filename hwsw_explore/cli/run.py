@@ -57,10 +57,10 @@ def _hex(values: Sequence[int] | None) -> list[str] | None:
 
 
 def _print_result(result: "Result") -> None:
-    from hwsw_explore.design.design import KNOBS
-    from hwsw_explore.evaluation.result import MEASURES
+    from hwsw_explore.evaluation.result import MEASURES, PLUGIN_PARAMETERS
 
-    knobs = {name: value for name in KNOBS if (value := getattr(result, name)) is not None}
+    row, others = result.row(), {*MEASURES, PLUGIN_PARAMETERS}
+    knobs = {name: value for name, value in row.items() if name not in others and value is not None}
     typer.echo(" ".join(f"{name}={spell(value)}" for name, value in knobs.items()))
     if result.breakdown:
         typer.echo()

@@ -53,8 +53,8 @@ def search(
     )
 
     plan = as_plan(given, usual_verify(verify, given.firmware))
-    goal = as_goal(minimize, where, budget, seed, objectives)
     designs = read_space(space)
+    goal = as_goal(designs, minimize, where, budget, seed, objectives)
     with watching(given.route) as progress:
         findings = search_space(designs, plan, goal, out, progress)
 

@@ -5,11 +5,12 @@ from functools import cache, partial
 from itertools import product
 from typing import Any
 
-from hwsw_explore.design.design import KNOBS
+from hwsw_explore.design.design import KNOBS, PLUGIN_KNOBS
 from hwsw_explore.design.effect import DECIDING, THRESHOLD, without_effect
 from hwsw_explore.design.presets import preset_knobs
 from hwsw_explore.design.resolve import DEFAULTS, loaded
 from hwsw_explore.design.space import Grid, Space
+from hwsw_explore.plugins.plugin import parameters_of
 
 #: A preset's value for one of these may not hold in the design.
 _TIED = {name for name, knob in KNOBS.items() if knob.derived and knob.derived.tied}
@@ -27,9 +28,11 @@ def outlines(grid: Grid, exact: Collection[str] = ()) -> Iterator[dict[str, Any]
     An outline has only these knobs, and lacks those whose default follows from other knobs than
     the curve.
     """
-    names = list(dict.fromkeys(("preset", *DECIDING, *exact)))
+    names = list(dict.fromkeys(("preset", *DECIDING, *PLUGIN_KNOBS, *exact)))
     varied = {name: grid[name] for name in names if name in grid}
     for name, values in varied.items():
+        if name in PLUGIN_KNOBS:
+            varied[name] = tuple(loaded(name, value) for value in values)
         if name not in exact and KNOBS[name].values.kind is int:
             varied[name] = tuple(dict.fromkeys(value and min(value, THRESHOLD) for value in values))
     load = cache(partial(loaded, "curve"))
@@ -57,6 +60,8 @@ def notes(space: Space, own_scalar: bool = False) -> list[str]:
         open_ = {name for name in space.given - used if grid.get(name, (None,)) != (None,)}
         for outline in outlines(grid):
             needs = without_effect(outline)
+            taken = parameters_of({name: outline[name] for name in outline if name not in needs})
+            needs |= dict.fromkeys(open_ - KNOBS.keys() - taken.keys(), "a plug-in that has it")
             used |= open_ - needs.keys()
             if not (open_ := open_ - used):
                 break
@@ -65,5 +70,6 @@ def notes(space: Space, own_scalar: bool = False) -> list[str]:
     if own_scalar and "scalar_weight" in used:
         used.remove("scalar_weight")
         idle["scalar_weight"] = "the default scalar, and you gave your own"
-    names = (name for name in KNOBS if name in idle and name not in used)
+    order = (*KNOBS, *sorted(idle.keys() - KNOBS.keys()))
+    names = (name for name in order if name in idle and name not in used)
     return [f"{name} has no effect: it needs {idle[name]}" for name in names]

@@ -7,12 +7,14 @@ from typing import Any
 from hwsw_explore.algebra.curve import Curve
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.cost.target import Target
-from hwsw_explore.design.design import FILE_KNOBS, KNOBS, Design, shown
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS, PLUGIN_KNOBS, Design, check_knob, shown
 from hwsw_explore.design.effect import without_effect
+from hwsw_explore.design.parameters import is_plugin, plugins_among
 from hwsw_explore.design.presets import preset_knobs
-from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.knobs import Knob, Knobs
+from hwsw_explore.plugins.plugin import Plugin, parameters_of
 
 #: The defaults that depend on nothing.
 DEFAULTS = {
@@ -37,6 +39,7 @@ class Resolved:
     """A design whose knobs all have their final values, with the contents of the files it names.
 
     Equal records give equal results. A `conflict` says why the knobs cannot be had together.
+    A knob of `design` that names a user's class holds its `Plugin`.
     """
 
     design: Design
@@ -50,7 +53,9 @@ class Resolved:
 def resolve(design: Design) -> Resolved:
     """The resolved design. Input that no design could accept raises `DesignError`."""
     knobs = DEFAULTS | _over_preset(design.knobs())
-    knobs |= {name: loaded(name, knobs[name]) for name in FILE_KNOBS if name in knobs}
+    knobs |= {
+        name: loaded(name, knobs[name]) for name in (*FILE_KNOBS, *PLUGIN_KNOBS) if name in knobs
+    }
     conflict, refused = None, {}
     for name, knob in _IN_ORDER.items():
         try:
@@ -64,10 +69,25 @@ def resolve(design: Design) -> Resolved:
             conflict, refused[name] = conflict or str(error), knobs.pop(name, None)
     knobs |= refused
     knobs |= dict.fromkeys(without_effect(knobs))
-    final = Design.model_construct(**{name: shown(value) for name, value in knobs.items()})
+    values = {name: knobs[name] for name in KNOBS if name in knobs}
+    values |= {name: shown(value) for name, value in values.items() if name not in PLUGIN_KNOBS}
+    values |= {name: knobs.get(name, own.default) for name, own in parameters_of(knobs).items()}
+    conflict = conflict or _parameter_conflict(values)
+    final = Design.model_construct(**values)
     return Resolved(
         final, knobs["curve"], knobs.get("formulas"), knobs["host"], knobs["target"], conflict
     )
+
+
+def _parameter_conflict(knobs: Knobs) -> str | None:
+    """Why a plug-in cannot take a value that another, with which it shares the parameter, can."""
+    for plugin in (each for each in map(knobs.get, PLUGIN_KNOBS) if isinstance(each, Plugin)):
+        for name, parameter in plugin.parameters.items():
+            try:
+                check_knob(name, knobs[name], [parameter])
+            except DesignError as error:
+                return f"with {plugin}, {error}"
+    return None
 
 
 def chosen_knobs(knobs: Knobs, curve: Curve, profile: Profile) -> dict[str, Any]:
@@ -95,7 +115,9 @@ def chosen_knobs(knobs: Knobs, curve: Curve, profile: Profile) -> dict[str, Any]
 
 
 def loaded(name: str, value: Any) -> Any:
-    """What a knob's value names, if it is a file or something built in. Otherwise the value."""
+    """What a knob's value names, if it is a file, a class or built in. Otherwise the value."""
+    if is_plugin(name, value):
+        return plugins_among([(name, value)])[0]
     return FILE_KNOBS[name].load(value) if name in FILE_KNOBS and isinstance(value, str) else value
 
 

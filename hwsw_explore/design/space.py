@@ -13,12 +13,23 @@ from typing import Any
 
 from hwsw_explore.algorithms.efd import PREFIX as EFD_PREFIX
 from hwsw_explore.algorithms.efd import names_folder
-from hwsw_explore.design.design import FILE_KNOBS, KNOBS, Design, check_knob
+from hwsw_explore.design.design import (
+    FILE_KNOBS,
+    KNOBS,
+    PLUGIN_KNOBS,
+    Design,
+    check_knob,
+    design_from,
+    plugin_knob,
+)
+from hwsw_explore.design.parameters import parameters_in, plugins_among
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.mark import has_mark
-from hwsw_explore.files.names import known_keys, known_name, under
+from hwsw_explore.files.names import known_keys, match_name, under
 from hwsw_explore.files.text import is_path, read_text
 from hwsw_explore.files.toml import in_file, parse_toml
+from hwsw_explore.knobs import Knob
+from hwsw_explore.plugins.plugin import IN_PYTHON, Plugin, split_reference
 
 ALTERNATIVES = "designs"
 MAX_VALUES = 100_000
@@ -29,6 +40,8 @@ _PART_OF_A_KEY = re.compile(r"(0x)?[0-9a-f:]{8,}", re.IGNORECASE)
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?", re.ASCII)
 
 Grid = Mapping[str, tuple[Any, ...]]
+#: The declarations of the parameters that plug-ins add to the knobs.
+Parameters = Mapping[str, Sequence[Knob]]
 
 
 @dataclass(frozen=True)
@@ -45,10 +58,15 @@ class Space:
     def size(self) -> int:
         return sum(prod(map(len, grid.values())) for grid in self.grids)
 
+    def plugins(self) -> list[Plugin]:
+        """The plug-ins that it names, loaded."""
+        pairs = ((k, x) for grid in self.grids for k in PLUGIN_KNOBS for x in grid.get(k, ()))
+        return plugins_among(dict.fromkeys(pairs))
+
     def __iter__(self) -> Iterator[Design]:
         for grid in self.grids:
             for values in product(*grid.values()):
-                yield Design(**dict(zip(grid, values, strict=True)))
+                yield design_from(dict(zip(grid, values, strict=True)))
 
     def only_design(self) -> Design:
         if self.size != 1:
@@ -59,18 +77,30 @@ class Space:
         return next(iter(self))
 
 
-def make_space(file: str | Path | None = None, knobs: Mapping[str, Any] | None = None) -> Space:
-    """The space in a file, if there is one, with `knobs` in place of the file's own values."""
-    overrides = _grid(knobs or {})
-    text, grids = "", [overrides]
-    if file is not None:
-        text = read_text(Path(file))
+def make_space(
+    file: str | Path | None = None,
+    knobs: Mapping[str, Any] | None = None,
+    replaced: Sequence[Plugin] = (),
+) -> Space:
+    """The space in a file, if there is one, with `knobs` in place of the file's own values.
+
+    The parameters of the plug-ins that the knobs have `replaced` are accepted, to no effect.
+    """
+    knobs, plugins = knobs or {}, [*named_plugins(knobs or {}), *replaced]
+    if file is None:
+        text, overrides = "", _grid(knobs, parameters_in(plugins))
+        grids = [overrides]
+    else:
+        text, folder = read_text(Path(file)), Path(file).parent
         raw = parse_toml(text, Path(file))
         with in_file(file, text):
-            grids = [grid | overrides for grid in _file_grids(raw, Path(file).parent, overrides)]
+            own = parameters_in([*plugins, *_file_plugins(raw, folder, knobs, plugins)])
+        overrides = _grid(knobs, own)
+        with in_file(file, text):
+            grids = [grid | overrides for grid in _file_grids(raw, folder, overrides, own)]
     with nullcontext() if file is None else in_file(file, text):
         for grid in grids:
-            Design(**{name: values[0] for name, values in grid.items()})
+            Design(**{name: values[0] for name, values in grid.items() if name in KNOBS})
     written = [overrides] if has_mark(text.encode()) else grids
     return Space(tuple(grids), frozenset(name for grid in written for name in grid))
 
@@ -91,26 +121,59 @@ def space_from_arguments(arguments: Sequence[str]) -> Space:
         key, equals, value = argument.partition("=")
         if not equals:
             raise DesignError(f"{argument!r} is not a key=value pair. Only one file may come first")
-        if (name := known_name("knob", key, KNOBS)) in knobs:
+        if match_name(key, knobs):
             raise DesignError(f"{key} is given twice. For several values, write {key}=A,B")
-        knobs[name] = value
+        knobs[key] = value
     return make_space(file, knobs)
 
 
+def named_plugins(knobs: Mapping[str, Any], folder: Path | None = None) -> list[Plugin]:
+    """The plug-ins among a user's knobs. They are loaded first, since they add to the knobs."""
+    found = []
+    for key, given in knobs.items():
+        if name := plugin_knob(key):
+            with under(name):
+                found += plugins_among((name, each) for each in _values(name, given, folder))
+    return found
+
+
+def _file_plugins(
+    raw: Mapping[str, Any], folder: Path, overrides: Mapping[str, Any], given: Sequence[Plugin]
+) -> list[Plugin]:
+    """A file's plug-ins. One that is overridden is loaded only if a key may be its parameter."""
+    alternatives = raw.get(match_name(ALTERNATIVES, raw) or "", [])
+    tables: list[tuple[tuple[str | int, ...], Mapping[str, Any]]] = [((), raw)]
+    if _are_tables(alternatives):
+        tables += [((ALTERNATIVES, n), table) for n, table in enumerate(alternatives)]
+
+    def plugins_without(knobs: Collection[str | None]) -> list[Plugin]:
+        found = []
+        for keys, table in tables:
+            with under(*keys):
+                kept = {key: value for key, value in table.items() if plugin_knob(key) not in knobs}
+                found += named_plugins(kept, folder)
+        return found
+
+    found = plugins_without({None, *map(plugin_knob, overrides)})
+    names = [*KNOBS, ALTERNATIVES, *parameters_in([*given, *found])]
+    all_known = all(match_name(key, names) for _, table in tables for key in table)
+    return found if all_known else plugins_without({None})
+
+
 def _file_grids(
-    raw: Mapping[str, Any], folder: Path, overridden: Collection[str]
+    raw: Mapping[str, Any], folder: Path, overridden: Collection[str], parameters: Parameters
 ) -> list[dict[str, tuple[Any, ...]]]:
-    content = known_keys("knob", raw, (*KNOBS, ALTERNATIVES))
+    content = known_keys("knob", raw, (*KNOBS, *parameters, ALTERNATIVES))
     alternatives = content.pop(ALTERNATIVES, [{}])
     with under(ALTERNATIVES):
         if not alternatives or not _are_tables(alternatives):
             raise DesignError(f"{ALTERNATIVES} must be tables that each begin with [[designs]]")
     if len(alternatives) > MAX_ALTERNATIVES:
         raise DesignError(f"too many [[designs]]. Accepted: up to {MAX_ALTERNATIVES:,}")
-    shared, owns, listed = _grid(content, folder), [], 0
+    shared, owns, listed = _grid(content, parameters, folder), [], 0
     for number, alternative in enumerate(alternatives):
         with under(ALTERNATIVES, number):
-            owns.append(_grid(alternative, folder))
+            owns.append(_grid(alternative, parameters, folder))
             _check_names(owns[-1], overridden)
         listed += sum(len(values) for values in owns[-1].values() if len(values) > 1)
         if listed > MAX_VALUES:
@@ -134,25 +197,37 @@ def _are_tables(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
-def _grid(knobs: Mapping[str, Any], folder: Path | None = None) -> dict[str, tuple[Any, ...]]:
+def _grid(
+    knobs: Mapping[str, Any], parameters: Parameters, folder: Path | None = None
+) -> dict[str, tuple[Any, ...]]:
     """The checked values of each knob. `folder` holds their file, if they come from one."""
     grid = {}
-    for name, given in known_keys("knob", knobs, KNOBS).items():
+    for name, given in known_keys("knob", knobs, [*KNOBS, *parameters]).items():
         with under(name):
-            grid[name] = _values(name, given, folder)
+            grid[name] = _values(name, given, folder, parameters.get(name, ()))
     return grid
 
 
-def _values(name: str, given: Any, folder: Path | None) -> tuple[Any, ...]:
-    values = list(islice(_expand(name, given, folder or Path()), MAX_VALUES + 1))
+def _values(
+    name: str, given: Any, folder: Path | None, declarations: Sequence[Knob] = ()
+) -> tuple[Any, ...]:
+    knob = declarations[0] if declarations else KNOBS[name]
+    values = list(islice(_expand(knob, given, folder or Path()), MAX_VALUES + 1))
     if not values:
         raise DesignError(f"{name} has no values")
     if len(values) > MAX_VALUES:
         raise DesignError(f"{name} has too many values. Accepted: up to {MAX_VALUES:,}")
-    values = [check_knob(name, value) for value in values]
+    values = [check_knob(name, value, declarations) for value in values]
     if folder and name in FILE_KNOBS:
         values = [_beside(folder, name, value) for value in values]
+    if folder and name in PLUGIN_KNOBS:
+        values = [_plugin_beside(folder, value) for value in values]
     return tuple(dict.fromkeys(values))
+
+
+def _plugin_beside(folder: Path, value: str) -> str:
+    path, name = split_reference(value) or (IN_PYTHON, "")
+    return value if path == IN_PYTHON else f"{folder / path}:{name}"
 
 
 def _beside(folder: Path, knob: str, value: str) -> str:
@@ -165,16 +240,18 @@ def _beside(folder: Path, knob: str, value: str) -> str:
     return str(folder / value) if efd_folder or is_path(value, folder) else value
 
 
-def _expand(name: str, given: Any, folder: Path, nested: bool = False) -> Iterator[Any]:
+def _expand(knob: Knob, given: Any, folder: Path, nested: bool = False) -> Iterator[Any]:
+    name = knob.name
     if isinstance(given, str):
         # A file's name may have a comma in it.
-        whole = name in FILE_KNOBS and (nested or os.path.exists(folder / given))
+        path = given if name in FILE_KNOBS else given.rpartition(":")[0] * (name in PLUGIN_KNOBS)
+        whole = bool(path) and (nested or os.path.exists(folder / path))
         for text in [given] if whole else given.split(","):
-            is_range = ".." in text and KNOBS[name].values.kind in (int, float)
+            is_range = ".." in text and knob.values.kind in (int, float)
             yield from _range(name, text) if is_range else [text]
     elif isinstance(given, Iterable) and not isinstance(given, Mapping | bytes) and not nested:
         for value in given:
-            yield from _expand(name, value, folder, nested=True)
+            yield from _expand(knob, value, folder, nested=True)
     else:
         yield given.item() if hasattr(given, "item") and not isinstance(given, Iterable) else given
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from hwsw_explore.cost.record import BreakdownEntry
-from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.design import KNOBS, Design, shown
 from hwsw_explore.evaluation.cycle_shares import CycleShare
 from hwsw_explore.evaluation.overview import overview
 from hwsw_explore.files.html import folded, html_lines, html_table, html_text
@@ -13,6 +13,9 @@ from hwsw_explore.schedule.records import Schedule
 from hwsw_explore.version import __version__
 
 OK, INFEASIBLE, ERROR = "ok", "infeasible", "error"
+#: The column that tells which others are a plug-in's parameters, so that a table needs no plug-in.
+#: A row without such parameters does not have it.
+PLUGIN_PARAMETERS = "plugin_parameters"
 #: In a notebook, the other figures are a click away.
 _SHOWN_FIRST = ("status", "reason", "verified", "cycles", "area", "fmax_mhz", "time_us", "power_uw")
 
@@ -101,18 +104,21 @@ class Result:
 
     def row(self) -> dict[str, Any]:
         """The knobs and then the columns, as a dict."""
-        return dict(self._resolved) | {name: getattr(self, name) for name in MEASURES}
+        knobs = {name: shown(value) for name, value in self._resolved}
+        own = ",".join(name for name in knobs if name not in KNOBS)
+        figures = {name: getattr(self, name) for name in MEASURES}
+        return knobs | figures | ({PLUGIN_PARAMETERS: own} if own else {})
 
     def __getattr__(self, name: str) -> Any:
-        if name not in KNOBS:
+        if name in KNOBS:
+            return shown(getattr(self._resolved, name))
+        if name.startswith("_") or name not in (parameters := self._resolved.model_extra or {}):
             raise AttributeError(f"a Result has no attribute {name!r}")
-        return getattr(self._resolved, name)
+        return parameters[name]
 
     def __repr__(self) -> str:
-        shown = ("curve", "status", "reason", "cycles", "area", "time_us", "verified")
-        pairs = (
-            f"{name}={value!r}" for name in shown if (value := getattr(self, name)) is not None
-        )
+        main = ("curve", "status", "reason", "cycles", "area", "time_us", "verified")
+        pairs = (f"{name}={value!r}" for name in main if (value := getattr(self, name)) is not None)
         return f"Result({', '.join(pairs)})"
 
     def _repr_html_(self) -> str:

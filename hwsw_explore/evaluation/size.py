@@ -10,6 +10,8 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.host.profile import windows_of
 from hwsw_explore.ir.flow import Digit
+from hwsw_explore.units.chained import ChainedMultiplier
+from hwsw_explore.units.plugged import PluggedUnit
 from hwsw_explore.units.registry import PARAMETERS
 
 #: Pricing a unit takes about 900 bytes for each of its cells.
@@ -32,8 +34,10 @@ def check_area(system: System) -> None:
         unit = system.coprocessor.machine.unit(wiring.pool)
         total += (cells := unit.cells(wiring.kinds))
         if cells > MAX_UNIT_CELLS:
-            sized = getattr(unit, "inner", unit)  # a chained multiplier wraps another
-            knobs = (f"{name}={getattr(sized, name)}" for name in PARAMETERS if name in vars(sized))
+            sized = unit.inner if isinstance(unit, ChainedMultiplier) else unit
+            values = dict(sized.arguments) if isinstance(sized, PluggedUnit) else vars(sized)
+            own = sized.plugin.parameters if isinstance(sized, PluggedUnit) else ()
+            knobs = (f"{name}={values[name]}" for name in (*PARAMETERS, *own) if name in values)
             raise InfeasibleError(
                 f"the design is too large: in {unit.field.label}, its {wiring.pool} has"
                 f" {cells:,} cells, and the limit for one unit is {MAX_UNIT_CELLS:,}."

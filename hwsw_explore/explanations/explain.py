@@ -83,8 +83,8 @@ def _repairs(neighbours: Neighbours) -> Iterator[str]:
 
 def _why_empty(objective: Expression, resolved: Resolved, result: Result) -> str:
     row = result.row()
-    needs = without_effect(row) | empty_figures(row, resolved.target, Options())
-    name = next((name for name in objective.columns if row[name] is None), None)
+    needs = without_effect(dict(resolved.design)) | empty_figures(row, resolved.target, Options())
+    name = next((name for name in objective.columns if row.get(name) is None), None)
     if name is None:
         return f"{objective.name} has no value for this design, as after a division by zero"
     need = f", which needs {needs[name]}" if name in needs else ""

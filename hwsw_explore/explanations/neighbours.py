@@ -5,7 +5,7 @@ from typing import Any
 
 from hwsw_explore.algorithms.methods import method_class
 from hwsw_explore.algorithms.methods.regular import RegularMethod
-from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.design import KNOBS, Design, design_from
 from hwsw_explore.design.resolve import Resolved, resolve
 from hwsw_explore.design.scalars import default_scalar
 from hwsw_explore.errors import DesignError, ExceptionalInputError
@@ -17,6 +17,7 @@ from hwsw_explore.evaluation.result import Result
 from hwsw_explore.evaluation.size import check_run
 from hwsw_explore.explanations.effort import Effort
 from hwsw_explore.knobs import Count, NameOrFile, Switch
+from hwsw_explore.plugins.plugin import Plugin, parameters_of
 
 #: New values for one or two knobs, as pairs in the order of the columns.
 Edit = tuple[tuple[str, Any], ...]
@@ -24,7 +25,8 @@ _CONSTANCY = {False: 0, None: 1, True: 2}
 
 
 def edit_of(knobs: Mapping[str, Any]) -> Edit:
-    return tuple((name, knobs[name]) for name in KNOBS if name in knobs)
+    order = (*KNOBS, *sorted(knobs.keys() - KNOBS.keys()))
+    return tuple((name, knobs[name]) for name in order if name in knobs)
 
 
 def protections(design: Design) -> set[str]:
@@ -47,20 +49,23 @@ class Neighbours:
     def __init__(self, design: Design, result: Result | None) -> None:
         self.design, self.result, self.resolved = design, result, resolve(design)
         self.effort = Effort()
+        #: The declarations of the knobs, and of the parameters of the design's plug-ins.
+        self.knobs = {**KNOBS, **parameters_of(dict(self.resolved.design))}
         self._builds: dict[Design, Build | None] = {}
         self._protections = protections(self.resolved.design)
 
     def edited(self, edit: Edit) -> Design:
-        return Design(**self.design.knobs() | dict(edit))
+        return design_from(self.design.knobs() | dict(edit))
 
     def values(self, knob: str) -> Sequence[Any]:
         """The values that a knob may be given, numbers rising."""
-        declared, values = KNOBS[knob], KNOBS[knob].values
+        declared, values = self.knobs[knob], self.knobs[knob].values
         if not declared.tunable:
             return ()
         if declared.worth_trying:
             row = (self.result or Result(self.resolved.design)).row()
-            return declared.worth_trying(row | {"curve": self.resolved.curve})
+            plugins = {name: x for name, x in self.resolved.design if isinstance(x, Plugin)}
+            return declared.worth_trying(row | plugins | {"curve": self.resolved.curve})
         if isinstance(values, Count):
             return range(values.low, values.high + 1)
         if isinstance(values, NameOrFile):
@@ -74,7 +79,7 @@ class Neighbours:
         except DesignError:  # such as formulae for another genus
             return None
         old, new = self.resolved.design, resolved.design
-        if resolved.conflict or any(getattr(new, knob) is None for knob, _ in edit):
+        if resolved.conflict or any(getattr(new, knob, None) is None for knob, _ in edit):
             return None
         # The host's own area is not counted, so doing without a coprocessor would always win.
         if new.partition == "software" != old.partition:

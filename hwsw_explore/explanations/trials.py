@@ -19,7 +19,6 @@ from hwsw_explore.design.design import KNOBS, Design
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.explanations.forecast import combined, with_cycles
 from hwsw_explore.explanations.neighbours import Edit, Neighbours, edit_of, meets_clock
-from hwsw_explore.knobs import Count
 from hwsw_explore.results.expression import Expression
 from hwsw_explore.results.terms import Row
 
@@ -129,7 +128,7 @@ class EditSearch:
         self._singles[single] = row
         for knob in KNOBS:
             if self._base[knob] is None and row[knob] is not None and knob != single[0][0]:
-                for value in first_values(self._neighbours.values(knob), knob, row[knob]):
+                for value in first_values(self._neighbours.values(knob), row[knob]):
                     self._propose(edit_of({**dict(single), knob: value}), self._score(row, _HOPE))
 
     def _schedule(self, pair: Edit, priority: float) -> None:
@@ -154,7 +153,7 @@ class EditSearch:
         rivals = map(self._score, [self._base] if is_single else halves)
         if self._score(row) >= min([*rivals, *self._scores[_family(edit)].values()]):
             return
-        for knob, value in (pair for pair in edit if _is_number(pair[0])):
+        for knob, value in (pair for pair in edit if _is_number(pair[1])):
             for other in _steps(self._neighbours.values(knob), value):
                 if other != self._base[knob]:
                     step = edit_of({**dict(edit), knob: other})
@@ -167,31 +166,31 @@ class EditSearch:
 
 def _family(edit: Edit) -> Edit:
     """The knobs and the choices of an edit, without its numbers."""
-    return tuple((knob, None if _is_number(knob) else value) for knob, value in edit)
+    return tuple((knob, None if _is_number(value) else value) for knob, value in edit)
 
 
 def _octaves(edit: Edit, other: Edit) -> float:
     """The distance between two edits of a family, in doublings of their numbers."""
-    pairs = ((a, b) for (knob, a), (_, b) in zip(edit, other, strict=True) if _is_number(knob))
+    pairs = ((a, b) for (_, a), (_, b) in zip(edit, other, strict=True) if _is_number(a))
     return sum(abs(log2(max(a, 0.5) / max(b, 0.5))) for a, b in pairs)
 
 
 def first_edits(neighbours: Neighbours) -> Iterator[Edit]:
     """Each other choice of each knob that has an effect, and the first steps of each number."""
     for knob, now in neighbours.resolved.design:
-        if now is not None or KNOBS[knob].optional:
-            for value in first_values(neighbours.values(knob), knob, now):
+        if now is not None or neighbours.knobs[knob].optional:
+            for value in first_values(neighbours.values(knob), now):
                 yield ((knob, value),)
 
 
-def first_values(values: Sequence[Any], knob: str, now: Any) -> Sequence[Any]:
-    if not _is_number(knob) or len(values) <= _FEW_VALUES:
+def first_values(values: Sequence[Any], now: Any) -> Sequence[Any]:
+    if len(values) <= _FEW_VALUES or not _is_number(values[0]):
         return [value for value in values if value != now]
     return values[-1:] if now is None else _steps(values, now)
 
 
-def _is_number(knob: str) -> bool:
-    return isinstance(KNOBS[knob].values, Count)
+def _is_number(value: object) -> bool:
+    return type(value) is int
 
 
 def _steps(values: Sequence[int], now: int) -> list[int]:

@@ -10,7 +10,7 @@ from hwsw_explore.evaluation.result import Result
 from hwsw_explore.files.spelling import spell
 from hwsw_explore.rtl.groups import BUS, CONTROL, MULTIPLEXERS, STORAGE
 from hwsw_explore.rtl.interrupt import IRQ
-from hwsw_explore.units.registry import PARAMETERS, takes
+from hwsw_explore.units.registry import settings
 
 _BOTH_WAYS = "<─>"
 _GAP = len(_BOTH_WAYS)
@@ -82,10 +82,8 @@ def _pools(hardware: Coprocessor, design: Design) -> Iterator[tuple[str, list[st
         details = []
         if pool in _KIND_KNOBS:
             kind = getattr(design, _KIND_KNOBS[pool])
-            values = (
-                f"{each}={spell(getattr(design, each))}" for each in PARAMETERS if takes(kind, each)
-            )
-            details.append(" ".join([kind, *values]))
+            values = (f"{each}={spell(x)}" for each, x in settings(kind, dict(design)).items())
+            details.append(" ".join([str(kind), *values]))
         operations = sorted({str(kind.core) for unit in members for kind in unit.kinds})
         if len(operations) > 1:
             details.append(", ".join(operations))

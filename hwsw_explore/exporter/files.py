@@ -65,7 +65,7 @@ def write_export(
         TERMS: TERMS_TEXT,
     }
     # The last design's Verilog beside this design's firmware would pass for a pair.
-    obsolete = set(_UNNAMED)
+    obsolete = _UNNAMED | {path.name for path in folder.glob("*.py")}
     for each in (name, *earlier_names(folder)):
         obsolete.update(named_files(each), script_names(each))
     contents = {file: _finished(file, text) for file, text in texts.items()}

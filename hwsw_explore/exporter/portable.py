@@ -11,14 +11,19 @@ from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
 from hwsw_explore.cost.target_file import target_names
+from hwsw_explore.design.design import PLUGIN_KNOBS, shown
 from hwsw_explore.design.resolve import Resolved, chosen_knobs
+from hwsw_explore.errors import DesignError
 from hwsw_explore.files.mark import marked, unmarked
 from hwsw_explore.files.text import read_text
 from hwsw_explore.host.profile import builtin_profile_name
+from hwsw_explore.plugins.definitions import as_file
+from hwsw_explore.plugins.plugin import Plugin, from_source
+from hwsw_explore.plugins.source import SourceCode
 
 DESIGN, CURVE, FORMULAS, PROFILE = "design.toml", "curve.toml", "formulas.txt", "host.toml"
 TARGET = "target.toml"
-COPIES = (CURVE, FORMULAS, PROFILE, TARGET)
+COPIES = (CURVE, FORMULAS, PROFILE, TARGET, *(f"{knob}.py" for knob in PLUGIN_KNOBS))
 
 
 class PortableDesign(NamedTuple):
@@ -49,14 +54,30 @@ def make_portable(resolved: Resolved) -> PortableDesign:
     if (target := resolved.target).name not in target_names():
         copies[TARGET] = _copy(target.name)
         target = replace(target, name=TARGET)
-    names = {
+    names: dict[str, object] = {
         "curve": curve.name,
         "formulas": formulas.name,
         "host": profile.name,
         "target": target.name,
     }
+    for knob, plugin in resolved.design:
+        if isinstance(plugin, Plugin):
+            names[knob] = _copied_plugin(plugin, copies)
     design = resolved.design.model_copy(update=names)
     return PortableDesign(Resolved(design, curve, formulas, profile, target), copies)
+
+
+def _copied_plugin(plugin: Plugin, copies: dict[str, str]) -> Plugin:
+    """Add a plug-in's files to `copies`, and load it from those. The first is named after its knob."""
+    code = plugin.code
+    files = code.files if isinstance(code, SourceCode) else [("", as_file(plugin.cls, code.lines))]
+    own = {}
+    for number, (path, text) in enumerate(files):
+        name = Path(path).name if number else f"{plugin.knob}.py"
+        own[name] = unmarked(text.encode(), ".py").decode().removesuffix("\n") + "\n"
+        if copies.setdefault(name, own[name]) != own[name]:
+            raise DesignError(f"the design's plug-ins need two files called {name}. Rename one")
+    return from_source(plugin.knob, SourceCode(plugin.class_name, tuple(own.items())))
 
 
 def _copy(path: str) -> str:
@@ -72,6 +93,6 @@ def design_toml(resolved: Resolved, options: str) -> str:
     chosen = chosen_knobs(knobs, resolved.curve, resolved.profile)
     lines = ["# To generate this folder again:", f"#   hwsw export {DESIGN}{options} --out FOLDER"]
     for name, value in knobs.items():
-        line = f"{name} = {json.dumps(value)}"
+        line = f"{name} = {json.dumps(shown(value))}"
         lines.append(line if name in chosen else f"# {line}, by default")
     return "\n".join(lines) + "\n"

@@ -42,6 +42,8 @@ _SYNTAX = {
     **dict.fromkeys([".v", ".rdl"], _CommentSyntax(b"// %s\n".__mod__)),
     # FuseSoC takes the first line for the version of the format.
     ".core": _CommentSyntax(_HASH.comment, lambda content: content.find(b"\n") + 1),
+    # At the end, so that the lines keep their numbers.
+    ".py": _CommentSyntax(_HASH.comment, len),
     ".vcd": _CommentSyntax(b"$version %s $end\n".__mod__),
     ".md": _CommentSyntax(b"\n<!-- %s -->\n".__mod__, len),
     ".tex": _CommentSyntax(b"%% %s\n".__mod__, len),

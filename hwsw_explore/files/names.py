@@ -12,6 +12,13 @@ _SEPARATORS = re.compile(r"[-_\s\N{HYPHEN}-\N{EM DASH}\N{MINUS SIGN}]")
 _Value = TypeVar("_Value")
 
 
+class UnknownKeyError(DesignError):
+    """A table has a key that is not among those `accepted`."""
+
+    key: object
+    accepted: list[str]
+
+
 def match_name(name: str, accepted: Iterable[str]) -> str | None:
     """The accepted spelling of `name`. Case, hyphens and underscores make no difference.
 
@@ -40,6 +47,10 @@ def known_keys(
     names, written = list(accepted), dict[str, str]()
     for key in table:
         with under(key):
+            if not isinstance(key, str) or match_name(key, names) is None:
+                error = UnknownKeyError(unknown_name(what, key, names))
+                error.key, error.accepted = key, names
+                raise error
             if (earlier := written.setdefault(known_name(what, key, names), key)) != key:
                 with under(1):  # its next occurrence
                     raise DesignError(f"{earlier} is given twice, the second time as {key}")

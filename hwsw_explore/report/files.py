@@ -15,6 +15,7 @@ from hwsw_explore.files.mark import marked
 from hwsw_explore.files.output import write_set
 from hwsw_explore.report.tables.csv_file import results_csv
 from hwsw_explore.results.condition import parse_condition
+from hwsw_explore.results.parameters import parameter_columns
 from hwsw_explore.sweeps.sweep import Findings
 from hwsw_explore.version import __version__
 
@@ -60,7 +61,11 @@ def _picture(table: pd.DataFrame, objectives: tuple[str, ...], where: str | None
 
     if len(objectives) == 1:
         objectives = ("area", "time_us") if "area" in objectives else ("area", *objectives)
-    passing = table[parse_condition(where).mask(table)] if where else table
+    passing = (
+        table[parse_condition(where, table[parameter_columns(table)]).mask(table)]
+        if where
+        else table
+    )
     rows = table if passing.empty else passing
     page = draw_table(PageOptions(), rows, objectives[0], objectives[1])
     if where:

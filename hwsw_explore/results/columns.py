@@ -9,10 +9,12 @@ import pandas as pd
 from hwsw_explore.cost.target import Cells
 from hwsw_explore.cost.target_file import load_target, target_names
 from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.parameters import is_plugin
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name
 from hwsw_explore.results.expression import parse_expression
+from hwsw_explore.results.parameters import parameter_columns
 from hwsw_explore.results.schema import column_words
 from hwsw_explore.results.table import chosen_clock
 
@@ -83,17 +85,20 @@ def ordered_values(rows: pd.DataFrame, name: str) -> list[Any]:
 
 def varying_knobs(rows: pd.DataFrame) -> list[str]:
     """The knobs that differ between rows, without those that merely follow another one."""
-    knobs = rows[[name for name in dict.fromkeys((*_FIRST, *KNOBS)) if name in rows.columns]]
+    names = dict.fromkeys((*_FIRST, *KNOBS, *parameter_columns(rows)))
+    knobs = rows[[name for name in names if name in rows.columns]]
     if "clock_mhz" in knobs.columns:
         knobs = knobs.assign(clock_mhz=chosen_clock(rows))
     return [name for name in knobs.columns if differs(knobs, name) and not _follows(knobs, name)]
 
 
 def differs(rows: pd.DataFrame, knob: str) -> bool:
-    return rows[knob].nunique(dropna=not KNOBS[knob].optional) > 1
+    return rows[knob].nunique(dropna=not (knob in KNOBS and KNOBS[knob].optional)) > 1
 
 
 def _follows(knobs: pd.DataFrame, name: str) -> bool:
+    if name not in KNOBS:  # a plug-in's parameter
+        return False
     sources = derived.sources if (derived := KNOBS[name].derived) else ()
     leaders = [each for each in ("preset", *sources) if each in knobs and each != name]
     if not leaders:
@@ -119,6 +124,8 @@ def _overridden(rows: pd.DataFrame, name: str, leaders: list[str]) -> bool:
         value = given.pop(name)
         if "preset" in given and "curve" not in leaders:
             given.pop("curve", None)
+        if any(is_plugin(knob, each) for knob, each in given.items()):
+            continue  # its defaults are known only by running it
         # A file that a row names may be gone, and then nothing can be said.
         with suppress(DesignError):
             if getattr(resolve(Design(**given)).design, name) != value:

@@ -118,11 +118,13 @@ def higher_is_better(name: str) -> bool:
     return expression is not None and expression.higher_is_better
 
 
-def parse_objectives(objectives: str | Iterable[str]) -> tuple[Expression, ...]:
+def parse_objectives(
+    objectives: str | Iterable[str], table: pd.DataFrame | None = None
+) -> tuple[Expression, ...]:
     """The columns or expressions to minimise, from a list or from text with commas."""
     given = objectives.split(",") if isinstance(objectives, str) else objectives
     listed = list(given) if isinstance(given, Iterable) else [given]
-    parsed = tuple(dict.fromkeys(parse_expression(x, what="objective") for x in listed or [""]))
+    parsed = tuple(dict.fromkeys(parse_expression(x, table, "objective") for x in listed or [""]))
     for objective in parsed:
         # The lowest clock that meets a condition is a fair question.
         if objective.higher_is_better and MEASURES.keys() & objective.columns:

@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
-from hwsw_explore.design.design import FILE_KNOBS
+from hwsw_explore.design.design import FILE_KNOBS, PLUGIN_KNOBS
 from hwsw_explore.design.published import published_values
 from hwsw_explore.errors import DesignError
 from hwsw_explore.files.names import known_name, match_name
 from hwsw_explore.files.text import is_path
+from hwsw_explore.plugins.plugin import split_reference
 from hwsw_explore.results import terms
 from hwsw_explore.results.layout import FIGURE_KEYS, REPRODUCTION, is_reproduction
 from hwsw_explore.results.schema import COLUMN_TYPES, column_words, usual_spelling
@@ -191,6 +192,11 @@ class TermParser:
             return _value_in_reproduction(self._table, column, word)
         if usual := usual_spelling(column, word):
             return usual
+        if column in PLUGIN_KNOBS and split_reference(word):
+            if self._table is None or column not in self._table.columns:
+                return word
+            present = map(str, self._table[column].dropna().unique())
+            return known_name(column, word, dict.fromkeys([*present, *column_words(column)]))
         if column not in FILE_KNOBS:
             choices = column_words(column)
             return known_name(column, word, choices) if choices else word

@@ -7,11 +7,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hwsw_explore.design.design import FILE_KNOBS, KNOBS
+from hwsw_explore.design.design import FILE_KNOBS, KNOBS, PLUGIN_KNOBS
 from hwsw_explore.errors import DesignError
-from hwsw_explore.evaluation.result import COLUMNS, MARKS, OK, PARETO, PARETO_OBJECTIVES, WINNER
+from hwsw_explore.evaluation.result import (
+    COLUMNS,
+    MARKS,
+    OK,
+    PARETO,
+    PARETO_OBJECTIVES,
+    PLUGIN_PARAMETERS,
+    WINNER,
+)
 from hwsw_explore.results.expression import Expression, names_of, parse_objectives, with_figures
 from hwsw_explore.results.migration import migrated
+from hwsw_explore.results.parameters import parameter_columns, typed
 from hwsw_explore.results.schema import COLUMN_TYPES
 
 OBJECTIVES = ("area", "time_us")
@@ -28,14 +37,19 @@ _DTYPES: Mapping[type, str] = {bool: "boolean", int: "Int64", float: "float64", 
 def as_table(
     rows: Iterable[Mapping[str, Any]], objectives: Sequence[Expression] = _USUAL_FRONT
 ) -> pd.DataFrame:
-    table = pd.DataFrame(list(rows), columns=list(COLUMNS), dtype=object)
+    listed = list(rows)
+    own = (name for row in listed if PLUGIN_PARAMETERS in row for name in row)
+    table = pd.DataFrame(listed, columns=list(dict.fromkeys([*COLUMNS, *own])), dtype=object)
     return with_front(with_types(table), objectives)
 
 
 def with_types(table: pd.DataFrame) -> pd.DataFrame:
     """Every known column in its place and type, empty if it was missing, and then the others."""
-    others = [name for name in table.columns if name not in COLUMN_TYPES]
-    complete = migrated(table).reindex(columns=[*COLUMNS, *others])
+    own = parameter_columns(table)
+    order = dict.fromkeys([*KNOBS, *own, *COLUMNS, *table.columns])
+    complete = migrated(table).reindex(columns=list(order))
+    if own:
+        complete = complete.assign(**{x: typed(complete[x]) for x in (*own, PLUGIN_PARAMETERS)})
     return complete.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
 
 
@@ -66,7 +80,7 @@ def with_own_front(table: pd.DataFrame) -> pd.DataFrame:
     marked = table[PARETO].fillna(False).astype(bool) & (table["status"] == OK)
     complete = table[PARETO].notna().all()
     if len(named) == 1:
-        objectives = _recorded_objectives(named[0])
+        objectives = _recorded_objectives(named[0], table)
         needed = [name for objective in objectives for name in objective.columns]
         if complete and table[needed].isna().all().any():  # a column was deleted
             return _with_pareto(table, marked, named[0])
@@ -76,9 +90,9 @@ def with_own_front(table: pd.DataFrame) -> pd.DataFrame:
     return with_front(table, _USUAL_FRONT)
 
 
-def _recorded_objectives(names: str) -> Sequence[Expression]:
+def _recorded_objectives(names: str, table: pd.DataFrame) -> Sequence[Expression]:
     try:
-        return parse_objectives(names)
+        return parse_objectives(names, table[parameter_columns(table)])
     except DesignError as error:
         raise DesignError(f"in the column {PARETO_OBJECTIVES}: {error}") from None
 
@@ -96,7 +110,9 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[Expression] | Non
     # A user's file may have been edited between two runs, which only the figures can show.
     telling = {name: rows[name].where(_names_a_file(rows)) for name in ("cycles", "area")}
     keyed = rows.assign(clock_mhz=chosen_clock(rows), **telling)
-    design = keyed.groupby([*KNOBS, *ORIGINS, *telling], dropna=False).ngroup()
+    design = keyed.groupby(
+        [*KNOBS, *parameter_columns(rows), *ORIGINS, *telling], dropna=False
+    ).ngroup()
     # Rows of one table that agree in every knob differ in something else, such as a deleted column
     # or the contents of a file. Nothing can be said to replace them.
     unclear = pd.concat([source, design], axis=1).duplicated(keep=False) | own_scalar(rows)
@@ -126,6 +142,8 @@ def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":
         knob: [name for name in table[knob].dropna().unique() if not values.builtin_spelling(name)]
         for knob, values in FILE_KNOBS.items()
     }
+    for knob in PLUGIN_KNOBS:
+        own[knob] = [x for x in table[knob].dropna().unique() if x not in KNOBS[knob].choices]
     return table.isin(own).any(axis=1)
 
 

@@ -23,7 +23,7 @@ def why_no_winner(table: pd.DataFrame, goal: Goal, space: Space, subject: str = 
     nearest = min(rows, key=goal.where.shortfall)
     failed = [part for part in goal.where.parts() if not part.holds(nearest)]
     columns = dict.fromkeys(name for part in failed for name in part.columns)
-    figures = (f"{name} {spell(nearest[name]) or 'empty'}" for name in columns)
+    figures = (f"{name} {spell(nearest.get(name)) or 'empty'}" for name in columns)
     some = len(failed) < len(goal.where.parts())
     which = f"fails {' and '.join(part.text for part in failed)}, with" if some else "has"
     return (
@@ -52,7 +52,7 @@ def as_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
 def as_pairs(row: Mapping[str, Any], space: Space) -> str:
     """The arguments that make `hwsw run` build this design of the space."""
     knobs = dict.fromkeys(knob for grid in space.grids for knob in grid)
-    values = {knob: row[knob] for knob in knobs if row[knob] is not None}
+    values = {knob: row[knob] for knob in knobs if row.get(knob) is not None}
     return shlex.join(
         f"{knob}={str(value).lower() if isinstance(value, bool) else value}"
         for knob, value in values.items()

@@ -123,6 +123,6 @@ class _Candidates:
             if len(self.rejected) < _MOST_REJECTED:
                 self.rejected[place] = point
             return None
-        traits = {name: point.knobs[name] for name in self._knobs}
+        traits = {name: point.knobs.get(name) for name in self._knobs}
         traits |= {f"steps of {name}": count for name, count in point.steps.items()}
         return Candidate(point.key, tuple(point.knobs[name] for name in FRONT_KEYS), traits)

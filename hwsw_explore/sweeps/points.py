@@ -12,13 +12,15 @@ from hwsw_explore.algebra.curve_file import curve_to_toml
 from hwsw_explore.algorithms.formula_set import FormulaSet
 from hwsw_explore.algorithms.formula_text import fingerprint
 from hwsw_explore.cost.target import Target
-from hwsw_explore.design.design import KNOBS, Design
+from hwsw_explore.design.design import KNOBS, PLUGIN_KNOBS, Design
 from hwsw_explore.design.resolve import Resolved, loaded, resolve
 from hwsw_explore.design.space import Grid, Space
-from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.errors import InfeasibleError, PluginError
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.ir.graph import Origin
+from hwsw_explore.knobs import Redoes
 from hwsw_explore.machine.assemble import machine_of
+from hwsw_explore.plugins.plugin import Plugin
 from hwsw_explore.sweeps.provenance import Needs, digest_of, needs_of
 
 #: The knobs that decide whether the files which a design names are accepted.
@@ -44,6 +46,7 @@ class Point:
 
     Points with one `key` give the same figures. `files` has the contents of its files, pickled.
     `steps` has the counts that some knobs decide, such as the cycles of a product for `digit`.
+    `knobs` has only the names of the `plugins`.
     """
 
     place: Place
@@ -53,6 +56,7 @@ class Point:
     conflict: str | None
     needs: Needs
     steps: Mapping[str, int]
+    plugins: Mapping[str, Plugin]
 
 
 class Points:
@@ -84,12 +88,14 @@ class Points:
         digest, files = self._pack(
             resolved.curve, resolved.formulas, resolved.profile, resolved.target
         )
-        knobs = {name: getattr(resolved.design, name) for name in KNOBS}
-        key = digest_of([digest, knobs | {"preset": None}])
+        knobs = dict(resolved.design)
+        plugins = {name: knobs[name] for name in PLUGIN_KNOBS if isinstance(knobs[name], Plugin)}
+        knobs |= {name: plugin.name for name, plugin in plugins.items()}
+        key = digest_of([digest, knobs | {"preset": None}, *(x.digest for x in plugins.values())])
         with_curve = knobs | {"curve": resolved.curve}
         steps = {name: count(with_curve) for name, count in _STEPS.items() if knobs[name]}
-        conflict = resolved.conflict or (_machine_conflict(knobs, resolved) if assemble else None)
-        return Point(place, key, knobs, files, conflict, needs_of(resolved), steps)
+        conflict = resolved.conflict or (_machine_conflict(resolved) if assemble else None)
+        return Point(place, key, knobs, files, conflict, needs_of(resolved), steps, plugins)
 
     def __iter__(self) -> Iterator[Point]:
         """Every point, ordered so that neighbours share a schedule or a unit's price."""
@@ -113,11 +119,13 @@ def in_sharing_order(points: Iterable[Point]) -> list[Point]:
     return sorted(points, key=lambda point: [str(point.knobs[name]) for name in names])
 
 
-def _machine_conflict(knobs: Mapping[str, Any], resolved: Resolved) -> str | None:
+def _machine_conflict(resolved: Resolved) -> str | None:
     try:
-        machine_of(knobs, resolved.curve.field, resolved.profile.bus)
+        machine_of(dict(resolved.design), resolved.curve.field, resolved.profile.bus)
     except InfeasibleError as error:
         return str(error)
+    except PluginError:
+        pass  # a worker reports it, as an error
     return None
 
 
@@ -145,4 +153,6 @@ def _origin_numbers(formulas: FormulaSet) -> list[int]:
 
 def _loop_depth(knob: str) -> tuple[int, int]:
     """A sort key for the nested loops: the knob whose change redoes most work is outermost."""
+    if knob not in KNOBS:  # a plug-in's parameter
+        return Redoes.UNIT, len(KNOBS)
     return KNOBS[knob].redoes, list(KNOBS).index(knob)

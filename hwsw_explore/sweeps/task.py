@@ -12,7 +12,13 @@ from typing import Any, NamedTuple
 
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import Resolved
-from hwsw_explore.errors import CheckError, DesignError, ExceptionalInputError, InfeasibleError
+from hwsw_explore.errors import (
+    CheckError,
+    DesignError,
+    ExceptionalInputError,
+    InfeasibleError,
+    PluginError,
+)
 from hwsw_explore.evaluation.evaluate import Options, evaluate_resolved
 from hwsw_explore.evaluation.result import ERROR, INFEASIBLE, Result
 from hwsw_explore.sweeps.points import Point
@@ -89,10 +95,12 @@ def evaluate_point(point: Point, context: RunContext, simulate: bool) -> PointRe
     """
     try:
         curve, formulas, profile, target = _unpack(point.files)
-        design = Design.model_construct(**point.knobs)
+        design = Design.model_construct(**{**point.knobs, **point.plugins})
         with _liberty_on_disk(context) as options:
             resolved = Resolved(design, curve, formulas, profile, target, point.conflict)
             row = evaluate_row(resolved, options, simulate)
+    except PluginError as error:
+        return transient_error(point, str(error))
     except DesignError as error:
         raise DesignError(str(error)) from None  # not every subclass survives pickling
     except (Exception, SystemExit) as error:

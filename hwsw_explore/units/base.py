@@ -9,6 +9,8 @@ from pyrtl import WireVector
 
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_field import PrimeField
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.ir.semantics import compute
 
@@ -93,7 +95,7 @@ class Unit(ABC):
     @property
     def representation(self) -> Field:
         """The field in the form in which its operands and results are held."""
-        return self.field
+        return Residues(self.field) if isinstance(self.field, PrimeField) else self.field
 
     @property
     @abstractmethod

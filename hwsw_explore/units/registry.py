@@ -1,8 +1,9 @@
 """The kinds of multiplier and inverter, by the names that the knobs give them."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,14 +15,16 @@ from hwsw_explore.knobs import (
     Derived,
     Hardware,
     Knobs,
-    OneOf,
+    NameOrPlugin,
     Redoes,
     Requirement,
     Switch,
     declare,
     declared,
 )
+from hwsw_explore.plugins.plugin import Plugin
 from hwsw_explore.units.base import Unit
+from hwsw_explore.units.plugged import PluggedUnit
 from hwsw_explore.units.prime.multiplier import ModularMultiplier
 from hwsw_explore.units.prime.solinas import has_special_form
 
@@ -60,9 +63,17 @@ HAS_INVERTERS = Requirement(
 )
 
 
-def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> Unit:
+def unit_class(kind: str | Plugin) -> type[Unit]:
+    """The class of a built-in kind, or of a user's."""
+    return kind.cls if isinstance(kind, Plugin) else _CLASSES[kind]  # type: ignore[no-any-return]
+
+
+def make_unit(kind: str | Plugin, field: Field, divides: bool = False, /, **knobs: Any) -> Unit:
     """A unit of this kind. It gets the knobs that it takes, and the others are ignored."""
-    if kind not in kinds_for(field):
+    inverts = kind.knob == "inverter_kind" if isinstance(kind, Plugin) else kind in INVERTER_KINDS
+    if not _suits(kind, field):
+        if isinstance(kind, Plugin):
+            raise InfeasibleError(f"{kind.knob}={kind} is not for {field.label}, by its field_type")
         if kind in INVERTER_KINDS:
             raise InfeasibleError(
                 "inverters and dividers are for GF(2^m), and in a prime field the multiplier"
@@ -76,10 +87,19 @@ def make_unit(kind: str, field: Field, divides: bool = False, **knobs: Any) -> U
     if divides and not takes(kind, "divides"):
         dividing = ", ".join(each for each in INVERTER_KINDS if takes(each, "divides"))
         raise InfeasibleError(
-            f"inverter_kind={kind!r} cannot divide. Accepted for dividers: {dividing}"
+            f"inverter_kind={str(kind)!r} cannot divide. Accepted for dividers: {dividing}"
         )
     offered = {"divides": divides, **knobs}
-    return _CLASSES[kind](field, **{name: offered[name] for name in offered if takes(kind, name)})
+    arguments = {name: offered[name] for name in _field_names(kind) if name in offered}
+    if isinstance(kind, Plugin):
+        duty = Kind.DIV if divides else Kind.INV if inverts else Kind.MUL
+        return PluggedUnit(field, kind, tuple(arguments.items()), (duty,))
+    return _CLASSES[kind](field, **arguments)
+
+
+def _suits(kind: str | Plugin, field: Field) -> bool:
+    with kind.running("field_type") if isinstance(kind, Plugin) else nullcontext():
+        return isinstance(field, unit_class(kind).field_type)
 
 
 def kinds_for(field: Field) -> list[str]:
@@ -91,14 +111,23 @@ def _multipliers_for(field: Field) -> list[str]:
     return [kind for kind in kinds_for(field) if kind in MULTIPLIER_KINDS]
 
 
-@cache
-def takes(kind: str, parameter: str) -> bool:
-    return any(each.name == parameter for each in fields(_CLASSES[kind]))
+def takes(kind: str | Plugin, parameter: str) -> bool:
+    return parameter in _field_names(kind)
 
 
-def adds(multiplier_kind: str) -> bool:
+@lru_cache(maxsize=256)
+def _field_names(kind: str | Plugin) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(unit_class(kind)) if each.init)
+
+
+def settings(kind: str | Plugin, knobs: Knobs) -> dict[str, Any]:
+    """The knobs that a kind of unit takes, and a plug-in's own parameters, with their values."""
+    return {name: knobs[name] for name in sorted(_field_names(kind)) if name not in _NOT_KNOBS}
+
+
+def adds(multiplier_kind: str | Plugin) -> bool:
     """Whether these multipliers do the additions too, so that a machine has no adder."""
-    operations = _CLASSES[multiplier_kind].operations
+    operations = unit_class(multiplier_kind).operations
     return isinstance(operations, tuple) and Kind.ADD in operations
 
 
@@ -110,7 +139,7 @@ def _usual_multiplier(knobs: Knobs) -> str:
 
 def _usually_lazy(knobs: Knobs) -> bool:
     """Whether lazy reduction is free: it adds no digit, and no host works on the values."""
-    unit, bits = _CLASSES[knobs["multiplier_kind"]], knobs["curve"].field.bits
+    unit, bits = unit_class(knobs["multiplier_kind"]), knobs["curve"].field.bits
     if not issubclass(unit, ModularMultiplier):
         return False
     needs = declared()["host_port"].requires
@@ -144,7 +173,7 @@ declare(
     "multiplier_kind",
     "Low or high digit first, without operand registers, full width, with an inverter (UMI);"
     " for any prime, or one of special form",
-    OneOf(MULTIPLIER_KINDS),
+    NameOrPlugin(MULTIPLIER_KINDS, base=Unit, supplied=_NOT_KNOBS),
     Derived(
         "lsd; for a prime solinas if it can, else montgomery",
         ("curve",),
@@ -173,7 +202,7 @@ declare(
 declare(
     "inverter_kind",
     "The inverters' and dividers' algorithm",
-    OneOf(INVERTER_KINDS),
+    NameOrPlugin(INVERTER_KINDS, base=Unit, supplied=_NOT_KNOBS),
     "left-shift",
     after="dividers",
     part=Hardware.UNITS,

@@ -110,6 +110,11 @@ def partial_products(value: WireVector, digit: WireVector, start: int = 0) -> li
     return [Term(gate(digit[i], value), i) for i in range(start, len(digit))]
 
 
+def product(a: WireVector, b: WireVector) -> WireVector:
+    """The product of two polynomials, not reduced."""
+    return sum_terms(partial_products(a, b))
+
+
 def reduce(field: BinaryField, value: WireVector) -> WireVector:
     """Reduce `value` modulo the field's polynomial, in m bits and at logarithmic depth."""
     m = field.m

@@ -9,6 +9,7 @@ from hwsw_explore.report.plots.page import Page, PageOptions
 from hwsw_explore.report.plots.pareto import draw_pareto
 from hwsw_explore.report.plots.selection import Columns, select
 from hwsw_explore.results.expression import column_named
+from hwsw_explore.results.parameters import parameter_columns
 
 #: Each kind, and the options that it takes.
 TABLE_KINDS = {
@@ -19,8 +20,9 @@ TABLE_KINDS = {
 }
 
 
-def usual_kind(x: str | None) -> str:
-    return "lines" if x is not None and column_named(str(x), KNOBS) else "pareto"
+def usual_kind(x: str | None, source: object) -> str:
+    knobs = [*KNOBS, *(parameter_columns(source) if isinstance(source, pd.DataFrame) else ())]
+    return "lines" if x is not None and column_named(str(x), knobs) else "pareto"
 
 
 def draw_table(
