@@ -202,7 +202,7 @@ class Knob:
 
     @property
     def choices(self) -> list[str]:
-        """All the built-in names that it accepts. There are none for a number, nor if a file will do."""
+        """The built-in names that it accepts. There are none for a number, nor for a file knob."""
         return list(self.values.names) if isinstance(self.values, OneOf) else []
 
     @property

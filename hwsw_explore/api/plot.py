@@ -116,7 +116,7 @@ def plot(
         "block": block,
     }
     if interactive:
-        rows = _pareto_rows(source, where, kind or usual_kind(x, source), options)
+        rows = _pareto_rows(source, where, kind, x, options)
         PLOTLY.require()
         from hwsw_explore.report.plots.interactive import html_page, pareto_figure
 
@@ -142,14 +142,14 @@ def plot(
 
 
 def _pareto_rows(
-    source: Table, where: str | None, kind: str, options: Mapping[str, object]
+    source: Table, where: str | None, kind: str | None, x: str | None, options: Mapping[str, object]
 ) -> pd.DataFrame:
     """The rows of an interactive plot, which only a table's Pareto plot can be."""
     if isinstance(source, Result):
         other = "a Result"
     elif is_reproduction(rows := chosen_rows(source, where)):
         other = "a reproduction"
-    elif (kind := _kind(kind, "a table", TABLE_KINDS, options)) != "pareto":
+    elif (kind := _kind(kind or usual_kind(x, rows), "a table", TABLE_KINDS, options)) != "pareto":
         other = f"kind={kind}"
     else:
         return rows

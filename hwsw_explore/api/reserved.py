@@ -21,7 +21,7 @@ _TAKEN = {
     "a part of a design or a result": (
         *(each.name for each in fields(Result)),
         *(name for name in dir(Design) if not name.startswith("_")),
-        *("row", ALTERNATIVES),
+        *("row", "divides", "dsp", ALTERNATIVES),
     ),
 }
 

@@ -1,7 +1,7 @@
 """Checking every unit of a coprocessor: each operation is tested, and then proved if it can be."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -9,34 +9,62 @@ from hwsw_explore.checks.anf import ProofLimitError
 from hwsw_explore.checks.bench import Arrival, UnitBench
 from hwsw_explore.checks.proof import prove, transition_logic
 from hwsw_explore.checks.report import CheckReport, Counterexample, OperationCheck, Verdict
-from hwsw_explore.checks.simulation import simulate, vectors_for
+from hwsw_explore.checks.simulation import Vector, simulate, vectors_for
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.errors import CheckError
 from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.machine.template import Part
+from hwsw_explore.units.plugged import plugin_of
+
+Arrivals = Mapping[Operation, Sequence[Arrival]]
+_REPLAYED_AT_ONCE = 256
 
 
 def check_units(design: Coprocessor) -> CheckReport:
     """Check each unit as `design` builds and drives it. Equal units are checked once."""
-    machine = design.machine
     known: dict[object, list[OperationCheck]] = {}
     checks = []
+    for name, bench, arrivals in _benches(design):
+        key = (bench, tuple(arrivals.items()))
+        if key not in known:
+            known[key] = check_unit(name, bench, arrivals)
+        checks += [replace(check, unit=name) for check in known[key]]
+    return CheckReport(tuple(checks))
+
+
+def plugin_fault(design: Coprocessor, run: Iterable[Vector]) -> str | None:
+    """Operands that one of the user's units gets wrong, after a `run` of the design has failed.
+
+    Those of `hwsw check` come first, since a fault is easier to see in an edge value.
+    """
+    own = [(plugin, *each) for each in _benches(design) if (plugin := plugin_of(each[1].unit))]
+    for plugin, name, bench, arrivals in own:
+        for check in check_unit(name, bench, arrivals):
+            if check.counterexample:
+                return f"{plugin} fails at {check.operation}: {check.counterexample}"
+    vectors = list(dict.fromkeys(run)) if own else []
+    for plugin, _, bench, arrivals in own:
+        its = [vector for vector in vectors if vector.kind in bench.kinds]
+        for first in range(0, len(its), _REPLAYED_AT_ONCE):
+            some = its[first : first + _REPLAYED_AT_ONCE]
+            for kind, example in simulate(bench, some, random.Random(0), arrivals).items():
+                return f"{plugin} fails at {kind}: {example}"
+    return None
+
+
+def _benches(design: Coprocessor) -> Iterator[tuple[str, UnitBench, Arrivals]]:
+    """Each unit's name, its bench, and the times at which the design brings its operands."""
+    machine = design.machine
     for wiring in design.datapath.units:
         bench = UnitBench(machine.unit(wiring.pool), machine.latching(wiring.pool), wiring.kinds)
         arrivals = {
             kind: tuple(sorted({_arrival(part) for part in wiring.parts if part.kind == kind}))
             for kind in wiring.kinds
         }
-        key = (wiring.pool, tuple(arrivals.items()))
-        if key not in known:
-            known[key] = check_unit(wiring.name, bench, arrivals)
-        checks += [replace(check, unit=wiring.name) for check in known[key]]
-    return CheckReport(tuple(checks))
+        yield wiring.name, bench, arrivals
 
 
-def check_unit(
-    name: str, bench: UnitBench, arrivals: Mapping[Operation, Sequence[Arrival]]
-) -> list[OperationCheck]:
+def check_unit(name: str, bench: UnitBench, arrivals: Arrivals) -> list[OperationCheck]:
     """The verdict on each of a unit's operations. A proof covers every one of its `arrivals`."""
     rng = random.Random(0)
     vectors = {kind: vectors_for(bench.unit.representation, kind, rng) for kind in bench.kinds}

@@ -4,6 +4,8 @@ from contextlib import nullcontext
 from typing import Any
 
 from hwsw_explore.algebra.curve import Element
+from hwsw_explore.checks.replay import vectors_of_run
+from hwsw_explore.checks.units import plugin_fault
 from hwsw_explore.errors import CheckError, ExceptionalInputError
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.evaluation.inputs import (
@@ -12,7 +14,7 @@ from hwsw_explore.evaluation.inputs import (
     interpret,
     interpreted_outputs,
 )
-from hwsw_explore.host.driver import RunOutcome, drive
+from hwsw_explore.host.driver import Multiplication, RunOutcome, drive
 from hwsw_explore.host.timeline import Timeline
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.base import Simulator
@@ -70,8 +72,18 @@ def verify(
         if not firmware and outcome.cycles != expected.total:
             raise CheckError(f"the simulation took {outcome.cycles} cycles, not {expected.total}")
     except CheckError as error:
-        return found | {"verified": False, "reason": str(error)}
+        cause = _cause(built, job)
+        return found | {"verified": False, "reason": f"{error}. {cause}" if cause else str(error)}
     return found | {"verified": True}
+
+
+def _cause(built: Build, job: Multiplication) -> str | None:
+    """What a user's own class does wrong, if that explains a failed run."""
+    if built.coprocessor is None:
+        return None
+    field, program = built.coprocessor.machine.field, built.system.schedule.program
+    run = vectors_of_run(field, program, job.digits, job.point, job.constants)
+    return plugin_fault(built.coprocessor, run)
 
 
 def _expected_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:

@@ -10,7 +10,8 @@ def combined(base: Row, first: Row, second: Row, *, hopeful: bool = False) -> Ro
     """The row that is to be expected, or the one that may be hoped for."""
     row = {}
     for name, old in base.items():
-        a, b = first.get(name), second.get(name)
+        # A move to another kind of unit takes a plug-in's parameters away.
+        a, b = first.get(name, old), second.get(name, old)
         if a == old or b == old or not all(isinstance(each, int | float) for each in (old, a, b)):
             row[name] = b if a == old else a
         elif not old:

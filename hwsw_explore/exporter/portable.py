@@ -68,7 +68,7 @@ def make_portable(resolved: Resolved) -> PortableDesign:
 
 
 def _copied_plugin(plugin: Plugin, copies: dict[str, str]) -> Plugin:
-    """Add a plug-in's files to `copies`, and load it from those. The first is named after its knob."""
+    """Add a plug-in's files to `copies`, the first under its knob's name, and load those."""
     code = plugin.code
     files = code.files if isinstance(code, SourceCode) else [("", as_file(plugin.cls, code.lines))]
     own = {}

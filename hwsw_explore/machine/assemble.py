@@ -6,6 +6,7 @@ from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.errors import InfeasibleError
 from hwsw_explore.files.spelling import spell
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.knobs import Count, Hardware, Knobs, OneOf, Redoes, Requirement, Switch, declare
 from hwsw_explore.machine.machine import Bus, Machine, assign_pools
 from hwsw_explore.machine.timing import Timing, timing_of
@@ -14,6 +15,7 @@ from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
 from hwsw_explore.units.iterative import cycles_for
 from hwsw_explore.units.multiplier import by_field
+from hwsw_explore.units.plugged import plugin_of
 from hwsw_explore.units.prime.adder import ModularAdder
 from hwsw_explore.units.prime.products import DspBits
 from hwsw_explore.units.registry import adds, make_unit, takes
@@ -109,6 +111,12 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) 
         )
     if multiplier.streams_operands or multiplier.spares.registers:
         _check_register_file(knobs)
+    if plugin_of(multiplier) and Kind.MAC not in multiplier.operations:
+        for name in filter(knobs.get, ("mac", "chain")):
+            raise InfeasibleError(
+                f"{name}=true needs Kind.MAC among the operations of {knobs['multiplier_kind']}."
+                f" {name}=false works"
+            )
     if knobs["lazy"]:
         _check_lazy(knobs)
     if knobs["chain"]:
@@ -137,7 +145,7 @@ def software_radix_bits(field: Field) -> int:
 
 def _adder(field: Field, knobs: Knobs) -> Unit:
     if isinstance(field, PrimeField):
-        return ModularAdder(field, knobs["lazy"], knobs["adder_stages"] or 1)
+        return ModularAdder(field, bool(knobs["lazy"]), knobs["adder_stages"] or 1)
     assert isinstance(field, BinaryField)
     return Adder(field)
 

@@ -27,7 +27,7 @@ def blaming(paths: Collection[str], otherwise: Callable[[], str]) -> Iterator[No
             if code.co_filename in paths and not is_generated(code.co_qualname)
         ]
         if isinstance(error, SyntaxError) and error.filename in paths and error.lineno:
-            places.append((error.filename, error.lineno))
+            places.append((str(error.filename), error.lineno))
         place = "{}, line {}".format(*places[-1]) if places else otherwise()
         # In Python, the cause keeps the whole traceback for a debugger.
         raise PluginError(f"{place}: {described(error)}") from error

@@ -35,7 +35,7 @@ def parameter(default: _Value, values: Iterable[_Value]) -> _Value:
         4
     """
     listed: Any = values if isinstance(values, range) else tuple(values)
-    ends = (*listed[:1], *listed[-1:]) if isinstance(listed, range) else listed
+    ends: Any = (*listed[:1], *listed[-1:]) if isinstance(listed, range) else listed
     numbers = all(type(each) is int for each in (default, *ends))
     if not numbers and not all(isinstance(x, str) and _WORD.fullmatch(x) for x in (default, *ends)):
         raise ValueError("a parameter's values are whole numbers, or words such as 'fast'")

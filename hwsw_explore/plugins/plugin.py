@@ -53,7 +53,7 @@ class Plugin:
     @cached_property
     def parameters(self) -> Mapping[str, Knob]:
         """The class's fields that are neither knobs nor given by the package, as knobs."""
-        found = {}
+        found: dict[str, Knob] = {}
         for each in filter(self._is_own, fields(self.cls)):
             name, knob = each.name, match_name(each.name, declared())
             if name == knob and each.default is not MISSING:
@@ -63,9 +63,7 @@ class Plugin:
             elif knob or (knob := match_name(name, found)):
                 problem = f"cannot be told from the knob {knob}. Rename it"
             elif not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
-                problem = (
-                    "cannot be a knob's name, which is an ASCII word that starts with a letter"
-                )
+                problem = "cannot be a knob's name, which starts with a letter and is ASCII"
             elif parameter := as_knob(each, self.name):
                 found[name] = parameter
                 continue

@@ -105,7 +105,7 @@ def merge(tables: Sequence[pd.DataFrame], objectives: Sequence[Expression] | Non
     winner. Without `objectives`, one table keeps its own front, and several get the usual one.
     """
     parts = [_without_repeats(with_types(table)) for table in tables]
-    rows = pd.concat(parts, ignore_index=True)
+    rows = with_types(pd.concat(parts, ignore_index=True))
     source = pd.Series(np.repeat(range(len(parts)), [len(part) for part in parts]))
     # A user's file may have been edited between two runs, which only the figures can show.
     telling = {name: rows[name].where(_names_a_file(rows)) for name in ("cycles", "area")}

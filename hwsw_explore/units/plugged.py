@@ -16,6 +16,7 @@ from hwsw_explore.ir.graph import Kind, Operation
 from hwsw_explore.netlist.order import read_netlist
 from hwsw_explore.plugins.plugin import Plugin
 from hwsw_explore.units.base import Controls, Latching, SparePort, Spares, Unit
+from hwsw_explore.units.chained import ChainedMultiplier
 
 _MOST_CYCLES = 1_000_000
 
@@ -60,10 +61,13 @@ class PluggedUnit(Unit):
     def representation(self) -> Field:
         def fits(held: object) -> bool:
             if isinstance(self.field, PrimeField):
-                return isinstance(held, Residues) and held.field == self.field
+                lazy = bool(dict(self.arguments).get("lazy"))  # as the adder's values are
+                return isinstance(held, Residues) and (held.field, held.lazy) == (self.field, lazy)
             return held == self.field
 
-        held: Field = self._ask("representation", "the field, or hx.Residues of a prime one", fits)
+        held: Field = self._ask(
+            "representation", "the field, or its hx.Residues, lazy as the knob", fits
+        )
         return held
 
     @property
@@ -157,3 +161,9 @@ def _is_whole(number: object) -> bool:
 
 def _said(answer: object) -> str:
     return f"one of {answer.bitwidth} bits" if isinstance(answer, WireVector) else brief(answer)
+
+
+def plugin_of(unit: Unit) -> Plugin | None:
+    """The user's class behind a machine's unit, if there is one."""
+    plain = unit.inner if isinstance(unit, ChainedMultiplier) else unit
+    return plain.plugin if isinstance(plain, PluggedUnit) else None

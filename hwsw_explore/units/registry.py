@@ -65,10 +65,10 @@ HAS_INVERTERS = Requirement(
 
 def unit_class(kind: str | Plugin) -> type[Unit]:
     """The class of a built-in kind, or of a user's."""
-    return kind.cls if isinstance(kind, Plugin) else _CLASSES[kind]  # type: ignore[no-any-return]
+    return kind.cls if isinstance(kind, Plugin) else _CLASSES[kind]
 
 
-def make_unit(kind: str | Plugin, field: Field, divides: bool = False, /, **knobs: Any) -> Unit:
+def make_unit(kind: str | Plugin, field: Field, /, divides: bool = False, **knobs: Any) -> Unit:
     """A unit of this kind. It gets the knobs that it takes, and the others are ignored."""
     inverts = kind.knob == "inverter_kind" if isinstance(kind, Plugin) else kind in INVERTER_KINDS
     if not _suits(kind, field):

@@ -20,8 +20,8 @@ TABLE_KINDS = {
 }
 
 
-def usual_kind(x: str | None, source: object) -> str:
-    knobs = [*KNOBS, *(parameter_columns(source) if isinstance(source, pd.DataFrame) else ())]
+def usual_kind(x: str | None, rows: pd.DataFrame) -> str:
+    knobs = [*KNOBS, *parameter_columns(rows)]
     return "lines" if x is not None and column_named(str(x), knobs) else "pareto"
 
 
