@@ -7,9 +7,10 @@ from dataclasses import replace
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.checks.simulation import Vector
 from hwsw_explore.errors import ExceptionalInputError
+from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.ir.interpreter import run_block
-from hwsw_explore.ir.program import Digit, Program
+from hwsw_explore.ir.program import Program
 
 
 def vectors_of_run(
@@ -22,14 +23,14 @@ def vectors_of_run(
     """Each operation of a lowered program, with the operands that it should get."""
     state = dict(zip(program.inputs, inputs, strict=True))
     with suppress(ExceptionalInputError):
-        for block, select in program.trace(digits):
+        for block, digit in program.trace(digits):
             taps = (
                 (f"{number} {position}", operand)
                 for number, op in enumerate(block.ops)
                 for position, operand in enumerate(op.operands)
             )
             tapped = replace(block, outputs=(*block.outputs, *taps))
-            state |= run_block(field, tapped, state, constants, select)
+            state |= run_block(field, tapped, state, constants, digit.select, digit.entry)
             for number, op in enumerate(block.ops):
                 operands = tuple(state[f"{number} {n}"] for n in range(len(op.operands)))
                 if operands[0] or op.kind not in (Kind.INV, Kind.DIV):
