@@ -154,6 +154,12 @@ class HostProgram:
         loop = ((body[name], times) for name, times in block_runs(self.flow, digits).items())
         return [(self.prologue, 1), *loop, (self.epilogue, 1)]
 
+    def actions(self) -> Iterator[Action]:
+        """Every action that it may take."""
+        for block in (self.setup, self.prologue, *dict(self.body).values(), self.epilogue):
+            for select in (0, 1):
+                yield from actions(block, select)
+
     def __str__(self) -> str:
         parts = [
             ("setup", self.setup),

@@ -1,12 +1,13 @@
 """The schedule, the microcode and the host's steps, as text to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.evaluation.build import Build
+from hwsw_explore.ir.flow import Call, DigitLoop, Flow, NextDigit, Repeat, closing_digits, routines
 
 LISTING = "listing.txt"
 _GUARDS = {
@@ -42,19 +43,43 @@ def setup_lines(host: HostProgram) -> list[str]:
 def multiplication_lines(system: System) -> list[str]:
     """The host's steps for one scalar multiplication, as pseudocode."""
     host, lines = system.host, []
+    if host.flow and system.scalars.recoder:
+        lines.append("recode the scalar into digits")
     if host.flow and system.scalars.fixed_length:
         lines.append("if the scalar is 0, the result is the identity whatever guard fires: go on")
     elif host.flow:
         lines.append("if there are no digits, the result is the identity: stop")
-    lines += [f"{', '.join(map(_cell, host.inputs))} = the point", *_lines(host.prologue, 0)]
-    if host.flow:
-        lines.append("for each digit but the last, with its select bit:")
-        lines += [f"  row {row}: {', '.join(blocks)}" for row, blocks in enumerate(host.flow)]
-        lines.append("take the select bit of the last digit")
+    lines += [f"{', '.join(map(_cell, host.inputs))} = the point"] * bool(host.inputs)
+    lines += [*_lines(host.prologue, 0), *_flow_lines(host.flow)]
     lines += [*_lines(host.epilogue, 0), f"the result = {', '.join(map(_cell, host.outputs))}"]
+    for routine in routines(host.flow):
+        lines += ["", f"routine {routine.name}:", *_indented(_flow_lines(routine.body))]
     for name, block in host.body:
         lines += ["", f"{name}:", *_lines(block, 1)]
     return lines
+
+
+def _flow_lines(flow: Flow) -> Iterator[str]:
+    for node in flow:
+        match node:
+            case Repeat(count, body):
+                yield from (f"{count} times:", *_indented(_flow_lines(body)))
+            case Call(name):
+                yield f"call {name}"
+            case NextDigit():
+                yield "take the next digit"
+            case DigitLoop(rows):
+                closing = closing_digits(flow)
+                yield f"for each further digit but the last{f' {closing}' * (closing > 1)}:"
+                for number, row in enumerate(rows):
+                    yield from _indented([f"row {number}:", *_indented(_flow_lines(row))])
+                yield "take the next digit"
+            case _:
+                yield node
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
 
 
 def _lines(block: Steps, depth: int) -> Iterator[str]:
@@ -84,6 +109,10 @@ def _in_words(action: Action) -> str:
             return f"wait for done{f' (cycle {cycles})' if cycles else ''}"
         case steps.Compute(routine, target, operands):
             return f"{_cell(target)} = {routine} {', '.join(map(_cell, operands))}"
+        case steps.Fetch(target, first):
+            return f"{_cell(target)} = host[{first} + the digit's entry]"
+        case steps.SendEntry():
+            return f"write the digit's entry to {names.TABLE_ENTRY}"
         case steps.Guard(cell, bit):
             return f"if {_cell(cell)} {_GUARDS.get(bit, 'is zero, this is an exceptional case')}"
         case steps.Conclude(cells):

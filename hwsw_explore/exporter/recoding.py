@@ -26,10 +26,13 @@ def digit_section(built: Build) -> Iterator[str]:
             zero,
         )
         return
+    entries = built.system.schedule.program.entries
+    entry = f", one of the table's {entries} entries," * (entries > 1)
+    fields = Digit._fields[: 2 + (entries > 1)]
     yield "## Digits"
     yield paragraph(
         f"""The host recodes a scalar of up to {design.scalar_bits} bits for the method
-        `{design.method}`. A digit has a row and a select bit.""",
+        `{design.method}`. A digit has a row{entry} and a select bit.""",
         "The C library does this for you." * bool(built.system.scalars.recoder),
         built.method.recoding,
         zero if design.fixed_length else "The scalar 0 has no digits, and gives the identity.",
@@ -41,13 +44,13 @@ def digit_section(built: Build) -> Iterator[str]:
         digits = built.method.recode(scalar)
         contents = form.contents(scalar, digits) if form else {}
         written = (f"{value:#x}" if name == DIGITS else value for name, value in contents.items())
-        rows.append((f"{scalar:#x}", _in_order(digits), *written))
+        rows.append((f"{scalar:#x}", _in_order(digits, len(fields)), *written))
     packed = (f"`{window.name}`" for window in form.windows()) if form else ()
-    yield markup_table(("Scalar", "Digits in order, as (row, select)", *packed), rows)
+    yield markup_table(("Scalar", f"Digits in order, as ({', '.join(fields)})", *packed), rows)
 
 
-def _in_order(digits: Sequence[Digit]) -> str:
-    runs = ((f"({row}, {select})", len(list(run))) for (row, select), run in groupby(digits))
+def _in_order(digits: Sequence[Digit], fields: int) -> str:
+    runs = ((str(digit[:fields]), len(list(run))) for digit, run in groupby(digits))
     return " ".join(
         f"{count} times {pair}," if count > _LONGEST_RUN else " ".join([pair] * count)
         for pair, count in runs
@@ -56,6 +59,7 @@ def _in_order(digits: Sequence[Digit]) -> str:
 
 def _packing(form: DigitFormat) -> str:
     parts = ["row"] * bool(form.row_bits) + [f"select * {1 << form.row_bits}"] * form.selects
+    parts += [f"entry * {1 << form.row_bits + form.selects}"] * bool(form.entry_bits)
     most = form.scalars.max_digits
     return paragraph(
         f"""In the window `{DIGITS}`, a digit is the {form.bits}-bit number

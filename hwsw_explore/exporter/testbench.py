@@ -1,6 +1,8 @@
 """A self-checking testbench: the host's program as Verilog tasks that go through the bus."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from textwrap import indent, wrap
 
 from hwsw_explore.algebra.binary_field import BinaryField
@@ -20,6 +22,7 @@ from hwsw_explore.exporter.testbench_tasks import (
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware.text import identifiers
+from hwsw_explore.ir.flow import Call, DigitLoop, Flow, NextDigit, Repeat, closing_digits, routines
 from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.interrupt import IRQ
@@ -55,8 +58,10 @@ class _TestbenchWriter:
         self.profile = built.resolved.profile
         self.parts_of_a_cycle = self.profile.crossing.period.denominator
         self.digits = built.method.recode(example.scalar)
-        row_bits = max(1, (len(self.host.flow) - 1).bit_length())
-        self.format = self.hardware.digits or DigitFormat(row_bits, True, built.system.scalars)
+        self.format = self.hardware.digits or replace(
+            DigitFormat.of(built.system.schedule.program, built.system.scalars), selects=True
+        )
+        self.routines = _identifiers("routine_", (each.name for each in routines(self.host.flow)))
         self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
         self.blocks = _identifiers("run_", dict(self.host.body))
 
@@ -79,12 +84,16 @@ class _TestbenchWriter:
             yield COPY_ROUTINE
         yield (
             f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
-            "reg [WIDEST-1:0] got;\nreg [63:0] status = 0, counted;\ninteger place;"
+            "reg [WIDEST-1:0] got;\nreg [63:0] status = 0, counted;"
         )
+        if self.host.flow:
+            yield self._digit_task()
         yield self._task("setup", self.host.setup)
         yield self._task("start", self.host.prologue)
         yield from (self._task(self.blocks[name], block) for name, block in self.host.body)
         yield self._task("finish", self.host.epilogue)
+        for routine in routines(self.host.flow):
+            yield _task(self.routines[routine.name], self._flow(routine.body))
         yield "\n".join(_under("initial begin", self._main()))
 
     def _example(self) -> Iterator[str]:
@@ -130,13 +139,14 @@ class _TestbenchWriter:
         yield from ("tick(0);", "rst = 0;", "tick(0);")
         for cell, value in constant_cells(host, self.built.constants):
             yield f"host[{cell}] = {_number(value, self.field.bits)};"
-        yield from ("setup(0);", "", "clocked = 0;", "unclocked = 0;")
-        yield from self._spend(self.profile.entry_cycles(self.built.system))
+        yield from ("setup;", "", "clocked = 0;", "unclocked = 0;")
+        yield from self._spend(self.profile.entry_cycles(self.built.system, self.digits))
         yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
         if host.flow:
-            yield from _under("if (DIGIT_COUNT > 0) begin", self._scalar_loop())
+            run = ["start;", *self._flow(host.flow), "finish;"]
+            yield from _under("if (DIGIT_COUNT > 0) begin", run)
         else:
-            yield from ("start(0);", "finish(0);")
+            yield from ("start;", "finish;")
         yield ""
         yield from self._checks()
         yield "counted = clocked + cycles_of(unclocked);"
@@ -156,26 +166,37 @@ class _TestbenchWriter:
         for n, cell in enumerate(host.outputs if outputs or not host.flow else ()):
             yield f'check("coordinate {n}", host[{cell}], {f"RESULT{n}" if outputs else 0});'
 
-    def _scalar_loop(self) -> Iterator[str]:
-        select = "DIGITS[(place+1)*DIGIT_BITS-1]"
-        rows = (
-            f"{row}: begin {' '.join(f'{self.blocks[name]}({select});' for name in blocks)} end"
-            for row, blocks in enumerate(self.host.flow)
-        )
-        row = "DIGITS[place*DIGIT_BITS +: DIGIT_BITS-1]"
-        body = _under(f"case ({row})", [*rows, "default: ;"], "endcase")
-        body += self._spend(self.profile.digit_cycles(self.built.system))
-        yield "start(0);"
-        yield "// A digit is a row of this table, with a select bit above it."
-        yield from _under("for (place = 0; place < DIGIT_COUNT - 1; place = place + 1) begin", body)
-        yield f"finish({select});"
+    def _digit_task(self) -> str:
+        fields = ["entry"] * bool(self.format.entry_bits) + ["select"]
+        fields += ["row"] * bool(self.format.row_bits)
+        sizes = {"row": self.format.row_bits, "entry": self.format.entry_bits}
+        take = f"{{{', '.join(fields)}}} = DIGITS[place*DIGIT_BITS +: DIGIT_BITS];"
+        lines = ["// The digit that was taken last.", "integer place = 0;", "reg select = 0;"]
+        lines += [f"reg [{max(bits, 1) - 1}:0] {name} = 0;" for name, bits in sizes.items()]
+        return "\n".join([*lines, _task("next_digit", [take, "place = place + 1;"])])
+
+    def _flow(self, flow: Flow) -> Iterator[str]:
+        for node in flow:
+            own = self._spend(self.profile.node_cycles(node))
+            each_digit = ["next_digit;", *self._spend(self.profile.digit_cycles(self.built.system))]
+            match node:
+                case Repeat(count, body):
+                    yield from (*own, *_under(f"repeat ({count}) begin", self._flow(body)))
+                case Call(name):
+                    yield from (*own, f"{self.routines[name]};")
+                case NextDigit():
+                    yield from each_digit
+                case DigitLoop(rows):
+                    cases = (_under(f"{n}: begin", self._flow(row)) for n, row in enumerate(rows))
+                    choice = _under("case (row)", [*chain(*cases), "default: ;"], "endcase")
+                    head = f"while (place < DIGIT_COUNT - {closing_digits(flow)}) begin"
+                    yield from (*_under(head, [*each_digit, *choice]), "next_digit;")
+                case _:
+                    yield f"{self.blocks[node]};"
 
     def _task(self, name: str, block: Steps) -> str:
-        body = [
-            *self._spend(self.profile.control_cycles(block, self.built.system)),
-            *self._steps(block),
-        ]
-        return "\n".join(_under(f"task {name}(input select);", _under("begin", body), "endtask"))
+        own = self._spend(self.profile.control_cycles(block, self.built.system))
+        return _task(name, [*own, *self._steps(block)])
 
     def _steps(self, block: Steps) -> Iterator[str]:
         for step in block:
@@ -203,6 +224,10 @@ class _TestbenchWriter:
                 return f"await_done({_count(scheduled)});"
             case steps.Compute(routine, target, operands):
                 return f"host[{target}] = {routine}({', '.join(f'host[{n}]' for n in operands)});"
+            case steps.Fetch(target, first):
+                return f"host[{target}] = host[{first} + entry];"
+            case steps.SendEntry():
+                return f"write({windows[names.TABLE_ENTRY]}, entry);"
             case steps.Guard(cell, bit):
                 comparison = "!=" if bit == names.INVALID_BIT else "=="
                 return f"if (host[{cell}] {comparison} 0) status[{bit}] = 1;"
@@ -217,6 +242,10 @@ class _TestbenchWriter:
 def _identifiers(prefix: str, texts: Iterable[str]) -> dict[str, str]:
     """A distinct Verilog name for each text, which may be a user's name for a coordinate."""
     return {text: prefix + name for text, name in identifiers(texts).items()}
+
+
+def _task(name: str, body: Iterable[str]) -> str:
+    return "\n".join(_under(f"task {name};", _under("begin", body), "endtask"))
 
 
 def _under(head: str, body: Iterable[str], tail: str = "end") -> list[str]:

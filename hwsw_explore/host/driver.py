@@ -12,6 +12,7 @@ from hwsw_explore.compile.host_program import Action, HostProgram, Steps, action
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile
+from hwsw_explore.host.timeline import flow_cycles
 from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import INVALID, Literal
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -98,13 +99,12 @@ class _HostInterpreter:
         self._run_block(host.setup, 0)
 
         begun = self._now()
-        self._spend(self.profile.entry_cycles(self.system))
+        self._spend(self.profile.entry_cycles(self.system, digits))
         for cell, value in zip(host.inputs, self.job.point, strict=True):
             self.cells[cell] = value
         for block, self.digit in host.trace(digits):
             self._run_block(block, self.digit.select)
-        if host.flow:
-            self._spend(max(len(digits) - 1, 0) * self.profile.digit_cycles(self.system))
+        self._spend(flow_cycles(self.system, self.profile, digits))
 
         identity, causes = read_status(host, self._verdict())
         return RunOutcome(

@@ -1,6 +1,6 @@
 """Host profiles: the cycles that a processor spends on each step of its program."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, Step, Steps
@@ -22,6 +23,8 @@ from hwsw_explore.host.profile_file import (
     PRIME_DEFAULTS,
     read_profile,
 )
+from hwsw_explore.host.recoding import division_words, places
+from hwsw_explore.ir.flow import Call, Digit, Node, Repeat
 from hwsw_explore.machine.assemble import software_radix_bits
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -98,6 +101,17 @@ class CycleModels:
     withhold: CycleModel = _FREE
     host_loop: CycleModel = _FREE
     core_loop: CycleModel = _FREE
+    fetch: CycleModel = _FREE
+    fetch_constant: CycleModel = _FREE
+    entry: CycleModel = _FREE
+    call: CycleModel = _FREE
+    round: CycleModel = _FREE
+    unpack: CycleModel = _FREE
+    recode: CycleModel = _FREE
+    tap: CycleModel = _FREE
+    rewrite: CycleModel = _FREE
+    tau_rewrite: CycleModel = _FREE
+    divide: CycleModel = _FREE
 
 
 _ALL_FREE = CycleModels()
@@ -108,8 +122,7 @@ _COST_OF = {
     steps.Receive: "receive",
     steps.ReadStatus: "receive",
     steps.Command: "command",
-    steps.SendEntry: "command",
-    steps.Fetch: "copy",
+    steps.SendEntry: "entry",
 }
 
 
@@ -178,7 +191,7 @@ class Profile:
         if isinstance(action, steps.Conclude):
             each = self.costs.withhold.at(sizes(field, self.word_bits))
             return (self.costs.verdict.at() + len(action.cells) * each) * period
-        cost = self._cost(action, field)
+        cost = self._cost(action, system, field)
         if not (windows := windows_of(action)):
             return cost.at(sizes(field, self.word_bits)) * period
         assert system.coprocessor is not None
@@ -190,9 +203,11 @@ class Profile:
         own = sum(cost.at(sizes(field, self.word_bits, chunks)) for chunks in lengths)
         return (own + sum(lengths) * transfer) * period - sum(lengths) * bus.cycles
 
-    def _cost(self, action: Action, field: Field) -> CycleModel:
+    def _cost(self, action: Action, system: System, field: Field) -> CycleModel:
         if isinstance(action, steps.Compute):
             name = routine_cost(action.routine, field)
+        elif isinstance(action, steps.Fetch):
+            name = "fetch" if action.first < system.schedule.registers else "fetch_constant"
         else:
             name = _COST_OF[type(action)]
         cost: CycleModel | None = getattr(self.costs, name)
@@ -204,10 +219,36 @@ class Profile:
             )
         return cost
 
-    def entry_cycles(self, system: System) -> Cycles:
-        """The cycles that a multiplication takes once: its call, its set-up and its return."""
-        cost = self.costs.host_loop if system.host.flow else self.costs.core_loop
-        return cost.at() * self.crossing.period
+    def entry_cycles(self, system: System, digits: Sequence[Digit]) -> Cycles:
+        """The cycles that a multiplication takes once: its call, any recoding, and its return."""
+        if not system.host.flow:
+            return self.costs.core_loop.at() * self.crossing.period
+        recoder = system.scalars.recoder
+        recoding = self.recoding_cycles(recoder, len(digits)) if recoder else 0
+        return (self.costs.host_loop.at() + recoding) * self.crossing.period
+
+    def recoding_cycles(self, recoder: Recoder, digits: int) -> int:
+        """The host's own cycles to recode a scalar that has so many digits."""
+        costs, rewriter = self.costs, recoder.rewriter
+        # Reading upwards, it stops at the leading one, but first passes over the zeros above that.
+        steps = recoder.steps if recoder.stride > 0 else digits
+        work = [(costs.recode, steps), (costs.tap, steps * recoder.input_bits)]
+        if rewriter and rewriter.degree:
+            work.append((costs.tau_rewrite, rewriter.length))
+            divisions = division_words(rewriter, self.word_bits).items()
+            dividing = sum(n * costs.divide.at((1, words)) for words, n in divisions)
+        else:
+            work.append((costs.unpack, len(places(recoder)) + recoder.steps - steps))
+            work.append((costs.rewrite, rewriter.length if rewriter else 0))
+            dividing = 0
+        return dividing + sum(cost.at([count]) for cost, count in work)
+
+    def node_cycles(self, node: Node) -> Cycles:
+        """The cycles of a counted loop or a call in the flow, those of its body aside."""
+        own = self.costs.call.at() if isinstance(node, Call) else 0
+        if isinstance(node, Repeat):
+            own = self.costs.round.at([node.count])
+        return own * self.crossing.period
 
     def digit_cycles(self, system: System) -> Cycles:
         """The cycles of one round of the scalar loop, its blocks aside."""

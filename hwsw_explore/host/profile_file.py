@@ -26,16 +26,31 @@ _PRIME_RATES = ("fixed", "per_word", "per_word_squared", "several_words")
 _MONTGOMERY_RATES = (*_PRIME_RATES, "per_round", "per_word_and_round")
 _TRANSFER_RATES = ("fixed", "per_bus_word", "several_words")
 _CONTROL_COSTS = ("digit", "branch", "block", "select", "choice", "repeat", "verdict")
+#: The costs of recoding, each with its default in additions of one word.
+_RECODING_SHARES = {"unpack": 0.5, "recode": 1, "tap": 0.25, "rewrite": 1, "tau_rewrite": 1}
 #: The rates that each cost may have.
 RATES = {
     **dict.fromkeys(("mul", "sqr", "add", "copy", "guard", "withhold"), _ROUTINE_RATES),
+    **dict.fromkeys(("fetch", "fetch_constant"), _ROUTINE_RATES),
     **dict.fromkeys(("prime_mul", "prime_sqr"), _MONTGOMERY_RATES),
     **dict.fromkeys(("prime_add", "prime_sub", "prime_reduce"), _PRIME_RATES),
-    **dict.fromkeys(("send", "receive", "command"), _TRANSFER_RATES),
-    **dict.fromkeys((*_CONTROL_COSTS, "host_loop", "core_loop"), ("fixed",)),
+    **dict.fromkeys(("send", "receive", "command", "entry"), _TRANSFER_RATES),
+    **dict.fromkeys((*_CONTROL_COSTS, "host_loop", "core_loop", "call", "round"), ("fixed",)),
+    **dict.fromkeys(_RECODING_SHARES, ("fixed",)),
+    "divide": ("fixed", "per_word"),
 }
 #: The cost that stands in for a prime field's routine that a file leaves out.
 PRIME_DEFAULTS = {"prime_sqr": "prime_mul", "prime_sub": "prime_add", "prime_reduce": "prime_add"}
+#: The same for other costs. If that one is left out too, it is `digit`.
+_STAND_INS = {
+    "withhold": "copy",
+    "choice": "select",
+    "fetch": "copy",
+    "fetch_constant": "copy",
+    "entry": "command",
+    "call": "block",
+    "round": "repeat",
+}
 
 
 def read_profile(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, float]]]:
@@ -81,7 +96,15 @@ def _costs(table: object) -> dict[str, dict[str, float]]:
     costs = {name: _rates(name, value) for name, value in given.items()}
     stand_ins = {name: costs[other] for name, other in PRIME_DEFAULTS.items() if other in costs}
     costs = {"copy": costs["add"], "select": {}, **stand_ins, **costs}
-    return {"withhold": costs["copy"], "choice": costs["select"], **costs}
+    like = {name: costs.get(other, costs["digit"]) for name, other in _STAND_INS.items()}
+    return like | _recoding_defaults(costs["add"]) | costs
+
+
+def _recoding_defaults(add: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """Like an addition of one word, each step of recoding loads, computes a little, and stores."""
+    unit = sum(add.values()) - add.get("several_words", 0)
+    shares = {name: {"fixed": share * unit} for name, share in _RECODING_SHARES.items()}
+    return shares | {"divide": {"fixed": unit, "per_word": unit}}
 
 
 def _rates(name: str, value: object) -> dict[str, float]:

@@ -10,7 +10,7 @@ from hwsw_explore.compile.host_program import Action, Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile, windows_of
-from hwsw_explore.ir.flow import Digit
+from hwsw_explore.ir.flow import Digit, visits
 
 
 class Timeline(NamedTuple):
@@ -44,11 +44,19 @@ class Timeline(NamedTuple):
 
 def timeline(system: System, profile: Profile, field: Field, digits: Sequence[Digit]) -> Timeline:
     """The cycles of one scalar multiplication with these digits."""
-    host = max(len(digits) - 1, 0) * profile.digit_cycles(system) if system.host.flow else 0
-    spent = Timeline(host + profile.entry_cycles(system))
+    spent = Timeline(profile.entry_cycles(system, digits) + flow_cycles(system, profile, digits))
     for steps, times in system.host.runs(digits):
         spent = spent.plus(steps_timeline(system, profile, field, steps, digits), times)
     return spent
+
+
+def flow_cycles(system: System, profile: Profile, digits: Sequence[Digit]) -> Cycles:
+    """The host's cycles between its blocks: for digits, counted loops and calls."""
+    if not (system.host.flow and digits):
+        return 0
+    nodes = visits(system.host.flow, digits).items()
+    own = sum(times * profile.node_cycles(node) for node, times in nodes)
+    return own + (len(digits) - 1) * profile.digit_cycles(system)
 
 
 def steps_timeline(

@@ -78,6 +78,12 @@ def block_names(flow: Flow) -> list[str]:
     return [node for node in nodes(flow) if isinstance(node, str)]
 
 
+def routines(flow: Flow) -> list[Call]:
+    """Each routine once, after those that it calls."""
+    calls = dict.fromkeys(node for node in nodes(flow) if isinstance(node, Call))
+    return sorted(calls, key=lambda call: len(list(nodes(call.body))))
+
+
 def around_loop(flow: Flow) -> tuple[Flow, tuple[Flow, ...], Flow]:
     """What comes before the loop over the digits, its rows, and what comes after it."""
     for place, node in enumerate(flow):

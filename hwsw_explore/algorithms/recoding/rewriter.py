@@ -49,12 +49,17 @@ class NafRewriter:
     degree: int = 0
 
     @cached_property
+    def divisions(self) -> int:
+        """The most places of a scalar in this radix, before it is reduced."""
+        if not self.radix.mu:
+            return self.bits
+        rest = max(len(self.radix.expansion(n)) for n in self.radix.numbers_up_to(_NORM_LEFT))
+        return 2 * self.bits + rest
+
+    @cached_property
     def length(self) -> int:
         """The places of the string."""
-        places = self.bits
-        if self.radix.mu:
-            rest = max(len(self.radix.expansion(n)) for n in self.radix.numbers_up_to(_NORM_LEFT))
-            places = max(self.degree, 2 * self.bits + rest - self.degree)
+        places = max(self.degree, self.divisions - self.degree)
         return places + _limits(self.radix, self.width).steps_to_rest
 
     @property

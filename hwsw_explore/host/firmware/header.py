@@ -7,11 +7,14 @@ from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware.digits import DigitByte
+from hwsw_explore.host.firmware.memory import Memory
 from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
 from hwsw_explore.host.firmware.registers import describe_registers
 from hwsw_explore.host.firmware.text import identifiers, template
 from hwsw_explore.host.firmware.wording import element_layout, x_test
+from hwsw_explore.host.recoding import division_words
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.ir.program import Program
 
@@ -53,12 +56,12 @@ def public_header(
         word_bits=platform.word_bits,
         ram=f" {platform.ram_qualifier}".rstrip(),
         words=-(-field.bits // platform.word_bits),
-        cells=host.cells,
+        cells=Memory(system).elements,
         form=_coordinates_comment(program, field),
         elements="\n".join(macros),
         status="\n".join(status_bits(host.causes)),
-        setter=scalar.setter(system.scalars),
-        scalar=scalar.declaration(system.scalars, platform.word_bits),
+        steps="\n".join(_steps(system)),
+        scalar=scalar.declaration(system.scalars, DigitByte.of(program), platform.word_bits),
         sections="\n".join(sections),
     )
 
@@ -69,6 +72,8 @@ def private_header(system: System, platform: Platform) -> str:
     if system.coprocessor:
         address_map = system.coprocessor.address_map
         counts += [address_map.chunks(window.name) for window in address_map.windows]
+    if system.host.flow and (recoder := system.scalars.recoder) and recoder.rewriter:
+        counts += division_words(recoder.rewriter, platform.word_bits)
     narrow = platform.word_bits == 8 and max(counts) < 256
     return template("firmware.h", counter="uint8_t" if narrow else "unsigned")
 
@@ -81,6 +86,15 @@ def output_names(program: Program) -> list[str]:
     return list(identifiers(map(program.outer_name, program.outputs)).values())
 
 
+def _steps(system: System) -> list[str]:
+    steps = [
+        *["fill the ${NAME}_INPUT_ elements,"] * bool(system.host.inputs),
+        f"call {scalar.setter(system.scalars)} and ${{name}}_scalar_multiply,",
+        "if the status is 0, read the ${NAME}_OUTPUT_ elements.",
+    ]
+    return [f" *   {number}. {step}" for number, step in enumerate(steps, 1)]
+
+
 def _coordinates_comment(program: Program, field: Field) -> str:
     if not program.aliases:
         lines = [*_PROJECTIVE]
@@ -91,4 +105,6 @@ def _coordinates_comment(program: Program, field: Field) -> str:
         lines = ["The output is the x of the product Q."]
         lines += [_UNCHECKED_X, f"The caller must check {x_test(field)}."] * unchecked
     opening = "/* A multiplication overwrites its inputs, the coordinates of P."
+    if not program.inputs:
+        opening = "/* There is no input: P is always the curve's base point."
     return "\n * ".join([opening, *lines]) + " */"

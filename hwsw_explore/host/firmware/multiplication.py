@@ -8,8 +8,11 @@ from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.driver import constant_cells
 from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware.control import FlowPrinter
+from hwsw_explore.host.firmware.memory import Memory
 from hwsw_explore.host.firmware.statements import EITHER, StatementPrinter
 from hwsw_explore.host.firmware.text import element_rows, function, identifiers, indented, template
+from hwsw_explore.ir.flow import NextDigit
 from hwsw_explore.ir.graph import INVALID
 
 
@@ -20,7 +23,8 @@ def multiplication_source(
     printer = StatementPrinter(system, crossing)
     loop = _loop_in_host if system.host.flow else _loop_in_coprocessor
     parts = [
-        _variables(system, word_bits),
+        _variables(system, word_bits, printer),
+        _tables(system, constants, word_bits, printer.memory),
         _setup(system, constants, word_bits, printer),
         _bad_input(system, word_bits),
         *_status_functions(system),
@@ -29,10 +33,10 @@ def multiplication_source(
     return "\n".join(part for part in parts if part)
 
 
-def _variables(system: System, word_bits: int) -> str:
+def _variables(system: System, word_bits: int, printer: StatementPrinter) -> str:
     """The variables, and the function that takes the scalar into them."""
     lines = [
-        f"RAM word element[{system.host.cells}][WORDS];",
+        f"RAM word element[{printer.memory.elements}][WORDS];",
         "static RAM uint32_t status;",
         "static uint8_t bad_scalar;",
     ]
@@ -42,7 +46,16 @@ def _variables(system: System, word_bits: int) -> str:
             "static volatile uint8_t started;",
         ]
     taking = scalar.for_host if system.host.flow else scalar.for_coprocessor
-    return "\n".join([*lines, taking(system.scalars, word_bits)])
+    return "\n".join([*lines, taking(system.scalars, printer.byte, word_bits)])
+
+
+def _tables(system: System, constants: Mapping[str, int], word_bits: int, memory: Memory) -> str:
+    """The constant tables, and the function that copies an entry from them."""
+    if not memory.rom:
+        return ""
+    values = dict(constant_cells(system.host, constants))
+    rows = element_rows((values[cell] for cell in memory.rom), system.field.bits, word_bits)
+    return f"static ROM word tables[][WORDS] = {{\n{rows}\n}};\n\n{template('load_entry.c')}"
 
 
 def _setup(
@@ -52,13 +65,13 @@ def _setup(
     printer: StatementPrinter,
 ) -> str:
     host, table, body = system.host, "", []
-    if host.constants:
-        values = (value for _, value in constant_cells(host, constants))
-        rows = element_rows(values, system.field.bits, word_bits)
+    filled = constant_cells(host, constants)
+    if values := {cell: value for cell, value in filled if cell not in printer.memory.rom}:
+        rows = element_rows(values.values(), system.field.bits, word_bits)
         table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
         loads = (
-            f"element[{cell}][at] = constants[{row}][at];"
-            for row, (cell, _) in enumerate(host.constants)
+            f"{printer.element([cell])}[at] = constants[{row}][at];"
+            for row, cell in enumerate(values)
         )
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
     body.append("bad_scalar = 1; /* until one is set */")
@@ -125,24 +138,20 @@ def _loop_in_coprocessor(system: System, printer: StatementPrinter) -> list[str]
 
 
 def _loop_in_host(system: System, printer: StatementPrinter) -> list[str]:
-    """A function for each block that has steps, and the loop that calls them."""
+    """A function for each block that has steps, and the flow that calls them."""
     host = system.host
     plain = identifiers(dict(host.body))
     before, first = _routine("before_loop", host.prologue, printer)
     body = {name: _routine(f"block_{plain[name]}", block, printer) for name, block in host.body}
     after, last = _routine("after_loop", host.epilogue, printer)
-    rows = [[call for name in row if (call := body[name][1])] for row in host.flow]
-    each_round = "\n".join(indented(_round(rows), 2))
-    loop = template("loop_in_host.c", first=first, round=each_round, last=last)
-    return [before, *(text for text, _ in body.values()), after, loop]
-
-
-def _round(rows: list[list[str]]) -> list[str]:
-    """The calls for one digit, whose row stands above its select bit."""
-    if len(rows) == 1:
-        return rows[0]
-    lines = []
-    for number, calls in enumerate(rows):
-        test = f"if (digit < ({number + 1} << 1)) " if number + 1 < len(rows) else ""
-        lines += [f"{'} else ' * bool(number)}{test}{{", *indented(calls)]
-    return [*lines, "}"]
+    flow = FlowPrinter(host.flow, {name: call for name, (_, call) in body.items()}, printer.byte)
+    outside = [f"left -= {count};"] if (count := host.flow.count(NextDigit())) else []
+    recodes = system.scalars.recoder is not None
+    loop = template(
+        "loop_in_host.c",
+        digits="places" if recodes else "first_digit",
+        count="" if recodes else " = digit_count",
+        recode="    left = recode();\n" * recodes,
+        run="\n".join(indented(filter(None, [*outside, first, *flow.statements(host.flow), last]))),
+    )
+    return [before, *(text for text, _ in body.values()), after, *flow.functions(), loop]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.driver import Multiplication
+from hwsw_explore.host.firmware.digits import DigitByte
 from hwsw_explore.host.firmware.header import input_names, output_names
 from hwsw_explore.host.firmware.naming import DEFAULT_NAME, with_name
 from hwsw_explore.host.firmware.platforms import PORTABLE, Platform, platform_for
@@ -38,7 +39,8 @@ def example_source(
         scalar = _array(piece, "example[]", words)
     else:
         piece, call = "uint8_t", f"${{name}}_set_digits(scalar, {len(job.digits)});"
-        digits = [f"D({row},{select})" for row, select in job.digits] or ["0"]
+        arguments = map(DigitByte.of(program).arguments, job.digits)
+        digits = [f"D({','.join(map(str, each))})" for each in arguments] or ["0"]
         scalar = "#define D ${NAME}_DIGIT\n" + _array(piece, "example[]", digits)
     fill = (f"copy(${{NAME}}_INPUT_{each}, given_{each});" for each in inputs)
     tests = (f"if (!equal(${{NAME}}_OUTPUT_{each}, expected_{each}))" for each in outputs)
@@ -49,6 +51,8 @@ def example_source(
         scalar_text="\n * ".join(["", *textwrap.wrap(f"{job.scalar:#x}", 92)]),
         scalar=scalar,
         piece=piece,
+        given="The point P and the expected result" if inputs else "The expected result",
+        copy=f"{template('example_copy.c')}\n" * bool(inputs),
         fill="\n".join(indented(fill)),
         set_scalar=call,
         status=0 if expected else "${NAME}_STATUS_IDENTITY",
@@ -78,16 +82,19 @@ def harness_source(system: System, job: Multiplication, word_bits: int) -> tuple
         piece, pieces = "word", hex_words(job.scalar, recoder.bits, word_bits)
         size, call = len(pieces) * word_bits // 8, "${name}_set_scalar(scalar);"
     else:
-        piece, pieces = "uint8_t", [str(row << 1 | select) for row, select in job.digits] or ["0"]
+        codes = map(DigitByte.of(system.schedule.program).code, job.digits)
+        piece, pieces = "uint8_t", list(map(str, codes)) or ["0"]
         size, call = len(pieces), f"${{name}}_set_digits(scalar, {len(job.digits)});"
     inputs = enumerate(system.host.inputs)
     loads = (f"element[{cell}][at] = point[{at}][at];" for at, cell in inputs)
+    load = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"] * bool(job.point)
+    rows = element_rows(job.point, job.field.bits, word_bits)
     text = template(
         "harness.c",
-        point=element_rows(job.point, job.field.bits, word_bits),
+        point=f"static ROM word point[][WORDS] = {{\n{rows}\n}};\n" * bool(job.point),
         piece=piece,
         scalar="\n".join(indented(textwrap.wrap(", ".join(pieces), 92))),
-        load_point="\n".join(indented(loads, 2)),
+        load_point="".join(f"{line}\n" for line in indented(load)),
         set_scalar=call,
     )
     size += len(job.point) * -(-job.field.bits // word_bits) * word_bits // 8

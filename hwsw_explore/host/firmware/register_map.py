@@ -80,9 +80,11 @@ def _define(suffix: str, value: object, remark: str = "") -> str:
 
 def _digits(form: DigitFormat) -> list[str]:
     return [
-        "/* The first digit is in the lowest bits: its row, then its select bit if it has one. */",
+        "/* The first digit is in the lowest bits: its row, then its select bit if it has one"
+        + (",\n * then its entry. */" if form.entry_bits else ". */"),
         _define("MAX_DIGITS", form.scalars.max_digits),
         _define("DIGIT_BITS", form.bits),
         _define("DIGIT_ROW_BITS", form.row_bits),
         _define("DIGIT_HAS_SELECT", int(form.selects)),
+        *[_define("DIGIT_ENTRY_BITS", form.entry_bits)] * bool(form.entry_bits),
     ]

@@ -24,6 +24,7 @@ _MEANINGS = {
     names.DIGIT_COUNT: "The number of digits",
     names.COMMAND: "An instruction word, in the format that the listing gives",
     names.BUNDLED: "The next word's bits above those of command. They are 0 again after its run",
+    names.TABLE_ENTRY: "The entry of the method's table that the following runs look up",
     names.UPLOAD_ADDRESS: "Where the next microcode word goes",
     names.UPLOAD_WORD: "A microcode word. Its last chunk stores it and steps the address",
     names.ENTRIES: "The microcode's entry addresses",

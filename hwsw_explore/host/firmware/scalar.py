@@ -2,6 +2,8 @@
 
 from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.compile.address_map import ScalarFormat
+from hwsw_explore.host.firmware.digits import DigitByte
+from hwsw_explore.host.firmware.recoder import recoder_source
 from hwsw_explore.host.firmware.text import indented, template
 
 
@@ -10,28 +12,38 @@ def setter(scalars: ScalarFormat) -> str:
     return "${name}_set_scalar" if scalars.recoder else "${name}_set_digits"
 
 
-def declaration(scalars: ScalarFormat, word_bits: int) -> str:
+def declaration(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> str:
     """That function's declaration in `NAME.h`."""
     if scalars.recoder:
         bits = scalars.recoder.bits
         return template("set_scalar.h", bits=bits, words=-(-bits // word_bits))
-    return template(
-        "set_digits.h", count=f"{'at most ' * (not scalars.fixed_length)}{scalars.max_digits}"
-    )
+    count = f"{'at most ' * (not scalars.fixed_length)}{scalars.max_digits}"
+    if scalars.min_digits > 1 and not scalars.fixed_length:
+        count = f"0 or {scalars.min_digits} to {scalars.max_digits}"
+    return template("set_digits.h", count=count, macro=byte.macro())
 
 
-def for_coprocessor(scalars: ScalarFormat, word_bits: int) -> str:
+def for_coprocessor(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> str:
     """The C that takes the scalar when the coprocessor runs the scalar loop.
 
     It sets `bad_scalar`, and a variable `value_of_NAME` for each window of the scalar.
     """
     if scalars.recoder:
-        return template("scalar_for_coprocessor.c", too_long=_too_long(scalars.recoder, word_bits))
+        return _set_scalar(scalars.recoder, word_bits)
+    code = [
+        f"digits[at] >> {byte.row_shift}",
+        "(digits[at] & ${NAME}_DIGIT_HAS_SELECT) << ${NAME}_DIGIT_ROW_BITS",
+    ]
+    if byte.has_entry:
+        shift = "(${NAME}_DIGIT_ROW_BITS + ${NAME}_DIGIT_HAS_SELECT)"
+        code.append(f"{byte.entry('digits[at]')} << {shift}")
     counted = not scalars.fixed_length
     return template(
         "digits_for_coprocessor.c",
         count_variable="static RAM word value_of_digit_count[32 / WORD_BITS];\n" * counted,
         bad_count=_bad_count(scalars),
+        code="\n            | ".join(code),
+        check="".join(f"{line}\n" for line in indented(_check(byte, "digits[at]"), 2)),
         keep_count=(
             "for (uint8_t at = 0; at < 32 / WORD_BITS; at++)\n"
             "        value_of_digit_count[at] = (word)((uint32_t)count >> at * WORD_BITS);"
@@ -40,29 +52,29 @@ def for_coprocessor(scalars: ScalarFormat, word_bits: int) -> str:
     )
 
 
-def for_host(scalars: ScalarFormat, word_bits: int) -> str:
+def for_host(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> str:
     """The C that takes the scalar when the host runs the scalar loop.
 
-    It sets `bad_scalar` and the loop's digits, and at a fixed length `nonzero`, to 1 or 0.
+    It sets `bad_scalar`, and either the loop's digits or what `recode` makes them of. At a fixed
+    length, `nonzero` becomes 1 or 0 along with the digits.
     """
     fixed, recoder = scalars.fixed_length, scalars.recoder
-    find_zero = ["nonzero = 0;", "while (count--)", "    nonzero |= *digits++ & 1;"] * fixed
-    text = template(
+    zero_variable = "static uint8_t nonzero;\n" * fixed
+    if recoder:
+        recode = recoder_source(recoder, byte, word_bits, finds_zero=fixed)
+        return f"static uint8_t digit;\n{zero_variable}{_set_scalar(recoder, word_bits)}\n{recode}"
+    inspect = []
+    if check := _check(byte, "digits[at]"):
+        inspect += ["for (uint16_t at = 0; at < count; at++)", *indented(check)]
+    if fixed:
+        bit = "(uint8_t)((*digits++ + 255u) >> 8)" if byte.has_entry else "*digits++ & 1"
+        inspect += ["nonzero = 0;", "while (count--)", f"    nonzero |= {bit};"]
+    return template(
         "digits_for_host.c",
-        zero_variable="static uint8_t nonzero;\n" * fixed,
-        head="static void set_digits" if recoder else "void ${name}_set_digits",
+        zero_variable=zero_variable,
         bad_count=_bad_count(scalars),
-        find_zero="\n".join(indented(find_zero)),
+        inspect="\n".join(indented(inspect)),
     )
-    if recoder is None:
-        return text
-    recode = template(
-        "scalar_for_host.c",
-        max_digits=scalars.max_digits,
-        recode="\n".join(indented(_recoding(recoder))),
-        too_long=_too_long(recoder, word_bits),
-    )
-    return f"{text}\n{recode}"
 
 
 def beyond(array: str, bits: int, word_bits: int) -> list[str]:
@@ -75,21 +87,18 @@ def beyond(array: str, bits: int, word_bits: int) -> list[str]:
     return [f"{array}[{last}] >> {used}"] if used else []
 
 
-def _too_long(recoder: Recoder, word_bits: int) -> str:
-    return "".join(f"{test} != 0" for test in beyond("scalar", recoder.bits, word_bits)) or "0"
+def _set_scalar(recoder: Recoder, word_bits: int) -> str:
+    tests = (f"{test} != 0" for test in beyond("scalar", recoder.bits, word_bits))
+    return template("set_scalar.c", too_long="".join(tests) or "0")
 
 
 def _bad_count(scalars: ScalarFormat) -> str:
-    return f"count {'!=' if scalars.fixed_length else '>'} {scalars.max_digits}u"
+    if scalars.fixed_length:
+        return f"count != {scalars.max_digits}u"
+    too_few = f" || (count && count < {scalars.min_digits}u)" * (scalars.min_digits > 1)
+    return f"count > {scalars.max_digits}u{too_few}"
 
 
-def _recoding(recoder: Recoder) -> list[str]:
-    """The C statements that do what `Recoder.digits` does."""
-    skip_leading_zeros = ["while (left && !bit_at(scalar, left - 1))", "    left--;"]
-    lines = [] if recoder.fixed_length else skip_leading_zeros
-    if not recoder.differential:
-        return [*lines, "while (left)", "    digits[count++] = bit_at(scalar, --left);"]
-    if recoder.fixed_length:
-        lines.append("digits[count++] = bit_at(scalar, left - 1);")
-    below = f"(left ? bit_at(scalar, left - 1) : {int(not recoder.fixed_length)})"
-    return [*lines, "while (left--)", f"    digits[count++] = bit_at(scalar, left) ^ {below};"]
+def _check(byte: DigitByte, digit: str) -> list[str]:
+    faults = " || ".join(byte.faults(digit))
+    return [f"if ({faults})", "    bad_scalar = 1;"] if faults else []

@@ -1,18 +1,18 @@
 """The C files of the firmware library."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.address_map import AddressMap
 from hwsw_explore.compile.host_program import (
     MUL,
     SQR,
-    Action,
     Command,
     Compute,
+    Fetch,
     Guard,
     HostProgram,
-    actions,
+    SendEntry,
 )
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.errors import InfeasibleError
@@ -68,21 +68,15 @@ def c_sources(
 def _driver(host: HostProgram, address_map: AddressMap, platform: Platform) -> dict[str, str]:
     """The text of `bus.h` and `bus.c`. Commands are written in line, and need no routine."""
     if platform.unrolls:
-        moves = (action for action in _actions(host) if not isinstance(action, Command))
+        moves = (each for each in host.actions() if not isinstance(each, Command | SendEntry))
         return port_driver(address_map, moves)
     return {f"bus.{kind}": template(f"bus_{platform.driver}.{kind}") for kind in "hc"}
-
-
-def _actions(host: HostProgram) -> Iterator[Action]:
-    for block in (host.setup, host.prologue, *dict(host.body).values(), host.epilogue):
-        for select in (0, 1):
-            yield from actions(block, select)
 
 
 def _routines(host: HostProgram) -> set[str]:
     """The field routines that the host's program calls."""
     return {
-        action.routine if isinstance(action, Compute) else "guard"
-        for action in _actions(host)
-        if isinstance(action, Compute | Guard)
+        action.routine if isinstance(action, Compute) else type(action).__name__
+        for action in host.actions()
+        if isinstance(action, Compute | Fetch | Guard)
     }

@@ -8,8 +8,10 @@ from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, RepeatSteps, Steps, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
+from hwsw_explore.host.firmware.digits import DigitByte
+from hwsw_explore.host.firmware.memory import Memory
 from hwsw_explore.host.firmware.register_map import status_macros, window_names
-from hwsw_explore.host.firmware.text import hex_words, indented, split
+from hwsw_explore.host.firmware.text import counted_loop, hex_words, indented, split
 from hwsw_explore.host.profile import depends_on_select
 
 # The longest delay that every platform's macro can count.
@@ -35,6 +37,7 @@ class StatementPrinter:
         self.windows = window_names(self.address_map) if self.address_map else {}
         self.guards_in_host = system.values_in_host
         self.counts_waits = bool(system.host.flow)
+        self.memory, self.byte = Memory(system), DigitByte.of(system.schedule.program)
         self.flags = status_macros(system.host.causes)
 
     def block(self, block: Steps) -> list[str]:
@@ -61,9 +64,7 @@ class StatementPrinter:
         lines = []
         for step in block:
             if isinstance(step, RepeatSteps):
-                kind = "uint_fast8_t" if step.count < 256 else "uint_fast16_t"
-                opening = f"for ({kind} left = {step.count}; left; left--) {{"
-                lines += [opening, *indented(self._steps(step.steps, selects)), "}"]
+                lines += counted_loop("left", step.count, self._steps(step.steps, selects))
             else:
                 lines += self._action([next(actions((step,), select)) for select in selects])
         return lines
@@ -73,11 +74,15 @@ class StatementPrinter:
         action: Action = choices[0]
         match action:
             case steps.Compute(routine, target):
-                operands = map(_either, zip(*(each.operands for each in choices), strict=True))
-                cells = ", ".join(f"element[{cell}]" for cell in (target, *operands))
-                return [f"field_{routine}({cells});"]
+                operands = zip(*(each.operands for each in choices), strict=True)
+                return [f"field_{routine}({', '.join(map(self.element, ([target], *operands)))});"]
+            case steps.Fetch(target, first):
+                in_rom = first in self.memory.rom
+                copy, array = ("load_entry", "tables") if in_rom else ("field_copy", "element")
+                source = f"({array} + {self.memory.index(first)})[{self.byte.entry('digit')}]"
+                return [f"{copy}({self.element([target])}, {source});"]
             case steps.Guard(_, bit):
-                test = f"field_is_zero(element[{_either([each.cell for each in choices])}])"
+                test = f"field_is_zero({self.element([each.cell for each in choices])})"
                 if bit == names.INVALID_BIT:
                     test = f"!{test}"
                 elif self.branch_free:
@@ -86,14 +91,16 @@ class StatementPrinter:
             case steps.Conclude():
                 return ["conclude();"]
             case steps.Send(window):
-                chosen = _either([each.cell for each in choices])
-                return [f"SEND({self.windows[window]}, element[{chosen}]);"]
+                chosen = self.element([each.cell for each in choices])
+                return [f"SEND({self.windows[window]}, {chosen});"]
             case steps.Receive(window, cell):
-                return [f"RECEIVE({self.windows[window]}, element[{cell}]);"]
+                return [f"RECEIVE({self.windows[window]}, {self.element([cell])});"]
             case steps.Command():
                 return self._command(choices)
             case steps.SendScalar(windows):
                 return [f"SEND({window}, value_of_{window});" for window in windows]
+            case steps.SendEntry():
+                return self._send_entry()
             case steps.ReadStatus():
                 return self._read_status()
             case steps.Wait(cycles):
@@ -102,6 +109,18 @@ class StatementPrinter:
                 rests = range(self.crossing.host_cycles(cycles), 0, -_LONGEST_WAIT)
                 return [f"WAIT({min(rest, _LONGEST_WAIT)});" for rest in rests]
         assert_never(action)
+
+    def element(self, cells: Sequence[int]) -> str:
+        """A cell, or one of two by the select bit."""
+        return f"element[{_either(list(map(self.memory.index, cells)))}]"
+
+    def _send_entry(self) -> list[str]:
+        assert self.address_map is not None
+        name, entry, width = names.TABLE_ENTRY, self.byte.entry("digit"), self.address_map.width
+        chunks = [entry]
+        if (count := self.address_map.chunks(name)) > 1:
+            chunks = [f"{entry} >> {at * width} & {(1 << width) - 1}" for at in range(count)]
+        return _writes(name, chunks)
 
     def _read_status(self) -> list[str]:
         lines = [f"RECEIVE({names.STATUS}, (RAM word *)&status);"]
@@ -127,8 +146,12 @@ class StatementPrinter:
         first, *rest = map(chunk, zip(*chunks, strict=True))
         if name != other:  # two starts, of one chunk each
             return [f"WRITE_EITHER({name}, {other}, {first});"]
-        later = (f"WRITE_NEXT({name}, {at}, {text});" for at, text in enumerate(rest, 1))
-        return [f"WRITE_FIRST({name}, {first});", *later]
+        return _writes(name, [first, *rest])
+
+
+def _writes(window: str, chunks: Sequence[str]) -> list[str]:
+    later = (f"WRITE_NEXT({window}, {at}, {text});" for at, text in enumerate(chunks[1:], 1))
+    return [f"WRITE_FIRST({window}, {chunks[0]});", *later]
 
 
 def _either(values: Sequence[object]) -> str:

@@ -47,6 +47,11 @@ def function(signature: str, body: Iterable[str]) -> str:
     return "\n".join([signature, "{", *indented(body), "}", ""])
 
 
+def counted_loop(counter: str, count: int, body: Iterable[str]) -> list[str]:
+    kind = "uint_fast8_t" if count < 256 else "uint_fast16_t"
+    return [f"for ({kind} {counter} = {count}; {counter}; {counter}--) {{", *indented(body), "}"]
+
+
 def wrapped(text: str) -> list[str]:
     """One statement, with its later lines indented."""
     return textwrap.wrap(text, 88, subsequent_indent="    ", break_long_words=False)

@@ -10,9 +10,8 @@ void ${name}_set_digits(RAM const uint8_t *digits, uint16_t count)
     for (counter at = 0; at < sizeof value_of_digits / sizeof(word); at++)
         value_of_digits[at] = 0;
     for (uint16_t at = 0; at < count; at++) {
-        uint16_t code = digits[at] >> 1
-            | (digits[at] & ${NAME}_DIGIT_HAS_SELECT) << ${NAME}_DIGIT_ROW_BITS;
-        for (uint8_t bit = 0; bit < ${NAME}_DIGIT_BITS; bit++, place++)
+        uint16_t code = $code;
+$check        for (uint8_t bit = 0; bit < ${NAME}_DIGIT_BITS; bit++, place++)
             value_of_digits[place / WORD_BITS] |= (word)(code >> bit & 1) << place % WORD_BITS;
     }
     $keep_count

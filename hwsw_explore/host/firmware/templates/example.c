@@ -2,19 +2,13 @@
  * It returns 0 if they agree, and 1 if not. Copy it, or leave it out for a main of your own. */
 #include "${name}.h"
 $transfers
-/* The point P and the expected result, each with its lowest word first. */
+/* $given, each element with its lowest word first. */
 $elements
 
 /* A public scalar, for this example only:$scalar_text */
 $scalar
 
-static void copy(${NAME}_RAM ${name}_word *to, const ${name}_word *from)
-{
-    for (unsigned at = 0; at < ${NAME}_WORDS; at++)
-        to[at] = from[at];
-}
-
-static int equal(${NAME}_RAM const ${name}_word *found, const ${name}_word *expected)
+${copy}static int equal(${NAME}_RAM const ${name}_word *found, const ${name}_word *expected)
 {
     ${name}_word difference = 0;
     for (unsigned at = 0; at < ${NAME}_WORDS; at++)

@@ -1,10 +1,7 @@
 /* One multiplication for a simulator, which times it from its call to halt. */
 #include "firmware.h"
 
-static ROM word point[][WORDS] = {
-$point
-};
-static ROM $piece stored[] = {
+${point}static ROM $piece stored[] = {
 $scalar
 };
 static RAM $piece scalar[sizeof stored / sizeof *stored];
@@ -18,10 +15,7 @@ NOT_INLINED void halt(void)
 int main(void)
 {
     ${name}_scalar_multiply_setup();
-    for (counter at = 0; at < WORDS; at++) {
-$load_point
-    }
-    for (uint16_t at = 0; at < sizeof stored / sizeof *stored; at++)
+$load_point    for (uint16_t at = 0; at < sizeof stored / sizeof *stored; at++)
         scalar[at] = stored[at];
     $set_scalar
     final_status = ${name}_scalar_multiply();

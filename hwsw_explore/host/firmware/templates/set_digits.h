@@ -1,4 +1,4 @@
 /* The recoded scalar, first digit first, one byte each. The bytes must stay in place until the
  * multiplication returns. Unless there are $count, the status is ${NAME}_STATUS_INVALID. */
-#define ${NAME}_DIGIT(row, select) ((row) << 1 | (select))
+$macro
 void ${name}_set_digits(${NAME}_RAM const uint8_t *digits, uint16_t count);
