@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from hwsw_explore import wires
     from hwsw_explore.algebra.prime_field import PrimeField
     from hwsw_explore.algebra.residues import Residues
+    from hwsw_explore.algorithms.methods.base import Method
+    from hwsw_explore.algorithms.recoding.recoder import Recoder
     from hwsw_explore.algorithms.traced import formulas
     from hwsw_explore.api.check import check
     from hwsw_explore.api.curve import curve
@@ -56,8 +58,10 @@ __all__ = [
     "Kind",
     "Latching",
     "Latex",
+    "Method",
     "PluginError",
     "PrimeField",
+    "Recoder",
     "Residues",
     "Result",
     "Unit",
@@ -87,7 +91,9 @@ _MODULES = {
     "Kind": "ir.graph",
     "Latching": "units.base",
     "Latex": "files.markup",
+    "Method": "algorithms.methods.base",
     "PrimeField": "algebra.prime_field",
+    "Recoder": "algorithms.recoding.recoder",
     "Residues": "algebra.residues",
     "Result": "evaluation.result",
     "Unit": "units.base",

@@ -73,11 +73,13 @@ class OneOf:
 class NameOrPlugin(OneOf):
     """A name of a registry, or a user's class that derives from `base`.
 
-    The class's fields are knobs, or its own parameters, or `supplied` by the package.
+    The class's fields are knobs, or its own parameters, or `supplied` by the package. A field
+    that is a knob has no default, except that the class sets those of the knobs `defaults`.
     """
 
     base: type
     supplied: Collection[str] = ()
+    defaults: Collection[str] = ()
 
     def __str__(self) -> str:
         return f"{', '.join(self.names)}, or FILE.py:Class"

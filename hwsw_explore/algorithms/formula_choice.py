@@ -26,6 +26,8 @@ def _usual_formulas(knobs: Knobs) -> FormulaSet:
     if "method" not in knobs:
         return usual
     method = method_class(knobs)
+    if not method.missing(usual):
+        return usual
     try:
         return default_formulas(knobs["curve"], lambda formulas: not method.missing(formulas))
     except InfeasibleError:

@@ -1,4 +1,4 @@
-"""What a check of a design's units found."""
+"""What a check of a design's units and its method found."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -41,18 +41,59 @@ class OperationCheck:
 
 
 @dataclass(frozen=True, repr=False)
+class WrongMultiple:
+    """A scalar for which a method's point differs from the group law's. The identity is empty.
+
+    If the recoding is at fault, its signed `digits` are `worth` another number.
+    """
+
+    scalar: int
+    expected: tuple[int, ...]
+    actual: tuple[int, ...]
+    digits: tuple[int, ...] | None = None
+    worth: int | None = None
+
+    def __repr__(self) -> str:
+        if self.digits is not None:
+            digits = " ".join(map(str, self.digits or [0]))
+            return f"scalar {self.scalar:#x} gives the digits {digits}, worth {self.worth:#x}"
+        expected, actual = (
+            ", ".join(f"{each:#x}" for each in point) or "the identity"
+            for point in (self.expected, self.actual)
+        )
+        return f"scalar {self.scalar:#x}; expected {expected}; actual {actual}"
+
+
+@dataclass(frozen=True)
+class MethodCheck:
+    """The verdict on a scalar method, in the shape of a unit's. `vectors` counts scalars."""
+
+    operation: str
+    verdict: Verdict
+    vectors: int
+    note: str = ""
+    counterexample: WrongMultiple | None = None
+    unit: str = "method"
+
+
+@dataclass(frozen=True, repr=False)
 class CheckReport:
-    """The verdicts on a design's units, one for each operation that a unit is built for."""
+    """The verdicts on a design: one for each operation of each unit, and one on the method."""
 
     checks: tuple[OperationCheck, ...]
+    method: MethodCheck | None = None
 
     @property
-    def failures(self) -> tuple[OperationCheck, ...]:
-        return tuple(check for check in self.checks if check.verdict == "failed")
+    def verdicts(self) -> tuple[OperationCheck | MethodCheck, ...]:
+        return (*self.checks, self.method) if self.method else self.checks
+
+    @property
+    def failures(self) -> tuple[OperationCheck | MethodCheck, ...]:
+        return tuple(check for check in self.verdicts if check.verdict == "failed")
 
     @property
     def passed(self) -> bool:
-        """Whether no operation failed."""
+        """Whether nothing failed."""
         return not self.failures
 
     def __repr__(self) -> str:
@@ -60,5 +101,5 @@ class CheckReport:
             f"{check.unit} {check.operation}: {check.verdict}"
             + (f" ({check.note})" if check.note else "")
             + (f": {check.counterexample}" if check.counterexample else "")
-            for check in self.checks
+            for check in self.verdicts
         )

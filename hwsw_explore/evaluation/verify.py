@@ -14,8 +14,10 @@ from hwsw_explore.evaluation.inputs import (
     interpret,
     interpreted_outputs,
 )
+from hwsw_explore.evaluation.method_check import check_method, wrong_digits
 from hwsw_explore.host.driver import Multiplication, RunOutcome, drive
 from hwsw_explore.host.timeline import Timeline
+from hwsw_explore.plugins.plugin import Plugin
 from hwsw_explore.rtl.top import generate
 from hwsw_explore.sim.base import Simulator
 from hwsw_explore.sim.select import make_simulator
@@ -47,6 +49,9 @@ def verify(
     found: dict[str, Any] = {"simulator": simulator.name if simulator else None}
     try:
         with simulator or nullcontext():
+            # A wrong recoding may spare this scalar, or pass for an exceptional case.
+            if isinstance(built.resolved.design.method, Plugin) and wrong_digits(built):
+                raise CheckError("the recoding is wrong")
             if firmware:
                 # This needs the optional packages.
                 from hwsw_explore.host.firmware.run import run_firmware
@@ -79,6 +84,9 @@ def verify(
 
 def _cause(built: Build, job: Multiplication) -> str | None:
     """What a user's own class does wrong, if that explains a failed run."""
+    method = built.resolved.design.method
+    if isinstance(method, Plugin) and (wrong := check_method(built).counterexample):
+        return f"{method} fails: {wrong}"
     if built.coprocessor is None:
         return None
     field, program = built.coprocessor.machine.field, built.system.schedule.program

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
 
-from hwsw_explore.errors import InfeasibleError, PluginError
+from hwsw_explore.errors import HwswError, InfeasibleError, PluginError
 
 _LONGEST = 300
 
@@ -46,4 +46,6 @@ def described(error: BaseException) -> str:
     """
     text = " ".join(str(error.msg if isinstance(error, SyntaxError) else error).split())
     cut = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+    if isinstance(error, HwswError):
+        return cut
     return f"{type(error).__name__}: {cut}" if cut else type(error).__name__

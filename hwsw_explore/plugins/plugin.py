@@ -11,7 +11,7 @@ from typing import Any
 
 from hwsw_explore.errors import DesignError, PluginError
 from hwsw_explore.files.names import match_name
-from hwsw_explore.knobs import Knob, Knobs, NameOrPlugin, declared
+from hwsw_explore.knobs import Count, Knob, Knobs, NameOrPlugin, declared
 from hwsw_explore.plugins.definitions import definition_of, functions_of
 from hwsw_explore.plugins.faults import blaming, described
 from hwsw_explore.plugins.live import LiveCode, snapshot
@@ -56,7 +56,11 @@ class Plugin:
         found: dict[str, Knob] = {}
         for each in filter(self._is_own, fields(self.cls)):
             name, knob = each.name, match_name(each.name, declared())
-            if name == knob and each.default is not MISSING:
+            if name == knob and name in _values(self.knob).defaults:
+                if _is_default_for(each, values := declared()[name].values):
+                    continue
+                problem = f"is a knob, and needs a plain default: {values}"
+            elif name == knob and each.default is not MISSING:
                 problem = "is a knob, and gets the design's value. Drop its default, or rename it"
             elif name == knob:
                 continue
@@ -177,6 +181,14 @@ def _checked(plugin: Plugin) -> Plugin:
         raise plugin.fault("", f"{name} must define {' and '.join(missing)}")
     plugin.parameters  # noqa: B018 (reading them checks them)
     return plugin
+
+
+def _is_default_for(declared: Field[Any], values: object) -> bool:
+    default = declared.default
+    fits = (
+        isinstance(values, Count) and type(default) is int and values.low <= default <= values.high
+    )
+    return fits and not declared.metadata
 
 
 def _values(knob: str) -> NameOrPlugin:

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 import hwsw_explore as hx
 from hwsw_explore.plugins.plugin import load_plugin
 from tests.support.cli import hwsw
-from tests.support.plugins import CURVE, CYCLES, SPLIT, UNIT, edit, figures
+from tests.support.plugins import CURVE, CYCLES, MOF, SPLIT, UNIT, edit, figures
 from tests.support.sweeps import TINY
 
 
@@ -36,6 +36,22 @@ def test_a_sweep_keeps_its_other_rows_and_its_store_sees_an_edit():
     assert " lanes " in run.out
     assert edited["verified"].all()
     assert edited["cycles"][1] == table["cycles"][2]
+
+
+@pytest.mark.slow
+def test_the_same_holds_for_a_method():
+    def sweep():
+        run = hwsw("sweep", CURVE, f"method=naf,{MOF}", "window_bits=2,3", "--jobs=2")
+        return run.out, hx.load("out")["status"].tolist()
+
+    line = edit("= self.window_bits", "= {2: 2}[self.window_bits]", "own_method.py")
+    out, statuses = sweep()
+    assert statuses == ["ok", "ok", "ok", "error"]
+    assert f"own_method.py, line {line}: KeyError: 3" in out
+    edit("{2: 2}", "{3: 3}", "own_method.py")
+    out, statuses = sweep()
+    assert statuses == ["ok", "ok", "error", "ok"]
+    assert "Computed 2 points, and took 2" in out
 
 
 #: A notebook's cells: the example, with a helper and a constant from other cells.
@@ -114,6 +130,8 @@ def test_a_clusters_workers_need_none_of_the_users_files(notebook, tmp_path, mon
             assert table["multiplier_kind"].tolist() == [SPLIT] * 2 + ["python:Wide"] * 2
             return table["cycles"].tolist()
 
+        methods = hx.sweep(curve=TINY, method=MOF, window_bits=[2, 3], executor=client)
+        assert methods["verified"].tolist() == [True, True]
         here = [hx.evaluate(curve=TINY, multiplier_kind=SPLIT, lanes=n).cycles for n in (1, 2, 3)]
         assert cycles() == here[1:] * 2
         # The workers are still the same, with their caches.

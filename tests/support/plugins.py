@@ -8,6 +8,7 @@ from tests.support.cli import hwsw
 EXAMPLES = Path(__file__).parents[2] / "examples"
 UNIT = (EXAMPLES / "own_unit.py").read_text("utf-8")
 SPLIT = "own_unit.py:SplitMultiplier"
+MOF = "own_method.py:MutualOpposite"
 CURVE = "curve=tiny.toml"
 LAST_LINE = "        return hx.wires.xor_tree(sums)"
 CYCLES = "return -(-self.field.m // self.lanes)"

@@ -8,12 +8,24 @@ from hwsw_explore.algorithms.methods.comb import Comb
 from hwsw_explore.algorithms.methods.ladder import Ladder
 from hwsw_explore.algorithms.methods.left_to_right import Binary
 from hwsw_explore.algorithms.methods.naf import Naf
+from hwsw_explore.algorithms.methods.plugged import plugged_method
 from hwsw_explore.algorithms.methods.regular import RegularMethod
 from hwsw_explore.algorithms.methods.right_to_left import RightToLeft
 from hwsw_explore.algorithms.methods.tau_naf import TauNaf
 from hwsw_explore.algorithms.methods.window import SignedWindow
 from hwsw_explore.errors import InfeasibleError
-from hwsw_explore.knobs import Count, Derived, Knobs, OneOf, Redoes, Requirement, Switch, declare
+from hwsw_explore.knobs import (
+    Count,
+    Derived,
+    Knobs,
+    NameOrPlugin,
+    OneOf,
+    Redoes,
+    Requirement,
+    Switch,
+    declare,
+)
+from hwsw_explore.plugins.plugin import Plugin
 
 METHODS: dict[str, type[Method]] = {
     "binary": Binary,
@@ -29,13 +41,14 @@ MAX_WINDOW_BITS = 8
 
 
 def method_class(knobs: Knobs) -> type[Method]:
-    return METHODS[knobs["method"]]
+    method = knobs["method"]
+    return plugged_method(method) if isinstance(method, Plugin) else METHODS[method]
 
 
 def make_method(knobs: Knobs) -> Method:
     """The design's method, with the values of the knobs that its fields are named after."""
     kind = method_class(knobs)
-    return kind(**{each.name: knobs[each.name] for each in fields(kind)})
+    return kind(**{each.name: knobs[each.name] for each in fields(kind) if each.init})
 
 
 def _usual_window_bits(knobs: Knobs) -> int | None:
@@ -84,7 +97,7 @@ def _check_window_bits(knobs: Knobs) -> None:
 declare(
     "method",
     "The scalar method",
-    OneOf(METHODS),
+    NameOrPlugin(METHODS, base=Method, defaults=("window_bits",)),
     Derived(
         "ladder if the formulae have one, else window",
         ("curve", "formulas"),

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from hwsw_explore.algorithms.recoding.rewriter import NafRewriter
-from hwsw_explore.errors import DesignError
+from hwsw_explore.errors import DesignError, InfeasibleError
 from hwsw_explore.ir.flow import Digit
 
 #: The most rows of a table. Its logic is found from all of them, and the C holds them.
@@ -75,7 +75,7 @@ class Recoder:
             start: The first state.
 
         Examples:
-            >>> import hwsw_explore.algorithms.recoding.recoder as hx
+            >>> import hwsw_explore as hx
             >>> booth = hx.Recoder.signed(lambda _, seen: ((seen & 1) - (seen >> 1), 0), 3, 1)
             >>> booth.signed_digits(7)
             [1, 0, 0, -1]
@@ -112,7 +112,7 @@ class Recoder:
         halves: tuple[list[list[Transition]], ...] = [], []
         for state in states:
             if len(states) << len(taps) + 1 > MAX_TRANSITIONS:
-                raise DesignError(
+                raise InfeasibleError(
                     f"the recoder is too large: it sees {len(taps)} bits in at least {len(states)}"
                     f" states, and its table may have up to {MAX_TRANSITIONS:,} rows"
                 )
