@@ -19,9 +19,10 @@ def check(design: Source = None, **knobs: Any) -> CheckReport:
             change them.
 
     Returns:
-        A record with `passed`, `failures`, `checks` and `method`. There is a check for each operation of
-        each unit, with `unit`, `operation`, `verdict` ("proved", "tested" or "failed"), `vectors`,
-        `note` and `counterexample`. A counterexample has `operands`, `expected` and `actual`.
+        A record with `passed`, `failures`, `checks` and `method`. There is a check for each
+        operation of each unit, with `unit`, `operation`, `verdict` ("proved", "tested" or
+        "failed"), `vectors`, `note` and `counterexample`. A counterexample has `operands`,
+        `expected` and `actual`.
         `method` is a check too, whose counterexample has a `scalar` in place of `operands`.
 
     Raises:

@@ -108,7 +108,8 @@ class PluggedUnit(Unit):
 
     def build(self, controls: Controls, latching: Latching, name: str) -> WireVector:
         _check_netlist(self, tuple(controls.modes), latching, len(controls.spares))
-        return self.build_unchecked(controls, latching, name)
+        # The core has wires of its own that are named after the unit, such as its result.
+        return self.build_unchecked(controls, latching, f"{name}_own")
 
     def build_unchecked(self, controls: Controls, latching: Latching, name: str) -> WireVector:
         bits = self.representation.register_bits
@@ -148,6 +149,8 @@ def _check_netlist(
             raise CheckError("the result is a wire from an earlier call")
         if ports:
             raise CheckError(f"{ports[0]!r} is a port, and a unit has only its controls and result")
+        if block.logic_subset("m@"):
+            raise CheckError("there is a memory, and a unit is priced only as gates and registers")
         if fixed:
             raise CheckError(f"the name {fixed[0]!r} must start with the argument `name`")
         read_netlist(block)

@@ -89,13 +89,17 @@ def test_a_failure_names_the_unit_the_operands_and_both_values():
     assert err == f"hwsw: squarer0 fails at sqr: {values}\n"
     report = hx.check(curve="sect113r1")
     assert not report.passed
-    assert repr(report).endswith(f"squarer0 sqr: failed (found by the proof): {values}")
+    assert f"squarer0 sqr: failed (found by the proof): {values}" in repr(report).splitlines()
+
+
+def test_a_design_without_hardware_has_only_its_method_checked():
+    report = hx.check(curve="sect113r1", host="avr", partition="software")
+    assert (report.checks, repr(report)) == ((), "method ladder: tested")
 
 
 @pytest.mark.parametrize(
     ("knobs", "message"),
     [
-        ("partition=software host=avr", "check needs hardware, and partition=software has none"),
         ("digit=200", "digit=200 does not fit GF(2^113). Accepted: 1 to 113"),
         ("digit=4,8", "this is a space of 2 designs, and one design is needed here"),
         ("digt=4", "Did you mean 'digit'?"),

@@ -13,6 +13,7 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.units.msd import MsdMultiplier
+from hwsw_explore.units.registry import INVERTER_KINDS, MULTIPLIER_KINDS, unit_class
 from tests.support.cli import hwsw
 from tests.support.curves import TINY_PRIME_CURVES, prime_curve
 from tests.support.plugins import CURVE, CYCLES, EXAMPLES, LAST_LINE, SPLIT, UNIT, edit, figures
@@ -71,12 +72,28 @@ def test_a_multiply_add_is_up_to_the_unit(knob):
     assert hx.evaluate(curve=TINY, multiplier_kind=MsdMultiplier, **{knob: True}).verified
 
 
-def test_a_built_in_class_is_a_plug_in_too():
-    by_class, by_name = (
-        hx.evaluate(curve=TINY, multiplier_kind=kind, digit=3).row()
-        for kind in (MsdMultiplier, "msd")
-    )
-    assert by_class == by_name | {"multiplier_kind": "python:MsdMultiplier"}
+PRIME = prime_curve(next(iter(TINY_PRIME_CURVES)))
+NEEDS = {
+    "karatsuba": {"stages": 2},
+    "umi2-alu": {"storage": "ram", "read_ports": 1},
+    "left-shift": {"dividers": 1},
+    "montgomery": {"curve": PRIME},
+    "solinas": {"curve": "secp128r1", "scalar_bits": 4},
+}
+
+
+@pytest.mark.parametrize("kind", [*MULTIPLIER_KINDS, *INVERTER_KINDS])
+def test_a_built_in_class_is_a_plug_in_too(kind):
+    knob, cls = "inverter_kind" if kind in INVERTER_KINDS else "multiplier_kind", unit_class(kind)
+    knobs = {"curve": TINY, "inverters": int(kind in INVERTER_KINDS)} | NEEDS.get(kind, {})
+    by_class, by_name = (hx.evaluate(**knobs, **{knob: each}).row() for each in (cls, kind))
+    assert by_class == by_name | {knob: f"python:{cls.__name__}", "verified": True}
+
+
+@pytest.mark.parametrize("label", ["result", "target"])
+def test_its_registers_may_be_called_as_the_cores_are(label):
+    edit('variable("a"', f'variable("{label}"')
+    assert hx.evaluate(**OWN, pipeline=2).verified
 
 
 def test_an_inverter_beside_a_multiplier():
@@ -117,8 +134,21 @@ class Blakley(hx.Unit):
         return hx.wires.hold(f"{name}_product", controls.run, total) if latching.output else total
 
 
-def test_a_multiplier_of_a_prime_field():
-    knobs = {"curve": prime_curve(next(iter(TINY_PRIME_CURVES))), "multiplier_kind": Blakley}
+class Halved(Blakley):
+    """Montgomery's product for the radix 2."""
+
+    @property
+    def representation(self):
+        return hx.Residues(self.field, 1)
+
+    def build(self, controls, latching, name):
+        total = super().build(controls, latching, name)
+        return pyrtl.select(total[0], total + self.field.prime, total)[1:]
+
+
+@pytest.mark.parametrize("kind", [Blakley, Halved])
+def test_a_multiplier_of_a_prime_field(kind):
+    knobs = {"curve": PRIME, "multiplier_kind": kind}
     assert hx.evaluate(**knobs).verified
     assert hx.check(**knobs).passed
     with pytest.raises(hx.InfeasibleError, match=r"python:Blakley is not for GF\(2\^11\)"):
