@@ -106,6 +106,7 @@ class CycleModels:
     entry: CycleModel = _FREE
     call: CycleModel = _FREE
     round: CycleModel = _FREE
+    recoder: CycleModel = _FREE
     unpack: CycleModel = _FREE
     recode: CycleModel = _FREE
     tap: CycleModel = _FREE
@@ -232,7 +233,7 @@ class Profile:
         costs, rewriter = self.costs, recoder.rewriter
         # Reading upwards, it stops at the leading one, but first passes over the zeros above that.
         steps = recoder.steps if recoder.stride > 0 else digits
-        work = [(costs.recode, steps), (costs.tap, steps * recoder.input_bits)]
+        work = [(costs.recoder, 1), (costs.recode, steps), (costs.tap, steps * recoder.input_bits)]
         if rewriter and rewriter.degree:
             work.append((costs.tau_rewrite, rewriter.length))
             divisions = division_words(rewriter, self.word_bits).items()

@@ -27,7 +27,14 @@ _MONTGOMERY_RATES = (*_PRIME_RATES, "per_round", "per_word_and_round")
 _TRANSFER_RATES = ("fixed", "per_bus_word", "several_words")
 _CONTROL_COSTS = ("digit", "branch", "block", "select", "choice", "repeat", "verdict")
 #: The costs of recoding, each with its default in additions of one word.
-_RECODING_SHARES = {"unpack": 0.5, "recode": 1, "tap": 0.25, "rewrite": 1, "tau_rewrite": 1}
+_RECODING_SHARES = {
+    "recoder": 1,
+    "unpack": 0.5,
+    "recode": 1,
+    "tap": 0.25,
+    "rewrite": 1,
+    "tau_rewrite": 1.5,
+}
 #: The rates that each cost may have.
 RATES = {
     **dict.fromkeys(("mul", "sqr", "add", "copy", "guard", "withhold"), _ROUTINE_RATES),
@@ -104,7 +111,7 @@ def _recoding_defaults(add: Mapping[str, float]) -> dict[str, dict[str, float]]:
     """Like an addition of one word, each step of recoding loads, computes a little, and stores."""
     unit = sum(add.values()) - add.get("several_words", 0)
     shares = {name: {"fixed": share * unit} for name, share in _RECODING_SHARES.items()}
-    return shares | {"divide": {"fixed": unit, "per_word": unit}}
+    return shares | {"divide": {"fixed": 2 * unit, "per_word": unit}}
 
 
 def _rates(name: str, value: object) -> dict[str, float]:

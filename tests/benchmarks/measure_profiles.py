@@ -1,10 +1,11 @@
 """Measure the built-in host profiles from the firmware, and rewrite their files.
 
-    python -m tests.benchmarks.measure_profiles [arm7tdmi] [avr] [8051] [picorv32]
+    python -m tests.benchmarks.measure_profiles [methods] [arm7tdmi] [avr] [8051] [picorv32]
 
 Each cost is the difference between two probe programs that differ only in that step. Only
 `core_loop` takes scalar multiplications, of a few bits. The fields in which the profiles are
-judged, by firmware_runs and profile_accuracy, are left out.
+judged, by firmware_runs and profile_accuracy, are left out. With `methods`, only the costs of
+method_costs are measured, and the others stay.
 """
 
 import random
@@ -23,13 +24,22 @@ from hwsw_explore.compile.address_map import FIRST_GUARD_BIT, ScalarFormat
 from hwsw_explore.compile.host_program import Command, Compute, Conclude, Either, RepeatSteps, Wait
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
-from hwsw_explore.host.profile import FOLDER, CycleModel, CycleModels, Profile, routine_cost, sizes
+from hwsw_explore.host.profile import (
+    FOLDER,
+    CycleModel,
+    CycleModels,
+    Profile,
+    load_profile,
+    routine_cost,
+    sizes,
+)
 from hwsw_explore.host.profile_file import RATES
 from hwsw_explore.host.timeline import timeline
-from hwsw_explore.ir.flow import Digit
+from hwsw_explore.ir.flow import Digit, DigitLoop
 from hwsw_explore.machine.assemble import in_software
 from hwsw_explore.machine.machine import Bus
 from tests.benchmarks.harness import few
+from tests.support import method_probes
 from tests.support.curves import next_field, next_prime_field, random_curve
 from tests.support.hosts import built, job_for, outcome_of, simulator_for
 
@@ -134,7 +144,7 @@ def unexplained(profile, field, blocks, rounds=1, branches=False, outputs=0, end
         outputs=(0, 1),
         prologue=ends,
         body=body,
-        table=(*[(body[0][0],)] * branches, tuple(dict(body))),
+        flow=(DigitLoop((*[(body[0][0],)] * branches, tuple(dict(body)))),),
         epilogue=(Conclude(tuple(range(outputs))),) if outputs else ends,
     )
     scalars = ScalarFormat(rounds + 1, bool(outputs))
@@ -292,7 +302,7 @@ def entry_costs(profile):
 
 def cost_line(name, cost, error):
     rates = ", ".join(f"{key} = {rate:g}" for key, rate in cost._asdict().items() if rate)
-    return f"{name} = {{ {rates} }}  # fits within {error:.1%}"
+    return f"{name} = {{ {rates or 'fixed = 0'} }}  # fits within {error:.1%}"
 
 
 def prime_lines(profile):
@@ -327,12 +337,33 @@ def measure(blank):
     return "\n".join([*settings, "", "[cycles]", *lines, *prime_lines(profile), ""])
 
 
+def method_lines(profile):
+    for name, cost, error in method_costs(profile):
+        yield f"{name} = {cost.fixed:g}" if error is None else cost_line(name, cost, error)
+
+
+def method_costs(profile):
+    """The costs of tables, of a flow's loops and calls, and of recoding."""
+    fields = few(SMALL_FIELDS[:2] * (profile.word_bits == 8) + FIELDS[::3])
+    for name in ("fetch", "fetch_constant"):
+        measured = [method_probes.fetch(profile, field, name != "fetch") for field in fields]
+        yield name, *fit(name, [sizes(field, profile.word_bits) for field in fields], measured)
+    yield "entry", CycleModel(method_probes.entry(profile)), None
+    for name, cycles in method_probes.flow_nodes(profile).items():
+        yield name, CycleModel(cycles), None
+    yield from method_probes.recoding(profile)
+
+
 def main(names):
     for blank in few(BLANK_PROFILES, 1):
-        if blank.name in names or not names:
-            text = measure(blank)
-            (FOLDER / f"{blank.name}.toml").write_text(text)
-            print(text, flush=True)
+        if blank.name in names or not {*names} - {"methods"}:
+            path = FOLDER / f"{blank.name}.toml"
+            if "methods" not in names:
+                path.write_text(measure(blank))
+            lines = [*path.read_text().splitlines(), *method_lines(load_profile(str(path)))]
+            by_key = {line.partition(" = ")[0]: line for line in lines}
+            path.write_text("\n".join([*by_key.values(), ""]))
+            print(path.read_text(), flush=True)
 
 
 if __name__ == "__main__":

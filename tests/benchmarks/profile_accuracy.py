@@ -1,8 +1,9 @@
 """Profiles against their firmware, in fields that they were not fitted on.
 
-    python -m tests.benchmarks.profile_accuracy [binary] [prime] [arm7tdmi] [avr] [8051] [picorv32]
+    python -m tests.benchmarks.profile_accuracy [binary] [prime] [methods] [HOST ...]
 
 It runs every partition with a short scalar, by a ladder of fixed length and by an unprotected NAF.
+For `methods` it runs the other methods and widths, with scalars as long as the field.
 It ends with status 1 if a profile is further off than the limit.
 """
 
@@ -13,8 +14,9 @@ from statistics import median
 
 from hwsw_explore.algebra.curve_file import curve_from_table
 from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.host.profile import CPU_NAMES
 from tests.benchmarks.harness import at_most, few, finish
-from tests.support.curves import next_field, next_prime_field, random_curve
+from tests.support.curves import koblitz_curve, next_field, next_prime_field, random_curve
 from tests.support.hosts import built, outcome_of, predicted
 
 DEGREES = (5, 7, 9, 16, 19, 35, 41, 64, 97, 277)
@@ -28,24 +30,30 @@ SIZES = {
     ("prime", "avr"): [bits for bits in PRIME_BITS if bits > 16],
     ("prime", "8051"): PRIME_BITS[:-2],  # its simulator is too slow for the others
     ("prime", "picorv32"): [bits for bits in PRIME_BITS if bits > 32],
+    **{("methods", host): [41] for host in CPU_NAMES},
 }
-METHODS = {"ladder": {}, "naf": {"validation": False}}
-SCALAR, SCALAR_BITS = 0b1011001, 7
+METHODS = ({"method": "ladder"}, {"method": "naf", "validation": False})
+WIDTHS = {"binary-rl": [None], "window": [2, 4], "naf": [4], "comb": [3, 5], "tnaf": [2, 4]}
+WIDE_METHODS = [{"method": name, "window_bits": n} for name in WIDTHS for n in WIDTHS[name]]
+LONG_SCALAR = 0x9E3779B97F
+SCALAR = 0b1011001
 MAX_ERROR_PCT = 10
 
 
 def curve_of(kind, bits):
+    if kind == "methods":
+        return koblitz_curve(next_field(bits), 0)
     if kind == "binary":
         return random_curve("ec", next_field(bits), random.Random(2))
     return curve_from_table({"prime": next_prime_field(bits).prime, "a": -3, "b": 5}, "judged")
 
 
-def error_pct(host, curve, partition, method):
-    knobs = {"host": host, "partition": partition, "method": method, **METHODS[method]}
-    design = built(curve=curve, scalar_bits=SCALAR_BITS, **knobs)
-    outcome = outcome_of(design, SCALAR)
-    assert (outcome.outputs, outcome.on_time) == (curve.multiply(SCALAR, curve.base), True), knobs
-    return 100 * (predicted(design, SCALAR).total / outcome.cycles - 1)
+def error_pct(host, curve, partition, method, scalar):
+    knobs = {"host": host, "partition": partition, **method}
+    design = built(curve=curve, scalar_bits=scalar.bit_length(), **knobs)
+    outcome = outcome_of(design, scalar)
+    assert (outcome.outputs, outcome.on_time) == (curve.multiply(scalar, curve.base), True), knobs
+    return 100 * (predicted(design, scalar).total / outcome.cycles - 1)
 
 
 def main(names):
@@ -54,14 +62,14 @@ def main(names):
     for kind, host in few(
         [(kind, host) for kind, host in SIZES if kind in kinds and host in hosts], 1
     ):
-        print(f"{host}, {kind} fields: error in per cent, for {', '.join(PARTITIONS)}")
+        print(f"{host}, {kind}: error in per cent, for {', '.join(PARTITIONS)}")
         sizes = []
-        for bits, method in few(product(SIZES[kind, host], METHODS), 1):
+        methods, scalar = (WIDE_METHODS, LONG_SCALAR) if kind == "methods" else (METHODS, SCALAR)
+        for bits, method in few(product(SIZES[kind, host], methods), 1):
             curve = curve_of(kind, bits)
-            errors = [error_pct(host, curve, partition, method) for partition in PARTITIONS]
-            print(
-                f"  {bits:3} bits {method:6}", *(f"{error:+6.1f}" for error in errors), flush=True
-            )
+            errors = [error_pct(host, curve, each, method, scalar) for each in PARTITIONS]
+            label = f"  {bits:3} bits {method['method']:9} {method.get('window_bits') or '':1}"
+            print(label, *(f"{error:+6.1f}" for error in errors), flush=True)
             sizes += map(abs, errors)
         print(f"  median {median(sizes):.1f}")
         verdicts.append(at_most("worst error", max(sizes), MAX_ERROR_PCT))

@@ -31,7 +31,8 @@ def recoder_source(recoder: Recoder, byte: DigitByte, word_bits: int, finds_zero
                 first="highest" if downwards else "lowest",
                 start=len(span) * downwards,
                 below="".join(f"    {to} = 0;\n" for _ in range(-span.start)),
-                count=span.stop,
+                last_word=(span.stop - 1) // word_bits,
+                last_places=(span.stop - 1) % word_bits + 1,
                 to=to,
                 find_zero="\n".join(indented(test or ["(void)any;"])),
             )
