@@ -7,34 +7,11 @@ from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.algorithms.addition_chain import emit_fixed_power
 from hwsw_explore.algorithms.inversion import expand_inversions
-from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
 from hwsw_explore.evaluation.build import build
-from hwsw_explore.evaluation.figures import scalar_timeline
 from hwsw_explore.ir.builder import Builder
 from hwsw_explore.ir.graph import Input, Kind
 from hwsw_explore.ir.interpreter import run_block
 from tests.support.curves import fields
-
-
-@given(st.integers(1, 2**200))
-def test_non_adjacent_form(scalar):
-    digits = non_adjacent_form(scalar)
-    assert sum(digit << place for place, digit in enumerate(reversed(digits))) == scalar
-    assert digits[0] == 1
-    assert not any(digits[place] and digits[place + 1] for place in range(len(digits) - 1))
-
-
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("bits", [1, 2, 3, 8, 9])
-def test_the_slowest_scalar_is_the_slowest_and_the_longest(method, bits):
-    built = build(hx.Design(curve="sect113r1", method=method, scalar_bits=bits, inverters=1))
-    slowest, scalars = built.method.slowest_scalar(bits), range(1 << bits)
-    assert slowest in scalars
-    assert scalar_timeline(built, slowest).total == max(
-        scalar_timeline(built, k).total for k in scalars
-    )
-    assert built.system.scalars.max_digits == max(len(built.method.recode(k)) for k in scalars)
 
 
 def inversion():

@@ -4,8 +4,8 @@ from itertools import islice
 
 import pytest
 
-from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
 from hwsw_explore.design.scalars import typical_scalars
+from tests.support.digits import non_adjacent_form
 
 
 def has_average_naf(scalar):

@@ -5,7 +5,6 @@ import pytest
 
 import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import load_curve
-from hwsw_explore.algorithms.methods.left_to_right import non_adjacent_form
 from hwsw_explore.design.design import KNOBS
 from hwsw_explore.design.resolve import resolve
 from hwsw_explore.design.scalars import default_scalar
@@ -13,6 +12,7 @@ from hwsw_explore.evaluation.build import build
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
 from hwsw_explore.files.spelling import spell
 from tests.support.designs import UNPROTECTED
+from tests.support.digits import non_adjacent_form
 
 SMALL = {"curve": "sect113r1", "scalar_bits": 20}
 

@@ -9,8 +9,9 @@ from hwsw_explore.algebra.catalog import load_curve
 from hwsw_explore.algorithms.catalog import load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_set import constant_values
-from hwsw_explore.algorithms.methods import METHODS
-from hwsw_explore.algorithms.methods.base import Arithmetic, Output
+from hwsw_explore.algorithms.methods import METHODS, make_method
+from hwsw_explore.algorithms.methods.arithmetic import Arithmetic
+from hwsw_explore.algorithms.methods.base import Output
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.files.text import DATA
 from hwsw_explore.ir.graph import Kind
@@ -48,7 +49,7 @@ DETOURS = {
 
 
 def inversions_in_the_loop(built):
-    return sum(block.counts()[Kind.INV] for block in built.recipe.program.body)
+    return sum(block.counts()[Kind.INV] for block in built.recipe.program.loop_blocks)
 
 
 @pytest.mark.parametrize("method", LEFT_TO_RIGHT)
@@ -60,13 +61,15 @@ def test_a_mixed_addition_in_lambda_coordinates_beats_the_general_one(method):
         for each in (LAMBDA, general)
     )
     assert tuple(mixed.result) == MULTIPLE
-    assert mixed.cycles_max < slower.cycles_max
+    # The window makes the same formula itself, by folding Z = 1 into the general one.
+    assert (mixed.cycles_max == slower.cycles_max) == (method == "window")
+    assert mixed.cycles_max <= slower.cycles_max
     assert mixed.registers <= slower.registers
 
 
 def test_the_windows_correction_reads_the_hoisted_slope():
-    program = build(hx.Design(curve="B-163", formulas=LAMBDA)).recipe.program
-    assert [block.counts()[Kind.INV] for block in program.blocks] == [1, 0, 0, 1]
+    program = build(hx.Design(curve="B-163", formulas=LAMBDA, output="projective")).recipe.program
+    assert [block.counts()[Kind.INV] for block in program.blocks] == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("name", DETOURS)
@@ -83,9 +86,19 @@ def test_results_and_guards_are_those_of_the_written_program(name):
             return str(error)
 
     hoisted_for = []
-    for method_name, method in METHODS.items():
-        if method.missing(formulas):
+    knobs = {"curve": curve, "formulas": formulas, "output": "affine", "scalar_bits": 4}
+    for method_name, width in {
+        "window": 1,
+        "naf": 2,
+        "binary": 1,
+        "binary-rl": 1,
+        "ladder": 1,
+    }.items():
+        if METHODS[method_name].missing(formulas):
             continue
+        method = make_method(
+            knobs | {"method": method_name, "window_bits": width, "fixed_length": False}
+        )
         written = method.recipe(
             Arithmetic(formulas, curve, (("h0", 0), ("h1", 1))), Output.AFFINE
         ).program

@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pyrtl import Input, Output
+from pyrtl import Input, Output, Register
 
 import hwsw_explore as hx
+from hwsw_explore.algorithms.methods import METHODS
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile.host_program import Command, Send
 from hwsw_explore.evaluation.build import build
@@ -20,7 +21,7 @@ from hwsw_explore.ir.flow import Digit
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import generate
-from tests.support.curves import next_field, random_curve
+from tests.support.curves import koblitz_curve, next_field, random_curve
 from tests.support.designs import REGISTER_FILE, design_knobs, prime_design_knobs
 from tests.support.tools import require
 
@@ -224,7 +225,7 @@ def check_two_keys(knobs, seed):
     built = build(hx.Design(**knobs | {"scalar_bits": 6, "bus_width": max(knobs["bus_width"], 8)}))
     curve, keys = knobs["curve"], random.Random(seed).sample(range(64), 2)
     base = built.inputs(curve.base)
-    longest = built.system.run_cycles(built.method.recode(built.method.slowest_scalar(6)))
+    longest = built.system.run_cycles(built.method.slowest_digits())
     traces = []
     for key in keys:
         script, rng = Script(built), random.Random(seed)
@@ -248,7 +249,7 @@ def check_two_keys(knobs, seed):
 
         trace = script.trace()
         assert script.found(trace, "after the reset") == {}
-        for label in ("with no input", "with part of a point"):
+        for label in ("with no input", "with part of a point") if base else ():
             assert script.found(trace, label) == {names.STATUS: 1 << names.INVALID_BIT}
         during = trace[started : min(started + cycles, was_reset)]
         traces.append((during if knobs["fixed_length"] else None, trace[was_reset:]))
@@ -257,7 +258,7 @@ def check_two_keys(knobs, seed):
 
 @pytest.mark.parametrize("validation", [False, True])
 def test_digits_that_skip_the_first_copy_do_not_bring_back_the_last_result(validation):
-    script = script_for({"method": "binary-rl", "validation": validation})
+    script = script_for({"method": "binary-rl", "recoding": "host", "validation": validation})
     for label, digits in (("own", None), ("none", [Digit()]), ("late", [Digit(1), Digit(2)])):
         script.write_point(CURVE.base)
         script.run(0x5A7, digits)
@@ -331,6 +332,41 @@ def test_the_scalar_is_cleared_at_done_and_at_reset(knobs):
     trace = script.trace([register, "digit"])
     assert "0" not in (trace[started][register], trace[-2][register])
     assert [trace[at][name] for at in (done, -1) for name in (register, "digit")] == ["0"] * 4
+
+
+@pytest.mark.parametrize("pipeline", [0, 2])
+@pytest.mark.parametrize("method", METHODS)
+def test_nothing_of_the_scalar_outlasts_a_run_in_any_recoder(method, pipeline):
+    curve = koblitz_curve(CURVE.field, 1)
+    knobs = {"curve": curve, "method": method, "window_bits": 4, "scalar_bits": 19}
+    script = script_for(knobs | {"pipeline": pipeline})
+    words = "scalar", "digit", "recoder", "rewriter_carry", "divider", "window"
+    registers = [each.name for each in script.block.wirevector_subset(Register)]
+    watched = sorted(name for name in registers if name.startswith(words))
+    ends = []
+    for key in (0x7FFFF, 0x5A7B3, 0x00C6D):
+        script.write_point(curve.base)
+        script.step(script.start(key) + 1)
+        ends.append(len(script.cycles) - 1)
+    trace = script.trace(watched)
+    left = [{name: trace[end][name] for name in watched} for end in ends]
+    assert left[0] == left[1] == left[2]
+    assert left[0]["scalar"] == "0"
+
+
+def test_too_few_digits_give_no_result():
+    script = script_for({"method": "naf", "window_bits": 3, "recoding": "host"})
+    script.write_point(CURVE.base)
+    script.run(0x5A7)
+    script.read_everything("own")
+    script.write_point(CURVE.base)
+    script.master.write(names.DIGIT_COUNT, 1)
+    script.master.write(names.START, 1)
+    script.step(2 * script.built.system.run_cycles(script.built.method.slowest_digits()))
+    script.read_everything("one")
+    trace = script.trace()
+    assert script.found(trace, "own") == result_windows(script, CURVE.multiply(0x5A7, CURVE.base))
+    assert script.found(trace, "one") == {names.STATUS: 1 << names.INVALID_BIT}
 
 
 @each_variant

@@ -5,6 +5,7 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.evaluation.build import build
 from hwsw_explore.ir.builder import Builder
+from hwsw_explore.ir.flow import DigitLoop
 from hwsw_explore.ir.graph import Block, Input, Kind
 from hwsw_explore.ir.program import Program
 from hwsw_explore.schedule.list_scheduler import ListScheduler
@@ -20,7 +21,9 @@ def test_values_that_wait_for_one_result_count_together():
     for power in powers:
         total = builder.emit(Kind.ADD, total, power)
     step = builder.finish("step", {"x": total})
-    program = Program(("x",), ("x",), Block("start"), (step,), (("step",),), Block("finish"))
+    program = Program(
+        ("x",), ("x",), Block("start"), (step,), (DigitLoop((("step",),)),), Block("finish")
+    )
     assert register_bound(program) == 5
 
 

@@ -5,6 +5,7 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.evaluation.build import build
+from hwsw_explore.ir.flow import DigitLoop
 from hwsw_explore.ir.graph import Block, Input, Kind
 from hwsw_explore.ir.program import Program
 from hwsw_explore.machine.timing import Pool, Timing
@@ -36,7 +37,9 @@ def test_a_run_of_squarings_is_one_word():
 def test_state_that_rotates_needs_one_temporary():
     names = ("a", "b", "c")
     rotate = Block("rotate", (), tuple(zip(names, map(Input, names[1:] + names[:1]), strict=True)))
-    program = Program(names, names, Block("start"), (rotate,), (("rotate",),), Block("finish"))
+    program = Program(
+        names, names, Block("start"), (rotate,), (DigitLoop((("rotate",),)),), Block("finish")
+    )
     timing = Timing((Pool("adder", 1, ((Kind.ADD, 0),)),))
     schedule = scheduling.schedule_program(program, timing, scheduling.SCHEDULERS["list"])
     assert (schedule.registers, schedule.block("rotate").length) == (4, 4)

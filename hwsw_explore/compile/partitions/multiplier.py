@@ -33,7 +33,7 @@ from hwsw_explore.schedule.records import BlockSchedule
 
 
 @dataclass(frozen=True)
-class _Call:
+class _Invocation:
     """One start of the coprocessor. `sent` has each operand that crosses the bus, by register.
 
     Each of a multiplier's ports has a register of its own, so only an operand that is shared or
@@ -69,7 +69,7 @@ def partition_multiplier(request: CompileRequest) -> System:
     return System(schedule, host, coprocessor, request.scalars, machine.field)
 
 
-def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
+def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Invocation]:
     block = scheduled.block
     kept: dict[Value, str] = {}
     ports_each = (Kind.MAC if keeps_results else Kind.MUL).arity
@@ -95,12 +95,12 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Call]:
             builder.emit(op.kind, *map(Input, registers))
             words += [str(op.kind), *registers]
         results = {f"out{place}": Temp(place) for place in range(len(instruction.ops))}
-        yield _Call(instruction.ops, sent, builder.finish("_".join(words), results))
+        yield _Invocation(instruction.ops, sent, builder.finish("_".join(words), results))
         if keeps_results:
             kept = dict(zip(map(Temp, instruction.ops), results, strict=True))
 
 
-def _needed_by_host(block: Block, calls: list[_Call]) -> set[int]:
+def _needed_by_host(block: Block, calls: list[_Invocation]) -> set[int]:
     """The results that must be fetched, because not only the coprocessor's next start uses them."""
     call_of = {op: call for call in calls for op in call.ops}
     flow = dataflow(block)
@@ -117,7 +117,7 @@ def _needed_by_host(block: Block, calls: list[_Call]) -> set[int]:
 def _steps(
     memory: HostMemory,
     scheduled: BlockSchedule,
-    call: _Call,
+    call: _Invocation,
     wait: Wait,
     fetched: set[int],
     select: int,
@@ -133,7 +133,7 @@ def _steps(
     return [*steps, wait, *(Receive(window, scheduled.registers[op]) for window, op in results)]
 
 
-def _start_window(call: _Call) -> str:
+def _start_window(call: _Invocation) -> str:
     return f"run_{call.routine.name}"
 
 
@@ -141,7 +141,7 @@ def _in_order(registers: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(registers), key=natural_order))
 
 
-def _hardware(machine: Machine, calls: list[_Call]) -> Coprocessor:
+def _hardware(machine: Machine, calls: list[_Invocation]) -> Coprocessor:
     """Operand registers, multipliers and result registers, with a word for each kind of call."""
     distinct = {call.routine.name: call for call in calls}
     program = Program(
