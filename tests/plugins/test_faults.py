@@ -44,7 +44,11 @@ FAULTS = [
     (*before_the_end("sums.append(Register(m, name + '_idle'))"), BUILD, "'unit_idle' is never"),
     (*before_the_end("w = pyrtl.WireVector(m)", "w <<= ~w", "sums.append(w)"), BUILD, "loop"),
     (*before_the_end("sums.append(pyrtl.Input(m, 'pin'))"), BUILD, "'pin' is a port"),
-    (*before_the_end("sums[0] ^= pyrtl.RomBlock(m, 1, [0, 0])[a[0]]"), BUILD, "is a memory"),
+    (
+        *before_the_end("sums[0] = sums[0] ^ pyrtl.RomBlock(m, 1, [0, 0])[a[0]]"),
+        BUILD,
+        "is a memory",
+    ),
     ('f"{name}_{label}"', "label", BUILD, "the name 'a' must start with the argument `name`"),
     ('f"{name}_{label}"', "name", BUILD, "'unit'"),
     (FIELD, "lanes: int", None, "the field lanes is not a knob, and so needs a default"),
