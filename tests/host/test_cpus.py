@@ -16,7 +16,7 @@ from hwsw_explore.host.driver import drive
 from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.profile import CPU_NAMES
 from hwsw_explore.ir.graph import INVALID
-from tests.support.curves import next_field, random_curve
+from tests.support.curves import koblitz_curve, next_field, random_curve
 from tests.support.designs import UNPROTECTED
 from tests.support.hosts import built, outcome_of, predicted, require_cpu, simulator_for
 
@@ -26,6 +26,7 @@ CURVES = {
     "ec": random_curve("ec", next_field(35), random.Random(1)),
     "genus2": random_curve("g2-f3f0", next_field(19), random.Random(1)),
 }
+SMALL = random_curve("ec", next_field(19), random.Random(1))
 
 
 @pytest.fixture(params=CPU_NAMES)
@@ -117,6 +118,30 @@ def test_firmware_takes_the_same_cycles_for_every_scalar(cpu, partition, method)
     outcomes = {scalar: outcome_of(design, scalar) for scalar in (0, 0b10101, 0b1110)}
     assert all(each.outputs == answer(design, scalar) for scalar, each in outcomes.items())
     assert len({each.cycles for each in outcomes.values()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "partition"), [("window", "multiplier"), ("window", "group"), ("comb", "software")]
+)
+def test_a_table_keeps_the_cycles_the_same(cpu, method, partition):
+    knobs = {"method": method, "window_bits": 3, "partition": partition, "scalar_bits": 7}
+    design = built(curve=SMALL, host=cpu, **knobs)
+    outcomes = {scalar: outcome_of(design, scalar) for scalar in (0, 0b1010011, 0b0111100)}
+    assert all(each.outputs == answer(design, scalar) for scalar, each in outcomes.items())
+    assert len({each.cycles for each in outcomes.values()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "window_bits", "a", "scalar_bits"),
+    [("tnaf", 4, 0, 540), ("tnaf", 2, 1, 19), ("naf", 8, 0, 40), ("comb", 8, 1, 40)],
+)
+def test_wide_recoders_on_every_cpu(cpu, method, window_bits, a, scalar_bits):
+    """Their indices outgrow a byte, which tries the compilers of the 8-bit processors."""
+    knobs = {"method": method, "window_bits": window_bits, "scalar_bits": scalar_bits}
+    partition = "software" if method == "comb" else "group"
+    design = built(curve=koblitz_curve(SMALL.field, a), host=cpu, partition=partition, **knobs)
+    scalar = random.Random(1).getrandbits(scalar_bits)
+    assert outcome_of(design, scalar).outputs == answer(design, scalar)
 
 
 def test_a_delay_takes_the_cycles_that_it_names(cpu):

@@ -86,14 +86,22 @@ def test_a_delay_is_rounded_up_to_whole_instructions(wait_states, tmp_path):
         assert cycles(delays) - shortest == sum(n + -n % step for n in delays)
 
 
-@pytest.mark.parametrize("m", [163, 337, 409])
-def test_no_index_is_multiplied_by_a_library_routine(m, tmp_path):
+@pytest.mark.parametrize(
+    ("m", "knobs"),
+    [
+        *((m, {}) for m in (163, 337, 409)),
+        *((337, {"method": name, "window_bits": 3}) for name in ("window", "comb")),
+    ],
+)
+def test_no_index_is_multiplied_by_a_library_routine(m, knobs, tmp_path):
     """RV32I has no multiplier, and the time of libgcc's loop would show the scalar's bits."""
     curve = random_curve("ec", next_field(m), random.Random(0))
-    hx.export(
-        hx.Design(curve=curve, host="picorv32", partition="software", scalar_bits=4), tmp_path
+    design = hx.Design(curve=curve, host="picorv32", partition="software", scalar_bits=4, **knobs)
+    hx.export(design, tmp_path)
+    (tmp_path / "main.c").write_text(
+        '#include "coprocessor.h"\nvoid halt(void) {}\n'
+        "int main(void) { return coprocessor_scalar_multiply(); }\n"
     )
-    write_program(tmp_path, (0, 0), 0)
     assert "__mulsi3" not in PicoRv32(tmp_path, 1).build().symbols
 
 

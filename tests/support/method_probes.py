@@ -10,7 +10,7 @@ from hwsw_explore.algebra.radix import Radix
 from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.algorithms.recoding.rewriter import NafRewriter
 from hwsw_explore.compile.address_map import STATUS, ScalarFormat
-from hwsw_explore.compile.host_program import Command, Fetch, SendEntry, Wait
+from hwsw_explore.compile.host_program import Command, Conclude, Fetch, SendEntry, Wait
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.firmware.run import run_firmware
 from hwsw_explore.host.profile import CycleModel, CycleModels
@@ -21,7 +21,7 @@ from tests.support.curves import next_field, random_curve
 from tests.support.hosts import built, simulator_for
 
 FIELD, ENTRIES, ROUNDS, REPEATS = next_field(13), 4, 20, 4
-DIGITS = [Digit(0, number % 2, number % ENTRIES) for number in range(ROUNDS + 1)]
+SCALARS = ScalarFormat(ROUNDS + 1)
 PLAIN = (Command(STATUS, 0), Wait(12))
 #: The costs of recoding, and each rate that they have.
 RECODING = (
@@ -38,10 +38,10 @@ def platform(cpu, field, partition):
     return built(curve=curve, host=cpu, partition=partition, **knobs).system
 
 
-def unexplained(profile, system, block, row=("probe",), constants=(), recoder=None, scalar=0):
+def unexplained(profile, system, block, row=("probe",), constants=(), scalars=SCALARS, scalar=0):
     """The firmware's cycles beyond those of the profile's loop, its calls of blocks and commands.
 
-    Each digit runs `row`. The digits of `scalar` come from any `recoder`, if that is given.
+    Each digit runs `row`. With a recoder the digits are the `scalar`'s, and else a pattern.
     """
     host = replace(
         system.host,
@@ -50,11 +50,13 @@ def unexplained(profile, system, block, row=("probe",), constants=(), recoder=No
         prologue=(),
         body=(("probe", block),),
         flow=(DigitLoop((row,)),),
-        epilogue=(),
+        epilogue=(Conclude((0,)),) * scalars.fixed_length,
     )
-    digits = recoder.digits(scalar) if recoder else scalar or DIGITS
-    system = replace(system, host=host, scalars=ScalarFormat(len(digits), recoder=recoder))
-    job = Multiplication(system.field, scalar if recoder else 0, digits, (1, 1), {})
+    digits = [Digit(0, number % 2, number % ENTRIES) for number in range(scalars.max_digits)]
+    if scalars.recoder:
+        digits = scalars.recoder.digits(scalar)
+    system = replace(system, host=host, scalars=scalars)
+    job = Multiplication(system.field, scalar, digits, (1, 1), {})
     with simulator_for(system) as simulator:
         cycles = run_firmware(system, profile, job, simulator).cycles
     known = {name: getattr(profile.costs, name) for name in ("digit", "block", "command")}
@@ -112,17 +114,19 @@ def recoding(profile):
     """Each cost of recoding, with the worst error of their common fit.
 
     A probe is the difference between a loop that is given a scalar, and one given its digits.
+    Without a rewriter it has a fixed length, as the regular methods do, and so tests for zero.
     """
     system, rng = platform(profile.cpu, FIELD, "software"), random.Random(0)
     units = [CycleModels(**{name: CycleModel(**{rate: 1})}) for name, rate in RECODING]
     rows = []
     for recoder in recoders():
-        scalar = rng.getrandbits(recoder.bits)
-        digits, block = recoder.digits(scalar), (Fetch(0, ENTRIES),)
-        cycles = unexplained(profile, system, block, recoder=recoder, scalar=scalar)
-        cycles -= unexplained(profile, system, block, scalar=digits)
+        scalar, block = rng.getrandbits(recoder.bits), (Fetch(0, ENTRIES),)
+        given = ScalarFormat(recoder.steps, fixed_length=recoder.rewriter is None)
+        recoded = replace(given, recoder=recoder)
+        cycles = unexplained(profile, system, block, scalars=recoded, scalar=scalar)
+        cycles -= unexplained(profile, system, block, scalars=given)
         each = (replace(profile, costs=costs) for costs in units)
-        rows.append([unit.recoding_cycles(recoder, len(digits)) / cycles for unit in each])
+        rows.append([unit.recoding_cycles(recoder, recoder.steps) / cycles for unit in each])
     work, used = np.array(rows), np.ones(len(RECODING))
     while (rates := np.linalg.lstsq(work * used, np.ones(len(rows)))[0].round(2)).min() < 0:
         used[rates.argmin()] = 0

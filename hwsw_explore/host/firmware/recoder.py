@@ -43,6 +43,7 @@ def recoder_source(recoder: Recoder, byte: DigitByte, word_bits: int, finds_zero
 
 
 def _divider(rewriter: NafRewriter, order: range, word_bits: int) -> str:
+    negations = 1 if rewriter.radix.mu > 0 else 2
     return template(
         "recoder_divide.c",
         mu=rewriter.radix.mu,
@@ -53,8 +54,10 @@ def _divider(rewriter: NafRewriter, order: range, word_bits: int) -> str:
         divisions=rewriter.divisions,
         degree=rewriter.degree,
         fold=max(0, rewriter.divisions - rewriter.degree),
-        negations=1 if rewriter.radix.mu > 0 else 2,
-        signed_half="half" if rewriter.radix.mu > 0 else "(word)~half",
+        negations=negations,
+        # Not by complementing the words: SDCC 4.2 drops the cast from `sum += (word)~half`.
+        ones=f"{negations * ((1 << word_bits) - 1):#x}u",
+        sign="+" if rewriter.radix.mu > 0 else "-",
     )
 
 

@@ -17,8 +17,9 @@ static NOT_INLINED void divide(counter words)
 
         low = at[2];
         half |= (word)(low << (WORD_BITS - 1));
-        sum += $signed_half;
-        sum += (word)~at[1];
+        sum += $ones; /* with the first carry, this makes up for every borrow */
+        sum $sign= half;
+        sum -= at[1];
         at[0] = (word)sum;
         at[1] = half;
         sum >>= WORD_BITS;
@@ -31,12 +32,13 @@ static NOT_INLINED void divide(counter words)
 static NOT_INLINED void unpack(void)
 {
     RAM uint8_t *to = places + $end;
+    RAM word *pair = number;
 
     for (uint16_t at = 0; at < ${count}u; at++)
         places[at] = 0;
     for (counter at = 0; at < $words; at++) {
-        number[2 * at] = at < ${NAME}_SCALAR_WORDS ? value_of_scalar[at] : 0;
-        number[2 * at + 1] = 0;
+        *pair++ = at < ${NAME}_SCALAR_WORDS ? value_of_scalar[at] : 0;
+        *pair++ = 0;
     }
     for (uint16_t left = ${divisions}u; left; left--) {
         if (left == ${fold}u)
