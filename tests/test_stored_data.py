@@ -73,6 +73,21 @@ def test_old_fpga_rows_have_no_dsp_blocks(folder):
     assert table["dsps"].count() == table["brams"].count() > 0
 
 
+def test_an_old_window_is_one_bit_wide():
+    today = pd.DataFrame([hx.evaluate(curve="sect113r1", method="window", scalar_bits=8).row()])
+    assert list(hx.load(today.drop(columns="window_bits"), today)["window_bits"]) == [1]
+
+
+@pytest.mark.parametrize("folder", [FIRST, SECOND])
+def test_an_old_naf_is_two_bits_wide(folder):
+    table = hx.load(folder / "results.csv")
+    assert list(table["window_bits"].isin([2])) == list(table["method"] == "naf")
+    assert list(table["window_bits"].isna()) == list(table["method"] == "ladder")
+    row = table[table["window_bits"].notna() & (table["status"] == "ok")].iloc[-1]
+    same, wider = hx.evaluate(row), hx.evaluate(row, window_bits=3)
+    assert [len(hx.load(table, each)) - len(table) for each in (same, wider)] == [0, 1]
+
+
 def test_an_old_row_of_a_preset_keeps_the_ram_that_it_measured():
     today = hx.evaluate(preset="pontow2004/hecc-type3-1mul-d4", scalar_bits=4)
     assert (today.interconnect, today.host_port) == ("bus", True)

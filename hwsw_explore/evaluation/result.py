@@ -53,7 +53,9 @@ class Result:
     status: str = _column("ok, infeasible or error", OK)
     reason: str | None = _column("Why the status is not ok")
     cycles: int | None = _column("First operand write to last result read, set-up aside")
-    cycles_max: int | None = _column("The same for the slowest scalar")
+    cycles_max: int | None = _column(
+        "No scalar takes more; with an irregular method none need take as many"
+    )
     core_cycles: int | None = _column("Start to done, with partition full")
     double_cycles: int | None = _column("One doubling, scheduled alone")
     add_cycles: int | None = _column("One group addition, scheduled alone")

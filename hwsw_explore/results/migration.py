@@ -10,13 +10,29 @@ from hwsw_explore.units.registry import MULTIPLIER_KINDS, takes
 _KNOBS_OF_0_1_0 = {"fixed_length": False, "recoding": "host", "validation": False}
 #: Likewise for every RAM. A row of a preset would otherwise get what the preset has now.
 _RAM_OF_0_1_0 = {"interconnect": "multiplexers", "host_port": False}
+#: The widths that these methods had before `window_bits`.
+_FIRST_WIDTHS = {"naf": 2, "window": 1}
 #: A row with a value in one of these is from after pipelines and routing.
 _LATER_COLUMNS = ["pipeline", "clock_source", "route_seeds"]
 
 
 def migrated(table: pd.DataFrame) -> pd.DataFrame:
     """The table with each old row set to the design that it measured, and how it did so."""
-    return _with_dsps(_with_ram_of_0_1_0(_with_later_columns(_with_knobs_of_0_1_0(table))))
+    table = _with_ram_of_0_1_0(_with_later_columns(_with_knobs_of_0_1_0(table)))
+    return _with_window_bits(_with_dsps(table))
+
+
+def _with_window_bits(table: pd.DataFrame) -> pd.DataFrame:
+    """Fill in `window_bits` in measured rows from before that knob."""
+    known = table.reindex(columns=["version", "method", "window_bits"]).astype(object)
+    for method, width in _FIRST_WIDTHS.items():
+        old = (
+            known["version"].notna() & known["method"].isin([method]) & known["window_bits"].isna()
+        )
+        if old.any():
+            known["window_bits"] = known["window_bits"].mask(old, width)
+            table = table.assign(window_bits=known["window_bits"])
+    return table
 
 
 def _with_dsps(table: pd.DataFrame) -> pd.DataFrame:

@@ -105,3 +105,20 @@ def test_knobs_that_the_user_did_not_write_get_no_note(tmp_path):
         assert warned(lambda: as_space(source, changed)) == [STAGES]  # noqa: B023
     assert notes_of("preset=batina2006/hecc-8051-case-a partition=software") == []
     assert notes_of("preset=fan2011/umi2-d4 read_ports=2 adders=2") == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "idle"),
+    [
+        ("curve=B-163", True),
+        ("curve=Curve25519", True),
+        ("curve=P-256 formulas=weierstrass-ladder", True),
+        ("curve=P-256", False),
+        ("curve=B-163,P-256", False),
+        ("curve=B-163 formulas=montgomery-ladder,lopez-dahab", False),
+        ("curve=B-163 method=ladder,comb", False),
+    ],
+)
+def test_a_width_has_no_effect_where_the_default_method_is_the_ladder(arguments, idle):
+    note = "window_bits has no effect: it needs method=window, comb, naf or tnaf"
+    assert notes_of(f"{arguments} window_bits=4") == [note] * idle

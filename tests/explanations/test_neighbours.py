@@ -36,9 +36,19 @@ def test_every_knob_but_those_of_the_job_is_tried():
     neighbours = around("")
     assert {knob for knob in KNOBS if not neighbours.values(knob)} == STATE_THE_JOB
     idle = {"stages", "latch_overlap", "chain", "forwarding", "host_port"}
-    idle |= {"inverter_kind", "inverter_digit", "limb", "lazy", "adder_stages"}
+    idle |= {"inverter_kind", "inverter_digit", "limb", "lazy", "adder_stages", "window_bits"}
     assert {knob for ((knob, _),) in edits} == set(KNOBS) - STATE_THE_JOB - idle
     assert (("scheduler", "exact"),) not in edits
+
+
+def test_a_comb_and_a_method_that_takes_a_point_never_stand_in_for_each_other():
+    def tried(design, knob):
+        return {value for ((name, value),) in first_edits(around(design)) if name == knob}
+
+    assert tried("", "method") == {"binary", "binary-rl", "naf", "tnaf", "window"}
+    assert tried("method=comb", "method") == set()
+    assert tried("method=comb", "window_bits") == {2, 3, 5, 8}
+    assert tried("method=window window_bits=4", "window_bits") == {2, 3, 5, 6}
 
 
 @pytest.mark.parametrize(

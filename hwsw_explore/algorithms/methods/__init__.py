@@ -38,6 +38,8 @@ METHODS: dict[str, type[Method]] = {
 }
 #: A table of 128 entries, whose digits still fit a byte.
 MAX_WINDOW_BITS = 8
+#: A wider window's table takes longer to compute than it saves, with scalars of the usual lengths.
+_WIDEST_TRIED = 6
 
 
 def method_class(knobs: Knobs) -> type[Method]:
@@ -58,6 +60,17 @@ def _usual_window_bits(knobs: Knobs) -> int | None:
 def methods_for(formulas: FormulaSet) -> str:
     """The names of the methods that can run on these formulae, as a list in words."""
     return ", ".join(name for name, method in METHODS.items() if not method.missing(formulas))
+
+
+def _methods_for_the_same_job(knobs: Knobs) -> list[str]:
+    """The built-in methods that take a point if the design's does, and else those that do not."""
+    fixed_base = bool(knobs["method"]) and method_class(knobs).fixed_base
+    return [name for name, method in METHODS.items() if method.fixed_base == fixed_base]
+
+
+def _widths_worth_trying(knobs: Knobs) -> range:
+    in_rom = knobs["method"] and method_class(knobs).fixed_base
+    return range(1, 1 + (MAX_WINDOW_BITS if in_rom else _WIDEST_TRIED))
 
 
 def _check_method(knobs: Knobs) -> None:
@@ -106,6 +119,7 @@ declare(
     ),
     after="constants",
     check=_check_method,
+    worth_trying=_methods_for_the_same_job,
 )
 declare(
     "window_bits",
@@ -120,6 +134,7 @@ declare(
     ),
     check=_check_window_bits,
     redoes=Redoes.PROGRAM,
+    worth_trying=_widths_worth_trying,
 )
 declare(
     "fixed_length",
