@@ -52,7 +52,6 @@ def test_bad_knobs(knobs, message):
         ({"scalar_weight": 21}, "scalar_weight=21 is more than scalar_bits. Accepted: 1 to 20"),
         ({"partition": "field"}, "partition=field needs a host"),
         ({"method": "naf", "fixed_length": True}, "depend on the .* fixed_length=false works"),
-        ({"method": "binary", "recoding": "hardware"}, "has none. recoding=host works"),
         ({"curve": "g2-f3f0-83", "method": "ladder"}, "Accepted: binary, binary-rl, naf"),
         (
             {"formulas": "jiang-original", "scheduler": "written", "multipliers": 2},
@@ -102,7 +101,8 @@ def test_each_default_is_the_one_that_the_manual_names(curve, partition):
         ({"recoding": "host"}, "ladder", True, "host", True),
         ({"fixed_length": False}, "ladder", False, "hardware", False),
         ({"fixed_length": False, "scalar_bits": 1}, "ladder", False, "hardware", False),
-        ({"method": "naf"}, "naf", False, "host", False),
+        ({"method": "naf"}, "naf", False, "hardware", False),
+        ({"method": "naf", "recoding": "host"}, "naf", False, "host", False),
         ({"partition": "group", "host": "avr"}, "ladder", True, "hardware", None),
     ],
     ids=str,
