@@ -34,13 +34,13 @@ static NOT_INLINED void unpack(void)
     RAM uint8_t *to = places + $end;
     RAM word *pair = number;
 
-    for (uint16_t at = 0; at < ${count}u; at++)
+    for (uint_fast16_t at = 0; at < ${count}u; at++)
         places[at] = 0;
     for (counter at = 0; at < $words; at++) {
         *pair++ = at < ${NAME}_SCALAR_WORDS ? value_of_scalar[at] : 0;
         *pair++ = 0;
     }
-    for (uint16_t left = ${divisions}u; left; left--) {
+    for (uint_fast16_t left = ${divisions}u; left; left--) {
         if (left == ${fold}u)
             to = places + $end;
         *--to += number[0] & 1;

@@ -7,12 +7,12 @@ static NOT_INLINED uint16_t recode(void)
 {
     RAM const uint8_t *view = places;
     RAM uint8_t *to = places;
-    uint16_t left = ${steps}u;
+    uint_fast16_t left = ${steps}u;
     $state state = 0;
 
 $prepare
     for (;;) {
-        uint16_t row = state >> 1;
+        uint_fast16_t row = state >> 1;
 
 $look
         *to = digit_of[row];

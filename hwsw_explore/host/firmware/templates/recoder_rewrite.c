@@ -8,7 +8,7 @@ static NOT_INLINED void rewrite(void)
     RAM uint8_t *at = places + $end;
     uint8_t $carry, inside = 0, code = 0, marker = 0;
 
-    for (uint16_t left = ${length}u; left; left--) {
+    for (uint_fast16_t left = ${length}u; left; left--) {
         uint8_t bit, half;
 
         a += *--at;
