@@ -152,7 +152,7 @@ def test_every_preset_gets_the_machine_of_its_paper():
 
 def test_mac_is_left_out_where_it_needs_too_many_registers():
     knobs = {"curve": "sect113r1", "formulas": "lopez-dahab", "scalar_bits": 16, "host": "avr"}
-    knobs |= {"partition": "group", "storage": "ram", "max_registers": 9}
+    knobs |= {"partition": "group", "storage": "ram", "max_registers": 9, "output": "projective"}
     without, allowed = (hx.evaluate(**knobs, mac=mac) for mac in (False, True))
     assert (allowed.cycles, allowed.verified) == (without.cycles, True)
     assert "mac" in allowed.not_built
