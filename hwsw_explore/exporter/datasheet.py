@@ -14,7 +14,7 @@ from hwsw_explore.exporter.markdown import bullets, code, paragraph
 from hwsw_explore.exporter.naming import TESTBENCH, name_option
 from hwsw_explore.exporter.portable import COPIES, CURVE, DESIGN
 from hwsw_explore.exporter.protection import cautions, protections
-from hwsw_explore.exporter.register_map import REGISTER_MAP, field_sentence
+from hwsw_explore.exporter.register_map import REGISTER_MAP, base_sentence, field_sentence
 from hwsw_explore.exporter.terms import TERMS
 from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.host.cpus.registry import CPUS
@@ -74,6 +74,7 @@ def _summary(built: Build) -> str:
         f"""Scalar multiplication kP on the {kind} {"in" * (curve.name == CURVE)}
         {markdown_text(curve.name)}, for k of up to {design.scalar_bits} bits, by the method
         `{design.method}` with the formulae {markdown_text(str(design.formulas))}.""",
+        base_sentence(built),
         _RESULTS[str(design.output)],
         field_sentence(built),
         _DIVISIONS[str(design.partition)],

@@ -12,7 +12,7 @@ def protections(built: Build) -> Iterator[str]:
     """What the design does to keep its key."""
     design = built.resolved.design
     in_core = design.partition == "full"
-    if design.validation:
+    if design.validation and built.recipe.program.inputs:
         refusal = "The core" if in_core else "The C library"
         yield f"{refusal} gives no result for a point that is not on the curve."
     if (regular := constant_time(built)) is None:
@@ -27,9 +27,32 @@ def protections(built: Build) -> Iterator[str]:
 
 def cautions(built: Build) -> Iterator[str]:
     """What the design does not protect against."""
-    design, curve = built.resolved.design, built.resolved.curve
+    design, system = built.resolved.design, built.system
     subject = "core" if design.partition == "full" else "library"
     yield f"The {subject} computes kP only, and is not hardened against power analysis or faults."
+    if built.recipe.program.inputs:
+        yield from _point_cautions(built, subject)
+    if not design.fixed_length:
+        yield "With fixed_length=false, the time of a run tells of the key."
+    tables = ["its recoder's table"] * bool(system.host.flow and system.scalars.recoder)
+    tables += ["the table of multiples"] * (
+        system.values_in_host and system.schedule.program.entries > 1
+    )
+    if tables:
+        yield f"The host indexes {' and '.join(tables)} by the key, which a cache can give away."
+    if built.recipe.conversion:
+        yield "A projective result tells more of the key than the point does."
+    if built.coprocessor and design.partition != "full":
+        yield "The host runs the scalar loop, so the bus shows the key."
+    elif design.control == "ram":
+        yield "With control=ram, whoever can upload microcode can read the key."
+    if built.coprocessor and built.system.host.setup and design.constants == "loadable":
+        yield "Whoever can write the curve's constants can choose a weak curve."
+
+
+def _point_cautions(built: Build, subject: str) -> Iterator[str]:
+    """What a point that an attacker chooses can do."""
+    design, curve = built.resolved.design, built.resolved.curve
     if design.validation and curve.cofactor != 1:
         yield "A point is checked to be on the curve, but not to be in a subgroup."
     if not design.validation:
@@ -42,13 +65,3 @@ def cautions(built: Build) -> Iterator[str]:
             f"The {subject} does not clamp the scalar. A point of small order gives away its lowest"
             " bits, unless it is a multiple of the cofactor, as RFC 7748 makes it."
         )
-    if not design.fixed_length:
-        yield "With fixed_length=false, the time of a run tells of the key."
-    if built.recipe.conversion:
-        yield "A projective result tells more of the key than the point does."
-    if built.coprocessor and design.partition != "full":
-        yield "The host runs the scalar loop, so the bus shows the key."
-    elif design.control == "ram":
-        yield "With control=ram, whoever can upload microcode can read the key."
-    if built.coprocessor and built.system.host.setup and design.constants == "loadable":
-        yield "Whoever can write the curve's constants can choose a weak curve."

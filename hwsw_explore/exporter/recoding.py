@@ -60,11 +60,12 @@ def _in_order(digits: Sequence[Digit], fields: int) -> str:
 def _packing(form: DigitFormat) -> str:
     parts = ["row"] * bool(form.row_bits) + [f"select * {1 << form.row_bits}"] * form.selects
     parts += [f"entry * {1 << form.row_bits + form.selects}"] * bool(form.entry_bits)
-    most = form.scalars.max_digits
+    most, fewest = form.scalars.max_digits, form.scalars.min_digits
     return paragraph(
         f"""In the window `{DIGITS}`, a digit is the {form.bits}-bit number
         `{" + ".join(parts) or 0}`. The first digit goes in the lowest bits, and""",
         f"there are always {most}."
         if form.scalars.fixed_length
         else f"up to {most} fit. Write their number to `{DIGIT_COUNT}`.",
+        f"It must be 0 or at least {fewest}." * (fewest > 1 and not form.scalars.fixed_length),
     )

@@ -33,6 +33,7 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
         paragraph(
             f"""Module `{name}`, for the curve {markdown_text(curve.name)}, with the formulae
             {markdown_text(str(design.formulas))} and partition `{design.partition}`.""",
+            base_sentence(built),
             field_sentence(built),
             f"""{_element_sentence(built)} `{name}.h` and `{name}.rdl` have the
             same map for C and in SystemRDL.""",
@@ -46,6 +47,11 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
         *_sequence_section(built, built.coprocessor),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def base_sentence(built: Build) -> str:
+    """What a design that takes no point multiplies. For any other it is empty."""
+    return "It takes no point: P is the curve's base point." * (not built.recipe.program.inputs)
 
 
 def field_sentence(built: Build) -> str:
@@ -125,6 +131,8 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
         yield paragraph(
             """A run uses up the point and the scalar, and a reset discards them: write both again
             before each start."""
+            if built.recipe.program.inputs
+            else "A run uses up the scalar, and a reset discards it: write it before each start."
         )
     elif built.system.values_in_host:
         scales = any(Kind.SCALE in unit.kinds for unit in hardware.datapath.units)

@@ -10,6 +10,7 @@ from systemrdl.messages import MessagePrinter
 import hwsw_explore as hx
 
 ELLIPTIC = 'polynomial = [13, 4, 3, 1, 0]\na = "1"\nb = "1a2b"\n'
+KOBLITZ = 'polynomial = [17, 3, 0]\na = "1"\nb = "1"\n'
 GENUS_2 = 'polynomial = [11, 2, 0]\nh = ["0", "1"]\nf = ["2b1", "0", "1", "5c7", "0", "1"]\n'
 _TEXT_TOKENS = {"text", "code_inline", "strong_open", "strong_close"}
 

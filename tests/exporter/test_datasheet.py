@@ -24,6 +24,7 @@ DESIGNS = {
     "two-clocks": {"partition": "group", "host": "avr", "host_mhz": 8, "clock_mhz": 20},
     "field": {"curve": GENUS_2, "partition": "field", "host": "arm7tdmi", "target": "virtex4"},
     "multiplier": {"partition": "multiplier", "host": "8051", "mac": True},
+    "comb": {"method": "comb", "partition": "multiplier", "host": "arm7tdmi"},
     "software": {"partition": "software", "host": "avr", "digit": None},
 }
 # What fits a sheet of A4 at 8 points.

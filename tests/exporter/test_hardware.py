@@ -10,7 +10,7 @@ from hwsw_explore.design.design import KNOBS
 from hwsw_explore.netlist.verilog.writer import to_verilog
 from hwsw_explore.rtl.component import build_alone
 from hwsw_explore.rtl.one_hot import OneHotMultiplexer
-from tests.exporter.exports import GENUS_2, export_small, icarus, run, small
+from tests.exporter.exports import GENUS_2, KOBLITZ, export_small, icarus, run, small
 from tests.support.designs import REGISTER_FILE
 from tests.support.tools import require
 
@@ -44,6 +44,8 @@ DESIGNS = {
     "spare-registers": REGISTER_FILE
     | {"curve": GENUS_2, "multiplier_kind": "umi2-alu", "squarers": 0, "constants": "loadable"},
     "recoded": {"recoding": "host", "method": "window"},
+    "comb": {"method": "comb", "window_bits": 3},
+    "tnaf": {"curve": KOBLITZ, "method": "tnaf", "window_bits": 3},
     "affine": {"formulas": "ec-affine", "method": "binary-rl", "dividers": 1, "bus": "ports"},
     "genus-2": {"curve": GENUS_2, "multiplier_kind": "umi1", "squarers": 0, "bus_width": 3},
     "group": {

@@ -110,8 +110,8 @@ def test_no_index_is_multiplied_by_a_library_routine(m, knobs, tmp_path):
     [
         ("full", "axi-lite", icarus, None),
         ("full", "apb", icarus, None),
-        ("group", "axi-lite", icarus, 1.07),
-        ("field", "axi-lite", verilator, 2),
+        ("group", "axi-lite", icarus, 1.04),
+        ("field", "axi-lite", verilator, 1.8),
         ("multiplier", "axi-lite", verilator, 1.03),
         ("software", None, verilator, None),
     ],

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from hwsw_explore.errors import DesignError, InfeasibleError
+from hwsw_explore.host.firmware.digits import DigitByte
 from hwsw_explore.host.firmware.text import identifiers
 from hwsw_explore.host.profile import FOLDER
 from tests.support.c_libraries import (
@@ -64,6 +65,9 @@ def test_field_routines(m, dense, word_bits, tmp_path):
         {"partition": "full", "method": "naf", "constants": "loadable"},
         {"partition": "full", "recoding": "host", "bus_width": 8},
         {"partition": "full", "bus_width": 100},
+        {"partition": "field", "method": "window", "window_bits": 4, "bus_width": 2},
+        {"partition": "multiplier", "method": "naf", "window_bits": 3, "recoding": "host"},
+        {"partition": "full", "method": "naf", "window_bits": 4, "recoding": "host"},
     ],
     ids=str,
 )
@@ -77,6 +81,8 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
     library = library_of(files, tmp_path)
     cells = ctypes.addressof(ctypes.c_char.in_dll(library, "coprocessor_element"))
 
+    byte = DigitByte.of(design.system.schedule.program)
+
     def multiply(scalar, point):
         for cell, value in zip(host.inputs, point, strict=True):
             store(cells + 8 * cell, value, 8)
@@ -84,7 +90,7 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
             kept = scalar.to_bytes(8, "little")
             library.coprocessor_set_scalar(kept)
         else:
-            kept = bytes(each.row << 1 | each.select for each in design.method.recode(scalar))
+            kept = bytes(map(byte.code, design.method.recode(scalar)))
             kept += bytes(9 * (scalar >> 37))  # more digits than any scalar has
             library.coprocessor_set_digits(kept, len(kept))
         status = library.coprocessor_scalar_multiply()
@@ -102,6 +108,39 @@ def test_the_portable_library_multiplies_or_gives_no_output(knobs, tmp_path):
         status, answer = multiply(5, (0, curve.field.sqrt(curve.f[0])))
         assert (status % FIRST_GUARD, status >= FIRST_GUARD, answer) == (0, True, nothing)
         assert multiply(0, curve.base) == (IDENTITY, nothing)
+
+
+@pytest.mark.parametrize("partition", ["software", "full"])
+def test_digits_that_no_scalar_has_are_invalid(partition, tmp_path):
+    curve = random_curve("ec", next_field(29), random.Random(1))
+    knobs = {"method": "naf", "window_bits": 4, "recoding": "host", "scalar_bits": 8}
+    design = built(curve=curve, host="arm7tdmi", partition=partition, **knobs)
+    user = transfers() if design.coprocessor else '#include "coprocessor.h"\n'
+    user += "int digit(int r, int s, int e) { return COPROCESSOR_DIGIT(r, s, e); }\n"
+    library = library_of(sources_of(design) | {"user.c": user}, tmp_path)
+    cells = ctypes.addressof(ctypes.c_char.in_dll(library, "coprocessor_element"))
+
+    def multiply(*digits):
+        for cell, value in zip(design.system.host.inputs, curve.base, strict=True):
+            store(cells + 4 * cell, value, 4)
+        kept = bytes(library.digit(*each) for each in digits)
+        library.coprocessor_set_digits(kept, len(kept))
+        status = library.coprocessor_scalar_multiply()
+        return status or tuple(load(cells + 4 * cell, 4) for cell in design.system.host.outputs)
+
+    with simulator_for(design.system) as simulator:
+        if simulator:
+            connect(library, design.coprocessor, simulator)
+        library.coprocessor_scalar_multiply_setup()
+        seven, minus_three, end = (1, 0, 3), (1, 1, 1), (0, 0, 0)
+        assert multiply(seven, minus_three, end) == curve.multiply(11, curve.base)
+        assert multiply(seven) == multiply((1, 0, 8), end) == multiply((2, 0, 0), end) == INVALID
+        assert multiply() == IDENTITY
+
+
+def test_a_table_whose_length_is_no_power_of_two_has_its_entries_tested():
+    assert DigitByte(rows=2, entries=3).faults("d") == ["d >= 16", "(uint8_t)(d >> 1 & 3) >= 3"]
+    assert DigitByte(rows=2, entries=64).faults("d") == []
 
 
 def test_the_header_has_the_address_map_and_the_guards():

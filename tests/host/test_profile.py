@@ -120,6 +120,40 @@ def test_control_costs(saved):
     assert design.resolved.profile.digit_cycles(design.system) == 73
 
 
+def test_recoding_is_charged_where_the_host_does_it(saved):
+    rates = "recoder = 7\nunpack = 1000\nrecode = 100\ntap = 10\n"
+    knobs = {"curve": "ec-167", "host": saved(PONTOW + rates), "scalar_bits": 9}
+
+    def extra(**more):
+        plain, given = (built(recoding=each, **knobs, **more) for each in ("hardware", "host"))
+        return predicted(plain, 27).total - predicted(given, 27).total
+
+    # The ladder's ten steps each see one place. The comb's three see four places, up to the 8th.
+    assert extra(partition="group") == 7 + 10 * 1000 + 10 * (100 + 10)
+    assert extra(partition="group", method="comb", window_bits=4) == 7 + 9 * 1000 + 3 * (100 + 40)
+
+
+def test_the_costs_of_a_flow_and_its_table(saved):
+    def total(rates, partition="group", method="window"):
+        knobs = {"method": method, "window_bits": 3, "scalar_bits": 13, "partition": partition}
+        return predicted(built(curve="ec-167", host=saved(PONTOW + rates), **knobs), 27).total
+
+    def count(cost, **knobs):
+        return total(f"{cost} = 2\n", **knobs) - total(f"{cost} = 1\n", **knobs)
+
+    # Three entries are computed. Each of four digits doubles three times, and looks up x and y.
+    assert [count(cost) for cost in ("call", "round", "entry")] == [3, 4 * 3, 4]
+    fetches = ("fetch", "fetch_constant")
+    assert [count(cost, partition="software") for cost in fetches] == [8, 0]
+    assert [count(cost, partition="software", method="comb") for cost in fetches] == [0, 8]
+
+
+def test_a_file_without_the_costs_of_methods_gets_them_from_its_others(saved):
+    costs = load_profile(saved(PONTOW + "block = 5\n")).costs
+    names = ("fetch", "fetch_constant", "entry", "call", "round", "recode", "unpack", "divide")
+    assert [getattr(costs, name).at() for name in names] == [169, 169, 4, 5, 70, 169, 85, 338]
+
+
 def test_an_8051_pauses_in_whole_machine_cycles():
     design = built(curve="B-163", host="8051", partition="multiplier")
     assert [cost(design, Wait(n)) - cost(design, Wait(12)) for n in (1, 13, 24)] == [0, 12, 12]
@@ -130,7 +164,8 @@ def test_an_8051_pauses_in_whole_machine_cycles():
 @pytest.mark.parametrize("host", ["arm7tdmi", "8051"])
 @pytest.mark.parametrize("partition", ["software", "multiplier", "field", "group", "full"])
 def test_the_driver_spends_what_the_timeline_says(host, partition):
-    design = built(curve="sect113r1", host=host, partition=partition, method="naf")
+    method = {"method": "naf"} if host == "8051" else {"method": "naf", "window_bits": 3}
+    design = built(curve="sect113r1", host=host, partition=partition, **method)
     curve, outcome = design.resolved.curve, outcome_of(design, 27, drive)
     assert outcome.outputs == curve.multiply(27, curve.base)
     assert outcome.cycles == predicted(design, 27).total

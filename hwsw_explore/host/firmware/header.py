@@ -59,7 +59,7 @@ def public_header(
         cells=Memory(system).elements,
         form=_coordinates_comment(program, field),
         elements="\n".join(macros),
-        status="\n".join(status_bits(host.causes)),
+        status="\n".join(status_bits(host.causes, bool(program.inputs))),
         steps="\n".join(_steps(system)),
         scalar=scalar.declaration(system.scalars, DigitByte.of(program), platform.word_bits),
         sections="\n".join(sections),

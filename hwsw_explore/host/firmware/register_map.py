@@ -52,9 +52,10 @@ def window_names(address_map: AddressMap) -> dict[str, str]:
     return identifiers(window.name for window in address_map.windows)
 
 
-def status_bits(causes: Sequence[str]) -> list[str]:
+def status_bits(causes: Sequence[str], takes_point: bool) -> list[str]:
     """The `#define` line of each status bit but the busy bit."""
-    invalid = "the input is out of range, incomplete or off the curve, or a transfer was lost"
+    fault = "the input is out of range, incomplete or off the curve"
+    invalid = f"{fault if takes_point else 'the scalar is out of range'}, or a transfer was lost"
     meanings = (IDENTITY, invalid, *causes)
     return [
         f"#define {macro} {1 << bit:#x} {comment(text)}"

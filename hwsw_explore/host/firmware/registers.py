@@ -166,7 +166,7 @@ def _status(hardware: Coprocessor) -> Iterator[StatusEntry]:
     meanings = {
         names.BUSY_BIT: "A run is under way",
         names.IDENTITY_BIT: identity,
-        names.INVALID_BIT: f"Invalid input: {faults}",
+        names.INVALID_BIT: f"Invalid input: {faults}" if faults else _NEVER_SET,
         **{bit: f"Guard: {why}" for bit, why in enumerate(program.causes(), names.FIRST_GUARD_BIT)},
     }
     kept = (names.BUSY_BIT, names.IDENTITY_BIT) if holds_key else (names.BUSY_BIT,)
@@ -184,10 +184,15 @@ def _input_faults(hardware: Coprocessor) -> list[str]:
         faults = ["x is 0" if binary else "its y is 0", "no point of the curve has this x"]
     faults += ["a coordinate is not below the prime"] * (validates and not binary)
     if digits:
-        faults.append("the point was not written whole since the last start or reset")
+        unwritten = "the point was not written whole since the last start or reset"
+        faults += [unwritten] * bool(program.inputs)
         faults += ["a coordinate is too long"] * (validates and binary)
         faults += ["the scalar is too long"] * bool(digits.scalars.recoder)
         faults += ["the digits never set the result"] * bool(digits.setting_rows)
+        if not (scalars := digits.scalars).recoder:
+            too_few = scalars.min_digits > 1 and not scalars.fixed_length
+            faults += ["the digits are too few"] * too_few
+            faults += ["an entry is beyond the table"] * (digits.entries < 1 << digits.entry_bits)
     else:
         faults.append("a transfer was lost, as when it comes during a run")
     return faults
