@@ -1,5 +1,6 @@
-"""The byte strings of X25519 as numbers, by section 5 of RFC 7748."""
+"""X25519 and its byte strings, by section 5 of RFC 7748."""
 
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.errors import DesignError
 
 NAME = "X25519"
@@ -7,6 +8,26 @@ KEY_BYTES = 32
 
 _PRIME = 2**255 - 19
 _LOW_255_BITS = 2**255 - 1
+_A = 486662
+
+
+def is_its_curve(curve: Curve) -> bool:
+    if curve.form is not CurveForm.MONTGOMERY or curve.field.size != _PRIME:
+        return False
+    return (curve.coefficients["a"], curve.coefficients["b"]) == (_A, 1)
+
+
+def multiply(key: int, u: int) -> int:
+    """The function X25519, on the numbers in its byte strings. It gives 0 for the identity."""
+    scalar, u = decode_scalar(key.to_bytes(KEY_BYTES, "little")), u & _LOW_255_BITS
+    points = [(1, 0), (u, 1)]
+    for bit in map(int, f"{scalar:b}"):
+        (x, z), (other_x, other_z) = points[bit], points[1 - bit]
+        total = (x * other_x - z * other_z) ** 2, u * (x * other_z - z * other_x) ** 2
+        double = (x * x - z * z) ** 2, 4 * x * z * (x * x + _A * x * z + z * z)
+        points[bit], points[1 - bit] = ((a % _PRIME, b % _PRIME) for a, b in (double, total))
+    x, z = points[0]
+    return x * pow(z, _PRIME - 2, _PRIME) % _PRIME
 
 
 def decode_scalar(octets: bytes) -> int:

@@ -31,18 +31,23 @@ def _invert(builder: Builder, value: Value, field: Field) -> Value:
     return emit_fixed_power(builder, value, max(field.size - 2, 3))
 
 
-def combine_conjugates(builder: Builder, kind: Kind, value: Value, count: int) -> Value:
-    """Add the operations of the sum or the product of value^(2^i), for all i below `count`.
+def combine_conjugates(
+    builder: Builder, kind: Kind, value: Value, count: int, stride: int = 1
+) -> Value:
+    """Add the operations of the sum or the product of value^(2^(si)), for all i below `count`.
 
-    It takes `count` - 1 squarings, and holds three values at once. The sum of all m conjugates
-    is the trace.
+    With a `stride` s of 1 it takes `count` - 1 squarings. It holds three values at once. The sum
+    of all m conjugates is the trace.
     """
+
+    def shifted(term: Value, places: int) -> Value:
+        for _ in range(places * stride):
+            term = builder.emit(Kind.SQR, term)
+        return term
+
     total, done = value, 1
     for bit in f"{count:b}"[1:]:
-        shifted = total
-        for _ in range(done):
-            shifted = builder.emit(Kind.SQR, shifted)
-        total, done = builder.emit(kind, shifted, total), 2 * done
+        total, done = builder.emit(kind, shifted(total, done), total), 2 * done
         if bit == "1":
-            total, done = builder.emit(kind, builder.emit(Kind.SQR, total), value), done + 1
+            total, done = builder.emit(kind, shifted(total, 1), value), done + 1
     return total

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hwsw_explore.algebra.curve import CurveForm
+from hwsw_explore.algebra.curve import Curve, CurveForm
 from hwsw_explore.algorithms.addition_chain import emit_fixed_power
 from hwsw_explore.algorithms.inversion import combine_conjugates
 from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, read
@@ -22,9 +22,9 @@ declare(
 )
 
 
-def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
-    """The program with a prologue that first tests its input."""
-    if not program.inputs:
+def with_validation(program: Program, arithmetic: Arithmetic, subgroup: bool = False) -> Program:
+    """The program with a prologue that first tests its point, and if asked its `subgroup` too."""
+    if not program.coordinates:
         return program
     builder = Builder()
     tests = _membership_test, _trace_test
@@ -32,10 +32,42 @@ def with_validation(program: Program, arithmetic: Arithmetic) -> Program:
         tests = _equation_test, _square_test
     test = tests[program.takes_x_alone]
     builder.inline(arithmetic.simplify(test(arithmetic)), {})
+    if subgroup:
+        builder.inline(arithmetic.simplify(_halving_test(arithmetic)), {})
     outputs = builder.inline(program.prologue, {})
     validated = replace(program, prologue=builder.finish("start", outputs).without_steps())
     validated.check()
     return validated
+
+
+def has_subgroup_test(curve: Curve) -> bool:
+    """Whether traces tell the points of the base's subgroup from the others."""
+    if curve.form is not CurveForm.BINARY or curve.genus > 1 or not (curve.order or 0) % 2:
+        return False
+    return curve.cofactor == 2 or (curve.cofactor == 4 and curve.field.bits % 2 == 1)
+
+
+def _halving_test(arithmetic: Arithmetic) -> Block:
+    """The block that tests whether the point is twice another, or four times (Knudsen 1999).
+
+    It is a double if x + a has trace 0. The square of a half's x is then xz, with z^2 + z = b/x^2,
+    and the half-trace gives that z.
+    """
+    builder, (x, _) = Builder(Origin(target="validate")), read(arithmetic.base)
+    m = arithmetic.curve.field.bits
+
+    def test_double(value: Value) -> None:
+        total = builder.emit(Kind.ADD, value, Parameter("a"))
+        builder.test(combine_conjugates(builder, Kind.ADD, total, m), INVALID)
+
+    test_double(x)
+    if arithmetic.curve.cofactor == 4:
+        inverse = builder.emit(Kind.INV, x)
+        builder.test(builder.emit(Kind.ADD, builder.emit(Kind.MUL, x, inverse), ONE), INVALID)
+        quotient = builder.emit(Kind.MUL, Parameter("b"), builder.emit(Kind.SQR, inverse))
+        root = combine_conjugates(builder, Kind.ADD, quotient, (m + 1) // 2, stride=2)
+        test_double(builder.emit(Kind.MUL, x, root))
+    return builder.finish("validate", {})
 
 
 def _equation_test(arithmetic: Arithmetic) -> Block:

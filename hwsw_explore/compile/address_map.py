@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from hwsw_explore.algorithms.recoding.expansion import Expansion
 from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.ir.flow import Digit, closing_digits
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.ir.program import Program
+from hwsw_explore.machine.timing import DECODE_STAGES, DELAY_SLOTS, Timing
 
 STATUS, START = "status", "start"
-SCALAR, DIGITS, DIGIT_COUNT = "scalar", "digits", "digit_count"
+SCALAR, DIGITS, DIGIT_COUNT, BLINDING = "scalar", "digits", "digit_count", "blinding"
 COMMAND, BUNDLED, TABLE_ENTRY = "command", "bundled", "table_entry"
 UPLOAD_ADDRESS, UPLOAD_WORD, ENTRIES = "upload_address", "upload_word", "entries"
 INTERRUPT_ENABLE, INTERRUPT_PENDING = "interrupt_enable", "interrupt_pending"
@@ -111,18 +113,41 @@ class ScalarFormat:
     """How a system takes scalars: as they are if it has a `recoder`, else as digits.
 
     No scalar has more than `max_digits`, and with `fixed_length` none has fewer. Otherwise only 0
-    has fewer than `min_digits`.
+    has fewer than `min_digits`. The recoder takes what any `expansion` makes of a scalar. Scalars
+    that are `computed` come from the program, and not from the caller.
     """
 
     max_digits: int
     fixed_length: bool = False
     recoder: Recoder | None = None
     min_digits: int = 1
+    expansion: Expansion | None = None
+    computed: bool = False
+
+    @property
+    def bits(self) -> int:
+        """The length of a scalar as it is given to the recoder."""
+        assert self.recoder is not None
+        return self.expansion.bits if self.expansion else self.recoder.bits
+
+    @property
+    def random_bits(self) -> int:
+        """The length of the random number of a blinding, or 0."""
+        return self.expansion.random_bits if self.expansion else 0
+
+    def waiting_cycles(self, timing: Timing) -> int:
+        """The cycles for which a core's sequencer waits before it looks for the leading digit.
+
+        With a pipeline, a computed scalar leaves the datapath late, and is needed two words early.
+        """
+        cycles = self.expansion.length if self.expansion else 0
+        cycles += self.computed * timing.control_stages * (DECODE_STAGES + DELAY_SLOTS)
+        return cycles + (self.recoder.rewriting_steps if self.recoder else 0)
 
     @property
     def skips_zeros(self) -> bool:
-        """Whether the recoder must first find the leading digit."""
-        return self.recoder is not None and self.recoder.skips
+        """Whether the recoder must first find the leading digit, or whether there is one."""
+        return self.recoder is not None and (self.recoder.skips or self.recoder.stride < 0)
 
 
 @dataclass(frozen=True)
@@ -170,12 +195,18 @@ class DigitFormat:
     def windows(self) -> tuple[AddressWindow, ...]:
         """Where the host writes a scalar."""
         most, recoder = self.scalars.max_digits, self.scalars.recoder
-        sizes = {SCALAR: recoder.bits} if recoder else {DIGITS: most * self.bits}
+        sizes = {SCALAR: self.scalars.bits} if recoder else {DIGITS: most * self.bits}
+        if self.scalars.computed:
+            sizes = {}
+        if self.scalars.random_bits:
+            sizes[BLINDING] = self.scalars.random_bits
         if not recoder and not self.scalars.fixed_length:
             sizes[DIGIT_COUNT] = most.bit_length()
         return tuple(AddressWindow(name, bits, writable=True) for name, bits in sizes.items())
 
-    def contents(self, scalar: int, digits: Sequence[Digit]) -> dict[str, int]:
+    def contents(self, scalar: int, digits: Sequence[Digit], blinding: int = 0) -> dict[str, int]:
         """What the host writes to each of those windows."""
-        values = {SCALAR: scalar, DIGITS: self.pack(digits), DIGIT_COUNT: len(digits)}
+        values = {SCALAR: scalar, BLINDING: blinding}
+        if not self.scalars.recoder:
+            values = {DIGITS: self.pack(digits), DIGIT_COUNT: len(digits)}
         return {window.name: values[window.name] for window in self.windows()}

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from hwsw_explore.ir.flow import Digit, Flow, block_runs, trace
-from hwsw_explore.ir.graph import INVALID, Literal, Parameter
+from hwsw_explore.ir.graph import INVALID, Kind, Literal, Parameter
 from hwsw_explore.ir.program import Program
 
 #: The host's routines. Each but the last is the method of that name of the field that it holds.
 ADD, SUB, SQR, MUL, REDUCE, COPY = "add", "sub", "sqr", "mul", "reduce", "copy"
+#: Those on integers are named after their kinds. `scalar` also recodes what it copies.
+ON_INTEGERS = tuple(kind for kind in Kind if kind.on_integers and kind is not Kind.ORDER_INV)
 
 
 @dataclass(frozen=True)

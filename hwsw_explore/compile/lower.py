@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.algorithms.inversion import expand_inversions
+from hwsw_explore.compile.lower_order import lower_modulo_order
 from hwsw_explore.ir.builder import Builder, rewrite
 from hwsw_explore.ir.graph import ONE, Block, Kind, Op, Value
 from hwsw_explore.ir.passes.chaining import chain_linear_operations
@@ -14,12 +16,22 @@ from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.state import write_in_place
 
 
-def lower(block: Block, timing: Timing, field: Field, share: bool, as_written: bool) -> Block:
+def lower(
+    block: Block,
+    timing: Timing,
+    field: Field,
+    share: bool,
+    as_written: bool,
+    order: Residues | None = None,
+) -> Block:
     """The block in the machine's operations.
 
     `share` eliminates common subexpressions. With `as_written`, only operations of one line are
     fused into a multiply-add or a division.
     """
+    if block.on_integers:
+        assert order is not None
+        return lower_modulo_order(block, order)
     if share:
         block = share_subexpressions(block)
     if timing.offers(Kind.DIV):

@@ -124,25 +124,26 @@ def assemble_loop(schedule: Schedule, datapath: Datapath, scalars: ScalarFormat)
     scalar without digits, the next is for that, and then comes the word that skips leading zeros.
     The last entries are those of the `jumps` that have one.
     """
-    program, listing = schedule.program, _FlowListing(schedule, datapath)
-    if rewriting := scalars.recoder and scalars.recoder.rewriting_steps:
-        listing.put("recoding", [{REPEAT: rewriting - 1}], Next.STEP)
-    skip = [listing.put_pause("leading zeros", Next.SKIP_ZEROS)] if scalars.skips_zeros else []
+    program, listing = schedule.program, _FlowListing(schedule, datapath, scalars)
+    if not scalars.computed:
+        listing.put_recoding()
     listing.put_flow(program.whole_flow, Next.END)
     no_digits = [] if program.fixed_length else [listing.put_pause("identity", Next.END)]
     for routine in dict.fromkeys(node for node in nodes(program.flow) if isinstance(node, Call)):
         back = listing.code(Jump(JumpKind.RETURN, routine.name))
         listing.targets[Jump(JumpKind.CALL, routine.name)] = listing.put_flow(routine.body, back)
     targets = (listing.targets[jump] for jump in listing.jumps if jump in listing.targets)
-    microcode = listing.finish([*listing.loop_entries, *no_digits, *skip, *targets])
+    microcode = listing.finish([*listing.loop_entries, *no_digits, *listing.skip, *targets])
     return replace(microcode, jumps=tuple(listing.jumps))
 
 
 class _FlowListing(_Listing):
     """A listing of a flow, in which each jump ends the block before it."""
 
-    def __init__(self, schedule: Schedule, datapath: Datapath) -> None:
+    def __init__(self, schedule: Schedule, datapath: Datapath, scalars: ScalarFormat) -> None:
         super().__init__(schedule, datapath)
+        self.scalars = scalars
+        self.skip: list[int] = []
         self.loop_entries: list[int] = []
         self.jumps: list[Jump] = []
         self.targets: dict[Jump, int] = {}
@@ -151,6 +152,13 @@ class _FlowListing(_Listing):
         if jump not in self.jumps:
             self.jumps.append(jump)
         return Next.JUMP + self.jumps.index(jump)
+
+    def put_recoding(self) -> None:
+        """Add the words that wait for a new scalar's leading digit."""
+        if waiting := self.scalars.waiting_cycles(self.schedule.timing):
+            self.put("recoding", [{REPEAT: waiting - 1}], Next.STEP)
+        if self.scalars.skips_zeros:
+            self.skip.append(self.put_pause("leading zeros", Next.SKIP_ZEROS))
 
     def put_flow(self, flow: Flow, then: int) -> int:
         address = len(self.words)
@@ -168,6 +176,9 @@ class _FlowListing(_Listing):
     def _put_node(self, node: Node | None, then: int) -> None:
         if isinstance(node, str):
             self.put_block(node, then)
+            if self.schedule.program.block(node).loads_scalar():
+                assert then == Next.STEP, "a jump would pass over the recoding"
+                self.put_recoding()
             return
         assert then == Next.STEP, "a jump follows no block"
         if isinstance(node, Repeat):

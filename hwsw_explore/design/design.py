@@ -17,7 +17,8 @@ import hwsw_explore.cost.target_file
 import hwsw_explore.design.presets
 import hwsw_explore.design.scalars
 import hwsw_explore.host.knobs
-import hwsw_explore.machine.assemble  # noqa: F401
+import hwsw_explore.machine.assemble
+import hwsw_explore.protocols.registry  # noqa: F401
 from hwsw_explore.design.parameters import parameters_in, plugins_among
 from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.files.html import html_table

@@ -1,30 +1,33 @@
 """From knobs to a program, a machine and a coprocessor."""
 
+import random
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.algorithms.formula_set import constant_values
-from hwsw_explore.algorithms.methods import make_method
+from hwsw_explore.algorithms.methods import make_method, method_class
 from hwsw_explore.algorithms.methods.arithmetic import Arithmetic
 from hwsw_explore.algorithms.methods.base import Method, Output, recoder_of
 from hwsw_explore.algorithms.methods.recipe import Recipe
-from hwsw_explore.algorithms.point_validation import with_validation
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.compile.partitions import PARTITIONS, placed
 from hwsw_explore.compile.partitions.base import CompileRequest, System
 from hwsw_explore.design.design import Design
 from hwsw_explore.design.resolve import Resolved, resolve
 from hwsw_explore.design.scalars import average_weight, default_scalar
 from hwsw_explore.errors import InfeasibleError
+from hwsw_explore.evaluation.arguments import seeded_signature, with_random_bits
 from hwsw_explore.evaluation.limits import fastest_within
 from hwsw_explore.host.driver import Multiplication
 from hwsw_explore.host.timeline import timeline
-from hwsw_explore.ir.flow import fewest_digits
-from hwsw_explore.ir.program import Program
+from hwsw_explore.ir.flow import Digit, fewest_digits, joined
 from hwsw_explore.machine.assemble import machine_of
+from hwsw_explore.protocols.base import Arguments, CurveOperation
+from hwsw_explore.protocols.random_z import with_random_z
+from hwsw_explore.protocols.registry import OPERATIONS
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError
 
 # An elliptic curve's other coefficients are what makes it one, so they are never loadable.
@@ -36,7 +39,7 @@ class Build:
     """A compiled design. `constants` has the value of every curve constant, wired in or not.
 
     `asked` has the machine of the knobs. `request` has the one that `system` is built on, which is
-    a smaller one if that is faster.
+    a smaller one if that is faster. `arguments` are those of its runs, and begin as seeded ones.
     """
 
     resolved: Resolved
@@ -46,18 +49,59 @@ class Build:
     asked: CompileRequest
     request: CompileRequest
     system: System
+    operation: CurveOperation
+    arguments: Arguments
 
     @property
     def coprocessor(self) -> Coprocessor | None:
         return self.system.coprocessor
 
-    def job(self, scalar: int, point: Element) -> Multiplication:
-        field, digits = self.resolved.curve.field, self.method.recode(scalar)
-        return Multiplication(field, scalar, digits, self.inputs(point), self.constants)
+    def digits(self, scalar: int) -> tuple[Digit, ...]:
+        """The digits of every scalar that a run multiplies by."""
+        return _digits(self.operation, self.method, self.system.scalars, scalar, self.arguments)
 
-    def inputs(self, point: Element) -> tuple[int, ...]:
-        """The coordinates of the point that the program takes."""
-        return point[: len(self.recipe.program.inputs)]
+    def slowest_digits(self) -> tuple[Digit, ...]:
+        count = len(self.operation.scalars(1, self.arguments))
+        return joined([self.method.slowest_digits()] * count)
+
+    def job(
+        self, scalar: int, point: Element, arguments: Arguments | None = None
+    ) -> Multiplication:
+        if arguments:
+            return replace(self, arguments=arguments).job(scalar, point)
+        field, inputs = self.resolved.curve.field, self.inputs(point, scalar)
+        expansion, digits = self.system.scalars.expansion, self.digits(scalar)
+        if expansion and expansion.clamped_bits:
+            scalar %= 1 << expansion.bits
+        return Multiplication(
+            field, scalar, digits, inputs, self.constants, self.arguments.blinding
+        )
+
+    def inputs(self, point: Element, scalar: int = 0) -> tuple[int, ...]:
+        """The values of the program's inputs.
+
+        A protocol's may be invalid in any way. What is too long even to be handed over becomes
+        zeros, which are turned down just as surely.
+        """
+        program, operation = self.recipe.program, self.operation
+        coordinates = point[: len(program.coordinates)]
+        integers = operation.integers(scalar, self.arguments)
+        if operation.may_turn_down:
+            coordinates = operation.decoded(coordinates)
+            bits = self.resolved.curve.field.bits
+            if any(each >> self._room(bits) for each in coordinates):
+                coordinates = (0,) * len(coordinates)
+            room = self._room(max(bits, program.order.bit_length()))
+            integers = {name: 0 if each >> room else each for name, each in integers.items()}
+        values = dict(zip(program.coordinates, coordinates, strict=True)) | integers
+        return tuple(values.get(name, self.arguments.random_z) for name in program.inputs)
+
+    def _room(self, bits: int) -> int:
+        """How long an input of so many bits can be. A core that runs the loop sees whole chunks."""
+        if self.coprocessor is None or self.system.host.flow:
+            return bits
+        machine = self.coprocessor.machine
+        return -(-machine.value_bits // machine.bus.width) * machine.bus.width
 
 
 def build(design: Design | Resolved) -> Build:
@@ -77,15 +121,32 @@ def build(design: Design | Resolved) -> Build:
         }
         fixed = shape | {name: constants[name] for name, _ in formulas.requires}
 
-    method = method_of(resolved)
+    operation = OPERATIONS[knobs.operation](curve, knobs.validation)
+    blinding, output = knobs.blinding or 0, operation.output or Output(knobs.output)
+    wanted = operation.expansion(knobs.scalar_bits, blinding, method_class(dict(knobs)).fixed_base)
+    expansion = None if wanted.changes_nothing else wanted
+    given = {"curve": curve, "formulas": formulas, "output": output, "scalar_bits": wanted.length}
+    method = make_method(dict(knobs) | given)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
-    recipes = _recipes(method, arithmetic, Output(knobs.output), knobs.validation)
+    recipes = _recipes(operation, method, arithmetic, output, bool(blinding), bool(knobs.random_z))
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
-    scalars = _scalar_format(method, recipes[0].program, knobs.recoding)
-    machine = machine_of(dict(knobs), curve.field, resolved.profile.bus, resolved.target.dsp_bits)
+    program = recipes[0].program
+    scalars = ScalarFormat(
+        len(method.slowest_digits()),
+        method.fixed_length,
+        recoder_of(method) if knobs.recoding == "hardware" else None,
+        fewest_digits(program.flow),
+        expansion,
+        operation.computes_scalars,
+    )
+    bus, dsp = resolved.profile.bus, resolved.target.dsp_bits
+    machine = machine_of(dict(knobs), curve.field, bus, dsp, program.order)
+    arguments = seeded_signature(curve)[2] if operation.computes_scalars else Arguments()
+    arguments = with_random_bits(arguments, curve, blinding, random.Random(0))
     # The hardware must not depend on the scalar of a run, nor on its weight.
-    typical = method.recode(default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits)))
+    scalar = default_scalar(knobs.scalar_bits, average_weight(knobs.scalar_bits))
+    typical = _digits(operation, method, scalars, scalar, arguments)
     partition, profile = PARTITIONS[knobs.partition], resolved.profile
 
     builds, failures = [], []
@@ -93,12 +154,25 @@ def build(design: Design | Resolved) -> Build:
         request = CompileRequest(
             recipe.program, machine, knobs.scheduler, knobs.max_registers, scalars
         )
+        request = placed(request, knobs.partition)
         try:
             chosen, system = fastest_within(request, partition, profile, typical)
         except TooFewRegistersError as failure:
             failures.append(failure)
         else:
-            builds.append(Build(resolved, method, recipe, constants, request, chosen, system))
+            builds.append(
+                Build(
+                    resolved,
+                    method,
+                    recipe,
+                    constants,
+                    request,
+                    chosen,
+                    system,
+                    operation,
+                    arguments,
+                )
+            )
     if not builds:
         raise min(failures, key=lambda failure: failure.needed)
     if len(builds) == 1:
@@ -106,28 +180,37 @@ def build(design: Design | Resolved) -> Build:
     return min(builds, key=lambda each: timeline(each.system, profile, curve.field, typical).total)
 
 
-def method_of(resolved: Resolved) -> Method:
-    records = {"curve": resolved.curve, "formulas": resolved.formulas}
-    return make_method(dict(resolved.design) | records)
-
-
-def _scalar_format(method: Method, program: Program, recoding: str) -> ScalarFormat:
-    recoder = recoder_of(method) if recoding == "hardware" else None
-    most, fewest = len(method.slowest_digits()), fewest_digits(program.flow)
-    return ScalarFormat(most, method.fixed_length, recoder, fewest)
+def _digits(
+    operation: CurveOperation,
+    method: Method,
+    scalars: ScalarFormat,
+    scalar: int,
+    arguments: Arguments,
+) -> tuple[Digit, ...]:
+    each = operation.scalars(scalar, arguments)
+    if expansion := scalars.expansion:
+        each = tuple(expansion.apply(key, arguments.blinding) for key in each)
+    return method.recode(each[0]) if len(each) == 1 else joined(map(method.recode, each))
 
 
 @lru_cache(maxsize=64)
 def _recipes(
-    method: Method, arithmetic: Arithmetic, output: Output, validation: bool
+    operation: CurveOperation,
+    method: Method,
+    arithmetic: Arithmetic,
+    output: Output,
+    blinded: bool,
+    random_z: bool,
 ) -> tuple[Recipe, ...]:
     """The recipe as written, and then with its invariants hoisted if it has any.
 
     Hoisting needs registers and lengthens the prologue, so only compiling both shows if it pays.
     """
     written = method.recipe(arithmetic, output)
-    recipes = filter(None, (written, method.hoisted(written, arithmetic.curve.field)))
+    recipes = [*filter(None, (written, method.hoisted(written, arithmetic.curve.field)))]
+    if random_z:
+        recipes = [with_random_z(each, arithmetic) for each in recipes]
     return tuple(
-        replace(each, program=with_validation(each.program, arithmetic)) if validation else each
+        replace(each, program=operation.program(each.program, arithmetic, blinded))
         for each in recipes
     )

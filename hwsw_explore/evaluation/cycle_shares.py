@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.timeline import Timeline
-from hwsw_explore.ir.flow import Digit, around_loop, block_names
+from hwsw_explore.ir.flow import Call, Digit, around_loop, block_names, per_scalar
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
 from hwsw_explore.ir.program import Program
@@ -52,31 +52,39 @@ def cycle_shares(
 
 def _block_shares(program: Program, system: System, digits: Sequence[Digit]) -> list[CycleShare]:
     schedule, starts_once = system.schedule, not system.host.flow
-    before, rows, _ = around_loop(schedule.program.flow)
-    phases = dict.fromkeys((schedule.program.prologue.name, *block_names(before)), PROLOGUE)
-    phases |= {name: LOOP for row in rows for name in block_names(row)}
+    runs_of, loops = schedule.program.runs(digits), len(per_scalar(digits))
+    looped = {block.name for block in schedule.program.loop_blocks}
+    phases = dict.fromkeys(takewhile(lambda name: name not in looped, runs_of), PROLOGUE)
+    phases |= dict.fromkeys(looped, LOOP) | {schedule.program.epilogue.name: EPILOGUE}
     inversions = _inversions(program)
     shares = [
         CycleShare(
             name,
             phases.get(name, EPILOGUE),
-            runs * block.interval + block.drain,
+            runs * block.interval + loops * block.drain,
             runs,
             inversions.get(name, 0),
         )
-        for name, runs in schedule.program.runs(digits).items()
+        for name, runs in runs_of.items()
         if (block := schedule.block(name)).instructions or starts_once
     ]
     starts = 1 if starts_once else sum(share.runs for share in shares)
     return [
         CycleShare(RECODING, PROLOGUE, system.recoding_cycles(digits) * starts_once),
-        *_with_one_table(shares, set(block_names(before))),
+        *_with_one_table(shares, _table_blocks(schedule.program)),
         CycleShare(PIPELINE, PIPELINE, schedule.timing.run_latency() * starts),
     ]
 
 
+def _table_blocks(program: Program) -> set[str]:
+    """The routine that makes each entry before the loop, and the blocks around its calls."""
+    before = around_loop(program.flow)[0]
+    calls = [place for place, node in enumerate(before) if isinstance(node, Call)]
+    return set(block_names(before[calls[0] - 1 : calls[-1] + 2])) if calls else set()
+
+
 def _with_one_table(shares: list[CycleShare], names: set[str]) -> Iterator[CycleShare]:
-    """The shares, with one for all the blocks that fill a table and take its first entry."""
+    """The shares, with one for all the blocks that fill a table."""
     for fills, group in groupby(shares, lambda share: share.name in names):
         members = list(group)
         cycles = sum(each.cycles for each in members)
@@ -89,4 +97,7 @@ def _with_one_table(shares: list[CycleShare], names: set[str]) -> Iterator[Cycle
 def _inversions(program: Program) -> dict[str, int]:
     """How many each block has, under the name that it has in a schedule."""
     blocks = merge_independent_blocks(program).blocks
-    return {block.name: sum(op.kind is Kind.INV for op in block.ops) for block in blocks}
+    return {
+        block.name: sum(op.kind in (Kind.INV, Kind.ORDER_INV) for op in block.ops)
+        for block in blocks
+    }

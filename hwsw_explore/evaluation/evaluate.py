@@ -91,7 +91,7 @@ def evaluate_build(
     firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
     spent = figures.scalar_timeline(built, k)
     if simulate:
-        check_run(built.system, built.method.recode(k), spent.datapath)
+        check_run(built.system, built.digits(k), spent.datapath)
     cost = _cost(built, options)
     if checks_clock:
         check_clock(built.resolved.design, cost)
@@ -163,9 +163,9 @@ def _cost_columns(built: Build, cost: Cost | None) -> dict[str, Any]:
 
 
 def _predictions(built: Build, scalar: int, spent: Timeline) -> dict[str, Any]:
-    slowest = figures.digits_timeline(built, built.method.slowest_digits()).total
+    slowest = figures.digits_timeline(built, built.slowest_digits()).total
     double, add = (figures.operation_cycles(built, block) for block in built.recipe.operations)
-    digits, partition = built.method.recode(scalar), built.resolved.design.partition
+    digits, partition = built.digits(scalar), built.resolved.design.partition
     bound = figures.cycles_bound(built, digits, spent)
     return {
         "cycles": spent.total,
@@ -188,7 +188,7 @@ def _rates(
     time_us = cycles / clock_mhz
     rates = {"time_us": time_us}
     if built.coprocessor and cost and cycles:
-        computing, occupied = figures.activity(built, built.method.recode(scalar))
+        computing, occupied = figures.activity(built, built.digits(scalar))
         rates["utilisation"] = computing / cycles
         target = built.resolved.target
         power = power_uw(built.coprocessor, target, cost, occupied, cycles, clock_mhz)

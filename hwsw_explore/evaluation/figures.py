@@ -27,7 +27,7 @@ class Activity(NamedTuple):
 
 
 def scalar_timeline(built: Build, scalar: int) -> Timeline:
-    return digits_timeline(built, built.method.recode(scalar))
+    return digits_timeline(built, built.digits(scalar))
 
 
 def digits_timeline(built: Build, digits: Sequence[Digit]) -> Timeline:
@@ -60,7 +60,9 @@ def operation_cycles(built: Build, block: Block) -> int:
         )
         if in_hardware:  # the prologue has no bearing on the block, and need not be scheduled
             alone = replace(alone, inputs=alone.state(), prologue=Block("start"))
-        request = replace(request, program=alone, max_registers=None)
+        unset = sorted(block.reads() - set(alone.state()))  # where a later block begins the loop
+        alone = replace(alone, inputs=(*alone.inputs, *unset))
+        request = replace(request, program=alone, max_registers=None, whole=None)
         if in_hardware:
             return request.schedule().block(block.name).length
         system = PARTITIONS[str(built.resolved.design.partition)](request)

@@ -5,12 +5,13 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import chain, islice
 
-from hwsw_explore.algebra.curve import GENERIC_FROM_BITS, Curve, Element
+from hwsw_explore.algebra.curve import GENERIC_FROM_BITS, Element
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.algebra.keys import parse_point, parse_scalar
 from hwsw_explore.algebra.readings import as_decimal
 from hwsw_explore.design.scalars import MAX_SCALAR_BITS, default_scalar, typical_scalars
 from hwsw_explore.errors import DesignError, ExceptionalInputError
+from hwsw_explore.evaluation.arguments import seeded_signature
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import IDENTITY, INVALID
@@ -52,6 +53,8 @@ def choose_scalar(built: Build, given: object, point: Element) -> int:
         if scalar.bit_length() > bits:
             raise DesignError(_too_long(given, scalar, bits))
         return scalar
+    if built.operation.computes_scalars:
+        return seeded_signature(built.resolved.curve)[0]
     if built.resolved.curve.field.bits < GENERIC_FROM_BITS:
         return _usable_scalar(built, point) or default_scalar(bits, weight)
     return default_scalar(bits, weight)
@@ -70,6 +73,8 @@ def naming_the_inputs(built: Build, scalar: object, point: object, base: Element
         # The only points that the test of an x turns down.
         if cause == INVALID and base == curve.negate(base):
             cause = "the point has order 2"
+        elif cause == INVALID and curve.contains(base):
+            cause = "it is outside the base's subgroup, by whose order the scalar is blinded"
         subject = "this point" if point is not None else f"the base of {curve.name}"
         order = curve.small_order(base)
         # The formulae then refuse the point itself, whatever the scalar.
@@ -107,6 +112,8 @@ def default_base(built: Build) -> Element:
     It does not depend on a scalar that the user gives, so all of them multiply the same base.
     """
     curve, (bits, _) = built.resolved.curve, _length_and_weight(built)
+    if built.operation.computes_scalars:
+        return seeded_signature(curve)[1] if "point" in built.operation.takes else curve.base
     if not curve.free_base or built.method.fixed_base:
         return curve.base
     candidates = chain([curve.base], curve.seeded_elements(_BASE_DRAWS))
@@ -137,15 +144,9 @@ def _too_long(given: object, scalar: int, bits: int) -> str:
     return f"scalar has {length} bits, more than scalar_bits={bits}. scalar_bits={length} works"
 
 
-@lru_cache(maxsize=64)
-def group_law(curve: Curve, scalar: int, point: Element) -> Element:
-    """The reference answer, by the curve's group law. A sweep's designs share it."""
-    return curve.multiply(scalar, point)
-
-
 def expected_answer(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
-    """The coordinates of the group law's answer that the design returns."""
-    answer = group_law(built.resolved.curve, scalar, point)
+    """The reference's answer, in the coordinates that the design returns."""
+    answer = built.operation.reference(scalar, point, built.arguments)
     return answer[:1] if built.resolved.design.output == "x" else answer
 
 
@@ -155,9 +156,9 @@ def interpret(built: Build, scalar: int, point: Element) -> Element:
 
 
 def interpreted_outputs(built: Build, scalar: int, point: Element) -> tuple[int, ...]:
-    field, digits = built.resolved.curve.field, built.method.recode(scalar)
+    field, digits = built.resolved.curve.field, built.digits(scalar)
     constants = tuple(built.constants.items())
-    return _run_program(field, built.recipe.program, digits, built.inputs(point), constants)
+    return _run_program(field, built.recipe.program, digits, built.inputs(point, scalar), constants)
 
 
 @lru_cache(maxsize=64)

@@ -36,6 +36,7 @@ class Result:
         scalar: The scalar that was run.
         result: The affine answer that the simulation returned. None is the identity.
         raw: With projective output, the coordinates as they were read back.
+        accepted: In a protocol, whether the input gave a result. A wrong signature gives none.
         breakdown: The components, each with its `name`, `group`, `area`, `luts`, `ffs` and `dsps`.
         cycle_shares: The parts of `cycles`, each with its `name`, `phase` and `cycles`.
         not_built: What the knobs allow and the design does without, such as "mac".
@@ -98,6 +99,7 @@ class Result:
     scalar: int | None = None
     result: tuple[int, ...] | None = None
     raw: tuple[int, ...] | None = None
+    accepted: bool | None = None
     breakdown: tuple[BreakdownEntry, ...] = ()
     cycle_shares: tuple[CycleShare, ...] = ()
     not_built: tuple[str, ...] = ()

@@ -63,15 +63,11 @@ def verify(
                 outcome: RunOutcome = ran
             else:
                 outcome = drive(built.system, profile, job, simulator)
-        answer = _answer(built, outcome, scalar, point)
-        found |= {
-            "result": answer or None,
-            "raw": outcome.outputs or None if built.recipe.conversion else None,
-        }
-        if answer != expected_answer(built, scalar, point):
-            raise CheckError("the simulation's answer differs from the group law's")
-        if outcome.outputs != _expected_outputs(built, scalar, point):
-            raise CheckError("the simulation's outputs differ from the interpreter's")
+        if built.operation.may_turn_down and (outcome.causes or not outcome.outputs):
+            _check_refusal(built, outcome, scalar, point)
+            found["accepted"] = False
+        else:
+            _check_answer(built, outcome, scalar, point, found)
         if not outcome.on_time:
             raise CheckError("the coprocessor did not finish in the scheduled cycle")
         if not firmware and outcome.cycles != expected.total:
@@ -82,6 +78,29 @@ def verify(
     return found | {"verified": True}
 
 
+def _check_answer(
+    built: Build, outcome: RunOutcome, scalar: int, point: Element, found: dict[str, Any]
+) -> None:
+    """Put the answer into `found`, where it stays even if it is wrong."""
+    answer, operation = _answer(built, outcome, scalar, point), built.operation
+    found["result"] = answer or None if "signature" not in operation.takes else None
+    found["raw"] = outcome.outputs or None if built.recipe.conversion else None
+    found["accepted"] = operation.may_turn_down or None
+    if answer != expected_answer(built, scalar, point):
+        raise CheckError("the simulation's answer differs from the group law's")
+    if outcome.outputs != _expected_outputs(built, scalar, point):
+        raise CheckError("the simulation's outputs differ from the interpreter's")
+
+
+def _check_refusal(built: Build, outcome: RunOutcome, scalar: int, point: Element) -> None:
+    """A protocol gave no result. Unless the standard has none either, the input is exceptional."""
+    if any(outcome.outputs):
+        raise CheckError("an input was turned down, and yet there are outputs")
+    if expected_answer(built, scalar, point):
+        _answer(built, outcome, scalar, point)
+        raise CheckError("the simulation turned down an input that the standard accepts")
+
+
 def _cause(built: Build, job: Multiplication) -> str | None:
     """What a user's own class does wrong, if that explains a failed run."""
     method = built.resolved.design.method
@@ -90,7 +109,7 @@ def _cause(built: Build, job: Multiplication) -> str | None:
     if built.coprocessor is None:
         return None
     field, program = built.coprocessor.machine.field, built.system.schedule.program
-    run = vectors_of_run(field, program, job.digits, job.point, job.constants)
+    run = vectors_of_run(field, program, job.digits, job.inputs, job.constants)
     return plugin_fault(built.coprocessor, run)
 
 

@@ -113,7 +113,7 @@ class Neighbours:
             assert result.scalar is not None
             # `hwsw run` must be able to confirm it.
             spent = figures.scalar_timeline(built, result.scalar)
-            check_run(built.system, built.method.recode(result.scalar), spent.datapath)
+            check_run(built.system, built.digits(result.scalar), spent.datapath)
         except (DesignError, ExceptionalInputError):
             return None
         if self.result is None:

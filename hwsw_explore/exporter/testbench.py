@@ -57,7 +57,7 @@ class _TestbenchWriter:
         self.host, self.field = built.system.host, built.resolved.curve.field
         self.profile = built.resolved.profile
         self.parts_of_a_cycle = self.profile.crossing.period.denominator
-        self.digits = built.method.recode(example.scalar)
+        self.digits = built.digits(example.scalar)
         self.format = self.hardware.digits or replace(
             DigitFormat.of(built.system.schedule.program, built.system.scalars), selects=True
         )

@@ -10,11 +10,13 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps, actions
 from hwsw_explore.compile.partitions.base import System
+from hwsw_explore.errors import CheckError
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile
 from hwsw_explore.host.timeline import flow_cycles
-from hwsw_explore.ir.flow import Digit
-from hwsw_explore.ir.graph import INVALID, Literal
+from hwsw_explore.ir.flow import Digit, per_scalar
+from hwsw_explore.ir.graph import INVALID, Kind, Literal
+from hwsw_explore.ir.semantics import compute
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.top import DONE
 from hwsw_explore.sim.base import Simulator
@@ -22,13 +24,17 @@ from hwsw_explore.sim.base import Simulator
 
 @dataclass(frozen=True)
 class Multiplication:
-    """The inputs of one scalar multiplication. `constants` has all of the curve's."""
+    """The inputs of one run: the program's own, in their order, and the scalar beside them.
+
+    `constants` has all of the curve's, and `blinding` is the random number of that countermeasure.
+    """
 
     field: Field
     scalar: int
     digits: Sequence[Digit]
-    point: Sequence[int]
+    inputs: Sequence[int]
     constants: Mapping[str, int]
+    blinding: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,7 @@ class _HostInterpreter:
         self.cells = [0] * system.host.cells
         self.status = 0
         self.digit = Digit()
+        self.scalars = iter(per_scalar(job.digits))
         self.skipped_cycles: Cycles = 0
         self.on_time = True
         self.simulator = simulator
@@ -100,7 +107,7 @@ class _HostInterpreter:
 
         begun = self._now()
         self._spend(self.profile.entry_cycles(self.system, digits))
-        for cell, value in zip(host.inputs, self.job.point, strict=True):
+        for cell, value in zip(host.inputs, self.job.inputs, strict=True):
             self.cells[cell] = value
         for block, self.digit in host.trace(digits):
             self._run_block(block, self.digit.select)
@@ -154,6 +161,8 @@ class _HostInterpreter:
                 self.master.write(window, value)
             case steps.Wait(cycles):
                 self._wait(cycles or self.system.run_cycles(digits))
+            case steps.Compute(routine, target, operands) if routine in steps.ON_INTEGERS:
+                cells[target] = self._on_integers(Kind(routine), [cells[n] for n in operands])
             case steps.Compute(routine, target, operands):
                 values = [cells[cell] for cell in operands]
                 copies = routine == steps.COPY
@@ -172,11 +181,24 @@ class _HostInterpreter:
             case steps.SendScalar():
                 assert self.system.coprocessor is not None
                 assert self.system.coprocessor.digits is not None
-                contents = self.system.coprocessor.digits.contents(self.job.scalar, digits)
+                contents = self.system.coprocessor.digits.contents(
+                    self.job.scalar, digits, self.job.blinding
+                )
                 for window, value in contents.items():
                     self.master.write(window, value)
             case steps.ReadStatus():
                 self.status |= self.master.read(names.STATUS)
+
+    def _on_integers(self, kind: Kind, values: list[int]) -> int:
+        order, scalars = self.system.order, self.system.scalars
+        assert order is not None
+        assert scalars.recoder is not None
+        if kind is Kind.SCALAR:
+            scalar, expansion = values[0], scalars.expansion
+            scalar = expansion.apply(scalar, self.job.blinding) if expansion else scalar
+            if scalars.recoder.digits(scalar) != tuple(next(self.scalars)):
+                raise CheckError("the host computed another scalar than the standard's")
+        return compute(order, kind, values)
 
     def _wait(self, cycles: int) -> None:
         simulator = self.master.simulator

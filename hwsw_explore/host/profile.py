@@ -24,7 +24,7 @@ from hwsw_explore.host.profile_file import (
     read_profile,
 )
 from hwsw_explore.host.recoding import division_words, places
-from hwsw_explore.ir.flow import Call, Digit, Node, Repeat
+from hwsw_explore.ir.flow import Call, Digit, Node, Repeat, per_scalar
 from hwsw_explore.machine.assemble import software_radix_bits
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -129,6 +129,8 @@ _COST_OF = {
 
 def routine_cost(routine: str, field: Field) -> str:
     """The name of a field routine's cost. Only copying is the same in every kind of field."""
+    if routine in steps.ON_INTEGERS:
+        return "prime_mul" if routine.startswith("order") else steps.COPY
     return routine if field.characteristic == 2 or routine == steps.COPY else f"prime_{routine}"
 
 
@@ -225,7 +227,8 @@ class Profile:
         if not system.host.flow:
             return self.costs.core_loop.at() * self.crossing.period
         recoder = system.scalars.recoder
-        recoding = self.recoding_cycles(recoder, len(digits)) if recoder else 0
+        lengths = map(len, per_scalar(digits))
+        recoding = sum(self.recoding_cycles(recoder, n) for n in lengths) if recoder else 0
         return (self.costs.host_loop.at() + recoding) * self.crossing.period
 
     def recoding_cycles(self, recoder: Recoder, digits: int) -> int:

@@ -10,7 +10,7 @@ from hwsw_explore.compile.host_program import Action, Steps, Wait, actions
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.profile import Profile, windows_of
-from hwsw_explore.ir.flow import Digit, visits
+from hwsw_explore.ir.flow import Digit, per_scalar, visits
 
 
 class Timeline(NamedTuple):
@@ -56,7 +56,7 @@ def flow_cycles(system: System, profile: Profile, digits: Sequence[Digit]) -> Cy
         return 0
     nodes = visits(system.host.flow, digits).items()
     own = sum(times * profile.node_cycles(node) for node, times in nodes)
-    return own + (len(digits) - 1) * profile.digit_cycles(system)
+    return own + sum(len(each) - 1 for each in per_scalar(digits)) * profile.digit_cycles(system)
 
 
 def steps_timeline(

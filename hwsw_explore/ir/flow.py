@@ -4,7 +4,7 @@ The leaves are the names of blocks. A block sees the digit that was taken last.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,6 +21,23 @@ class Digit(NamedTuple):
     row: int = 0
     select: int = 0
     entry: int = 0
+
+
+#: What stands between the digits of one scalar and the next, in a run that has several.
+NEXT_SCALAR = Digit(row=-1)
+
+
+def per_scalar(digits: Sequence[Digit]) -> list[Sequence[Digit]]:
+    """A run's digits, cut into those of each scalar."""
+    if NEXT_SCALAR not in digits:
+        return [digits]
+    cut = digits.index(NEXT_SCALAR)
+    return [digits[:cut], *per_scalar(digits[cut + 1 :])]
+
+
+def joined(scalars: Iterable[Sequence[Digit]]) -> tuple[Digit, ...]:
+    """The digits of a run that has these for its scalars."""
+    return tuple(digit for digits in scalars for digit in (NEXT_SCALAR, *digits))[1:]
 
 
 @dataclass(frozen=True)
@@ -48,7 +65,8 @@ class NextDigit:
 class DigitLoop:
     """Take digit after digit, and run each one's row. The digit that ends the loop runs none.
 
-    It ends so that one digit is left for each `NextDigit` after it. A program has one at most.
+    It ends so that one digit is left for each `NextDigit` after it. A program has one at most,
+    and each time that the sequence around it runs, it has the digits of a new scalar.
     """
 
     rows: tuple["Flow", ...]
@@ -84,8 +102,19 @@ def routines(flow: Flow) -> list[Call]:
     return sorted(calls, key=lambda call: len(list(nodes(call.body))))
 
 
+def _has_loop(sequence: Flow) -> bool:
+    return any(isinstance(node, DigitLoop) for node in sequence)
+
+
+def loop_sequence(flow: Flow) -> Flow:
+    """The sequence that has the loop over the digits: the flow itself, or a routine's body."""
+    bodies = (node.body for node in flow if isinstance(node, Call))
+    return flow if _has_loop(flow) else next(filter(_has_loop, bodies), flow)
+
+
 def around_loop(flow: Flow) -> tuple[Flow, tuple[Flow, ...], Flow]:
-    """What comes before the loop over the digits, its rows, and what comes after it."""
+    """What comes before the loop in its sequence, its rows, and what comes after it."""
+    flow = loop_sequence(flow)
     for place, node in enumerate(flow):
         if isinstance(node, DigitLoop):
             return flow[:place], node.rows, flow[place + 1 :]
@@ -99,7 +128,7 @@ def closing_digits(flow: Flow) -> int:
 
 def fewest_digits(flow: Flow) -> int:
     """The digits of a run in which the loop ends at once."""
-    return 1 + flow.count(NextDigit())
+    return 1 + loop_sequence(flow).count(NextDigit())
 
 
 def trace(flow: Flow, digits: Sequence[Digit]) -> Iterator[tuple[str, Digit]]:
@@ -109,6 +138,11 @@ def trace(flow: Flow, digits: Sequence[Digit]) -> Iterator[tuple[str, Digit]]:
     >>> [(name, digit.entry) for name, digit in trace(flow, [Digit(entry=n) for n in (5, 6, 7)])]
     [('load', 5), ('double', 6), ('double', 6), ('finish', 7)]
     """
+    return _traced(flow, iter(per_scalar(digits)))
+
+
+def _traced(flow: Flow, scalars: Iterator[Sequence[Digit]]) -> Iterator[tuple[str, Digit]]:
+    digits = next(scalars) if _has_loop(flow) else ()
     waiting, digit = iter(digits), Digit()
     for node in flow:
         if isinstance(node, DigitLoop):
@@ -118,6 +152,8 @@ def trace(flow: Flow, digits: Sequence[Digit]) -> Iterator[tuple[str, Digit]]:
                 yield from ((name, digit) for name in rows[digit.row])
         if isinstance(node, DigitLoop | NextDigit):
             digit = next(waiting)
+        elif isinstance(node, Call) and _has_loop(node.body):
+            yield from _traced(node.body, scalars)
         else:
             yield from ((name, digit) for name in _unrolled((node,)))
 
@@ -132,7 +168,7 @@ def _unrolled(flow: Flow) -> Iterator[str]:
 
 def visits(flow: Flow, digits: Sequence[Digit]) -> Counter[Node]:
     """How often `digits` come to each node, in the order of the first visits."""
-    found: Counter[Node] = Counter()
+    found, scalars = Counter[Node](), iter(per_scalar(digits))
 
     def visit(sequence: Flow, times: int) -> None:
         for node in sequence:
@@ -142,7 +178,8 @@ def visits(flow: Flow, digits: Sequence[Digit]) -> Counter[Node]:
             elif isinstance(node, Call):
                 visit(node.body, times)
             elif isinstance(node, DigitLoop):
-                for row, count in Counter(each.row for each in looped_digits(flow, digits)).items():
+                looped = looped_digits(sequence, next(scalars))
+                for row, count in Counter(each.row for each in looped).items():
                     visit(node.rows[row], count)
 
     visit(flow, 1)
@@ -189,7 +226,13 @@ def outline(flow: Flow) -> list[str]:
         else:
             lines.append(_in_line((node,)))
     routines = dict.fromkeys(node for node in nodes(flow) if isinstance(node, Call))
-    return lines + [f"routine {each.name}: {_in_line(each.body)}" for each in routines]
+    for routine in routines:
+        if _has_loop(routine.body):
+            own = (line for line in outline(routine.body) if not line.startswith("routine"))
+            lines += [f"routine {routine.name}:", *(f"  {line}" for line in own)]
+        else:
+            lines.append(f"routine {routine.name}: {_in_line(routine.body)}")
+    return lines
 
 
 def _in_line(flow: Flow) -> str:

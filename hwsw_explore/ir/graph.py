@@ -10,7 +10,11 @@ from hwsw_explore.errors import CheckError
 
 
 class Kind(StrEnum):
-    """The kinds of field operation. Formulae use the first five, and lowering makes the others."""
+    """The kinds of operation. Formulae use the first five, and lowering makes the next four.
+
+    The others are on integers, and a block has either only those or none. Their products are
+    modulo the group's order, and their second factor may be above that.
+    """
 
     ADD = "add"
     SUB = "sub"  # never in characteristic 2, where it is ADD
@@ -21,6 +25,16 @@ class Kind(StrEnum):
     DIV = "div"  # b / a: the divisor comes first, as in INV
     SCALE = "scale"  # a * b, for a constant b of at most SCALE_BITS
     REDUCE = "reduce"  # a number below twice the prime, brought below the prime
+    ORDER_MUL = "order_mul"
+    ORDER_MAC = "order_mac"
+    ORDER_INV = "order_inv"
+    XOR = "xor"
+    IS_ZERO = "is_zero"  # 1 for 0, else 0
+    SCALAR = "scalar"  # a copy, whose operand the scalar loop takes as its next scalar
+
+    @property
+    def on_integers(self) -> bool:
+        return self in _ON_INTEGERS
 
     @property
     def arity(self) -> int:
@@ -43,6 +57,8 @@ class Kind(StrEnum):
 
 
 _ARITIES = {Kind.SQR: 1, Kind.INV: 1, Kind.MAC: 3, Kind.REDUCE: 1}
+_ARITIES |= {Kind.ORDER_MAC: 3, Kind.ORDER_INV: 1, Kind.IS_ZERO: 1, Kind.SCALAR: 1}
+_ON_INTEGERS = {Kind.ORDER_MUL, Kind.ORDER_MAC, Kind.ORDER_INV, Kind.XOR, Kind.IS_ZERO, Kind.SCALAR}
 _COMMUTATIVE = {Kind.ADD, Kind.MUL, Kind.MAC}
 _ADDITIVE = {Kind.ADD, Kind.SUB, Kind.REDUCE}
 #: Enough for the constants of Curve25519 and Curve448.
@@ -70,6 +86,7 @@ class ChainedProduct:
     FIRST_SUMMAND: ClassVar[int] = 3
     commutes: ClassVar[bool] = False
     is_additive: ClassVar[bool] = False
+    on_integers: ClassVar[bool] = False
     core: ClassVar[Kind] = Kind.MUL
 
     @property
@@ -262,6 +279,14 @@ class Block:
     def looks_up(self) -> bool:
         return any(op.looks_up for op in self.ops)
 
+    @property
+    def on_integers(self) -> bool:
+        """Whether it works modulo the group's order, and not in the field."""
+        return bool(self.ops) and self.ops[0].kind.on_integers
+
+    def loads_scalar(self) -> bool:
+        return self.on_integers and any(op.kind is Kind.SCALAR for op in self.ops)
+
     def without_steps(self) -> "Block":
         return Block(self.name, tuple(replace(op, step=0) for op in self.ops), self.outputs)
 
@@ -278,6 +303,8 @@ class Block:
                     0 <= atom.index < index and self.ops[atom.index].step <= op.step
                 ):
                     raise CheckError(f"{self.name}: %{index} reads {atom} too early\n{self}")
+        if len({op.kind.on_integers for op in self.ops}) > 1:
+            raise CheckError(f"{self.name} mixes integers and field elements\n{self}")
         if len(self.writes()) != len(self.outputs):
             raise CheckError(f"{self.name}: an output is assigned twice\n{self}")
         if any(isinstance(atom, Temp) and atom.index >= len(self.ops) for atom in self.uses()):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.errors import ExceptionalInputError
 from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import (
@@ -72,10 +73,14 @@ def run_program(
 ) -> tuple[int, ...]:
     """Run a program on a scalar's digits. Returns its outputs, or () for the identity."""
     state = dict(zip(program.inputs, inputs, strict=True))
-    zero = program.is_zero(digits)
+    zero, order = program.is_zero(digits), PrimeField(program.order) if program.order else field
+    coordinates = (state[name] for name in program.coordinates)
+    if INVALID in program.guards() and any(each >= field.size for each in coordinates):
+        raise ExceptionalInputError(INVALID)
     try:
         for block, digit in program.trace(digits):
-            state |= run_block(field, block, state, parameters, digit.select, digit.entry)
+            own = order if block.on_integers else field
+            state |= run_block(own, block, state, parameters, digit.select, digit.entry)
     except ExceptionalInputError as error:
         if str(error) == IDENTITY or (zero and str(error) != INVALID):
             return ()

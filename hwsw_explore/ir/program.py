@@ -30,6 +30,9 @@ class Program:
 
     The host writes the state named in `inputs` and reads that in `outputs`. `aliases` has the
     host's name for an output where that differs: the register of a Z may end with the affine y.
+
+    State is field elements, but for the `integers`, on which some blocks work modulo `order`. The
+    other blocks convert those that they read or write. `random_inputs` may have any bits.
     """
 
     inputs: tuple[str, ...]
@@ -40,6 +43,9 @@ class Program:
     epilogue: Block
     aliases: tuple[tuple[str, str], ...] = ()
     fixed_length: bool = False
+    order: int = 0
+    integers: frozenset[str] = frozenset()
+    random_inputs: tuple[str, ...] = ()
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -62,7 +68,14 @@ class Program:
     @property
     def takes_x_alone(self) -> bool:
         """Whether the input is a point's x without its y."""
-        return len(self.inputs) == 1
+        return len(self.coordinates) == 1
+
+    @property
+    def coordinates(self) -> tuple[str, ...]:
+        """The inputs that are those of a point."""
+        return tuple(
+            n for n in self.inputs if n not in self.integers and n not in self.random_inputs
+        )
 
     def block(self, name: str) -> Block:
         return self._by_name[name]

@@ -5,7 +5,7 @@ all use it.
 """
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from hwsw_explore.ir.graph import ChainedProduct, Kind, Operation
 
@@ -25,6 +25,8 @@ class FieldArithmetic(Protocol[T]):
 
 def compute(field: FieldArithmetic[T], kind: Operation, operands: Sequence[T]) -> T:
     """The value of one operation. Inverting zero raises `ZeroDivisionError`.
+
+    For one on integers, `field` is that of the group's order.
 
     >>> from hwsw_explore.algebra.binary_field import BinaryField
     >>> hex(compute(BinaryField((8, 4, 3, 1, 0)), Kind.MAC, (0x57, 0x83, 0x01)))
@@ -49,13 +51,17 @@ def compute(field: FieldArithmetic[T], kind: Operation, operands: Sequence[T]) -
             return field.sub(*operands)
         case Kind.REDUCE:
             return field.reduce(*operands)
-        case Kind.MUL | Kind.SCALE:
+        case Kind.MUL | Kind.SCALE | Kind.ORDER_MUL:
             return field.mul(*operands)
         case Kind.SQR:
             return field.sqr(*operands)
-        case Kind.INV:
+        case Kind.INV | Kind.ORDER_INV:
             return field.inv(*operands)
-        case Kind.MAC:
+        case Kind.MAC | Kind.ORDER_MAC:
             return field.add(field.mul(operands[0], operands[1]), operands[2])
         case Kind.DIV:
             return field.mul(operands[1], field.inv(operands[0]))
+        case Kind.XOR | Kind.IS_ZERO | Kind.SCALAR:
+            first, last = cast(int, operands[0]), cast(int, operands[-1])
+            results = {Kind.XOR: first ^ last, Kind.IS_ZERO: int(not first), Kind.SCALAR: first}
+            return cast(T, results[kind])

@@ -15,6 +15,7 @@ from hwsw_explore.units.base import Unit
 from hwsw_explore.units.chained import ChainedMultiplier
 from hwsw_explore.units.iterative import cycles_for
 from hwsw_explore.units.multiplier import by_field
+from hwsw_explore.units.order import Comparator, OrderMultiplier
 from hwsw_explore.units.plugged import plugin_of
 from hwsw_explore.units.prime.adder import ModularAdder
 from hwsw_explore.units.prime.products import DspBits
@@ -23,6 +24,8 @@ from hwsw_explore.units.squarer import Squarer
 
 ADDER = "adder"
 _HOST_WORD_BITS = 32
+# Enough that the multiplier modulo the order seldom sets the clock.
+_ORDER_STAGES = 7
 #: The machine that a unit needs to stream its operands or to lend registers.
 _REGISTER_FILE = {
     "storage": "ram",
@@ -93,10 +96,17 @@ declare(
 )
 
 
-def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) -> Machine:
-    """The machine for resolved knobs. Empty ones mean one adder, and hardwired control."""
+def machine_of(
+    knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None, order: int = 0
+) -> Machine:
+    """The machine for resolved knobs. Empty ones mean one adder, and hardwired control.
+
+    With an `order`, the program also computes modulo that.
+    """
+    value_bits = max(field.bits, order.bit_length())
+    modulo_order = Residues(PrimeField(order), _whole_words(value_bits)) if order else None
     if knobs["multipliers"] is None:
-        return Machine(in_software(field), Timing(()), (), "hardwired", usual_bus)
+        return Machine(in_software(field), Timing(()), (), "hardwired", usual_bus, modulo_order)
     # In this order, so that an inversion goes to a UMI only if there is nothing better.
     stock: list[tuple[str, int, Unit]] = [
         (name, count, make_unit(knobs["inverter_kind"], field, name == "divider", **knobs))
@@ -126,11 +136,20 @@ def machine_of(knobs: Knobs, field: Field, usual_bus: Bus, dsp: DspBits = None) 
         stock.append((ADDER, knobs["adders"] or 1, _adder(field, knobs)))
     if count := knobs["squarers"]:
         stock.append(("squarer", count, Squarer(_binary(field, f"squarers={count}", "squarers=0"))))
+    if modulo_order and knobs["order_digit"]:
+        prime = modulo_order.field
+        digit = min(knobs["order_digit"], prime.bits - 1)
+        unit = OrderMultiplier(
+            prime, False, digit, prime.bits, _ORDER_STAGES, dsp, value_bits=value_bits
+        )
+        stock += [("order_multiplier", 1, unit), ("comparator", 1, Comparator(prime, value_bits))]
+        modulo_order = unit.representation
 
     timing = timing_of(knobs, assign_pools(stock, knobs["mac"]))
     units = tuple((name, unit) for name, _, unit in stock)
     bus = Bus(knobs["bus"], knobs["bus_width"], knobs["bus_cycles"])
-    return Machine(multiplier.representation, timing, units, knobs["control"] or "hardwired", bus)
+    control = knobs["control"] or "hardwired"
+    return Machine(multiplier.representation, timing, units, control, bus, modulo_order)
 
 
 def in_software(field: Field) -> Field:
@@ -140,7 +159,11 @@ def in_software(field: Field) -> Field:
 
 def software_radix_bits(field: Field) -> int:
     """The length of Montgomery's radix in C, which is whole words of any host."""
-    return cycles_for(field.bits, _HOST_WORD_BITS) * _HOST_WORD_BITS
+    return _whole_words(field.bits)
+
+
+def _whole_words(bits: int) -> int:
+    return cycles_for(bits, _HOST_WORD_BITS) * _HOST_WORD_BITS
 
 
 def _adder(field: Field, knobs: Knobs) -> Unit:

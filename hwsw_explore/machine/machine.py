@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.timing import ISSUE, READ_PORT, WRITE_PORT, Pool, Timing
 from hwsw_explore.units.base import NO_SPARES, Latching, Unit
@@ -26,7 +27,8 @@ class Machine:
     """The hardware that a program is compiled for.
 
     `field` is the representation in which it holds values. `units` has the unit of each of the
-    timing's pools. `control` says where words come from.
+    timing's pools. `control` says where words come from. `order` is how the core or else the
+    host multiplies modulo the group's order, if the program does.
     """
 
     field: Field
@@ -34,6 +36,17 @@ class Machine:
     units: tuple[tuple[str, Unit], ...]
     control: str
     bus: Bus
+    order: Residues | None = None
+
+    @property
+    def value_bits(self) -> int:
+        """The length of a value on the bus. The order may be a bit longer than the prime."""
+        has_order = self.order is not None and self.timing.offers(Kind.ORDER_MUL)
+        return max(self.field.bits, self.order.bits if self.order and has_order else 0)
+
+    @property
+    def register_bits(self) -> int:
+        return max(self.field.register_bits, self.value_bits)
 
     def unit(self, pool: str) -> Unit:
         return dict(self.units)[pool]

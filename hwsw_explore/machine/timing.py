@@ -165,7 +165,7 @@ class Timing:
     @property
     def bundle_size(self) -> int:
         """How many products one instruction can start. Only a blocking machine needs several."""
-        return self.pool_for(Kind.MUL).count if self.blocking else 1
+        return self.pool_for(Kind.MUL).count if self.blocking and self.offers(Kind.MUL) else 1
 
     def capacities(self) -> dict[str, int]:
         """How many there are of each resource that a template can claim."""

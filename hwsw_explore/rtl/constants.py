@@ -16,7 +16,7 @@ def add_constants(core: Composition, design: Coprocessor, issue: Issue) -> dict[
     entry = issue.entry
     if design.schedule.program.constant_tables():
         entry = delay(core, "table ROM", "rom_entry", entry, stages, issue.entry_bits)
-    bits = machine.field.register_bits
+    bits = machine.register_bits
     return {
         each: each.value
         if isinstance(each, Literal)

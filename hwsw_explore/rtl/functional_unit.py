@@ -33,8 +33,7 @@ class FunctionalUnit(Component):
     def inputs(self) -> Widths:
         arity = max(kind.arity for kind in self.kinds)
         return {
-            "operands": [self.unit.representation.register_bits]
-            * (1 if self.one_source else arity),
+            "operands": [self.unit.operand_bits] * (1 if self.one_source else arity),
             "loads": [1] * arity,
             "run": 1,
             "last": 1,

@@ -8,6 +8,7 @@ from pyrtl import Const, Register, WireVector, concat_list, select
 
 from hwsw_explore.compile.address_map import (
     ALWAYS_SERVED,
+    BLINDING,
     FIRST_GUARD_BIT,
     INVALID_BIT,
     SCALAR,
@@ -105,14 +106,14 @@ class InputCheck(Component):
     A run keeps secrets in the registers of its point, and the next one must not start from those.
 
     Attributes:
-        coordinates: The name and the bits of each of the point's windows.
+        coordinates: The name of each window that a run needs, its bits, and those of its value.
         validates: Whether a coordinate that is too long does not count as written.
         scalar_bits: Those of the scalar's window, or 0 if the host writes digits.
         stages: The cycles by which the strobes come later than the data.
     """
 
     bus_width: int
-    coordinates: tuple[tuple[str, int], ...]
+    coordinates: tuple[tuple[str, int, int], ...]
     validates: bool
     scalar_bits: int
     stages: int = 0
@@ -121,7 +122,7 @@ class InputCheck(Component):
         return {
             "start": 1,
             "data": self.bus_width,
-            "strobes": [chunks(bits, self.bus_width) for _, bits in self.coordinates],
+            "strobes": [chunks(bits, self.bus_width) for _, bits, _ in self.coordinates],
             "scalar_written": int(self.scalar_bits > 0),
         }
 
@@ -134,25 +135,27 @@ class InputCheck(Component):
         scalar_written: WireVector | None,
     ) -> Outputs:
         @cache
-        def overflows(bits: int) -> WireVector:
-            """High if the data, as a last chunk, has ones beyond the window's end."""
-            used = bits % self.bus_width
+        def overflows(window_bits: int, bits: int) -> WireVector:
+            """High if the data, as a window's last chunk, has ones beyond a value's `bits`."""
+            used = bits - (chunks(window_bits, self.bus_width) - 1) * self.bus_width
+            if used == self.bus_width:
+                return Const(0, 1)
             name = f"data_beyond_{bits}_bits"
-            beyond = named(name, ~equals(data[used:], 0)) if used else Const(0, 1)
-            return delayed(name, beyond, self.stages if used else 0)
+            return delayed(name, named(name, ~equals(data[used:], 0)), self.stages)
 
         faults = []
-        for (window, bits), strobe in zip(self.coordinates, strobes, strict=True):
+        for (window, *bits), strobe in zip(self.coordinates, strobes, strict=True):
             written = Register(len(strobe), f"{window}_written", reset_value=0)
             marks = written | strobe
             if self.validates:
-                last = select(strobe[-1], ~overflows(bits), written[-1])
+                last = select(strobe[-1], ~overflows(*bits), written[-1])
                 marks = concat_list([marks[:-1], last] if len(marks) > 1 else [last])
             written.next <<= gate(~start, marks)
             faults.append(~equals(written, (1 << len(written)) - 1))
         if self.scalar_bits:
             too_long = Register(1, "scalar_too_long", reset_value=0)
-            too_long.next <<= ~start & select(scalar_written, overflows(self.scalar_bits), too_long)
+            beyond = overflows(self.scalar_bits, self.scalar_bits)
+            too_long.next <<= ~start & select(scalar_written, beyond, too_long)
             faults.append(too_long)
         refused = Register(1, "input_refused")
         refused.next <<= select(start, any_of(faults), refused)
@@ -279,7 +282,7 @@ def add_readout(
     return core.add(
         "host access",
         ReadData(
-            design.machine.field.bits,
+            design.machine.value_bits,
             layout.width,
             status_bits=1 + len(flags),
             chunk_bits=layout.chunk_bits,
@@ -331,19 +334,26 @@ def _add_verdict(
 ) -> Instance:
     program, layout, timer = design.schedule.program, design.address_map, issue.timer
     windows = {window.name: window.bits for window in layout.windows}
+    assert design.digits is not None
+    needed = dict.fromkeys(program.inputs, design.machine.field.bits)
+    needed |= {name: windows[name] for name in needed if name in program.integers}
+    needed |= {BLINDING: windows[BLINDING]} if BLINDING in windows else {}
+    expansion = design.digits.scalars.expansion
+    # Clamping drops what a key has above its top bit.
+    scalar_bits = 0 if expansion and expansion.clamped_bits else windows.get(SCALAR, 0)
     check = core.add(
         "guards",
         InputCheck(
             layout.width,
-            tuple((name, windows[name]) for name in program.inputs),
+            tuple((name, windows[name], bits) for name, bits in needed.items()),
             validates=INVALID in program.guards(),
-            scalar_bits=windows.get(SCALAR, 0),
+            scalar_bits=scalar_bits,
             stages=design.machine.timing.control_stages,
         ),
         start=timer["start"],
         data=slave["pin data"],
-        strobes=[slave[f"strobes {name}"] for name in program.inputs],
-        scalar_written=slave[f"completes {SCALAR}"] if SCALAR in windows else None,
+        strobes=[slave[f"strobes {name}"] for name in needed],
+        scalar_written=slave[f"completes {SCALAR}"] if scalar_bits else None,
     )
     return core.add(
         "guards",

@@ -1,31 +1,29 @@
-"""A `NafRewriter` in hardware. It takes one cycle for each step, from the start of a run."""
+"""A `NafRewriter` in hardware. It takes one cycle for each step, once it has its scalar."""
 
 from pyrtl import Const, Register, WireVector, concat, concat_list, select
 
 from hwsw_explore.algorithms.recoding.rewriter import NafRewriter
 from hwsw_explore.netlist.arithmetic import carry_chain
-from hwsw_explore.rtl.host_access import spread
+from hwsw_explore.rtl.host_access import shared
 from hwsw_explore.rtl.logic import equals, flag, index_bits, plus
 from hwsw_explore.rtl.scalar_register import Shifter
+from hwsw_explore.rtl.scalar_source import LIMB_BITS, ScalarSource
 from hwsw_explore.rtl.truth_table import table_logic
 from hwsw_explore.units.wires import gate, resize, zeros
 
-#: The divider's carries run through no more places than these, and two more.
-LIMB_BITS = 16
-
 
 def build_rewriter(
-    rewriter: NafRewriter, string: WireVector, host: Shifter, start: WireVector, done: WireVector
+    rewriter: NafRewriter, string: WireVector, host: Shifter, source: ScalarSource
 ) -> tuple[WireVector, WireVector]:
     """Returns whether it works, and the bit that then enters at the top as `string` shifts down."""
     count, m = Register(index_bits(rewriter.steps), "rewriter_count"), rewriter.degree
     ends = equals(count, rewriter.steps - 1)
-    busy = flag("rewriting", start, ends)
+    busy = flag("rewriting", source.ready, ends)
     count.next <<= gate(busy, plus(count, 1))
     if not m:
         return busy, _build_converter(rewriter, string, busy & string[0])
 
-    place = _build_divider(rewriter, host, busy, done)
+    place = _build_divider(rewriter, host, source, busy)
     # The first m places go into the string. They pass this tap just as their partners come.
     halfway = busy & equals(count, m - 1)
     converting = flag("rewriter_converting", halfway, ends)
@@ -66,7 +64,7 @@ def _build_converter(rewriter: NafRewriter, string: WireVector, addend: WireVect
 
 
 def _build_divider(
-    rewriter: NafRewriter, host: Shifter, busy: WireVector, done: WireVector
+    rewriter: NafRewriter, host: Shifter, source: ScalarSource, busy: WireVector
 ) -> WireVector:
     """The scalar's places in radix tau, lowest first, one in each cycle.
 
@@ -74,8 +72,7 @@ def _build_divider(
     itself, and the bit that it drops goes to the limb below. So a limb may overflow or turn
     negative, but no carry leaves it. Two more bits hold that, because the recurrence is stable.
     """
-    width, written = len(host.data), spread(host.data, rewriter.bits)
-    dropped = zeros(1)
+    dropped, limbs = zeros(1), list[tuple[Register, WireVector]]()
     for low in reversed(range(0, rewriter.bits, LIMB_BITS)):
         places = range(low, min(low + LIMB_BITS, rewriter.bits))
         size, name = len(places), f"divider{low // LIMB_BITS}"
@@ -87,13 +84,19 @@ def _build_divider(
             quotient = carry_chain(half, ~c, Const(1, 1))[:-1]
         else:
             quotient = carry_chain(~carry_chain(half, c)[:-1], None, Const(1, 1))[:-1]
-        new = [
-            select(busy | host.strobes[at // width], select(busy, quotient[n], written[at]), a[n])
-            for n, at in enumerate(places)
-        ]
-        a.next <<= gate(~done, concat_list([*new, gate(busy, quotient[size:])]))
+        limbs.insert(0, (a, quotient))
         c.next <<= gate(busy, half)
         dropped = a[0]
+
+    old, new = (concat_list([each[:-2] for each in part]) for part in zip(*limbs, strict=True))
+    following = select(busy, new, old)
+    if written := source.written:
+        low = shared(old[:written], busy, new[:written], host.strobes, host.data)
+        following = concat(following[written:], low) if written < len(old) else low
+    following = source.next_value(old, following)
+    for low, (a, quotient) in zip(range(0, len(old), LIMB_BITS), limbs, strict=True):
+        whole = concat(gate(busy, quotient[-2:]), following[low : low + len(a) - 2])
+        a.next <<= gate(~source.done, whole)
     return dropped
 
 

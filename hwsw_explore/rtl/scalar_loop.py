@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from pyrtl import Const, Register, WireVector, select
 
-from hwsw_explore.compile.address_map import DigitFormat
+from hwsw_explore.compile.address_map import BLINDING, DIGIT_COUNT, DIGITS, SCALAR, DigitFormat
 from hwsw_explore.compile.word_format import Next
 from hwsw_explore.rtl.component import Component, Outputs, Widths
 from hwsw_explore.rtl.host_access import chunks, shared
 from hwsw_explore.rtl.logic import any_of, equals, plus
 from hwsw_explore.rtl.recoder import build_recoder
 from hwsw_explore.rtl.scalar_register import Shifter
+from hwsw_explore.rtl.scalar_source import ScalarSource
 from hwsw_explore.units.wires import delayed, gate, hold, shift_right
 
 
@@ -20,7 +21,8 @@ class ScalarLoop(Component):
 
     A run shifts the whole scalar out of its register, and a reset clears it. `overlaps` says
     whether iterations overlap. The input `strobes` are those of the windows of `form`. The scalar
-    and its count follow a jump `lag` cycles late, 0 or 1, which keeps them off its path.
+    and its count follow a jump `lag` cycles late, 0 or 1, which keeps them off its path. A
+    `computed` scalar is taken at `start`.
 
     Outputs:
         jumps: The word is followed by the entry of a row, or by the one after the loop.
@@ -40,13 +42,22 @@ class ScalarLoop(Component):
     def inputs(self) -> Widths:
         strobes = [chunks(window.bits, self.bus_width) for window in self.form.windows()]
         host: Widths = {"strobes": strobes, "data": self.bus_width}
-        return {**host, "next_field": self.next_bits, "start": 1, "advance": 1, "done": 1}
+        computed = self.form.scalars.bits if self.form.scalars.computed else 0
+        return {
+            **host,
+            "computed": computed,
+            "next_field": self.next_bits,
+            "start": 1,
+            "advance": 1,
+            "done": 1,
+        }
 
     def build(
         self,
         name: str,
         strobes: list[WireVector],
         data: WireVector,
+        computed: WireVector | None,
         next_field: WireVector,
         start: WireVector,
         advance: WireVector,
@@ -57,9 +68,16 @@ class ScalarLoop(Component):
         most = recoder.steps if recoder else scalars.max_digits
         takes, steps = WireVector(1), WireVector(1)
         shifts = delayed("scalar_shifts", steps, self.lag, reset_value=0)
-        shifter, skipping = Shifter(shifts, strobes[0], data, self.lag), never
+        written = {
+            window.name: lines for window, lines in zip(form.windows(), strobes, strict=True)
+        }
+        shifter = Shifter(shifts, written.get(SCALAR, written.get(DIGITS)), data, self.lag)
+        if recoder:
+            random = (written[BLINDING], data) if BLINDING in written else None
+            source = ScalarSource(scalars, start, done, computed, random)
+        leads = never
         if recoder and recoder.stride < 0:
-            digit, _, scalar = build_recoder(form, shifter, never, start, done)
+            digit, _, scalar = build_recoder(form, shifter, source, never)
             rest_is_zero = equals(scalar[1:] if len(scalar) > 1 else None, 0)
             last = _since("scalar_ended", start, shifts & rest_is_zero)
             empty = rest_is_zero & ~scalar[0]
@@ -68,16 +86,18 @@ class ScalarLoop(Component):
             last = equals(count, form.closing)
             empty = never if scalars.fixed_length else equals(count, 0)
             counts, fewer = delayed("digit_counts", steps, self.lag, reset_value=0), plus(count, -1)
-            if len(strobes) > 1:
-                count.next <<= shared(count, counts, fewer, strobes[1], data)
+            if DIGIT_COUNT in written:
+                count.next <<= shared(count, counts, fewer, written[DIGIT_COUNT], data)
             else:
                 count.next <<= select(start, most, select(counts, fewer, count))
             if recoder:
-                digit, gives, _ = build_recoder(form, shifter, last, start, done)
-                if recoder.skips:
-                    skipping = equals(next_field, Next.SKIP_ZEROS) & (~gives | empty)
+                digit, gives, _ = build_recoder(form, shifter, source, last)
+                leads = ~gives
             else:
                 digit = _next_digit(form, shifter)
+        skipping = never
+        if scalars.skips_zeros:
+            skipping = equals(next_field, Next.SKIP_ZEROS) & (leads | empty)
         steps <<= takes | advance & skipping if scalars.skips_zeros else takes
         current = Register(form.bits, "digit", reset_value=0)
         current.next <<= gate(~done, select(takes, digit, current))

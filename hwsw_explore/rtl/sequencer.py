@@ -48,6 +48,7 @@ class Issue:
     stage_predicate: Driver = 0
     zero_scalar: Driver = 0
     bad_digits: Driver = 0
+    loop: Instance | None = None
 
 
 def new_share(columns: Sequence[Hashable], seen: set[Hashable]) -> float:
@@ -262,7 +263,7 @@ def _add_scalar_loop(
         strobes=[slave[f"strobes {window.name}"] for window in form.windows()],
         data=slave["data"],
         next_field=_next_field(design, issue),
-        start=timer["launch"],
+        start=None if form.scalars.computed else timer["launch"],
         advance=timer["advance"],
         done=timer["done"],
     )
@@ -280,6 +281,7 @@ def _add_scalar_loop(
     issue.select = with_the_word("select") if form.selects else loop["select"]
     issue.entry = with_the_word("entry", form.entry_bits) if form.entry_bits else 0
     issue.stage_predicate = with_the_word("stage_predicate") if overlaps else 0
+    issue.loop = loop
     issue.zero_scalar, issue.bad_digits = loop["zero_scalar"], loop["bad_digits"]
 
     bits = design.microcode.address_bits

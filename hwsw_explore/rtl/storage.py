@@ -114,7 +114,7 @@ class Storage(ABC):
     ) -> None:
         self.core, self.design, self.slave, self.constants = core, design, slave, constants
         self.timing = design.machine.timing
-        self.m, self.window_bits = design.machine.field.register_bits, design.machine.field.bits
+        self.m, self.window_bits = design.machine.register_bits, design.machine.value_bits
         self.bus_width = design.address_map.width
         self.windows = [each for each in design.address_map.windows if each.register is not None]
 

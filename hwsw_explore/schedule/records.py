@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hwsw_explore.ir.flow import Digit
+from hwsw_explore.ir.flow import Digit, per_scalar
 from hwsw_explore.ir.graph import (
     Atom,
     Block,
@@ -130,8 +130,8 @@ class Schedule:
 
     def cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles of all blocks. Finding that there are no digits takes a block."""
-        runs = self.program.runs(digits)
-        spent = (runs[each.block.name] * each.interval + each.drain for each in self.blocks)
+        runs, loops = self.program.runs(digits), len(per_scalar(digits))
+        spent = (runs[each.block.name] * each.interval + loops * each.drain for each in self.blocks)
         return sum(spent) if digits else self.timing.shortest_block
 
     def describe(self, scheduled: BlockSchedule, run: Execution) -> str:

@@ -13,11 +13,11 @@ def write_in_place(block: Block) -> Block:
 
     Each output gets an operation of its own, which can run after all reads of the old value.
     """
-    ops = list(block.ops)
+    ops, copying = list(block.ops), Kind.XOR if block.on_integers else Kind.ADD
     last_step = max((op.step for op in ops), default=0)
 
     def copy(name: str, value: Value) -> Temp:
-        ops.append(Op(Kind.ADD, (value, ZERO), Origin(target=name), last_step))
+        ops.append(Op(copying, (value, ZERO), Origin(target=name), last_step))
         return Temp(len(ops) - 1)
 
     results: dict[str, Temp] = {}

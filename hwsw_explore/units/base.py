@@ -98,6 +98,10 @@ class Unit(ABC):
         return Residues(self.field) if isinstance(self.field, PrimeField) else self.field
 
     @property
+    def operand_bits(self) -> int:
+        return self.representation.register_bits
+
+    @property
     @abstractmethod
     def operations(self) -> tuple[Kind, ...]:
         """The operations that the unit can be built for."""

@@ -1,6 +1,7 @@
 """Random fields and curves for property tests, and small prime curves."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import count
 
@@ -117,3 +118,28 @@ def write_prime_curve(folder, name):
     path = folder / f"{name}.toml"
     path.write_text(curve_to_toml(prime_curve(name)))
     return str(path)
+
+
+#: The order of "long-8" is a bit longer than its prime. The numbers are a Koblitz curve's a and m.
+TINY_GROUPS = ("long-8", "general-7", "even-7", "koblitz-1-7", "koblitz-0-7", "koblitz-1-9")
+
+
+@cache
+def tiny_group(name):
+    """A curve with a base of prime order, and its cofactor, found by counting points."""
+    if name == "long-8":
+        curve = curve_from_table({"prime": 251, "a": -3, "b": 63}, name)
+        return replace(
+            curve,
+            order=len(all_points(251, "weierstrass", -3, 63)) + 1,
+            cofactor=1,
+            free_base=False,
+        )
+    if not name.startswith("koblitz"):
+        return prime_curve(name)
+    a, m = map(int, name.split("-")[1:])
+    curve = koblitz_curve(next_field(m), a)
+    size = 2 + 2 * sum(curve.decompress(x, 0) is not None for x in range(1, 1 << m))
+    order = max(each for each in range(2, size) if size % each == 0 and is_prime(each))
+    multiples = (curve.multiply(size // order, point) for point in curve.seeded_elements(9))
+    return replace(curve, base=next(filter(None, multiples)), order=order, cofactor=size // order)

@@ -74,23 +74,11 @@ def complete_ending(table: Table) -> tuple[Block, Block]:
 
 
 def _binary_ending(table: Table, state: Names) -> tuple[Block, Block]:
-    """The chord and tangent law, for a field in which inversions are cheap.
-
-    A value times its inverse is 0 or 1, and chooses between the cases. The sum is kept as its x,
-    its y, and such a flag that it is not the identity.
-    """
+    """The ending for a field in which inversions are cheap."""
     arithmetic, builder = table.form.arithmetic, Builder(_ENDING)
-    x1, y1 = table.form.normalised(builder, read(arithmetic.point("Q")))
-    x2, y2, *_ = table.signed_entry(builder, when=0)
-    add, mul = partial(builder.emit, Kind.ADD), partial(builder.emit, Kind.MUL)
-    run, rise = add(x1, x2), add(y1, y2)
-    same_x = add(mul(run, builder.emit(Kind.INV, run)), ONE)
-    # With one x, the rise is 0 for equal points and x for opposite ones.
-    denominator = add(run, mul(same_x, add(rise, x2)))
-    numerator = add(rise, mul(same_x, add(builder.emit(Kind.SQR, x2), y2)))
-    inverse = builder.emit(Kind.INV, denominator)
-    total = _third_point(builder, mul(numerator, inverse), run, (x1, y1))
-    last_add = builder.finish("last_add", assign(state, (*total, mul(denominator, inverse))))
+    total = table.form.normalised(builder, read(arithmetic.point("Q")))
+    total = chord_or_tangent(builder, total, table.signed_entry(builder, when=0)[:2])
+    last_add = builder.finish("last_add", assign(state, total))
 
     builder = Builder(_ENDING)
     add, mul = partial(builder.emit, Kind.ADD), partial(builder.emit, Kind.MUL)
@@ -102,6 +90,23 @@ def _binary_ending(table: Table, state: Names) -> tuple[Block, Block]:
     less = _third_point(builder, mul(add(y1, minus_y), inverse), run, (x, minus_y))
     even = (add(mul(finite, add(a, b)), b) for a, b in zip(less, (x, minus_y), strict=True))
     return last_add, builder.finish("finish", assign(state, tuple(map(select, even, (x1, y1)))))
+
+
+def chord_or_tangent(builder: Builder, first: Point, second: Point) -> Point:
+    """Emit the sum of any two affine points of a binary curve: x, y, and 0 for the identity or 1.
+
+    A value times its inverse is 0 or 1, and chooses between the cases.
+    """
+    (x1, y1), (x2, y2) = first, second
+    add, mul = partial(builder.emit, Kind.ADD), partial(builder.emit, Kind.MUL)
+    run, rise = add(x1, x2), add(y1, y2)
+    same_x = add(mul(run, builder.emit(Kind.INV, run)), ONE)
+    # With one x, the rise is 0 for equal points and x for opposite ones.
+    denominator = add(run, mul(same_x, add(rise, x2)))
+    numerator = add(rise, mul(same_x, add(builder.emit(Kind.SQR, x2), y2)))
+    inverse = builder.emit(Kind.INV, denominator)
+    total = _third_point(builder, mul(numerator, inverse), run, (x1, y1))
+    return (*total, mul(denominator, inverse))
 
 
 def _third_point(builder: Builder, slope: Value, run: Value, point: Point) -> Point:
@@ -117,18 +122,22 @@ def _prime_ending(table: Table, state: Names) -> tuple[Block, Block]:
     total = _homogeneous(arithmetic, builder, read(arithmetic.point("Q")))
     entry = table.signed_entry(builder, when=0)
     entry = _homogeneous(arithmetic, builder, entry) if table.form.own else (*entry[:2], ONE)
-    last_add = builder.finish("last_add", assign(state, _complete(builder, Role.ADD, total, entry)))
+    last_add = builder.finish(
+        "last_add", assign(state, complete_formula(builder, Role.ADD, total, entry))
+    )
 
     builder, (x, y) = Builder(_ENDING), read(arithmetic.base)
-    less = _complete(builder, Role.MIXED_ADD, read(state), (x, builder.emit(Kind.SUB, ZERO, y)))
+    less = complete_formula(
+        builder, Role.MIXED_ADD, read(state), (x, builder.emit(Kind.SUB, ZERO, y))
+    )
     corrected = assign(state, tuple(map(builder.copy, map(select, less, read(state)))))
     to_affine = Builder(_ENDING)
-    affine = assign(state, _complete(to_affine, Role.TO_AFFINE, read(state)))
+    affine = assign(state, complete_formula(to_affine, Role.TO_AFFINE, read(state)))
     reporting = reporting_identity(to_affine.finish("finish", affine), state)
     return last_add, builder.finish("finish", builder.inline(reporting, corrected))
 
 
-def _complete(builder: Builder, role: Role, *points: Point) -> Point:
+def complete_formula(builder: Builder, role: Role, *points: Point) -> Point:
     """Emit a formula of the complete set, whose constant 3b the design's own set does not have."""
     formula = load_formulas("complete").by_role[role]
     b3 = builder.emit(Kind.MUL, Literal(3), Parameter("b"))

@@ -83,7 +83,7 @@ class Ladder(RegularMethod):
             flow=(DigitLoop((("step",),)),),
             epilogue=unswap if projective else recovery(smaller, larger),
         )
-        return Recipe(program, recovery(read(q), read(r)) if projective else None)
+        return Recipe(program, recovery(read(q), read(r)) if projective else None, (q, r))
 
     def _x_only(self, arithmetic: Arithmetic, program: Program) -> Program:
         """The program that ends with x = X/Z, or in other coordinates with the recovery's x."""

@@ -21,11 +21,13 @@ _NO_Y = "the result has order 2, or an addition met two points that its formula 
 class Recipe:
     """What a method compiles to: a program, and the host's conversion of projective output.
 
-    `operations` are the blocks named double and add, each by itself.
+    `operations` are the blocks named double and add, each by itself. `running` has the state of
+    the points with which the loop starts, in the set's coordinates.
     """
 
     program: Program
     conversion: Block | None
+    running: tuple[Names, ...]
     operations: tuple[Block, ...] = ()
 
 
@@ -61,7 +63,7 @@ def accumulating(
         flow=flow,
         epilogue=epilogue,
     )
-    return Recipe(program, to_affine if projective else None)
+    return Recipe(program, to_affine if projective else None, (total,))
 
 
 def tells_the_identity(formulas: FormulaSet, field: Field) -> bool:

@@ -1,5 +1,7 @@
 """Double-and-add from the least significant bit, whose two operations are independent."""
 
+from dataclasses import replace
+
 from hwsw_explore.algorithms.formula_set import Role
 from hwsw_explore.algorithms.methods.arithmetic import Arithmetic, assign, read
 from hwsw_explore.algorithms.methods.base import Method
@@ -38,4 +40,5 @@ class RightToLeft(Method):
             Builder().finish("copy", assign(total, read(power))),
         )
         loop = DigitLoop((("double",), ("add", "double"), ("copy", "double")))
-        return accumulating(arithmetic, projective, start, (loop,), blocks)
+        recipe = accumulating(arithmetic, projective, start, (loop,), blocks)
+        return replace(recipe, running=(power,))

@@ -8,6 +8,7 @@ from hwsw_explore.compile.partitions.field import partition_field
 from hwsw_explore.compile.partitions.full import partition_full
 from hwsw_explore.compile.partitions.group import partition_group
 from hwsw_explore.compile.partitions.multiplier import partition_multiplier
+from hwsw_explore.compile.partitions.order_on_host import for_the_core
 from hwsw_explore.compile.partitions.software import partition_software
 from hwsw_explore.knobs import Hardware, OneOf, declare, declared
 
@@ -18,6 +19,11 @@ PARTITIONS: dict[str, Callable[[CompileRequest], System]] = {
     "group": partition_group,
     "full": partition_full,
 }
+
+
+def placed(request: CompileRequest, partition: str) -> CompileRequest:
+    """The request that a partition takes. Two of them leave the integers to the host."""
+    return for_the_core(request) if partition in ("field", "group") else request
 
 
 #: The hardware that a partition does without.

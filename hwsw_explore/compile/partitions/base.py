@@ -11,7 +11,7 @@ from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.compile.coprocessor import Coprocessor
 from hwsw_explore.compile.host_program import HostProgram
 from hwsw_explore.compile.lower import add_by_multiplying, lower, spares_adder
-from hwsw_explore.ir.flow import Digit
+from hwsw_explore.ir.flow import Digit, per_scalar
 from hwsw_explore.ir.graph import Block
 from hwsw_explore.ir.passes.merge import merge_independent_blocks
 from hwsw_explore.ir.passes.pauses import with_pauses
@@ -22,23 +22,30 @@ from hwsw_explore.machine.timing import Timing
 from hwsw_explore.schedule.program import SCHEDULERS, TooFewRegistersError, schedule_program
 from hwsw_explore.schedule.records import Schedule
 
+#: The representations of the field, and of the integers modulo the order if there are such.
+Fields = tuple[Field, Residues | None]
+
 
 @dataclass(frozen=True)
 class CompileRequest:
-    """What is to be compiled: a program, the machine for it, and how to schedule it."""
+    """What is to be compiled: a program, the machine for it, and how to schedule it.
+
+    If the program is only the core's share of one, that is the `whole`.
+    """
 
     program: Program
     machine: Machine
     scheduler: str
     max_registers: int | None
     scalars: ScalarFormat
+    whole: Program | None = None
 
     def schedule(self, timing: Timing | None = None, overlap: bool = False) -> Schedule:
         """The program lowered and scheduled, for the machine unless another timing is given."""
         return _schedule(
             self.program,
             timing or self.machine.timing,
-            self.machine.field,
+            (self.machine.field, self.machine.order),
             self.scheduler,
             self.max_registers,
             overlap,
@@ -47,7 +54,9 @@ class CompileRequest:
     def lowerings(self) -> list[Program]:
         """The lowered programs that `schedule` tries in turn, until one fits the registers."""
         machine = self.machine
-        found = _lowerings(self.program, machine.timing, machine.field, self.scheduler)
+        found = _lowerings(
+            self.program, machine.timing, (machine.field, machine.order), self.scheduler
+        )
         return list(found if self.max_registers else islice(found, 1))
 
 
@@ -56,7 +65,8 @@ class System:
     """A host's program together with its coprocessor.
 
     `schedule` is that of the whole program, on the side that holds the values. `field` is the
-    representation that they are held in.
+    representation that they are held in, and `order` that of products modulo the order. If the
+    host does those beside a core that holds the rest, the schedule's program is not the `whole`.
     """
 
     schedule: Schedule
@@ -64,6 +74,13 @@ class System:
     coprocessor: Coprocessor | None
     scalars: ScalarFormat
     field: Field
+    order: Residues | None = None
+    whole: Program | None = None
+
+    @property
+    def program(self) -> Program:
+        """The program whose inputs, outputs and guards the caller sees."""
+        return self.whole or self.schedule.program
 
     def run_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles from start to done, of a core that runs the whole scalar loop."""
@@ -72,10 +89,15 @@ class System:
 
     def recoding_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles that such a core waits for its recoder's first digit."""
-        if (recoder := self.scalars.recoder) is None:
+        scalars, timing = self.scalars, self.schedule.timing
+        if (recoder := scalars.recoder) is None:
             return 0
-        skips = recoder.steps - len(digits) + 1 if recoder.skips else 0
-        return recoder.rewriting_steps + skips * self.schedule.timing.shortest_block
+
+        def skips(own: Sequence[Digit]) -> int:
+            leading = recoder.steps - len(own) if recoder.skips else 0
+            return (leading + 1) * timing.shortest_block * scalars.skips_zeros
+
+        return sum(scalars.waiting_cycles(timing) + skips(own) for own in per_scalar(digits))
 
     @property
     def values_in_host(self) -> bool:
@@ -87,7 +109,7 @@ class System:
 def _schedule(
     program: Program,
     timing: Timing,
-    field: Field,
+    fields: Fields,
     name: str,
     max_registers: int | None,
     overlap: bool,
@@ -97,7 +119,7 @@ def _schedule(
     It is cached for the designs that differ only in bus, control or target.
     """
     failures = []
-    for lowered in _lowerings(program, timing, field, name):
+    for lowered in _lowerings(program, timing, fields, name):
         try:
             schedule = schedule_program(lowered, timing, SCHEDULERS[name], max_registers, overlap)
         except TooFewRegistersError as failure:
@@ -110,10 +132,10 @@ def _schedule(
     raise min(failures, key=lambda failure: failure.needed)
 
 
-def _lowerings(program: Program, timing: Timing, field: Field, name: str) -> Iterator[Program]:
+def _lowerings(program: Program, timing: Timing, fields: Fields, name: str) -> Iterator[Program]:
     as_written = SCHEDULERS[name].as_written
     spare = spares_adder(timing) and not as_written
-    lowered = partial(_lowered, program, timing.instruction_set(), field, as_written, spare)
+    lowered = partial(_lowered, program, timing.instruction_set(), fields, as_written, spare)
     yield (first := lowered(not as_written))
     # A formula may compute a value twice to save a register, and sharing it would undo that.
     if (unshared := lowered(False)) != first:
@@ -122,12 +144,18 @@ def _lowerings(program: Program, timing: Timing, field: Field, name: str) -> Ite
 
 @lru_cache(maxsize=32)
 def _lowered(
-    program: Program, timing: Timing, field: Field, as_written: bool, spare_adder: bool, share: bool
+    program: Program,
+    timing: Timing,
+    fields: Fields,
+    as_written: bool,
+    spare_adder: bool,
+    share: bool,
 ) -> Program:
+    field, order = fields
     if not as_written:
         program = program.transform(Block.without_steps)
     program = with_pauses(merge_independent_blocks(program)).transform(
-        partial(lower, timing=timing, field=field, share=share, as_written=as_written)
+        partial(lower, timing=timing, field=field, share=share, as_written=as_written, order=order)
     )
     if isinstance(field, Residues):
         program = represent(program, field)

@@ -18,6 +18,7 @@ from hwsw_explore.compile.host_program import (
 )
 from hwsw_explore.compile.microcode import Microcode
 from hwsw_explore.compile.partitions.base import CompileRequest, System
+from hwsw_explore.compile.partitions.order_on_host import with_order_on_host
 from hwsw_explore.compile.partitions.remote_values import (
     entry_windows,
     exchanging_program,
@@ -40,7 +41,7 @@ def partition_field(request: CompileRequest) -> System:
     layout = replace(layout, fields=tuple(sorted(layout.fields, key=lambda f: bool(f[0].slot))))
     lone_bits = sum(width for key, width in layout.fields if not key.slot)
     windows = [
-        *value_windows(schedule, machine.field.bits),
+        *value_windows(schedule, machine.value_bits),
         *entry_windows(schedule.program),
         AddressWindow(names.COMMAND, lone_bits, writable=True, starts=Start()),
     ]
@@ -54,13 +55,15 @@ def partition_field(request: CompileRequest) -> System:
         return with_repeats(for_both_selects(partial(issue, pair)) for pair in pairs)
 
     address_map = AddressMap.with_interrupt(machine.bus.width, windows)
-    return System(
+    system = System(
         schedule,
         exchanging_program(schedule, (), (), run),
         Coprocessor(machine, schedule, datapath, Microcode(layout, (), (), ()), None, address_map),
         request.scalars,
         machine.field,
+        machine.order,
     )
+    return with_order_on_host(system, request)
 
 
 def _issue(

@@ -29,13 +29,14 @@ def partition_full(request: CompileRequest) -> System:
     datapath, microcode = _wire_and_assemble(schedule, machine.control == "ram", request.scalars)
     digits = DigitFormat.of(schedule.program, request.scalars)
     windows = (
-        *value_windows(schedule, machine.field.bits),
+        *value_windows(schedule, machine.value_bits),
         *digits.windows(),
         AddressWindow(names.START, 1, writable=True, starts=Start()),
         *upload_windows(machine, microcode),
     )
     send = SendScalar(tuple(window.name for window in digits.windows()))
-    run = (send, Command(names.START, 1), Wait(None))
+    start = Command(names.START, 1), Wait(None)
+    run = (send, *start) if send.windows else start
     address_map = AddressMap.with_interrupt(machine.bus.width, windows)
     return System(
         schedule,
@@ -43,6 +44,7 @@ def partition_full(request: CompileRequest) -> System:
         Coprocessor(machine, schedule, datapath, microcode, digits, address_map),
         request.scalars,
         machine.field,
+        machine.order,
     )
 
 

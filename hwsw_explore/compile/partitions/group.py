@@ -6,6 +6,7 @@ from hwsw_explore.compile.datapath import wire_datapath
 from hwsw_explore.compile.host_program import Command, Steps, Wait, for_both_selects
 from hwsw_explore.compile.microcode import assemble_routines
 from hwsw_explore.compile.partitions.base import CompileRequest, System
+from hwsw_explore.compile.partitions.order_on_host import with_order_on_host
 from hwsw_explore.compile.partitions.remote_values import (
     entry_windows,
     exchanging_program,
@@ -30,7 +31,7 @@ def partition_group(request: CompileRequest) -> System:
         for select in range(1 + routine.block.selects())
     ]
     windows = (
-        *value_windows(schedule, machine.field.bits),
+        *value_windows(schedule, machine.value_bits),
         *entry_windows(schedule.program),
         *starts,
         *upload_windows(machine, microcode),
@@ -47,13 +48,15 @@ def partition_group(request: CompileRequest) -> System:
         )
 
     address_map = AddressMap.with_interrupt(machine.bus.width, windows)
-    return System(
+    system = System(
         schedule,
         exchanging_program(schedule, upload_steps(machine, microcode), (), run),
         Coprocessor(machine, schedule, datapath, microcode, None, address_map),
         request.scalars,
         machine.field,
+        machine.order,
     )
+    return with_order_on_host(system, request)
 
 
 def _start_window(block: Block, select: int) -> str:

@@ -66,7 +66,7 @@ def partition_multiplier(request: CompileRequest) -> System:
 
     # The status tells whether the host ever came too early.
     host = memory.program(run, first=(Command(names.STATUS, 0),), last=(ReadStatus(),))
-    return System(schedule, host, coprocessor, request.scalars, machine.field)
+    return System(schedule, host, coprocessor, request.scalars, machine.field, machine.order)
 
 
 def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Invocation]:
@@ -74,7 +74,7 @@ def _calls(scheduled: BlockSchedule, keeps_results: bool) -> Iterator[_Invocatio
     kept: dict[Value, str] = {}
     ports_each = (Kind.MAC if keeps_results else Kind.MUL).arity
     for instruction in scheduled.instructions:
-        if block.ops[instruction.ops[0]].kind.is_additive:
+        if block.on_integers or block.ops[instruction.ops[0]].kind.is_additive:
             continue
         builder = Builder()
         sent: dict[str, Value] = {}

@@ -70,23 +70,26 @@ def exchanging_program(
 ) -> HostProgram:
     """The host's program: send the point, `start` the core or `run` a loop, fetch the result."""
     program = schedule.program
-    parameters = list(
-        enumerate(schedule.parameters, max(len(program.inputs), len(program.outputs)))
+    # A host that runs the loop also works on the integers, and exchanges them when they are due.
+    inputs, outputs = (
+        [name for name in names if not (run and name in program.integers)]
+        for names in (program.inputs, program.outputs)
     )
+    parameters = list(enumerate(schedule.parameters, max(len(inputs), len(outputs))))
     prologue, *body, epilogue = (
         (*[SendEntry()] * scheduled.block.looks_up(), *run(scheduled)) if run else ()
         for scheduled in schedule.blocks
     )
     return HostProgram(
-        cells=max(len(program.inputs), len(program.outputs)) + len(parameters),
+        cells=max(len(inputs), len(outputs)) + len(parameters),
         constants=tuple((cell, Parameter(name)) for cell, name in parameters),
-        inputs=tuple(range(len(program.inputs))),
-        outputs=tuple(range(len(program.outputs))),
+        inputs=tuple(range(len(inputs))),
+        outputs=tuple(range(len(outputs))),
         setup=(*upload, *(Send(_constant_window(name), cell) for cell, name in parameters)),
         prologue=(
             # First, so that it cannot erase the record of a lost transfer.
             *([Command(names.STATUS, 0)] if run else ()),
-            *(Send(name, cell) for cell, name in enumerate(program.inputs)),
+            *(Send(name, cell) for cell, name in enumerate(inputs)),
             *start,
             *prologue,
         ),
@@ -95,8 +98,8 @@ def exchanging_program(
         epilogue=(
             *epilogue,
             ReadStatus(),
-            *(Receive(program.outer_name(name), cell) for cell, name in enumerate(program.outputs)),
-            *(conclusion(program, range(len(program.outputs))) if run else ()),
+            *(Receive(program.outer_name(name), cell) for cell, name in enumerate(outputs)),
+            *(conclusion(program, range(len(outputs))) if run else ()),
         ),
         causes=program.causes(),
     )

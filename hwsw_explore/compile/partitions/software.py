@@ -28,6 +28,7 @@ _ROUTINES = {
     Kind.SQR: steps.SQR,
     Kind.MUL: steps.MUL,
 }
+_INTEGER_POOLS = tuple(Pool(kind.value, 1, ((kind, 1),)) for kind in steps.ON_INTEGERS)
 
 
 def partition_software(request: CompileRequest) -> System:
@@ -40,29 +41,40 @@ def partition_software(request: CompileRequest) -> System:
         return (memory.compute(scheduled, each.ops[0]) for each in scheduled.instructions)
 
     return System(
-        memory.schedule, memory.program(run), None, request.scalars, request.machine.field
+        memory.schedule,
+        memory.program(run),
+        None,
+        request.scalars,
+        request.machine.field,
+        request.machine.order,
     )
 
 
 def host_timing(pools: tuple[Pool, ...]) -> Timing:
     """The host as a blocking machine. Its schedule gives the order of the steps and their cells."""
-    return Timing(pools, Ram(1, 1, 1), blocking=True)
+    return Timing((*pools, *_INTEGER_POOLS), Ram(1, 1, 1), blocking=True)
 
 
 class HostMemory:
-    """The host's cells: a schedule's registers, and after them its constants."""
+    """The host's cells: a schedule's registers, and after them its constants.
 
-    def __init__(self, schedule: Schedule) -> None:
-        self.schedule = schedule
+    They begin at `first_cell`. `causes` are those of the status, if it has more than the program's.
+    """
+
+    def __init__(
+        self, schedule: Schedule, first_cell: int = 0, causes: tuple[str, ...] = ()
+    ) -> None:
+        self.schedule, self.first_cell = schedule, first_cell
+        self.causes = causes or schedule.program.causes()
         self._first_cells: dict[Constant, int] = {}
         self._literals: list[Literal] = []
 
     def cell(self, scheduled: BlockSchedule, value: Value, select: int) -> int:
         location = self.schedule.location(scheduled, atoms(value)[-select])
         if isinstance(location, int):
-            return location
+            return self.first_cell + location
         if location not in self._first_cells:
-            self._first_cells[location] = self._cells()
+            self._first_cells[location] = self.cells
             self._literals += (
                 [location] if isinstance(location, Literal) else map(Literal, location.values)
             )
@@ -71,22 +83,22 @@ class HostMemory:
     def guard(self, scheduled: BlockSchedule, op: Op, select: int) -> list[Step]:
         if op.guard is None:
             return []
-        bit = status_bit(self.schedule.program.causes(), op.guard)
+        bit = status_bit(self.causes, op.guard)
         return [Guard(self.cell(scheduled, op.operands[0], select), bit)]
 
     def compute(self, scheduled: BlockSchedule, index: int) -> Steps:
-        op = scheduled.block.ops[index]
+        op, target = scheduled.block.ops[index], self.first_cell + scheduled.registers[index]
         if op.looks_up:
-            return (Fetch(scheduled.registers[index], self.cell(scheduled, op.operands[0], 0)),)
+            return (Fetch(target, self.cell(scheduled, op.operands[0], 0)),)
         copies = op.kind is Kind.ADD and op.operands[1] == ZERO
-        routine = steps.COPY if copies else _ROUTINES[op.kind.core]
+        routine = steps.COPY if copies else _ROUTINES.get(op.kind.core, str(op.kind))
 
         def make(select: int) -> list[Step]:
             operands = op.operands[:1] if copies else op.operands
             cells = tuple(self.cell(scheduled, operand, select) for operand in operands)
             return [
                 *self.guard(scheduled, op, select),
-                Compute(routine, scheduled.registers[index], cells),
+                Compute(routine, target, cells),
             ]
 
         return for_both_selects(make)
@@ -100,15 +112,11 @@ class HostMemory:
         """
         schedule, program = self.schedule, self.schedule.program
         prologue, *body, epilogue = (with_repeats(run(each)) for each in schedule.blocks)
-        parameters = enumerate(map(Parameter, schedule.parameters), schedule.registers)
-        outputs = tuple(map(schedule.homes.index, program.outputs))
+        outputs = tuple(map(self.home, program.outputs))
         return HostProgram(
-            cells=self._cells(),
-            constants=(
-                *parameters,
-                *enumerate(self._literals, self._cells() - len(self._literals)),
-            ),
-            inputs=tuple(map(schedule.homes.index, program.inputs)),
+            cells=self.cells,
+            constants=self.constants,
+            inputs=tuple(map(self.home, program.inputs)),
             outputs=outputs,
             setup=(),
             prologue=(*first, *prologue),
@@ -118,5 +126,17 @@ class HostMemory:
             causes=program.causes(),
         )
 
-    def _cells(self) -> int:
-        return self.schedule.registers + len(self.schedule.parameters) + len(self._literals)
+    def home(self, state: str) -> int:
+        return self.first_cell + self.schedule.homes.index(state)
+
+    @property
+    def constants(self) -> tuple[tuple[int, Literal | Parameter], ...]:
+        """The cells of the constants that the steps so far have used."""
+        values: list[Literal | Parameter] = [*map(Parameter, self.schedule.parameters)]
+        return tuple(enumerate(values + self._literals, self.first_cell + self.schedule.registers))
+
+    @property
+    def cells(self) -> int:
+        """The number after its last cell."""
+        own = self.schedule.registers + len(self.schedule.parameters) + len(self._literals)
+        return self.first_cell + own

@@ -59,7 +59,8 @@ def _first_that_fits(
 def _instruction_sets(machine: Machine) -> Iterator[Machine]:
     """The machine with each subset of its optional units and `mac`, the whole one first."""
     counts = machine.counts()
-    essential = {machine.timing.pool_for(kind).name for kind in (Kind.MUL, Kind.ADD)}
+    needed = {Kind.MUL, Kind.ADD, Kind.ORDER_MUL, Kind.XOR}
+    essential = {pool.name for pool in machine.timing.pools if needed & {*pool.kinds}}
     names = [*(pool.name for pool in machine.timing.pools), MAC]
     optional = [name for name in names if name not in essential and counts[name]]
     for chosen in product(*((counts[name], 0) for name in optional)):

@@ -26,7 +26,7 @@ def example_source(
     """
     platform, program = platform_for(cpu), system.schedule.program
     inputs, outputs = input_names(program), output_names(program)
-    values = {f"given_{each}": value for each, value in zip(inputs, job.point, strict=True)}
+    values = {f"given_{each}": value for each, value in zip(inputs, job.inputs, strict=True)}
     results = zip(outputs, expected or [0] * len(outputs), strict=True)
     values |= {f"expected_{each}": value for each, value in results}
     arrays = (
@@ -87,15 +87,15 @@ def harness_source(system: System, job: Multiplication, word_bits: int) -> tuple
         size, call = len(pieces), f"${{name}}_set_digits(scalar, {len(job.digits)});"
     inputs = enumerate(system.host.inputs)
     loads = (f"element[{cell}][at] = point[{at}][at];" for at, cell in inputs)
-    load = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"] * bool(job.point)
-    rows = element_rows(job.point, job.field.bits, word_bits)
+    load = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"] * bool(job.inputs)
+    rows = element_rows(job.inputs, job.field.bits, word_bits)
     text = template(
         "harness.c",
-        point=f"static ROM word point[][WORDS] = {{\n{rows}\n}};\n" * bool(job.point),
+        point=f"static ROM word point[][WORDS] = {{\n{rows}\n}};\n" * bool(job.inputs),
         piece=piece,
         scalar="\n".join(indented(textwrap.wrap(", ".join(pieces), 92))),
         load_point="".join(f"{line}\n" for line in indented(load)),
         set_scalar=call,
     )
-    size += len(job.point) * -(-job.field.bits // word_bits) * word_bits // 8
+    size += len(job.inputs) * -(-job.field.bits // word_bits) * word_bits // 8
     return with_name(text, DEFAULT_NAME), size

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from hwsw_explore.ir.builder import rewrite
-from hwsw_explore.ir.graph import Block, Input, Temp, atoms
+from hwsw_explore.ir.graph import Block, Input, Kind, Temp, atoms
 from hwsw_explore.ir.program import Program
 
 
 def remove_dead_code(block: Block) -> Block:
-    """Keep the operations that lead to an output or carry a guard."""
+    """Keep the operations that lead to an output, carry a guard or give the loop its scalar."""
     needed = {atom for _, value in block.outputs for atom in atoms(value)}
     for index, op in reversed(list(enumerate(block.ops))):
-        if op.guard or Temp(index) in needed:
+        if op.guard or op.kind is Kind.SCALAR or Temp(index) in needed:
             needed.add(Temp(index))
             needed.update(atom for operand in op.operands for atom in atoms(operand))
     return rewrite(block, drop={i for i in range(len(block.ops)) if Temp(i) not in needed})

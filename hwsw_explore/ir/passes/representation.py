@@ -5,6 +5,7 @@ the representation's bound, which each unit keeps. Only a zero test and an outpu
 """
 
 from dataclasses import replace
+from functools import partial
 
 from hwsw_explore.algebra.residues import Residues
 from hwsw_explore.ir.builder import Builder, rewrite
@@ -36,7 +37,10 @@ def represent(program: Program, residues: Residues) -> Program:
         constants[table] = ConstantTable(tuple(map(residues.encode, table.values)))
 
     def convert(block: Block) -> Block:
-        return _with_exact_tests(rewrite(block, known=constants), residues)
+        if block.on_integers:
+            return block
+        block = _with_exact_tests(rewrite(block, known=constants), residues)
+        return _with_plain_integers(block, program, residues)
 
     converted = replace(
         program,
@@ -52,17 +56,14 @@ def _entering(prologue: Block, program: Program, held: dict[str, str], residues:
     """The prologue, after the conversion of the inputs. A host may write any number of n bits."""
     builder, validates = Builder(Origin(target="convert")), INVALID in program.guards()
 
-    def encoded(value: Value) -> Value:
-        if not residues.radix_bits:
-            return value
-        return builder.emit(Kind.MUL, value, Literal(residues.encode(residues.encode(1))))
-
+    encoded = partial(_encoded, builder, residues)
     entered: dict[str, Value] = {}
-    for name in program.inputs:
+    for name in (name for name in program.inputs if name not in program.integers):
         value: Value = Input(name)
-        if validates or not residues.lazy:
+        tested = validates and name not in program.random_inputs
+        if tested or not residues.lazy:
             value = builder.emit(Kind.REDUCE, value)
-        if validates:  # the difference is p for a coordinate that is out of range
+        if tested:  # the difference is p for a coordinate that is out of range
             builder.test(builder.emit(Kind.SUB, Input(name), value), INVALID)
         entered[name] = encoded(value)
     entered |= {state: encoded(Parameter(name)) for name, state in held.items()}
@@ -84,15 +85,34 @@ def _leaving(epilogue: Block, program: Program, residues: Residues) -> Block:
     """The epilogue, and then the conversion of the outputs."""
     builder = Builder(Origin(target="convert"))
     outputs = builder.inline(epilogue, {})
-    for name in program.outputs:
-        value = outputs.get(name, Input(name))
-        if residues.radix_bits:
-            value = builder.emit(Kind.MUL, value, ONE)
-        if residues.lazy:
-            value = builder.emit(Kind.REDUCE, value)
+    for name in (name for name in program.outputs if name not in program.integers):
+        value = _decoded(builder, residues, outputs.get(name, Input(name)))
         if value != Input(name):
             outputs[name] = value
     return builder.finish(epilogue.name, outputs)
+
+
+def _with_plain_integers(block: Block, program: Program, residues: Residues) -> Block:
+    """The block, converting the integers that it reads and writes. They are below the prime."""
+    if program.integers.isdisjoint(block.reads() | block.writes()):
+        return block
+    builder, taken = Builder(Origin(target="convert")), sorted(program.integers & block.reads())
+    outputs = builder.inline(block, {n: _encoded(builder, residues, Input(n)) for n in taken})
+    for name in sorted(program.integers & block.writes()):
+        outputs[name] = _decoded(builder, residues, outputs[name])
+    return builder.finish(block.name, outputs)
+
+
+def _encoded(builder: Builder, residues: Residues, value: Value) -> Value:
+    if not residues.radix_bits:
+        return value
+    return builder.emit(Kind.MUL, value, Literal(residues.encode(residues.encode(1))))
+
+
+def _decoded(builder: Builder, residues: Residues, value: Value) -> Value:
+    if residues.radix_bits:
+        value = builder.emit(Kind.MUL, value, ONE)
+    return builder.emit(Kind.REDUCE, value) if residues.lazy else value
 
 
 def _with_exact_tests(block: Block, residues: Residues) -> Block:

@@ -39,6 +39,11 @@ class MontgomeryMultiplier(ModularMultiplier):
         return Residues(self.field, self.digits * self.digit_bits, self.lazy)
 
     @property
+    def largest_factor(self) -> int:
+        """The largest second factor."""
+        return self.representation.bound - 1
+
+    @property
     def reduction_cycles(self) -> int:
         serial = sum(map(self._is_serial, (self._quotient_factor, self.field.prime)))
         return 2 * (self.digits > 1) + serial * (self.limbs + SERIAL_CYCLES)
@@ -54,7 +59,7 @@ class MontgomeryMultiplier(ModularMultiplier):
         radix, most = 1 << residues.radix_bits, residues.bound - 1
         total = self._by_digits(stager, row) if self.digits > 1 else self._at_once(stager, row)
         total.merge(third := addend())
-        largest = (most * most + (radix - 1) * prime) // radix + most * third.height
+        largest = (most * self.largest_factor + (radix - 1) * prime) // radix + most * third.height
         return bring_below(stager, total, largest, residues.bound)
 
     def _by_digits(self, stager: Stager, row: BitHeap) -> BitHeap:
