@@ -44,11 +44,9 @@ def test_the_testbench_passes(method, partition, tmp_path):
 
 
 def test_a_complete_ending_takes_its_last_digits_after_the_loop(tmp_path):
-    require("iverilog")
-    knobs = {"curve": "secp112r1", "method": "window", "window_bits": 2, "scalar_bits": 7}
-    hx.export(out=tmp_path / "out", partition="group", host="arm7tdmi", **knobs)
-    assert "but the last 2:" in (tmp_path / "out/listing.txt").read_text()
-    assert icarus(tmp_path / "out").startswith("PASS")
+    out = export_small(tmp_path, **knobs_for("window", "group"))
+    assert "but the last 2:" in (out / "listing.txt").read_text()
+    assert "digit = *++next;" in (out / "firmware.c").read_text()
 
 
 @pytest.mark.parametrize("recoding", ["hardware", "host"])

@@ -134,7 +134,7 @@ def test_digits_that_no_scalar_has_are_invalid(partition, tmp_path):
         library.coprocessor_scalar_multiply_setup()
         seven, minus_three, end = (1, 0, 3), (1, 1, 1), (0, 0, 0)
         assert multiply(seven, minus_three, end) == curve.multiply(11, curve.base)
-        assert multiply(seven) == multiply((1, 0, 8), end) == multiply((2, 0, 0), end) == INVALID
+        assert multiply(seven) == multiply((1, 0, 4), end) == multiply((2, 0, 0), end) == INVALID
         assert multiply() == IDENTITY
 
 

@@ -46,11 +46,12 @@ class DigitByte(NamedTuple):
         """The definition of `NAME_DIGIT`."""
         if not self.has_entry:
             return "#define ${NAME}_DIGIT(row, select) ((row) << 1 | (select))"
+        # As a sum, so that too large an entry carries into a row that does not exist.
         return (
             "/* A row or an entry that the method does not have gives that status too. */\n"
             f"#define ${{NAME}}_TABLE_ENTRIES {self.entries}\n"
             "#define ${NAME}_DIGIT(row, select, entry)"
-            f" ((row) << {self.row_shift} | (entry) << 1 | (select))"
+            f" (((row) << {self.row_shift}) + ((entry) << 1 | (select)))"
         )
 
     def entry(self, byte: str) -> str:
