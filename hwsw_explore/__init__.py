@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from hwsw_explore.api.evaluate import evaluate
     from hwsw_explore.api.explain import explain
     from hwsw_explore.api.export import export
+    from hwsw_explore.api.leakage import leakage
     from hwsw_explore.api.load import load
     from hwsw_explore.api.plot import plot
     from hwsw_explore.api.reproduce import reproduce
@@ -73,6 +74,7 @@ __all__ = [
     "explain",
     "export",
     "formulas",
+    "leakage",
     "load",
     "parameter",
     "plot",
@@ -104,6 +106,7 @@ _MODULES = {
     "explain": "api.explain",
     "export": "api.export",
     "formulas": "algorithms.traced",
+    "leakage": "api.leakage",
     "load": "api.load",
     "parameter": "plugins.parameter",
     "plot": "api.plot",

@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 #: The name of an export that is given none.
 EXPORT_NAME = "coprocessor"
+TRACES, LEAKAGE_PLOT = 2000, "leakage.png"
 
 _Options = TypeVar("_Options")
 _Returned = TypeVar("_Returned")

@@ -15,6 +15,7 @@ from hwsw_explore.cli import (
     check,
     explain,
     export,
+    leakage,
     listing,
     plot,
     reproduce,
@@ -45,6 +46,7 @@ app.command("sweep")(sweep.sweep)
 app.command("search")(search.search)
 app.command("reproduce")(reproduce.reproduce)
 app.command("check")(check.check)
+app.command("leakage")(leakage.leakage)
 app.command("export")(export.export)
 app.command("show")(show.show)
 app.command("plot")(plot.plot)

@@ -6,7 +6,7 @@ from operator import index
 import pyrtl
 
 from hwsw_explore.errors import CheckError
-from hwsw_explore.netlist.order import read_netlist
+from hwsw_explore.netlist.order import Netlist, read_netlist
 from hwsw_explore.sim.base import Simulator
 from hwsw_explore.sim.code_cache import code_cache
 from hwsw_explore.sim.segments import cut
@@ -37,7 +37,7 @@ class JitSimulator(Simulator):
         netlist = read_netlist(block)
         super().__init__(netlist)
         is_long = expected_cycles >= _OPTIMISE_FROM_CYCLES
-        state = State(netlist)
+        state = self._lay_out(netlist)
         # A long run repays compiling the whole, which keeps more values in CPU registers.
         segments = cut(netlist, state, by_component=not is_long)
         self._cache = code_cache(int(is_long))  # the machine code lives as long as this does
@@ -54,7 +54,7 @@ class JitSimulator(Simulator):
             for function, segment in zip(functions, segments, strict=True):
                 calls.append(function.address)
                 calls.extend([base + size * slots[parity] for slots in segment.arguments])
-            calls.append(0)
+            calls.extend([*self._last_calls(parity, base), 0])
         even, odd = (calls.buffer_info()[0] for calls in self._call_lists)
         self._addresses = (base, even, odd), (base, odd, even)
         self._inputs, self._outputs = (
@@ -102,6 +102,13 @@ class JitSimulator(Simulator):
         if not self._closed:
             del self._cache
         super().close()
+
+    def _lay_out(self, netlist: Netlist) -> State:
+        return State(netlist)
+
+    def _last_calls(self, parity: int, base: int) -> list[int]:
+        """Further entries of the call list of even or odd cycles. The state lies at `base`."""
+        return []
 
     def _run(self, limit: int, watch: int) -> bool:
         self._check_run(limit)

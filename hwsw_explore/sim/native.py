@@ -1,6 +1,7 @@
 """Machine code from LLVM IR. This is the only module that imports llvmlite."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 
 import llvmlite.binding as llvm
@@ -9,8 +10,12 @@ import llvmlite.binding as llvm
 class NativeCode:
     """Compiled functions, which stay in memory as long as this object does."""
 
-    def __init__(self, codegen_level: int) -> None:
-        machine = _target().create_target_machine(opt=codegen_level, jit=True)
+    def __init__(self, codegen_level: int, for_this_cpu: bool = False) -> None:
+        target, features = _target(), ""
+        if for_this_cpu:
+            with suppress(RuntimeError):  # LLVM cannot ask every system
+                features = llvm.get_host_cpu_features().flatten()
+        machine = target.create_target_machine(features=features, opt=codegen_level, jit=True)
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
 
     def compile(self, text: str, names: Iterable[str]) -> list[int]:
