@@ -63,11 +63,7 @@ def verify(
                 outcome: RunOutcome = ran
             else:
                 outcome = drive(built.system, profile, job, simulator)
-        if built.operation.may_turn_down and (outcome.causes or not outcome.outputs):
-            _check_refusal(built, outcome, scalar, point)
-            found["accepted"] = False
-        else:
-            _check_answer(built, outcome, scalar, point, found)
+        check_outcome(built, outcome, scalar, point, found)
         if not outcome.on_time:
             raise CheckError("the coprocessor did not finish in the scheduled cycle")
         if not firmware and outcome.cycles != expected.total:
@@ -76,6 +72,17 @@ def verify(
         cause = _cause(built, job)
         return found | {"verified": False, "reason": f"{error}. {cause}" if cause else str(error)}
     return found | {"verified": True}
+
+
+def check_outcome(
+    built: Build, outcome: RunOutcome, scalar: int, point: Element, found: dict[str, Any]
+) -> None:
+    """Raise `CheckError` unless a run's answer, or its refusal to give one, is the reference's."""
+    if built.operation.may_turn_down and (outcome.causes or not outcome.outputs):
+        _check_refusal(built, outcome, scalar, point)
+        found["accepted"] = False
+    else:
+        _check_answer(built, outcome, scalar, point, found)
 
 
 def _check_answer(

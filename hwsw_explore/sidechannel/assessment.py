@@ -73,6 +73,11 @@ def interleaved(sizes: Sequence[int], rng: Random) -> Iterator[int]:
 
 
 def _check_design(built: Build) -> None:
+    if "scalar" not in built.operation.takes:
+        raise DesignError(
+            f"operation={built.resolved.design.operation} has no secret, so nothing can leak."
+            " The leakage test needs kp, ecdh or ecdsa-sign"
+        )
     if built.coprocessor is None or built.system.host.flow:
         shows = "has no core to simulate" if built.coprocessor is None else "shows it on the bus"
         raise DesignError(

@@ -109,7 +109,7 @@ def test_classes_are_interleaved_at_random():
 
 def test_what_a_trace_leaves_to_the_next_is_no_leak(monkeypatch):
     """Each trace runs the key that was meant for the one before, so only leftovers have a class."""
-    trace, waiting = Oscilloscope.trace, [1, 1]
+    trace, waiting = Oscilloscope.trace, [traces.Secret(1, 1)]
 
     def late(self, secret, check):
         waiting.append(secret)
