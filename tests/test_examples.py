@@ -76,3 +76,19 @@ def test_the_example_scripts(name, rows, capsys):
     runpy.run_path(str(EXAMPLES / f"{name}.py"))
     lines = capsys.readouterr().out.splitlines()[1:]
     assert [line.split()[-1] for line in lines] == ["True"] * rows
+
+
+# OTBN's and Caliptra's cycles, from their documents.
+@pytest.mark.parametrize(
+    ("name", "blinding", "product_cycles", "most_cycles"),
+    [("p256-sign", 64, 16, 704_126 / 3), ("p384-sign", 192, 28, 736_978 / 2)],
+)
+def test_signing_beside_the_peers(name, blinding, product_cycles, most_cycles):
+    result = hx.evaluate(EXAMPLES / f"{name}.toml")
+    assert (result.verified, result.accepted, result.constant_time) == (True, True, True)
+    assert (result.blinding, result.partition, result.multipliers) == (blinding, "full", 1)
+    pools = result.schedule.timing.pools
+    products = [n for pool in pools for kind, n in pool.cycles if kind.endswith("mul")]
+    assert min(products) == product_cycles
+    assert result.cycles <= most_cycles
+    assert f"{result.core_cycles:,}" in (EXAMPLES.parent / "docs/protocols.md").read_text("utf-8")

@@ -74,8 +74,11 @@ class ScalarSource:
         random = Register(expansion.random_bits, "blinding", reset_value=0)
         written = update(random, spread(data, len(random)), None, strobes, len(data))
         random.next <<= gate(~self.done, written)
-        places = [expansion.modulus >> place & 1 for place in range(1 << len(self.count))]
-        adds, dropped = self.busy & table_logic(list(self.count), places, 1), zeros(1)
+        # The modulus is read a place ahead, which keeps its table out of the sums' paths.
+        ahead = [expansion.modulus >> 1 + place & 1 for place in range(1 << len(self.count))]
+        adds, dropped = Register(1, "blinding_adds", reset_value=0), zeros(1)
+        first = self.start if expansion.modulus & 1 else zeros(1)
+        adds.next <<= first | self.busy & table_logic(list(self.count), ahead, 1)
         for low in reversed(range(0, len(random), LIMB_BITS)):
             part = random[low : low + LIMB_BITS]
             limb = Register(len(part) + 1, f"blinding_sum{low // LIMB_BITS}", reset_value=0)
