@@ -7,7 +7,7 @@ public key.
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -42,9 +42,19 @@ def parse_scalar(curve: Curve, value: object) -> int:
     return _parse(_scalar, curve, value, "scalar")
 
 
-def parse_point(curve: Curve, value: object, x_alone: bool = False) -> Element:
-    """Read a point. With `x_alone`, an x stands for one of the two points that have it."""
-    return _parse(partial(_point, x_alone=x_alone), curve, value, "point")
+def parse_point(
+    curve: Curve, value: object, x_alone: bool = False, checked: bool = True
+) -> Element:
+    """Read a point. With `x_alone`, an x stands for one of the two points that have it.
+
+    Unless it is `checked`, it may be off the curve or out of range.
+    """
+    return _parse(partial(_point, x_alone=x_alone, checked=checked), curve, value, "point")
+
+
+def parse_x25519(curve: Curve, value: object, what: str) -> int:
+    """Read X25519's "scalar" or "point": the little-endian number in a string of 32 bytes."""
+    return _parse(partial(_x25519_number, what=what), curve, value, what)
 
 
 def _parse(
@@ -116,7 +126,7 @@ def _scalar(curve: Curve, value: object) -> int:
     return notation.parse_number(value, "scalar")
 
 
-def _point(curve: Curve, value: object, x_alone: bool) -> Element:
+def _point(curve: Curve, value: object, x_alone: bool, checked: bool) -> Element:
     """The point that `value` gives: for a key its public point, for a curve its generator."""
     if isinstance(value, str) and "-----BEGIN" in value and "pub:" not in value:
         printed = notation.under_label(notation.GENERATOR_LABEL, value)
@@ -135,7 +145,34 @@ def _point(curve: Curve, value: object, x_alone: bool) -> Element:
     fields: set[Field] = set()
     value = plain(value, fields)
     check_same_field(curve.field, fields)
+    if not checked:
+        return notation.parse_unchecked_point(curve, value, x_alone)
     return notation.parse_element(curve, value, x_alone=x_alone)
+
+
+def _x25519_number(curve: Curve, value: object, what: str) -> int:
+    if isinstance(value, str) and "-----BEGIN" in value:
+        value = _pem_key(value, what)
+    value = _printed_x25519(curve, value, what) or value
+    if isinstance(value, openssl.KeyFile):
+        if what == "scalar":
+            return _scalar(curve, value)
+        if value.parameters.name == x25519.NAME:
+            return int.from_bytes(value.public, "little") if value.public else _x_of(value, curve)
+        return _point(curve, value, x_alone=True, checked=True)[0]
+    _check_curve(curve, value, what)
+    if what == "point" and isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, str | bytes | bytearray):
+        with suppress(DesignError):
+            if len(octets := notation.parse_octets(value, what)) == x25519.KEY_BYTES:
+                return int.from_bytes(octets, "little")
+    elif not (number := notation.parse_number(value, what)) >> 8 * x25519.KEY_BYTES:
+        return number
+    raise DesignError(
+        f"{what} of X25519 must be a key file, or {x25519.KEY_BYTES} bytes as in RFC 7748:"
+        f" {2 * x25519.KEY_BYTES} hex digits, the lowest byte first"
+    )
 
 
 def _printed_x25519(curve: Curve, value: object, what: str) -> openssl.KeyFile | None:

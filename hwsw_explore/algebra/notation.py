@@ -35,6 +35,7 @@ _HIGHEST_IN_A_SUM = 2 * MAX_DEGREE
 
 #: The y of a compressed point, as `Curve.decompress` gives it.
 Decompress = Callable[[int, int], int | None]
+_Coordinate = Callable[[Field, object, str], int]
 
 
 def parse_hex(text: str, what: str) -> int:
@@ -58,6 +59,25 @@ def parse_number(value: object, what: str) -> int:
         )
     assert isinstance(value, Integral)
     return int(value)
+
+
+def parse_octets(value: object, what: str) -> bytes:
+    """Read a byte string, or its hex digits. Zeros in front count.
+
+    >>> parse_octets("00:ff", "digest").hex()
+    '00ff'
+    """
+    if isinstance(value, str):
+        if not (match := _HEX.fullmatch(_squeeze(value))):
+            raise DesignError(f"{what} must be bytes in hex, {_why_not_hex(value)}")
+        if any(len(group) % 2 for group in match[1].split(":")):
+            raise DesignError(f"{what} must have two hex digits for each byte, zeros in front too")
+        return bytes.fromhex(match[1].replace(":", ""))
+    if not isinstance(value, bytes | bytearray):
+        raise DesignError(f"{what} must be bytes or a hex string, not {_kind_of(value)}")
+    if not value:
+        raise DesignError(f"{what} must have at least one byte")
+    return bytes(value)
 
 
 def parse_integer(value: object, what: str, prime: int | None = None) -> int:
@@ -173,6 +193,23 @@ def _element_on(curve: Curve, value: object, what: str, x_alone: bool) -> Elemen
     return element
 
 
+def parse_unchecked_point(curve: Curve, value: object, x_alone: bool) -> Element:
+    """Read the coordinates of what may be no point at all. An x that has no y is given a 0."""
+    with suppress(DesignError):
+        return _element_on(curve, value, "point", x_alone)
+
+    def number(field: Field, value: object, what: str) -> int:
+        with suppress(DesignError):
+            return parse_field_element(field, value, what)
+        return parse_number(value, what)
+
+    if x_alone and (lone := _lone_coordinate(curve.field, value)) is not None:
+        return number(curve.field, lone, "x of point"), 0
+    if isinstance(curve.field, BinaryField):
+        check_variable([value])
+    return parse_coordinates(curve.field, 1, lambda x, bit: 0, value, "point", number)
+
+
 def _lone_coordinate(field: Field, value: object) -> object | None:
     """The one coordinate that `value` is, or None if it has several or is an encoded point."""
     if isinstance(value, list | tuple):
@@ -187,7 +224,12 @@ def _lone_coordinate(field: Field, value: object) -> object | None:
 
 
 def parse_coordinates(
-    field: Field, genus: int, decompress: Decompress, value: object, what: str
+    field: Field,
+    genus: int,
+    decompress: Decompress,
+    value: object,
+    what: str,
+    read: _Coordinate = parse_field_element,
 ) -> Element:
     """Read coordinates from a list, "X,Y,..", or for genus 1 "(X : Y : 1)" or a SEC 1 encoding."""
     if genus == 1 and isinstance(value, str) and (point := _PROJECTIVE.fullmatch(_squeeze(value))):
@@ -198,25 +240,27 @@ def parse_coordinates(
         label = PUBLIC_LABEL if "pub:" in value.lower() else GENERATOR_LABEL
         parts = (under_label(label, value) or value).strip().strip("()[]").split(",")
         encoded = genus == len(parts) == 1
-        value = _decode_point(field, decompress, parts[0], what) if encoded else parts
+        value = _decode_point(field, decompress, parts[0], what, read) if encoded else parts
     layout = "x, y" if genus == 1 else ", ".join(f"{c}{i}" for c in "uv" for i in range(genus))
     if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
         raise DesignError(f"{what} must be a list of coordinates ({layout}), not {_kind_of(value)}")
     if len(value) not in range(2, 2 * genus + 1, 2):
         raise DesignError(f"{what} must have {2 * genus} coordinates ({layout}), not {len(value)}")
     return tuple(
-        parse_field_element(field, coordinate, f"coordinate {position} of {what}")
+        read(field, coordinate, f"coordinate {position} of {what}")
         for position, coordinate in enumerate(value, start=1)
     )
 
 
-def _decode_point(field: Field, decompress: Decompress, text: str, what: str) -> list[int]:
+def _decode_point(
+    field: Field, decompress: Decompress, text: str, what: str, read: _Coordinate
+) -> list[int]:
     """Decode a point: SEC 1's 04 with x and y, 02 or 03 with x alone, or X9.62's 06 or 07."""
     digits = _hex_digits(text, what).lstrip("0")
     width = 2 * ((field.bits + 7) // 8)
     form, x, y = digits[:1], digits[1 : 1 + width], digits[1 + width :]
     if form in ("2", "3") and len(digits) == 1 + width:
-        known = parse_field_element(field, int(x, 16), f"x of {what}")
+        known = read(field, int(x, 16), f"x of {what}")
         if (found := decompress(known, int(form) & 1)) is None:
             raise DesignError(f"{what} is compressed, and no point of the curve has its x")
         return [known, found]

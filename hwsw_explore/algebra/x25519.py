@@ -19,7 +19,7 @@ def is_its_curve(curve: Curve) -> bool:
 
 def multiply(key: int, u: int) -> int:
     """The function X25519, on the numbers in its byte strings. It gives 0 for the identity."""
-    scalar, u = decode_scalar(key.to_bytes(KEY_BYTES, "little")), u & _LOW_255_BITS
+    scalar, u = decode_scalar(encode(key)), u & _LOW_255_BITS
     points = [(1, 0), (u, 1)]
     for bit in map(int, f"{scalar:b}"):
         (x, z), (other_x, other_z) = points[bit], points[1 - bit]
@@ -28,6 +28,10 @@ def multiply(key: int, u: int) -> int:
         points[bit], points[1 - bit] = ((a % _PRIME, b % _PRIME) for a, b in (double, total))
     x, z = points[0]
     return x * pow(z, _PRIME - 2, _PRIME) % _PRIME
+
+
+def encode(number: int) -> bytes:
+    return number.to_bytes(KEY_BYTES, "little")
 
 
 def decode_scalar(octets: bytes) -> int:

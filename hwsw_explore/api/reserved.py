@@ -13,7 +13,8 @@ from hwsw_explore.plugins.plugin import Plugin
 #: The arguments of the functions that take knobs as keywords.
 _ARGUMENTS = (
     *("space", "point", "vcd", "out", "name", "objectives", "verify", "minimize", "where"),
-    *("budget", "seed", "traces", *(each.name for each in fields(ExploreOptions))),
+    *("budget", "seed", "traces", "digest", "nonce", "signature"),
+    *(each.name for each in fields(ExploreOptions)),
 )
 _TAKEN = {
     "a column": (*COLUMNS, PLUGIN_PARAMETERS),

@@ -47,6 +47,21 @@ Point = Annotated[
         " Default: the curve's base.",
     ),
 ]
+Digest = Annotated[
+    str | None,
+    Option(metavar="HEX", help="The bytes of ECDSA's digest. Default: a seeded one."),
+]
+Nonce = Annotated[
+    str | None,
+    Option(metavar="HEX", help="The nonce for signing. Default: RFC 6979's, from key and digest."),
+]
+Signature = Annotated[
+    str | None,
+    Option(
+        metavar="R,S|FILE",
+        help="The signature to verify, in hex or in DER. Default: one by the seeded key.",
+    ),
+]
 Files = Annotated[
     list[Path],
     Argument(metavar="CSV...", help="results.csv or reproduction.csv files. Several are merged."),

@@ -26,19 +26,31 @@ def run(
     design: options.DesignArguments = None,
     scalar: options.Scalar = None,
     point: options.Point = None,
+    digest: options.Digest = None,
+    nonce: options.Nonce = None,
+    signature: options.Signature = None,
     vcd: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Simulate one design, check its answer, and print its figures."""
     from hwsw_explore.api.evaluate import evaluate
+    from hwsw_explore.evaluation.result import in_hex
 
     space = read_space(design, scalar is not None)
     with showing_steps() if given.route else nullcontext():
-        result = evaluate(space, scalar=scalar, point=point, vcd=vcd, **vars(given))
+        result = evaluate(
+            space,
+            scalar=scalar,
+            point=point,
+            digest=digest,
+            nonce=nonce,
+            signature=signature,
+            vcd=vcd,
+            **vars(given),
+        )
     if as_json:
-        answer = {
-            "scalar": f"{result.scalar:x}",
-            "result": _hex(result.result),
+        answer = dict(zip(("scalar", "result"), in_hex(result), strict=True)) | {
+            "accepted": result.accepted,
             "raw": _hex(result.raw),
             "not_built": result.not_built,
         }
@@ -57,7 +69,7 @@ def _hex(values: Sequence[int] | None) -> list[str] | None:
 
 
 def _print_result(result: "Result") -> None:
-    from hwsw_explore.evaluation.result import MEASURES, PLUGIN_PARAMETERS
+    from hwsw_explore.evaluation.result import MEASURES, PLUGIN_PARAMETERS, in_hex
 
     row, others = result.row(), {*MEASURES, PLUGIN_PARAMETERS}
     knobs = {name: value for name, value in row.items() if name not in others and value is not None}
@@ -68,9 +80,10 @@ def _print_result(result: "Result") -> None:
         print_table(heads, [line[: len(heads)] for line in result.breakdown])
     figures = {name: getattr(result, name) for name in (*MEASURES, "critical_path")}
     figures["not_built"] = ", ".join(result.not_built) or None
-    figures["scalar"] = f"{result.scalar:x}"
+    figures["scalar"], answer = in_hex(result)
+    figures["accepted"] = result.accepted
     figures["raw"] = result.raw and ",".join(_hex(result.raw) or ())
-    if result.result or result.verified:
-        figures["result"] = ",".join(_hex(result.result) or ["identity"])
+    if answer or (result.verified and result.accepted is None):
+        figures["result"] = ",".join(answer or ["identity"])
     typer.echo()
     print_table(("figure", "value"), [(k, spell(v)) for k, v in figures.items() if v is not None])

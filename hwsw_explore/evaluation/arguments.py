@@ -3,11 +3,13 @@
 import random
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from hwsw_explore.algebra.curve import Curve, Element
 from hwsw_explore.protocols.base import Arguments
 from hwsw_explore.protocols.ecdsa import Signing
 from hwsw_explore.protocols.multiplication import group_law
+from hwsw_explore.protocols.nonce import derived_nonces
 
 # A tiny group may have few signatures, or none for a key.
 _TRIES = 64
@@ -26,12 +28,24 @@ def seeded_signature(curve: Curve) -> tuple[int, Element, Arguments]:
     """A key, its public key, and a digest and a nonce with the signature that they give."""
     rng, n = random.Random(curve.order), curve.order or 0
     for _ in range(_TRIES):
-        key, nonce = (1 + _number(rng, n.bit_length()) % (n - 1) for _ in range(2))
-        arguments = Arguments(_number(rng, n.bit_length()), nonce)
-        if signature := Signing(curve, validation=True).reference(key, (), arguments):
-            arguments = replace(arguments, signature=(signature[0], signature[1]))
+        key = 1 + _number(rng, n.bit_length()) % (n - 1)
+        arguments = signed(curve, key, Arguments(_number(rng, n.bit_length())))
+        if all(arguments.signature):
             break
     return key, group_law(curve, key, curve.base), arguments
+
+
+def signed(curve: Curve, key: int, arguments: Arguments, digest_bytes: int = 32) -> Arguments:
+    """The arguments with RFC 6979's nonce for their digest, and the signature if there is one.
+
+    A nonce from a seed would be public, and one signature with it would give the key away.
+    """
+    nonces = derived_nonces(curve.order or 0, key, arguments.digest, digest_bytes)
+    for nonce in islice(nonces, _TRIES):
+        arguments = replace(arguments, nonce=nonce, signature=(0, 0))
+        if signature := Signing(curve, validation=True).reference(key, (), arguments):
+            return replace(arguments, signature=(signature[0], signature[1]))
+    return arguments
 
 
 def _number(rng: random.Random, bits: int) -> int:

@@ -121,7 +121,7 @@ def build(design: Design | Resolved) -> Build:
         }
         fixed = shape | {name: constants[name] for name, _ in formulas.requires}
 
-    operation = OPERATIONS[knobs.operation](curve, knobs.validation)
+    operation = OPERATIONS[knobs.operation](curve, knobs.validation, bool(knobs.blinding))
     blinding, output = knobs.blinding or 0, operation.output or Output(knobs.output)
     wanted = operation.expansion(knobs.scalar_bits, blinding, method_class(dict(knobs)).fixed_base)
     expansion = None if wanted.changes_nothing else wanted

@@ -16,7 +16,7 @@ from hwsw_explore.evaluation import figures
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock, check_clock, core_clock_mhz
 from hwsw_explore.evaluation.cycle_shares import cycle_shares
-from hwsw_explore.evaluation.inputs import choose_point, choose_scalar, naming_the_inputs
+from hwsw_explore.evaluation.inputs import choose_inputs, naming_the_inputs
 from hwsw_explore.evaluation.limits.spare import spare_hardware
 from hwsw_explore.evaluation.result import ERROR, OK, Result
 from hwsw_explore.evaluation.size import check_area, check_run
@@ -63,31 +63,26 @@ class Options:
 
 
 def evaluate_resolved(
-    resolved: Resolved,
-    options: Options,
-    simulate: bool = True,
-    scalar: object = None,
-    point: object = None,
+    resolved: Resolved, options: Options, simulate: bool = True, **given: object
 ) -> Result:
     """Build, price and simulate a design. A failed check is an `error` result.
 
-    Raises `InfeasibleError` and `ExceptionalInputError`.
+    The keywords are those of `choose_inputs`. Raises `InfeasibleError` and `ExceptionalInputError`.
     """
-    return evaluate_build(build(resolved), options, simulate, scalar, point)
+    return evaluate_build(build(resolved), options, simulate, checks_clock=True, **given)
 
 
 def evaluate_build(
     built: Build,
     options: Options,
     simulate: bool = True,
-    scalar: object = None,
-    point: object = None,
     *,
     checks_clock: bool = True,
+    **given: object,
 ) -> Result:
     check_area(built.system)
-    base = choose_point(built, point)
-    k = choose_scalar(built, scalar, base)
+    built, k, base = choose_inputs(built, **given)
+    scalar, point = given.get("scalar"), given.get("point")
     firmware = options.firmware and simulate and built.resolved.profile != NO_HOST
     spent = figures.scalar_timeline(built, k)
     if simulate:
@@ -122,22 +117,22 @@ def evaluate_build(
     return Result(
         built.resolved.design.model_copy(update={"clock_mhz": clock_mhz, "scalar_weight": weight}),
         status=ERROR if "reason" in found else OK,
-        scalar=k,
+        scalar=k if "scalar" in built.operation.takes else None,
         not_built=tuple(spare_hardware(built.asked.machine, built.system)),
         schedule=built.system.schedule,
+        _is_x25519=built.operation.is_x25519,
         **found,
         **_cost_columns(built, cost),
     )
 
 
-def waveform(resolved: Resolved, scalar: object = None, point: object = None) -> str:
+def waveform(resolved: Resolved, **given: object) -> str:
     """A run as a Value Change Dump. The host's own cycles, in which nothing moves, are left out."""
     built = build(resolved)
     if built.coprocessor is None:
         raise DesignError("vcd needs hardware, and partition=software has none")
-    base = choose_point(built, point)
-    k = choose_scalar(built, scalar, base)
     simulator = InterpretedSimulator(generate(built.coprocessor), record=True)
+    built, k, base = choose_inputs(built, **given)
     verify(built, k, base, figures.scalar_timeline(built, k), simulator)
     return simulator.vcd()
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
 
 from hwsw_explore.algebra.curve import GENERIC_FROM_BITS, Element
 from hwsw_explore.algebra.field import Field
-from hwsw_explore.algebra.keys import parse_point, parse_scalar
+from hwsw_explore.algebra.keys import parse_point, parse_scalar, parse_x25519
+from hwsw_explore.algebra.notation import parse_number, parse_octets
 from hwsw_explore.algebra.readings import as_decimal
+from hwsw_explore.algebra.signatures import parse_signature
+from hwsw_explore.algorithms.methods.base import Output
 from hwsw_explore.design.scalars import MAX_SCALAR_BITS, default_scalar, typical_scalars
 from hwsw_explore.errors import DesignError, ExceptionalInputError
-from hwsw_explore.evaluation.arguments import seeded_signature
+from hwsw_explore.evaluation.arguments import seeded_signature, signed
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.ir.flow import Digit
 from hwsw_explore.ir.graph import IDENTITY, INVALID
 from hwsw_explore.ir.interpreter import run_block, run_program
 from hwsw_explore.ir.program import Program
+from hwsw_explore.protocols.ecdsa import digest_number
 
 _SCALARS_TRIED = 64
 _BASE_DRAWS = 256
@@ -26,9 +31,43 @@ _BITS_TRIED = 100_000
 _SURELY_DECIMAL = 10
 
 
+def choose_inputs(built: Build, **given: object) -> tuple[Build, int, Element]:
+    """The design with a run's `arguments`, and that run's scalar and point.
+
+    The keywords are the user's `scalar`, `point`, `digest`, `nonce` and `signature`. One that is
+    left out, or None, is seeded.
+    """
+    given = {name: value for name, value in given.items() if value is not None}
+    curve, takes = built.resolved.curve, built.operation.takes
+    if extra := [name for name in given if name not in takes]:
+        raise DesignError(
+            f"operation={built.resolved.design.operation} takes no {extra[0]}."
+            f" Accepted: {', '.join(takes)}"
+        )
+    point = choose_point(built, given.get("point"))
+    scalar, arguments = choose_scalar(built, given.get("scalar"), point), built.arguments
+    if "digest" in given:
+        digest = parse_octets(given["digest"], "digest")
+        arguments = replace(arguments, digest=digest_number(digest, curve.order or 0))
+        arguments = signed(curve, scalar, arguments, len(digest))
+    elif "scalar" in given and "nonce" in takes:
+        arguments = signed(curve, scalar, arguments)
+    if "nonce" in given:
+        arguments = replace(arguments, nonce=parse_number(given["nonce"], "nonce"))
+    if "signature" in given:
+        arguments = replace(arguments, signature=parse_signature(given["signature"]))
+    return replace(built, arguments=arguments), scalar, point
+
+
 def choose_point(built: Build, given: object) -> Element:
     """The point to multiply: the user's, or else the default base."""
     curve, x_alone = built.resolved.curve, built.resolved.design.output == "x"
+    if built.operation.is_x25519:
+        return curve.base[:1] if given is None else (parse_x25519(curve, given, "point"),)
+    if given is not None and built.operation.may_turn_down:
+        # A core that validates turns a bad point down itself. Any other would compute nonsense.
+        x_alone = built.operation.output is Output.X
+        return parse_point(curve, given, x_alone, checked=not built.operation.validation)
     point = default_base(built) if given is None else parse_point(curve, given, x_alone)
     if built.method.fixed_base and point != curve.base:
         if not (x_alone and point == curve.negate(curve.base)):
@@ -48,10 +87,15 @@ def choose_point(built: Build, given: object) -> Element:
 def choose_scalar(built: Build, given: object, point: Element) -> int:
     """The scalar to multiply by: the user's, or else a seeded one of the design's length."""
     bits, weight = _length_and_weight(built)
+    if given is not None and built.operation.is_x25519:
+        return parse_x25519(built.resolved.curve, given, "scalar")
     if given is not None:
         scalar = parse_scalar(built.resolved.curve, given)
-        if scalar.bit_length() > bits:
-            raise DesignError(_too_long(given, scalar, bits))
+        # ECDSA's program tests its key's range itself.
+        if scalar.bit_length() > bits and not built.operation.computes_scalars:
+            # The hint for decimal digits quotes the number, which in a protocol is a key.
+            text = None if built.operation.may_turn_down else given
+            raise DesignError(_too_long(text, scalar, bits))
         return scalar
     if built.operation.computes_scalars:
         return seeded_signature(built.resolved.curve)[0]
@@ -70,6 +114,10 @@ def naming_the_inputs(built: Build, scalar: object, point: object, base: Element
         yield
     except ExceptionalInputError as error:
         curve, cause = built.resolved.curve, str(error)
+        if built.operation.may_turn_down:
+            raise ExceptionalInputError(
+                f"these inputs are valid, but an exceptional case of the formulae: {cause}"
+            ) from None
         # The only points that the test of an x turns down.
         if cause == INVALID and base == curve.negate(base):
             cause = "the point has order 2"

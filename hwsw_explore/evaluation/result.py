@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from hwsw_explore.algebra import x25519
 from hwsw_explore.cost.record import BreakdownEntry
 from hwsw_explore.design.design import KNOBS, Design, shown
 from hwsw_explore.evaluation.cycle_shares import CycleShare
@@ -33,8 +34,9 @@ class Result:
 
     Attributes:
         design: The `Design` as it was given, without the defaults.
-        scalar: The scalar that was run.
-        result: The affine answer that the simulation returned. None is the identity.
+        scalar: The scalar that was run, or the key. Verification has none.
+        result: What the simulation returned: an affine point, an x, (r, s), or X25519's one string
+            of bytes. None is the identity, a refusal, or the lack of a result in verification.
         raw: With projective output, the coordinates as they were read back.
         accepted: In a protocol, whether the input gave a result. A wrong signature gives none.
         breakdown: The components, each with its `name`, `group`, `area`, `luts`, `ffs` and `dsps`.
@@ -97,7 +99,7 @@ class Result:
 
     design: Design | None = None
     scalar: int | None = None
-    result: tuple[int, ...] | None = None
+    result: tuple[Any, ...] | None = None
     raw: tuple[int, ...] | None = None
     accepted: bool | None = None
     breakdown: tuple[BreakdownEntry, ...] = ()
@@ -105,6 +107,7 @@ class Result:
     not_built: tuple[str, ...] = ()
     critical_path: str | None = None
     schedule: Schedule | None = None
+    _is_x25519: bool = False
 
     def row(self) -> dict[str, Any]:
         """The knobs and then the columns, as a dict."""
@@ -121,7 +124,7 @@ class Result:
         return parameters[name]
 
     def __repr__(self) -> str:
-        main = ("curve", "status", "reason", "cycles", "area", "time_us", "verified")
+        main = ("curve", "status", "reason", "cycles", "area", "time_us", "verified", "accepted")
         pairs = (f"{name}={value!r}" for name in main if (value := getattr(self, name)) is not None)
         return f"Result({', '.join(pairs)})"
 
@@ -131,11 +134,15 @@ class Result:
             unit = "LUTs" if self.area_ge is None else "GE"
             figures["area"] = (f"{self.area} {unit}", MEASURES["area"])
         main = {name: figures.pop(name) for name in _SHOWN_FIRST}
-        answer = self.result and ", ".join(f"{value:x}" for value in self.result)
+        if self.accepted is not None:
+            main["accepted"] = (self.accepted, "The input is valid, and any signature right")
+        scalar, answer = in_hex(self)
+        if self.verified and self.accepted is None:
+            answer = answer or ["identity"]
         figures |= {
             "critical_path": (self.critical_path, "The path that sets fmax_mhz"),
-            "scalar": (None if self.scalar is None else f"{self.scalar:x}", "In hex"),
-            "result": (answer or (self.verified and "identity") or None, "The simulation's answer"),
+            "scalar": (scalar, "In hex"),
+            "result": (answer and ", ".join(answer), "The simulation's answer"),
         }
         heading = f"{self.curve} on {self.target}, at {spell(self.clock_mhz)} MHz"
         parts = (
@@ -148,6 +155,18 @@ class Result:
             "</div>",
         )
         return "\n".join(parts)
+
+
+def in_hex(found: Result) -> tuple[str | None, list[str] | None]:
+    """A run's scalar and its result, as the command line takes them."""
+
+    def digits(value: int | bytes) -> str:
+        return value.hex() if isinstance(value, bytes) else f"{value:x}"
+
+    result = None if found.result is None else [digits(each) for each in found.result]
+    if found.scalar is None:
+        return None, result
+    return digits(x25519.encode(found.scalar) if found._is_x25519 else found.scalar), result
 
 
 #: The meaning of each column of a result.

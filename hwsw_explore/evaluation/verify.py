@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from typing import Any
 
+from hwsw_explore.algebra import x25519
 from hwsw_explore.algebra.curve import Element
 from hwsw_explore.checks.replay import vectors_of_run
 from hwsw_explore.checks.units import plugin_fault
@@ -90,7 +91,8 @@ def _check_answer(
 ) -> None:
     """Put the answer into `found`, where it stays even if it is wrong."""
     answer, operation = _answer(built, outcome, scalar, point), built.operation
-    found["result"] = answer or None if "signature" not in operation.takes else None
+    if answer and "signature" not in operation.takes:
+        found["result"] = tuple(map(x25519.encode, answer)) if operation.is_x25519 else answer
     found["raw"] = outcome.outputs or None if built.recipe.conversion else None
     found["accepted"] = operation.may_turn_down or None
     if answer != expected_answer(built, scalar, point):

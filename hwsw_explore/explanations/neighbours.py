@@ -13,6 +13,7 @@ from hwsw_explore.evaluation import figures
 from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.clocks import at_clock
 from hwsw_explore.evaluation.evaluate import Options, evaluate_build
+from hwsw_explore.evaluation.inputs import choose_inputs
 from hwsw_explore.evaluation.result import Result
 from hwsw_explore.evaluation.size import check_run
 from hwsw_explore.explanations.effort import Effort
@@ -110,10 +111,10 @@ class Neighbours:
             self.effort.add_units(built.coprocessor)
         try:
             result = evaluate_build(built, Options(), simulate=False, checks_clock=False)
-            assert result.scalar is not None
+            _, scalar, _ = choose_inputs(built)
             # `hwsw run` must be able to confirm it.
-            spent = figures.scalar_timeline(built, result.scalar)
-            check_run(built.system, built.digits(result.scalar), spent.datapath)
+            spent = figures.scalar_timeline(built, scalar)
+            check_run(built.system, built.digits(scalar), spent.datapath)
         except (DesignError, ExceptionalInputError):
             return None
         if self.result is None:

@@ -1,7 +1,7 @@
 """The interface of an operation: its inputs, its program, and its reference function."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from hwsw_explore.algebra.curve import Curve, Element
@@ -22,7 +22,7 @@ class Arguments:
     """
 
     digest: int = 0
-    nonce: int = 0
+    nonce: int = field(default=0, repr=False)
     signature: tuple[int, int] = (0, 0)
     blinding: int = 0
     random_z: int = 1
@@ -34,6 +34,7 @@ class CurveOperation(ABC):
 
     curve: Curve
     validation: bool
+    blinded: bool = False
 
     #: The inputs that a user gives.
     takes: ClassVar[tuple[str, ...]]
@@ -56,6 +57,11 @@ class CurveOperation(ABC):
     @abstractmethod
     def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
         """The operation's program, around the one that multiplies a point by a scalar."""
+
+    @property
+    def is_x25519(self) -> bool:
+        """Whether its scalar, point and result are the byte strings of RFC 7748."""
+        return False
 
     def decoded(self, coordinates: Element) -> Element:
         """A point's coordinates as the program takes them."""

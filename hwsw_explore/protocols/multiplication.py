@@ -144,7 +144,10 @@ class DiffieHellman(CurveOperation):
 
     def reference(self, scalar: int, point: Element, arguments: Arguments) -> tuple[int, ...]:
         if self.is_x25519:
-            shared = x25519.multiply(scalar, point[0])
+            u = x25519.decode_u(x25519.encode(point[0]))
+            if self.blinded and self.curve.decompress(u, 0) is None:
+                return ()
+            shared = x25519.multiply(scalar, u)
             return (shared,) if shared else ()
         if not is_point(self.curve, point):
             return ()
