@@ -2,6 +2,12 @@ import gc
 import os
 
 from hypothesis import HealthCheck, settings
+from platformdirs import user_cache_dir
+
+# A test that moves XDG_CACHE_HOME wants no stored synthesis results. The tools keep their own
+# caches, or Yosys would compile itself again, for minutes, and Matplotlib would list the fonts.
+os.environ.setdefault("YOWASP_CACHE_DIR", user_cache_dir("YoWASP", appauthor=False))
+os.environ.setdefault("MPLCONFIGDIR", user_cache_dir("matplotlib", appauthor=False))
 
 # Only a simulator can import this module of cocotb's.
 collect_ignore = ["rtl/amba_bench.py"]

@@ -23,7 +23,8 @@ SECONDS_FOR_A_SNIPPET = 600
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     folder = tmp_path / "clone"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "out", "__pycache__"))
+    # With its bytecode, but for what another process is still writing.
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "out", "*.pyc.*"))
     monkeypatch.chdir(folder)
     programs = [str(Path(__file__).with_name("slurm")), sysconfig.get_path("scripts")]
     monkeypatch.setenv("PATH", os.pathsep.join([*programs, *os.get_exec_path()]))
@@ -64,7 +65,7 @@ def patched(text, diff):
     return text
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(snippets, PAGES)), ids=lambda page: page.name)
 def test_the_page_works(page, clone):
     require("yosys", "sta", "iverilog", "verilator", "openssl", "arm-none-eabi-gcc", "sdcc")
     require("riscv64-unknown-elf-gcc")
