@@ -15,7 +15,7 @@ from hwsw_explore.evaluation.result import OK, Result
 from hwsw_explore.files.names import match_name
 from hwsw_explore.files.output import check_file, write_file
 from hwsw_explore.report.plots.breakdown import draw_area, draw_time
-from hwsw_explore.report.plots.captions import cut
+from hwsw_explore.report.plots.captions import cut, subject_of
 from hwsw_explore.report.plots.dataflow import draw_dataflow
 from hwsw_explore.report.plots.figure import (
     FILE_KINDS,
@@ -159,7 +159,7 @@ def _pareto_rows(
 
 
 def _draw_result(look: PageOptions, result: Result, kind: str, block: str | None) -> Page:
-    subject = f"{cut(result.curve)} on {cut(result.target)}"
+    subject = subject_of(cut(result.curve), cut(result.target), result.operation)
     if result.status != OK:
         subject += f" (status {result.status})"
     if kind == "schedule":

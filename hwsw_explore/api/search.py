@@ -53,8 +53,9 @@ def search(
         out: As for `sweep`. Its results.csv has every design that was evaluated.
 
     Returns:
-        The winners of each curve and target: the best row, or the front. There are no rows if no
-        design that was evaluated meets the condition, and a warning then names the nearest miss.
+        The winners of each curve, target and operation: the best row, or the front. There are no
+        rows if no design that was evaluated meets the condition, and a warning then names the
+        nearest miss.
 
     Raises:
         DesignError: As for `sweep`, and if the knobs alone show that no design can win.

@@ -63,7 +63,7 @@ class UnitBench:
 
     def block(self) -> pyrtl.Block:
         """A new block that has the unit between ports."""
-        m = self.unit.representation.register_bits
+        m = self.unit.operand_bits
         block = pyrtl.Block()
         with pyrtl.set_working_block(block, no_sanity_check=True):
             modes = [pyrtl.Input(1, name) for name in self._mode_inputs] or [pyrtl.Const(1, 1)]
@@ -75,11 +75,11 @@ class UnitBench:
                 modes=dict(zip(self.kinds, modes, strict=True)),
             )
             result = self.unit.build(controls, self.latching, "unit")
-            if len(result) != m:
+            if len(result) not in (m, self.unit.representation.register_bits):
                 raise CheckError(
                     f"{type(self.unit).__name__}.build must return {m} bits, not {len(result)}"
                 )
-            port = pyrtl.Output(m, RESULT)
+            port = pyrtl.Output(len(result), RESULT)
             port <<= result
         return block
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hwsw_explore.algebra.field import Field
+from hwsw_explore.algebra.prime_field import PrimeField
 from hwsw_explore.checks.simulation import Vector
 from hwsw_explore.errors import ExceptionalInputError
 from hwsw_explore.ir.flow import Digit
@@ -24,6 +25,9 @@ def vectors_of_run(
     state = dict(zip(program.inputs, inputs, strict=True))
     with suppress(ExceptionalInputError):
         for block, digit in program.trace(digits):
+            if block.on_integers:  # no unit of a user's works on those
+                state |= run_block(PrimeField(program.order), block, state, constants)
+                continue
             taps = (
                 (f"{number} {position}", operand)
                 for number, op in enumerate(block.ops)

@@ -13,6 +13,7 @@ from hwsw_explore.checks.bench import RESULT, Arrival, Stimulus, UnitBench
 from hwsw_explore.checks.report import Counterexample
 from hwsw_explore.ir.graph import SCALE_BITS, ChainedProduct, Kind, Operation
 from hwsw_explore.sim.select import make_simulator
+from hwsw_explore.units.base import Unit
 
 EDGE_VECTORS = RANDOM_VECTORS = 36
 
@@ -24,17 +25,22 @@ class Vector(NamedTuple):
     operands: tuple[int, ...]
 
 
-def vectors_for(field: Field, kind: Operation, rng: random.Random) -> list[Vector]:
+def vectors_for(unit: Unit, kind: Operation, rng: random.Random) -> list[Vector]:
     """Combinations of edge values, and random operands. No divisor is zero."""
-    bounds = operand_bounds(field, kind)
+    field = unit.representation
+    bounds = operand_bounds(field, kind, unit.operand_bits)
     combinations = list(product(*(edge_values(field, bound) for bound in bounds)))
     operands = rng.sample(combinations, min(len(combinations), EDGE_VECTORS))
     operands += [tuple(map(rng.randrange, bounds)) for _ in range(RANDOM_VECTORS)]
     return [Vector(kind, each) for each in operands if each[0] or kind not in (Kind.INV, Kind.DIV)]
 
 
-def operand_bounds(field: Field, kind: Operation) -> list[int]:
-    """What each operand of a unit is below, in this representation."""
+def operand_bounds(field: Field, kind: Operation, port_bits: int = 0) -> list[int]:
+    """What each operand of a unit is below, in this representation. Integers may fill a port."""
+    if kind in (Kind.ORDER_MUL, Kind.ORDER_MAC):
+        return [field.size, 1 << port_bits, field.size][: kind.arity]
+    if kind.on_integers:
+        return [1 << port_bits] * kind.arity
     bound = field.bound if isinstance(field, Residues) else field.size
     if kind is Kind.REDUCE:  # it also takes a host's input as it is
         return [max(bound, 1 << field.bits)]
@@ -50,7 +56,7 @@ def edge_values(field: Field, bound: int) -> list[int]:
 
 def _is_right(field: Field, kind: Operation, expected: int, actual: int) -> bool:
     """Whether a result is the model's. A product may be any congruent number within the bound."""
-    if isinstance(field, Residues) and not kind.is_additive:
+    if isinstance(field, Residues) and not (kind.is_additive or kind.on_integers):
         return actual < field.bound and field.reduce(actual) == field.reduce(expected)
     return actual == expected
 

@@ -67,7 +67,7 @@ def _benches(design: Coprocessor) -> Iterator[tuple[str, UnitBench, Arrivals]]:
 def check_unit(name: str, bench: UnitBench, arrivals: Arrivals) -> list[OperationCheck]:
     """The verdict on each of a unit's operations. A proof covers every one of its `arrivals`."""
     rng = random.Random(0)
-    vectors = {kind: vectors_for(bench.unit.representation, kind, rng) for kind in bench.kinds}
+    vectors = {kind: vectors_for(bench.unit, kind, rng) for kind in bench.kinds}
     mixed = [vector for each in vectors.values() for vector in each]
     rng.shuffle(mixed)
     wrong = simulate(bench, mixed, rng, arrivals)
@@ -78,6 +78,8 @@ def check_unit(name: str, bench: UnitBench, arrivals: Arrivals) -> list[Operatio
             return "failed", "found by simulation", wrong[kind]
         if kind in (Kind.INV, Kind.DIV):
             return "tested", "there is no proof for an inverse", None
+        if kind.on_integers:
+            return "tested", "there is no proof modulo the order", None
         if bench.unit.field.characteristic != 2:
             return "tested", "there is no proof for carries", None
         try:

@@ -51,6 +51,7 @@ def search(
         why_no_winner,
         won_without_hardware,
     )
+    from hwsw_explore.results.table import FRONT_KEYS
 
     plan = as_plan(given, usual_verify(verify, given.firmware))
     designs = read_space(space)
@@ -72,10 +73,11 @@ def search(
         raise typer.Exit(options.FAILED)
     if caution := won_without_hardware(best, goal):
         typer.echo(f"hwsw: note: {caution}", err=True)
-    won = set(zip(best["curve"], best["target"], strict=True))
-    for (curve, target), rivals in table.groupby(["curve", "target"]):
-        if (curve, target) not in won:
-            why = why_no_winner(rivals, goal, designs, f" of {curve} on {target}")
+    won = set(best[FRONT_KEYS].itertuples(index=False, name=None))
+    for (curve, target, operation), rivals in table.groupby(FRONT_KEYS):
+        if (curve, target, operation) not in won:
+            job = f" of {curve} on {target}" + f" for {operation}" * (operation != "kp")
+            why = why_no_winner(rivals, goal, designs, job)
             typer.echo(why[0].upper() + why[1:])
     typer.echo()
     for row in as_rows(best):

@@ -35,7 +35,7 @@ def seeded_signature(curve: Curve) -> tuple[int, Element, Arguments]:
     return key, group_law(curve, key, curve.base), arguments
 
 
-def signed(curve: Curve, key: int, arguments: Arguments, digest_bytes: int = 32) -> Arguments:
+def signed(curve: Curve, key: int, arguments: Arguments, digest_bytes: int = 0) -> Arguments:
     """The arguments with RFC 6979's nonce for their digest, and the signature if there is one.
 
     A nonce from a seed would be public, and one signature with it would give the key away.

@@ -46,16 +46,15 @@ def choose_inputs(built: Build, **given: object) -> tuple[Build, int, Element]:
         )
     point = choose_point(built, given.get("point"))
     scalar, arguments = choose_scalar(built, given.get("scalar"), point), built.arguments
-    if "digest" in given:
-        digest = parse_octets(given["digest"], "digest")
+    digest = parse_octets(given["digest"], "digest") if "digest" in given else b""
+    if digest:
         arguments = replace(arguments, digest=digest_number(digest, curve.order or 0))
-        arguments = signed(curve, scalar, arguments, len(digest))
-    elif "scalar" in given and "nonce" in takes:
-        arguments = signed(curve, scalar, arguments)
     if "nonce" in given:
         arguments = replace(arguments, nonce=parse_number(given["nonce"], "nonce"))
-    if "signature" in given:
+    elif "signature" in given:
         arguments = replace(arguments, signature=parse_signature(given["signature"]))
+    elif "digest" in takes and (digest or "scalar" in given):
+        arguments = signed(curve, scalar, arguments, len(digest))
     return replace(built, arguments=arguments), scalar, point
 
 

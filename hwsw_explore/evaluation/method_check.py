@@ -1,12 +1,13 @@
 """Holding a design's method to the group law, in the interpreter."""
 
 import random
+from dataclasses import replace
 
 from hwsw_explore.algorithms.methods.base import recoder_of
 from hwsw_explore.checks.recoding import has_signed_digits, least_wrong_scalar
 from hwsw_explore.checks.report import MethodCheck, WrongMultiple
 from hwsw_explore.errors import ExceptionalInputError
-from hwsw_explore.evaluation.build import Build
+from hwsw_explore.evaluation.build import Build, build
 from hwsw_explore.evaluation.inputs import choose_point, expected_answer, interpret
 
 _SEEDED_SCALARS = 8
@@ -17,6 +18,7 @@ def check_method(built: Build) -> MethodCheck:
     name = str(built.resolved.design.method)
     if wrong := wrong_digits(built):
         return MethodCheck(name, "failed", 0, "found by the proof", wrong)
+    built = _multiplication_of(built)
     point, scalars, answered = choose_point(built, None), _scalars(built), 0
     for scalar in scalars:
         try:
@@ -37,11 +39,22 @@ def wrong_digits(built: Build) -> WrongMultiple | None:
     recoder = recoder_of(built.method)
     if not has_signed_digits(built.method) or (scalar := least_wrong_scalar(recoder)) is None:
         return None
+    built = _multiplication_of(built)
     digits, point = tuple(recoder.signed_digits(scalar)), choose_point(built, None)
     worth = sum(digit << place for place, digit in enumerate(reversed(digits)))
     curve = built.resolved.curve
     actual = expected_answer(built, abs(worth), curve.negate(point) if worth < 0 else point)
     return WrongMultiple(scalar, expected_answer(built, scalar, point), actual, digits, worth)
+
+
+def _multiplication_of(built: Build) -> Build:
+    """The design of kP by the same method, which takes a scalar as the method gets it."""
+    design, output = built.resolved.design, built.operation.output
+    if design.operation == "kp" and not design.blinding:
+        return built
+    plain = {"operation": "kp", "blinding": 0, "order_digit": None, "max_registers": None}
+    plain |= {"output": output or design.output, "scalar_bits": built.method.scalar_bits}
+    return build(replace(built.resolved, design=design.model_copy(update=plain)))
 
 
 def _scalars(built: Build) -> list[int]:

@@ -145,6 +145,8 @@ class Result:
             "result": (answer and ", ".join(answer), "The simulation's answer"),
         }
         heading = f"{self.curve} on {self.target}, at {spell(self.clock_mhz)} MHz"
+        if self.operation != "kp":
+            heading = f"{self.operation} with {heading}"
         parts = (
             f"<div><b>{html_text(heading)}</b>",
             html_table("figure", main),
@@ -174,7 +176,9 @@ MEASURES = {each.name: each.metadata["meaning"] for each in fields(Result) if ea
 PARETO, PARETO_OBJECTIVES, WINNER = "pareto", "pareto_objectives", "winner"
 #: The meaning of each column that says how a row compares with the others of its table.
 MARKS = {
-    PARETO: "No `ok` row of its curve and target is as low in every objective and lower in one",
+    PARETO: (
+"No `ok` row of its curve, target and operation is as low in every objective and lower"
+" in one"),
     PARETO_OBJECTIVES: "Those objectives. Empty where `pareto` marks a search's winners instead",
     WINNER: "The design won a search. Empty if it was in none",
 }

@@ -37,6 +37,8 @@ def protections(design: Design) -> set[str]:
         "validation": design.validation,
         "fixed length": design.fixed_length,
         "regular method": design.method and issubclass(method_class(dict(design)), RegularMethod),
+        "blinding": design.blinding,
+        "random Z": design.random_z,
         "recoding": design.recoding == "hardware",
         "key off the bus": in_software or in_core,
         "no uploads that read the key": in_software or (in_core and design.control != "ram"),

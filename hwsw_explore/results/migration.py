@@ -12,6 +12,8 @@ _KNOBS_OF_0_1_0 = {"fixed_length": False, "recoding": "host", "validation": Fals
 _RAM_OF_0_1_0 = {"interconnect": "multiplexers", "host_port": False}
 #: The widths that these methods had before `window_bits`.
 _FIRST_WIDTHS = {"naf": 2, "window": 1}
+#: What every design computed before there were protocols.
+_PLAIN_KP = {"operation": "kp", "blinding": 0, "random_z": False}
 #: A row with a value in one of these is from after pipelines and routing.
 _LATER_COLUMNS = ["pipeline", "clock_source", "route_seeds"]
 
@@ -19,7 +21,20 @@ _LATER_COLUMNS = ["pipeline", "clock_source", "route_seeds"]
 def migrated(table: pd.DataFrame) -> pd.DataFrame:
     """The table with each old row set to the design that it measured, and how it did so."""
     table = _with_ram_of_0_1_0(_with_later_columns(_with_knobs_of_0_1_0(table)))
-    return _with_window_bits(_with_dsps(table))
+    return _with_operation(_with_window_bits(_with_dsps(table)))
+
+
+def _with_operation(table: pd.DataFrame) -> pd.DataFrame:
+    """Fill in the operation and its countermeasures in the rows from before those knobs.
+
+    Only kP has an `output`, so a protocol's row from which the user has dropped them is left alone.
+    """
+    known = table.reindex(columns=["version", "output", *_PLAIN_KP]).astype(object)
+    old = known["version"].notna() & known["output"].notna() & known["operation"].isna()
+    if not old.any():
+        return table
+    filled = {name: known[name].mask(old & known[name].isna(), x) for name, x in _PLAIN_KP.items()}
+    return table.assign(**filled)
 
 
 def _with_window_bits(table: pd.DataFrame) -> pd.DataFrame:

@@ -26,7 +26,7 @@ from hwsw_explore.results.schema import COLUMN_TYPES
 OBJECTIVES = ("area", "time_us")
 _USUAL_FRONT = parse_objectives(OBJECTIVES)
 #: Designs compete only with those that do the same job in the same technology.
-FRONT_KEYS = ["curve", "target"]
+FRONT_KEYS = ["curve", "target", "operation"]
 
 #: What says how a row's figures were got.
 ORIGINS = ("area_source", "clock_source", "route_seeds", "host_source")
@@ -155,7 +155,7 @@ def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
 
 
 def best_first(table: pd.DataFrame, objectives: Sequence[Expression]) -> pd.DataFrame:
-    """The rows by curve and target, and then by the objectives."""
+    """The rows by curve, target and operation, and then by the objectives."""
     keys = [*FRONT_KEYS, *names_of(objectives)]
     ordered = with_figures(table, objectives).sort_values(keys, kind="stable", ignore_index=True)
     return ordered[table.columns]
@@ -170,8 +170,8 @@ def own_scalar(table: pd.DataFrame) -> "pd.Series[bool]":
 def on_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> "pd.Series[bool]":
     """For each row, whether no rival is as low in all objectives and lower in one.
 
-    Rivals share the curve, the target, and each source of figures that both have. So an estimate
-    never beats a measurement.
+    Rivals share the curve, the target, the operation, and each source of figures that both have.
+    So an estimate never beats a measurement.
     """
     front = pd.Series(False, index=table.index)
     candidates = with_figures(table[(table["status"] == OK) & ~own_scalar(table)], objectives)

@@ -51,7 +51,7 @@ class Goal:
                 raise DesignError(f"where cannot use {name}, which is known only after the search")
 
     def winners(self, table: pd.DataFrame) -> "pd.Series[bool]":
-        """The front of each curve and target, or with one objective its one best row."""
+        """The front of each curve, target and operation, or with one objective its one best row."""
         passing = table[self.where.mask(table)] if self.where else table
         front = passing[on_front(passing, self.minimize)]
         if len(self.minimize) == 1:

@@ -12,7 +12,7 @@ from hwsw_explore.explanations.trials import first_edits
 STATE_THE_JOB = {
     *("preset", "curve", "constants", "output", "scalar_bits", "scalar_weight"),
     *("target", "host", "bus", "bus_cycles", "clock_mhz", "host_mhz"),
-    *("validation", "fixed_length", "recoding"),
+    *("validation", "fixed_length", "recoding", "operation", "blinding", "random_z"),
 }
 
 
@@ -37,6 +37,7 @@ def test_every_knob_but_those_of_the_job_is_tried():
     assert {knob for knob in KNOBS if not neighbours.values(knob)} == STATE_THE_JOB
     idle = {"stages", "latch_overlap", "chain", "forwarding", "host_port"}
     idle |= {"inverter_kind", "inverter_digit", "limb", "lazy", "adder_stages", "window_bits"}
+    idle |= {"order_digit"}
     assert {knob for ((knob, _),) in edits} == set(KNOBS) - STATE_THE_JOB - idle
     assert (("scheduler", "exact"),) not in edits
 

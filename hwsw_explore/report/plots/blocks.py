@@ -15,12 +15,14 @@ from hwsw_explore.report.plots.legend import Entry
 from hwsw_explore.schedule.records import BlockSchedule, Schedule
 
 _SHORTEST_RUN = 3
+_PRODUCTS = (Kind.MUL, Kind.ORDER_MUL)
 
 
 def chosen_blocks(schedule: Schedule, name: str | None) -> list[BlockSchedule]:
-    """The named block, or those of the loop."""
+    """The named block, or those of the loop. Those modulo the order are drawn only by name."""
     if name is None:
-        return [schedule.block(block.name) for block in schedule.program.body if block.ops]
+        body = (block for block in schedule.program.body if block.ops and not block.on_integers)
+        return [schedule.block(block.name) for block in body]
     names = [each.block.name for each in schedule.blocks if each.block.ops]
     if (known := match_name(str(name), names)) is None:
         raise DesignError(unknown_name("block", name, names))
@@ -46,7 +48,7 @@ def squaring_runs(block: Block) -> list[list[int]]:
 
 
 def _squares(op: Op) -> bool:
-    return op.kind is Kind.SQR or (op.kind is Kind.MUL and op.operands[0] == op.operands[1])
+    return op.kind is Kind.SQR or (op.kind in _PRODUCTS and op.operands[0] == op.operands[1])
 
 
 def value_name(block: Block, op: Op) -> str:

@@ -38,14 +38,24 @@ def cut_apart(texts: Sequence[str], limit: int = 32) -> list[str]:
 
 
 def subject(rows: pd.DataFrame) -> str:
-    """The curves and targets, for a title."""
-    names = []
+    """The curves and targets, and before them any operation but kP alone, for a title."""
+    names = {}
     for key in FRONT_KEYS:
         values = cut_apart([spell(value) for value in ordered_values(rows, key)])
         listed = ", ".join(values)
         few = len(values) <= _NAMES_IN_A_TITLE and len(listed) <= _THEIR_CHARACTERS
-        names.append(listed if few else f"{len(values)} {key}s")
-    return " on ".join(filter(None, names))
+        names[key] = listed if few else f"{len(values)} {key}s"
+    return subject_of(**names)
+
+
+def subject_of(curve: str, target: str, operation: str) -> str:
+    """A title's words for a job.
+
+    >>> subject_of("P-256", "asic", "kp"), subject_of("P-256", "asic", "ecdh")
+    ('P-256 on asic', 'ecdh with P-256 on asic')
+    """
+    place = " on ".join(filter(None, (curve, target)))
+    return " with ".join(filter(None, (operation != "kp" and operation, place)))
 
 
 def values_texts(rows: pd.DataFrame, knobs: Sequence[str]) -> list[str]:

@@ -29,6 +29,18 @@ OPERATION_COLOURS = {
     Kind.INV: RED,
     Kind.DIV: "#F9F3B0",
 }
+# No block has both integers and field elements, so they can share colours.
+OPERATION_COLOURS |= {
+    kind: OPERATION_COLOURS[like]
+    for kind, like in (
+        (Kind.ORDER_MUL, Kind.MUL),
+        (Kind.ORDER_MAC, Kind.MAC),
+        (Kind.ORDER_INV, Kind.INV),
+        (Kind.XOR, Kind.ADD),
+        (Kind.IS_ZERO, Kind.SUB),
+        (Kind.SCALAR, Kind.REDUCE),
+    )
+}
 
 #: What would otherwise differ from run to run is left out.
 _METADATA: dict[str, dict[str, Any]] = {

@@ -54,12 +54,12 @@ def positions(rows: pd.DataFrame, name: str) -> "pd.Series[float]":
 
 
 def front_keys(rows: pd.DataFrame) -> list[str]:
-    """Those of curve and target that differ between rows."""
+    """Those of curve, target and operation that differ between rows."""
     return [key for key in FRONT_KEYS if rows[key].nunique(dropna=False) > 1]
 
 
 def usual_keys(rows: pd.DataFrame, besides: Sequence[str]) -> list[str]:
-    """The columns that colours show by default: curve and target, or a knob with few values."""
+    """The columns that colours show by default: those of the fronts, or a knob with few values."""
     few = (name for name in varying_knobs(rows) if rows[name].nunique(dropna=False) <= FEW_GROUPS)
     fronts = [key for key in front_keys(rows) if key not in besides]
     if fronts and count_groups(rows, fronts) <= MAX_GROUPS:

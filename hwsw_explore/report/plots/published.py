@@ -23,6 +23,10 @@ class Comparison(NamedTuple):
 
 def comparable(rows: pd.DataFrame, x: str, y: str) -> Comparison:
     """The published designs of the same genus, field size and target that state both figures."""
+    if "operation" in rows.columns:
+        if (of_kp := rows[rows["operation"].fillna("kp") == "kp"]).empty and not rows.empty:
+            return Comparison(_related_work()[:0], Note("The published designs compute only kP."))
+        rows = of_kp
     cases = {
         (curve.genus, curve.field.bits, target)
         for name, target in rows[["curve", "target"]].dropna().drop_duplicates().to_numpy()
