@@ -96,7 +96,9 @@ class Program:
     def _state(self) -> tuple[str, ...]:
         arrays = [element.name for array in self._arrays for element in array.elements]
         written = (name for block in self.blocks for name, _ in block.outputs)
-        return tuple(dict.fromkeys((*arrays, *self.inputs, *written)))
+        names = dict.fromkeys((*arrays, *self.inputs, *written))
+        # Idle ports and multiplexers show register 0, so that must not be a key or a nonce.
+        return tuple(sorted(names, key=self.integers.__contains__))
 
     @cached_property
     def _arrays(self) -> tuple[Lookup, ...]:

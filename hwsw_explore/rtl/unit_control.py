@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hwsw_explore.compile import word_format as fields
 from hwsw_explore.compile.coprocessor import Coprocessor
-from hwsw_explore.compile.datapath import UnitWiring
+from hwsw_explore.compile.datapath import OperandWiring, UnitWiring
 from hwsw_explore.compile.word_format import FieldKey
 from hwsw_explore.machine.template import Part
 from hwsw_explore.machine.timing import DECODE_STAGES, GUARD_STAGES, Timing
@@ -85,10 +85,25 @@ def add_controllers(core: Composition, design: Coprocessor, issue: Issue) -> lis
             stage_predicate=issue.stage_predicate,
         )
         held = _ControlRegisters(core, wiring, parts, controller, issue, timing, shared)
-        reads = [held.read(position) for position in range(len(wiring.operands))]
+        reads = [
+            held.read(position, _needs_isolation(design, wiring, operand))
+            for position, operand in enumerate(wiring.operands)
+        ]
         strobes = held.strobes()
         units.append(ControlledUnit(wiring, strobes, reads, held.write(), held.guard(strobes)))
     return units
+
+
+def _needs_isolation(design: Coprocessor, unit: UnitWiring, operand: OperandWiring) -> bool:
+    """Whether other units' words could steer an operand to a key that is blinded elsewhere."""
+    expansion = design.digits and design.digits.scalars.expansion
+    if design.machine.timing.ram or not (expansion and expansion.random_bits):
+        return False
+    shares_slot = any(each.slot == unit.slot for each in design.datapath.units if each is not unit)
+    homes, integers = design.schedule.homes, design.schedule.program.integers
+    return shares_slot and any(
+        homes[n] in integers for n in range(len(homes)) if n in operand.sources
+    )
 
 
 class _ControlRegisters:
@@ -130,8 +145,8 @@ class _ControlRegisters:
                 lines[key] = self._strobe(port, self.controller[port], stages)
         return {port: lines[key] for port, key in keys.items()}
 
-    def read(self, position: int) -> Access:
-        """Add the control of one operand's read."""
+    def read(self, position: int, isolated: bool) -> Access:
+        """Add the control of an operand's read. If `isolated`, only its unit's words change it."""
         operand, letter = self.wiring.operands[position], fields.OPERAND_LETTERS[position]
         source = self._index(fields.SOURCE, operand.sources, position)
         other = (
@@ -158,7 +173,7 @@ class _ControlRegisters:
             active = self._strobe(f"read_{letter}", reads, self.first_stage)
         return Access(
             active,
-            self._keep(f"source_{letter}", source, reading(position), self.first_stage),
+            self._keep(f"source_{letter}", source, reading(position), self.first_stage, isolated),
             self._keep(f"port_{letter}", port, reading(position), self.first_stage),
         )
 
@@ -203,14 +218,17 @@ class _ControlRegisters:
         net, columns = self.issue.fields[FieldKey(name, self.wiring.slot, operand)]
         return WordField(net, columns[: index_bits(len(options))])
 
-    def _keep(self, name: str, field: WordField | None, when: When, cycles: int) -> Driver | None:
+    def _keep(
+        self, name: str, field: WordField | None, when: When, cycles: int, isolated: bool = False
+    ) -> Driver | None:
         """A field of the word, valid so many `cycles` after those that `when` gives."""
         if field is None:
             return None
         value, bits = field.net, len(field.columns)
         spans = [span for span in map(when, self.parts) if span.first < span.end]
-        if any(span.last != self.origin for span in spans):
-            bypass = any(span.first == self.origin for span in spans)
+        outlasts_word = any(span.last != self.origin for span in spans)
+        if outlasts_word or isolated:
+            bypass = not outlasts_word or any(span.first == self.origin for span in spans)
             held = self._add(Hold(bits, bypass), name, enable=self.controller["fire"], value=value)
             if not bypass:
                 held.share = new_share(field.columns, self.held_columns)
