@@ -202,7 +202,7 @@ def test_users_text_stays_text(tmp_path, knobs):
 
 
 def test_the_register_map_warns_and_gives_the_digits(tmp_path):
-    page = (export_small(tmp_path, method="naf") / "registers.md").read_text()
+    page = (export_small(tmp_path, method="naf", recoding="host") / "registers.md").read_text()
     assert "not hardened against power analysis" in page
     assert "the time of a run tells of the key" in page
     assert "validation=false" not in page
