@@ -5,11 +5,13 @@ Of each kind of vector one is drawn. `tests.benchmarks.protocol_vectors` runs th
 
 import hashlib
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
 from asn1crypto.algos import DSASignature
 
+from hwsw_explore.compile.host_program import SendScalar
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.protocols.ecdsa import WRONG_SIGNATURE
 from tests.support import protocol_vectors as outside
@@ -96,21 +98,33 @@ def test_x25519(tmp_path):
     keys = [openssl("genpkey -algorithm X25519") for _ in range(2)]
     given, shared = openssl_agreement(tmp_path, *keys)
     assert core.answer(**given) == (int.from_bytes(shared, "little"),)
+    assert core.answer(point=9 + PRIME) == core.answer(point=9)
     check_unusual_u(core)
 
 
-def test_blinded_x25519_turns_down_the_twist_and_nothing_else():
+def test_blinded_x25519_turns_down_the_twist_and_a_u_that_is_not_reduced():
     core = core_for("Curve25519", "ecdh")
     on_curve, on_twist, base = outside.x25519("Curve25519")
     assert on_curve.holds(core)
     assert base.holds(core)
-    assert core.answer(**on_twist.inputs) == {INVALID}
+    assert core.answer(**on_twist.inputs) == core.answer(point=9 + PRIME) == {INVALID}
     check_unusual_u(core)
+
+
+def test_x25519_needs_its_key_anew():
+    """Clamping would make a valid key of a cleared register, and everybody knows that key."""
+    core = Core(**outside.quick_knobs("Curve25519", "ecdh"))
+    assert isinstance(core.answer(), tuple)
+    system = core.built.system
+    steps = tuple(step for step in system.host.prologue if not isinstance(step, SendScalar))
+    host = replace(system.host, prologue=steps)
+    core.built = replace(core.built, system=replace(system, host=host))
+    assert core.answer() == {INVALID}
 
 
 def check_unusual_u(core):
     usual = core.answer(point=9)
     assert isinstance(usual, tuple)
-    assert core.answer(point=9 + PRIME) == core.answer(point=9 + 2**255) == usual
+    assert core.answer(point=9 + 2**255) == usual
     for of_small_order in (0, 1, PRIME - 1, PRIME, PRIME + 1):
         assert isinstance(core.answer(point=of_small_order), set)

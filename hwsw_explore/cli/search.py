@@ -45,13 +45,13 @@ def search(
     from hwsw_explore.api.exploring import as_plan
     from hwsw_explore.api.search import as_goal, search_space, usual_verify, winners
     from hwsw_explore.results.expression import names_of
+    from hwsw_explore.results.table import FRONT_KEYS
     from hwsw_explore.searches.near_miss import (
         as_pairs,
         as_rows,
         why_no_winner,
         won_without_hardware,
     )
-    from hwsw_explore.results.table import FRONT_KEYS
 
     plan = as_plan(given, usual_verify(verify, given.firmware))
     designs = read_space(space)

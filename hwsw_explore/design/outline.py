@@ -13,6 +13,7 @@ from hwsw_explore.design.resolve import DEFAULTS, loaded
 from hwsw_explore.design.space import Grid, Space
 from hwsw_explore.errors import DesignError
 from hwsw_explore.plugins.plugin import parameters_of
+from hwsw_explore.protocols.registry import OPERATIONS
 
 #: A preset's value for one of these may not hold in the design.
 _TIED = {name for name, knob in KNOBS.items() if knob.derived and knob.derived.tied}
@@ -77,6 +78,8 @@ def notes(space: Space, own_scalar: bool = False) -> list[str]:
         open_ = {name for name in space.given - used if grid.get(name, (None,)) != (None,)}
         for outline in outlines(grid):
             needs = without_effect(outline)
+            if OPERATIONS[outline["operation"]].computes_scalars:
+                needs["scalar_weight"] = "operation=kp or ecdh"
             taken = parameters_of({name: outline[name] for name in outline if name not in needs})
             needs |= dict.fromkeys(open_ - KNOBS.keys() - taken.keys(), "a plug-in that has it")
             used |= open_ - needs.keys()

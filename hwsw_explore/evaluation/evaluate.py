@@ -113,7 +113,9 @@ def evaluate_build(
             found["core_cycles"] = spent.datapath
     if "cycles" in found:
         found |= _rates(built, k, cost, found["cycles"], clock_mhz)
-    weight = built.resolved.design.scalar_weight if scalar is None else None
+    # An empty weight marks a row whose scalars are the user's, or follow from what the user gave.
+    is_seeded = all(value is None for name, value in given.items() if name != "point")
+    weight = built.resolved.design.scalar_weight if is_seeded else None
     return Result(
         built.resolved.design.model_copy(update={"clock_mhz": clock_mhz, "scalar_weight": weight}),
         status=ERROR if "reason" in found else OK,

@@ -177,8 +177,9 @@ PARETO, PARETO_OBJECTIVES, WINNER = "pareto", "pareto_objectives", "winner"
 #: The meaning of each column that says how a row compares with the others of its table.
 MARKS = {
     PARETO: (
-"No `ok` row of its curve, target and operation is as low in every objective and lower"
-" in one"),
+        "No `ok` row of its curve, target and operation is as low in every objective and lower"
+        " in one"
+    ),
     PARETO_OBJECTIVES: "Those objectives. Empty where `pareto` marks a search's winners instead",
     WINNER: "The design won a search. Empty if it was in none",
 }

@@ -100,6 +100,7 @@ class DiffieHellman(CurveOperation):
 
     The cofactor, or the clamping, takes any point into the subgroup, and one of small order to the
     identity. X25519 takes an x of the twist too, unless it is blinded: the twist has another order.
+    It then validates the x, which also turns down one that is not reduced.
     """
 
     takes = ("scalar", "point")
@@ -144,8 +145,8 @@ class DiffieHellman(CurveOperation):
 
     def reference(self, scalar: int, point: Element, arguments: Arguments) -> tuple[int, ...]:
         if self.is_x25519:
-            u = x25519.decode_u(x25519.encode(point[0]))
-            if self.blinded and self.curve.decompress(u, 0) is None:
+            (u,) = self.decoded(point)
+            if self.blinded and (u >= self.curve.field.size or self.curve.decompress(u, 0) is None):
                 return ()
             shared = x25519.multiply(scalar, u)
             return (shared,) if shared else ()

@@ -339,8 +339,10 @@ def _add_verdict(
     needed |= {name: windows[name] for name in needed if name in program.integers}
     needed |= {BLINDING: windows[BLINDING]} if BLINDING in windows else {}
     expansion = design.digits.scalars.expansion
-    # Clamping drops what a key has above its top bit.
-    scalar_bits = 0 if expansion and expansion.clamped_bits else windows.get(SCALAR, 0)
+    scalar_bits = windows.get(SCALAR, 0)
+    if expansion and expansion.clamped_bits:
+        # Clamping drops what a key has above its top bit, and would make a valid key of none.
+        needed[SCALAR], scalar_bits = layout.chunks(SCALAR) * layout.width, 0
     check = core.add(
         "guards",
         InputCheck(

@@ -8,6 +8,7 @@ from matplotlib.patches import Patch
 from hwsw_explore.errors import DesignError, unknown_name
 from hwsw_explore.files.markup import plot_text
 from hwsw_explore.files.names import match_name
+from hwsw_explore.ir.flow import around_loop, block_names
 from hwsw_explore.ir.graph import Block, Kind, Op, Temp
 from hwsw_explore.report.plots.captions import cut
 from hwsw_explore.report.plots.figure import INK, OPERATION_COLOURS
@@ -19,10 +20,14 @@ _PRODUCTS = (Kind.MUL, Kind.ORDER_MUL)
 
 
 def chosen_blocks(schedule: Schedule, name: str | None) -> list[BlockSchedule]:
-    """The named block, or those of the loop. Those modulo the order are drawn only by name."""
+    """The named block, or those of the loop."""
     if name is None:
-        body = (block for block in schedule.program.body if block.ops and not block.on_integers)
-        return [schedule.block(block.name) for block in body]
+        program = schedule.program
+        body = [block.name for block in program.body if block.ops]
+        if program.order:  # ECDSA's body has its whole program
+            looped = {each for row in around_loop(program.flow)[1] for each in block_names(row)}
+            body = [each for each in body if each in looped]
+        return [schedule.block(each) for each in body]
     names = [each.block.name for each in schedule.blocks if each.block.ops]
     if (known := match_name(str(name), names)) is None:
         raise DesignError(unknown_name("block", name, names))
