@@ -199,3 +199,8 @@ def test_a_public_key_outside_the_subgroup(name):
         assert blinded.run(7, point) in (curve.multiply(7, point), *[()] * (not inside))
         refused += not inside
     assert refused > 5
+
+
+def test_a_blinding_may_be_as_long_as_a_prime_that_is_shorter_than_the_order():
+    knobs = {"operation": "ecdsa-sign", "blinding": 8, "random_z": True}
+    assert hx.evaluate(curve=tiny_group("long-8"), **knobs).verified

@@ -140,7 +140,7 @@ class InputCheck(Component):
             used = bits - (chunks(window_bits, self.bus_width) - 1) * self.bus_width
             if used == self.bus_width:
                 return Const(0, 1)
-            name = f"data_beyond_{bits}_bits"
+            name = f"data_beyond_{bits}_bits" + f"_of_{window_bits}" * (window_bits != bits)
             return delayed(name, named(name, ~equals(data[used:], 0)), self.stages)
 
         faults = []
