@@ -20,7 +20,8 @@ from hwsw_explore.host.firmware.platforms import platform_for
 
 def c_library(built: Build, name: str) -> dict[str, str]:
     crossing = built.resolved.profile.crossing
-    return c_sources(built.system, built.constants, firmware_cpu(built), crossing, name)
+    cpu = firmware_cpu(built)
+    return c_sources(built.system, built.constants, cpu, crossing, name, built.operation)
 
 
 def c_example(built: Build, point: Element, name: str) -> str:
@@ -29,7 +30,7 @@ def c_example(built: Build, point: Element, name: str) -> str:
     If that is an exceptional case it takes the user's `point`, and as a last resort the scalar 0.
     """
     job, expected = next(_public_jobs(built, point), (built.job(0, point), ()))
-    return example_source(built.system, job, expected, firmware_cpu(built), name)
+    return example_source(built.system, job, expected, firmware_cpu(built), name, built.operation)
 
 
 def firmware_cpu(built: Build) -> str | None:

@@ -82,6 +82,11 @@ class System:
         """The program whose inputs, outputs and guards the caller sees."""
         return self.whole or self.schedule.program
 
+    @property
+    def value_bits(self) -> int:
+        """The length of the host's cells. The order may have a bit more than the field."""
+        return max(self.field.bits, self.program.order.bit_length())
+
     def run_cycles(self, digits: Sequence[Digit]) -> int:
         """The cycles from start to done, of a core that runs the whole scalar loop."""
         timing = self.schedule.timing

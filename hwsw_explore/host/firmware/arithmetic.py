@@ -1,4 +1,4 @@
-"""`field.h` and `field.c`: the routines by which the host computes in its field."""
+"""The routines by which the host computes in its field, and modulo the group's order."""
 
 import textwrap
 
@@ -12,10 +12,13 @@ from hwsw_explore.host.firmware.text import hex_words, indented, template
 from hwsw_explore.host.firmware.unrolling import unrolled_addition, unrolled_copy
 
 
-def field_files(field: Field, platform: Platform, products: bool) -> dict[str, str]:
-    """The text of both files, with or without multiplication and squaring.
+def field_files(
+    field: Field, platform: Platform, products: bool, cell_bits: int = 0
+) -> dict[str, str]:
+    """The text of `field.h` and `field.c`, with or without multiplication and squaring.
 
-    A prime field comes as the `Residues` in which the host holds it.
+    A prime field comes as the `Residues` in which the host holds it. The routines leave alone any
+    word that `cell_bits` add to an element.
     """
     words = -(-field.bits // platform.word_bits)
     if isinstance(field, BinaryField):
@@ -25,11 +28,25 @@ def field_files(field: Field, platform: Platform, products: bool) -> dict[str, s
     else:
         assert isinstance(field, Residues)
         routines = [ADD, SUB, REDUCE, *[MUL, SQR] * products, COPY]
-        sums = _prime_sums(field, platform.word_bits)
-        multiplying = _montgomery_products(field, platform) if products else ""
+        sums = _prime_sums(field, "field", platform.word_bits) + template("prime_differences.c")
+        multiplying = ""
+        if products:
+            multiplying = _montgomery_product(field, "field", platform) + template("prime_square.c")
     copying = unrolled_copy(words) if platform.unrolls else template("field_copy.c")
-    parts = ['#include "field.h"\n', sums, copying, template("field_zero.c"), multiplying]
+    head = '#include "field.h"\n'
+    if cell_bits > words * platform.word_bits:
+        head += (
+            f"\n/* Only an integer needs the last word. */\n#undef WORDS\n#define WORDS {words}\n"
+        )
+    parts = [head, sums, copying, template("field_zero.c"), multiplying]
     return {"field.h": _header(routines), "field.c": "".join(parts)}
+
+
+def order_files(order: Residues, platform: Platform) -> dict[str, str]:
+    """The text of `order.h` and `order.c`."""
+    sums = _prime_sums(order, "order", platform.word_bits)
+    montgomery = sums.lstrip() + _montgomery_product(order, "order", platform)
+    return {"order.h": template("order.h"), "order.c": template("order.c", montgomery=montgomery)}
 
 
 def _header(routines: list[str]) -> str:
@@ -46,15 +63,17 @@ def _header(routines: list[str]) -> str:
     )
 
 
-def _prime_sums(field: Residues, word_bits: int) -> str:
+def _prime_sums(field: Residues, prefix: str, word_bits: int) -> str:
     words = textwrap.wrap(", ".join(hex_words(field.size, field.bits, word_bits)), 92)
-    return template("prime_sums.c", pair_bits=2 * word_bits, prime="\n".join(indented(words)))
+    prime = "\n".join(indented(words))
+    return template("prime_sums.c", set=prefix, pair_bits=2 * word_bits, prime=prime)
 
 
-def _montgomery_products(field: Residues, platform: Platform) -> str:
+def _montgomery_product(field: Residues, prefix: str, platform: Platform) -> str:
     base = 1 << platform.word_bits
     return template(
         "prime_products.c",
+        set=prefix,
         word_product=template(f"word_product_{platform.word_product}.c"),
         radix_bits=field.radix_bits,
         negated_inverse=f"{-pow(field.size, -1, base) % base:#x}",

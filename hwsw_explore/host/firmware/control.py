@@ -11,10 +11,14 @@ class FlowPrinter:
     """Writes a flow, given the statement that runs each block. That is empty for an empty block.
 
     The digits are read through the pointer `next`, and `left` is one more than the loop's rounds.
+    Both belong to the function that has the loop. A `computed` scalar sets them within the flow.
     """
 
-    def __init__(self, flow: Flow, blocks: Mapping[str, str], byte: DigitByte) -> None:
+    def __init__(
+        self, flow: Flow, blocks: Mapping[str, str], byte: DigitByte, computed: bool
+    ) -> None:
         self.blocks, self.byte, self.routines = blocks, byte, routines(flow)
+        self.computed = computed
         self.names = identifiers(each.name for each in self.routines)
 
     def functions(self) -> Iterator[str]:
@@ -24,7 +28,11 @@ class FlowPrinter:
 
     def statements(self, flow: Flow) -> Iterator[str]:
         take = "digit = *next++;"
-        for node in flow:
+        places = [at for at, node in enumerate(flow) if isinstance(node, NextDigit | DigitLoop)]
+        for place, node in enumerate(flow):
+            if self.computed and [place] == places[:1]:
+                yield "RAM const uint8_t *next = places;"
+                yield f"uint16_t left = digit_count - {flow.count(NextDigit())};"
             match node:
                 case Repeat(count, body):
                     yield from counted_loop("rounds", count, self.statements(body))

@@ -6,15 +6,16 @@ from collections.abc import Mapping
 from hwsw_explore.algebra.field import Field
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
-from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware import randomness, scalar
 from hwsw_explore.host.firmware.digits import DigitByte
 from hwsw_explore.host.firmware.memory import Memory
+from hwsw_explore.host.firmware.operation import Interface
 from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.register_map import register_map, status_bits
 from hwsw_explore.host.firmware.registers import describe_registers
 from hwsw_explore.host.firmware.text import identifiers, template
 from hwsw_explore.host.firmware.wording import element_layout, x_test
-from hwsw_explore.host.recoding import division_words
+from hwsw_explore.host.recoding import division_words, expansion_plan
 from hwsw_explore.ir.graph import INVALID
 from hwsw_explore.ir.program import Program
 
@@ -30,43 +31,39 @@ def public_header(
     constants: Mapping[str, int],
     platform: Platform,
     crossing: Crossing,
+    interface: Interface | None,
 ) -> str:
     """The text of `NAME.h`: the library's interface, and the register map of any core."""
-    host, program, field = system.host, system.schedule.program, system.field
-    macros = [
-        f"#define ${{NAME}}_{role}_{name} ${{name}}_element[{cell}]"
-        for role, values, cells in (
-            ("INPUT", input_names(program), host.inputs),
-            ("OUTPUT", output_names(program), host.outputs),
-        )
-        for name, cell in zip(values, cells, strict=True)
-    ]
+    host, field = system.host, system.field
     sections = []
     if coprocessor := system.coprocessor:
-        sections += [template("background.h")] * (not host.flow)
+        if not host.flow:
+            background = interface.background() if interface else template("background.h")
+            sections += [background, template("interrupt.h")]
         sections.append(template(f"wiring_{platform.driver}.h"))
         if host.flow and platform.driver == "mapped":
             sections.append(template("waits_mapped.h"))
         sections.append(register_map(describe_registers(system, constants), coprocessor, crossing))
+    common = {
+        "field": field.label if field.characteristic == 2 else "GF(p)",
+        "modulus": "\n * ".join(textwrap.wrap(field.modulus_text, 48)),
+        "status": "\n".join(status_bits(host.causes, system.program)),
+        "sections": "\n".join(sections),
+    }
+    if interface:
+        return interface.header(common)
+    random = randomness.declaration(system)
     return template(
         "library.h",
-        field=field.label if field.characteristic == 2 else "GF(p)",
-        element_form=element_layout(field),
-        modulus="\n * ".join(textwrap.wrap(field.modulus_text, 48)),
-        word_bits=platform.word_bits,
-        ram=f" {platform.ram_qualifier}".rstrip(),
-        words=-(-field.bits // platform.word_bits),
-        cells=Memory(system).elements,
-        form=_coordinates_comment(program, field),
-        elements="\n".join(macros),
-        status="\n".join(status_bits(host.causes, bool(program.inputs))),
+        elements=_elements(system, platform, _coordinates_comment(system.program, field)),
         steps="\n".join(_steps(system)),
-        scalar=scalar.declaration(system.scalars, DigitByte.of(program), platform.word_bits),
-        sections="\n".join(sections),
+        scalar=_scalar(system, platform),
+        random=random and f"\n{random}",
+        **common,
     )
 
 
-def private_header(system: System, platform: Platform) -> str:
+def private_header(system: System, platform: Platform, interface: Interface | None) -> str:
     """The text of `firmware.h`. Its `counter` is the narrowest type for a loop over words."""
     counts = [2 * -(-system.field.bits // platform.word_bits) + 1]
     if system.coprocessor:
@@ -74,8 +71,48 @@ def private_header(system: System, platform: Platform) -> str:
         counts += [address_map.chunks(window.name) for window in address_map.windows]
     if system.host.flow and (recoder := system.scalars.recoder) and recoder.rewriter:
         counts += division_words(recoder.rewriter, platform.word_bits)
+    if system.host.flow and (expansion := system.scalars.expansion):
+        counts.append(expansion_plan(expansion, platform.word_bits).words)
     narrow = platform.word_bits == 8 and max(counts) < 256
-    return template("firmware.h", counter="uint8_t" if narrow else "unsigned")
+    on_words = ""
+    if interface:
+        on_words = template(
+            "on_words.h",
+            elements=_elements(system, platform, "/* A run overwrites its inputs. */"),
+            scalar=_scalar(system, platform),
+            key="extern RAM word ${name}_key[${NAME}_SCALAR_WORDS];\n"
+            * (not system.scalars.computed),
+            background=template("on_words_background.h") * (not system.host.flow),
+        )
+    return template("firmware.h", on_words=on_words, counter="uint8_t" if narrow else "unsigned")
+
+
+def _elements(system: System, platform: Platform, remark: str) -> str:
+    """The declarations of the elements, and the names of the inputs and outputs among them."""
+    host, program = system.host, system.program
+    macros = [
+        f"#define ${{NAME}}_{role}_{name} ${{name}}_element[{cell}]"
+        for role, values, cells in (
+            ("INPUT", input_names(program), host.inputs),
+            ("OUTPUT", output_names(program), host.outputs),
+        )
+        for name, cell in zip(values, cells, strict=True)
+        if name not in program.random_inputs
+    ]
+    return template(
+        "elements.h",
+        element_form=element_layout(system.field),
+        word_bits=platform.word_bits,
+        ram=f" {platform.ram_qualifier}".rstrip(),
+        words=-(-system.value_bits // platform.word_bits),
+        cells=Memory(system).elements,
+        form=remark,
+        elements="\n".join(macros),
+    )
+
+
+def _scalar(system: System, platform: Platform) -> str:
+    return scalar.declaration(system.scalars, DigitByte.of(system.program), platform.word_bits)
 
 
 def input_names(program: Program) -> list[str]:
@@ -88,7 +125,8 @@ def output_names(program: Program) -> list[str]:
 
 def _steps(system: System) -> list[str]:
     steps = [
-        *["fill the ${NAME}_INPUT_ elements,"] * bool(system.host.inputs),
+        *["fill the ${NAME}_INPUT_ elements,"] * bool(system.program.coordinates),
+        *["give new random bytes to ${name}_set_random,"] * bool(randomness.lengths(system)),
         f"call {scalar.setter(system.scalars)} and ${{name}}_scalar_multiply,",
         "if the status is 0, read the ${NAME}_OUTPUT_ elements.",
     ]
@@ -105,6 +143,6 @@ def _coordinates_comment(program: Program, field: Field) -> str:
         lines = ["The output is the x of the product Q."]
         lines += [_UNCHECKED_X, f"The caller must check {x_test(field)}."] * unchecked
     opening = "/* A multiplication overwrites its inputs, the coordinates of P."
-    if not program.inputs:
+    if not program.coordinates:
         opening = "/* There is no input: P is always the curve's base point."
     return "\n * ".join([opening, *lines]) + " */"

@@ -7,23 +7,32 @@ from hwsw_explore.compile.host_program import Conclude, Steps, Wait
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.driver import constant_cells
-from hwsw_explore.host.firmware import scalar
+from hwsw_explore.host.firmware import randomness, scalar
 from hwsw_explore.host.firmware.control import FlowPrinter
 from hwsw_explore.host.firmware.memory import Memory
+from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.statements import EITHER, StatementPrinter
-from hwsw_explore.host.firmware.text import element_rows, function, identifiers, indented, template
+from hwsw_explore.host.firmware.text import (
+    element_rows,
+    function,
+    identifiers,
+    indented,
+    lines_of,
+    template,
+)
 from hwsw_explore.ir.flow import NextDigit
 from hwsw_explore.ir.graph import INVALID
 
 
 def multiplication_source(
-    system: System, constants: Mapping[str, int], word_bits: int, crossing: Crossing
+    system: System, constants: Mapping[str, int], platform: Platform, crossing: Crossing
 ) -> str:
     """The text of `firmware.c` below its includes."""
-    printer = StatementPrinter(system, crossing)
+    word_bits = platform.word_bits
+    printer = StatementPrinter(system, crossing, word_bits)
     loop = _loop_in_host if system.host.flow else _loop_in_coprocessor
     parts = [
-        _variables(system, word_bits, printer),
+        _variables(system, platform, printer),
         _tables(system, constants, word_bits, printer.memory),
         _setup(system, constants, word_bits, printer),
         _bad_input(system, word_bits),
@@ -33,20 +42,24 @@ def multiplication_source(
     return "\n".join(part for part in parts if part)
 
 
-def _variables(system: System, word_bits: int, printer: StatementPrinter) -> str:
+def _variables(system: System, platform: Platform, printer: StatementPrinter) -> str:
     """The variables, and the function that takes the scalar into them."""
     lines = [
         f"RAM word element[{printer.memory.elements}][WORDS];",
         "static RAM uint32_t status;",
-        "static uint8_t bad_scalar;",
+        *["static uint8_t bad_scalar;"] * (not system.scalars.computed),
     ]
     if not system.host.flow:
         lines += [
             "/* Whether the core has a run of _start whose result has not been fetched yet. */",
             "static volatile uint8_t started;",
         ]
-    taking = scalar.for_host if system.host.flow else scalar.for_coprocessor
-    return "\n".join([*lines, taking(system.scalars, printer.byte, word_bits)])
+    lines += filter(None, [randomness.source(system, platform.word_bits)])
+    if system.host.flow:
+        lines.append(scalar.for_host(system.scalars, printer.byte, platform))
+    else:
+        lines.append(scalar.for_coprocessor(system.scalars, printer.byte, platform.word_bits))
+    return "\n".join(lines)
 
 
 def _tables(system: System, constants: Mapping[str, int], word_bits: int, memory: Memory) -> str:
@@ -67,14 +80,14 @@ def _setup(
     host, table, body = system.host, "", []
     filled = constant_cells(host, constants)
     if values := {cell: value for cell, value in filled if cell not in printer.memory.rom}:
-        rows = element_rows(values.values(), system.field.bits, word_bits)
+        rows = element_rows(values.values(), system.value_bits, word_bits)
         table = f"static ROM word constants[][WORDS] = {{\n{rows}\n}};\n\n"
         loads = (
             f"{printer.element([cell])}[at] = constants[{row}][at];"
             for row, cell in enumerate(values)
         )
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
-    body.append("bad_scalar = 1; /* until one is set */")
+    body += ["bad_scalar = 1; /* until one is set */"] * (not system.scalars.computed)
     if system.coprocessor:
         idle = "WAIT_UNTIL_IDLE(); /* a run may have outlived a restart of the processor */"
         body += ["BUS_SETUP();", idle, *["started = 0;"] * (not host.flow)]
@@ -83,11 +96,13 @@ def _setup(
 
 
 def _bad_input(system: System, word_bits: int) -> str:
-    tests = ["bad_scalar"]
-    if INVALID in system.schedule.program.guards():
-        for cell in system.host.inputs:
+    tests = ["!take_random()"] * bool(randomness.lengths(system))
+    tests += ["bad_scalar"] * (not system.scalars.computed)
+    program = system.program
+    for name, cell in zip(program.inputs, system.host.inputs, strict=False):
+        if name in program.coordinates and INVALID in program.guards():
             tests += scalar.beyond(f"element[{cell}]", system.field.bits, word_bits)
-    return "#define BAD_INPUT (" + " \\\n    || ".join(tests) + ")\n"
+    return "#define BAD_INPUT (" + " \\\n    || ".join(tests or ["0"]) + ")\n"
 
 
 def _status_functions(system: System) -> list[str]:
@@ -144,14 +159,23 @@ def _loop_in_host(system: System, printer: StatementPrinter) -> list[str]:
     before, first = _routine("before_loop", host.prologue, printer)
     body = {name: _routine(f"block_{plain[name]}", block, printer) for name, block in host.body}
     after, last = _routine("after_loop", host.epilogue, printer)
-    flow = FlowPrinter(host.flow, {name: call for name, (_, call) in body.items()}, printer.byte)
-    outside = [f"left -= {count};"] if (count := host.flow.count(NextDigit())) else []
-    recodes = system.scalars.recoder is not None
+    calls, computed = {name: call for name, (_, call) in body.items()}, system.scalars.computed
+    flow = FlowPrinter(host.flow, calls, printer.byte, computed)
+    variables, recode, outside = [], [], []
+    if not computed:
+        recodes = system.scalars.recoder is not None
+        variables = [
+            f"RAM const uint8_t *next = {'places' if recodes else 'first_digit'};",
+            f"uint16_t left{'' if recodes else ' = digit_count'};",
+            "",
+        ]
+        recode = ["left = recode();"] * recodes
+        recode += ["if (!left)", "    return no_result(${NAME}_STATUS_IDENTITY);"]
+        outside = [f"left -= {count};"] if (count := host.flow.count(NextDigit())) else []
     loop = template(
         "loop_in_host.c",
-        digits="places" if recodes else "first_digit",
-        count="" if recodes else " = digit_count",
-        recode="    left = recode();\n" * recodes,
+        variables=lines_of(variables),
+        recode=lines_of(recode),
         run="\n".join(indented(filter(None, [*outside, first, *flow.statements(host.flow), last]))),
     )
     return [before, *(text for text, _ in body.values()), after, *flow.functions(), loop]

@@ -7,12 +7,13 @@ the linker to prefixed ones.
 """
 
 DEFAULT_NAME, EXAMPLE = "coprocessor", "main.c"
-_STEMS = ("firmware", "bus", "field")
+_STEMS = ("firmware", "bus", "field", "order")
 #: Every file that a library with the default name may have, and its example.
 C_FILES = (
     f"{DEFAULT_NAME}.h",
     "platform.h",
     EXAMPLE,
+    "operation.c",
     *(f"{stem}.{kind}" for stem in _STEMS for kind in "hc"),
 )
 _SYSTEM_HEADERS = """assert complex ctype errno features fenv float inttypes iso646 limits locale

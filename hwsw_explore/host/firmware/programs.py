@@ -5,12 +5,25 @@ from collections.abc import Sequence
 
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.host.driver import Multiplication
+from hwsw_explore.host.firmware import randomness
 from hwsw_explore.host.firmware.digits import DigitByte
 from hwsw_explore.host.firmware.header import input_names, output_names
 from hwsw_explore.host.firmware.naming import DEFAULT_NAME, with_name
+from hwsw_explore.host.firmware.operation import Interface
 from hwsw_explore.host.firmware.platforms import PORTABLE, Platform, platform_for
-from hwsw_explore.host.firmware.text import element_rows, hex_words, indented, template
+from hwsw_explore.host.firmware.text import (
+    array,
+    element_rows,
+    hex_words,
+    indented,
+    lines_of,
+    template,
+)
+from hwsw_explore.protocols.base import CurveOperation
 from hwsw_explore.rtl.buses.registry import BUSES
+
+_SET_RANDOM = "${name}_set_random(random_bytes);"
+_NOT_RANDOM = "Draw random_bytes anew for each run, from a cryptographic generator."
 
 
 def example_source(
@@ -19,23 +32,27 @@ def example_source(
     expected: Sequence[int],
     cpu: str | None = None,
     name: str = DEFAULT_NAME,
+    operation: CurveOperation | None = None,
 ) -> str:
     """A program that uses the library as a user would, and checks the `expected` outputs.
 
     It holds the job's scalar in the clear. With no `expected` outputs, it expects the identity.
     """
-    platform, program = platform_for(cpu), system.schedule.program
-    inputs, outputs = input_names(program), output_names(program)
-    values = {f"given_{each}": value for each, value in zip(inputs, job.inputs, strict=True)}
+    platform, program = platform_for(cpu), system.program
+    if interface := Interface.of(system, operation):
+        return with_name(_protocol_example(interface, job, expected, platform), name)
+    given, outputs = _given(system, job), output_names(program)
+    inputs, random = [each for each, _, _ in given], randomness.random_bytes(system, job)
+    values = {f"given_{each}": value for each, _, value in given}
     results = zip(outputs, expected or [0] * len(outputs), strict=True)
     values |= {f"expected_{each}": value for each, value in results}
     arrays = (
-        _array("${name}_word", f"{array}[]", hex_words(value, job.field.bits, platform.word_bits))
-        for array, value in values.items()
+        _array("${name}_word", f"{each}[]", hex_words(value, job.field.bits, platform.word_bits))
+        for each, value in values.items()
     )
-    if recoder := system.scalars.recoder:
+    if system.scalars.recoder:
         piece, call = "${name}_word", "${name}_set_scalar(scalar);"
-        words = hex_words(job.scalar, recoder.bits, platform.word_bits)
+        words = hex_words(job.scalar, system.scalars.bits, platform.word_bits)
         scalar = _array(piece, "example[]", words)
     else:
         piece, call = "uint8_t", f"${{name}}_set_digits(scalar, {len(job.digits)});"
@@ -55,15 +72,54 @@ def example_source(
         copy=f"{template('example_copy.c')}\n" * bool(inputs),
         fill="\n".join(indented(fill)),
         set_scalar=call,
+        random=f"\n/* {_NOT_RANDOM} */\n{_bytes('random_bytes', random)}\n" * bool(random),
+        set_random=lines_of([_SET_RANDOM] * bool(random)),
         status=0 if expected else "${NAME}_STATUS_IDENTITY",
         compare="\n".join(indented(line for test in tests for line in (test, "    return 1;"))),
     )
     return with_name(text, name)
 
 
+def _protocol_example(
+    interface: Interface, job: Multiplication, expected: Sequence[int], platform: Platform
+) -> str:
+    system, arrays, compare = interface.system, [], []
+    values = {"key": job.scalar} | dict(zip(system.program.inputs, job.inputs, strict=True))
+    for each in interface.inputs:
+        arrays.append(_bytes(each.name, interface.encoded(each, values[each.state or "key"])))
+    for each, value in zip(interface.outputs, expected, strict=False):
+        arrays.append(_bytes(f"expected_{each.name}", interface.encoded(each, value)))
+        compare += [
+            f"for (unsigned at = 0; at < sizeof {each.name}; at++)",
+            f"    if ({each.name}[at] != expected_{each.name}[at])",
+            "        return 1;",
+        ]
+    random = randomness.random_bytes(system, job)
+    warnings = [_NOT_RANDOM] * bool(random)
+    warnings += ["A nonce that is known, biased or used twice gives away the key."] * (
+        "nonce" in values
+    )
+    buffers = [f"static uint8_t {each.name}[{each.size}];" for each in interface.outputs]
+    names = ", ".join(each.argument for each in (*interface.outputs, *interface.inputs))
+    return template(
+        "example_operation.c",
+        transfers=_transfers(system, platform),
+        warning="".join(f"\n * {line}" for line in warnings),
+        arrays="\n".join([*arrays, *[_bytes("random_bytes", random)] * bool(random)]),
+        outputs=lines_of([*buffers, ""] if buffers else ()),
+        set_random=lines_of([_SET_RANDOM] * bool(random)),
+        function=interface.function,
+        arguments=names.replace("digest_bytes", "sizeof digest"),
+        compare="\n".join(indented(compare)),
+    )
+
+
 def _array(kind: str, declarator: str, items: Sequence[str]) -> str:
-    lines = indented(textwrap.wrap(", ".join(items), 92))
-    return "\n".join([f"static const {kind} {declarator} = {{", *lines, "};"])
+    return array(f"const {kind} {declarator}", items)
+
+
+def _bytes(name: str, octets: bytes) -> str:
+    return _array("uint8_t", f"{name}[]", [f"{each:#04x}" for each in octets])
 
 
 def _transfers(system: System, platform: Platform) -> str:
@@ -77,25 +133,35 @@ def _transfers(system: System, platform: Platform) -> str:
 
 
 def harness_source(system: System, job: Multiplication, word_bits: int) -> tuple[str, int]:
-    """A program that runs one multiplication, and the bytes that its point and scalar take."""
-    if recoder := system.scalars.recoder:
-        piece, pieces = "word", hex_words(job.scalar, recoder.bits, word_bits)
-        size, call = len(pieces) * word_bits // 8, "${name}_set_scalar(scalar);"
-    else:
-        codes = map(DigitByte.of(system.schedule.program).code, job.digits)
-        piece, pieces = "uint8_t", list(map(str, codes)) or ["0"]
-        size, call = len(pieces), f"${{name}}_set_digits(scalar, {len(job.digits)});"
-    inputs = enumerate(system.host.inputs)
-    loads = (f"element[{cell}][at] = point[{at}][at];" for at, cell in inputs)
-    load = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"] * bool(job.inputs)
-    rows = element_rows(job.inputs, job.field.bits, word_bits)
-    text = template(
-        "harness.c",
-        point=f"static ROM word point[][WORDS] = {{\n{rows}\n}};\n" * bool(job.inputs),
-        piece=piece,
-        scalar="\n".join(indented(textwrap.wrap(", ".join(pieces), 92))),
-        load_point="".join(f"{line}\n" for line in indented(load)),
-        set_scalar=call,
-    )
-    size += len(job.inputs) * -(-job.field.bits // word_bits) * word_bits // 8
-    return with_name(text, DEFAULT_NAME), size
+    """A program that makes one run, and the bytes that its inputs take."""
+    data, load, size = [], [], 0
+    if given := _given(system, job):
+        rows = element_rows((value for _, _, value in given), system.value_bits, word_bits)
+        data.append(f"static ROM word point[][WORDS] = {{\n{rows}\n}};")
+        loads = (f"element[{each[1]}][at] = point[{at}][at];" for at, each in enumerate(given))
+        load += ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
+        size += len(given) * -(-system.value_bits // word_bits) * word_bits // 8
+    if not system.scalars.computed:
+        if system.scalars.recoder:
+            piece, pieces = "word", hex_words(job.scalar, system.scalars.bits, word_bits)
+            call, size = "${name}_set_scalar(scalar);", size + len(pieces) * word_bits // 8
+        else:
+            codes = map(DigitByte.of(system.program).code, job.digits)
+            piece, pieces = "uint8_t", list(map(str, codes)) or ["0"]
+            call, size = f"${{name}}_set_digits(scalar, {len(job.digits)});", size + len(pieces)
+        data.append(array(f"ROM {piece} stored[]", pieces))
+        data.append(f"static RAM {piece} scalar[sizeof stored / sizeof *stored];")
+        load.append("for (uint16_t at = 0; at < sizeof stored / sizeof *stored; at++)")
+        load += ["    scalar[at] = stored[at];", call]
+    if random := randomness.random_bytes(system, job):
+        data.append(_bytes("random_bytes", random))
+        load.append(_SET_RANDOM)
+    text = template("harness.c", data=lines_of(data, 0), load="\n".join(indented(load)))
+    return with_name(text, DEFAULT_NAME), size + len(random)
+
+
+def _given(system: System, job: Multiplication) -> list[tuple[str, int, int]]:
+    """The inputs that a caller puts into elements: the C name, the cell and the value of each."""
+    program = system.program
+    inputs = zip(input_names(program), system.host.inputs, job.inputs, strict=True)
+    return [each for each in inputs if each[0] not in program.random_inputs]

@@ -9,6 +9,7 @@ from hwsw_explore.host.crossing import Crossing
 from hwsw_explore.host.firmware.registers import RegisterMap, status_names
 from hwsw_explore.host.firmware.text import comment, identifiers
 from hwsw_explore.ir.graph import IDENTITY
+from hwsw_explore.ir.program import Program
 from hwsw_explore.rtl.buses.registry import BUSES
 
 _OPENING = """\
@@ -52,11 +53,12 @@ def window_names(address_map: AddressMap) -> dict[str, str]:
     return identifiers(window.name for window in address_map.windows)
 
 
-def status_bits(causes: Sequence[str], takes_point: bool) -> list[str]:
+def status_bits(causes: Sequence[str], program: Program) -> list[str]:
     """The `#define` line of each status bit but the busy bit."""
     fault = "the input is out of range, incomplete or off the curve"
-    invalid = f"{fault if takes_point else 'the scalar is out of range'}, or a transfer was lost"
-    meanings = (IDENTITY, invalid, *causes)
+    if not program.coordinates:
+        fault = f"{'the key or the nonce' if program.order else 'the scalar'} is out of range"
+    meanings = (IDENTITY, f"{fault}, or a transfer was lost", *causes)
     return [
         f"#define {macro} {1 << bit:#x} {comment(text)}"
         for (bit, macro), text in zip(status_macros(causes).items(), meanings, strict=True)

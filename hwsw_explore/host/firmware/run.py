@@ -64,7 +64,7 @@ def run_firmware(
 
     image, run = run_sources(CPUS[profile.cpu], profile.wait_states, sources, link)
 
-    size = -(-job.field.bits // word_bits) * word_bits // 8
+    size = -(-system.value_bits // word_bits) * word_bits // 8
     elements = image.symbols[f"{DEFAULT_NAME}_element"]
     outputs = (run.number(elements + cell * size, size) for cell in host.outputs)
     identity, causes = read_status(host, run.number(image.symbols["final_status"], 4))

@@ -1,8 +1,9 @@
 """The C that takes the caller's scalar: as it is, or as digits."""
 
-from hwsw_explore.algorithms.recoding.recoder import Recoder
 from hwsw_explore.compile.address_map import ScalarFormat
 from hwsw_explore.host.firmware.digits import DigitByte
+from hwsw_explore.host.firmware.expansion import expansion_source
+from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.recoder import recoder_source
 from hwsw_explore.host.firmware.text import indented, template
 
@@ -14,8 +15,10 @@ def setter(scalars: ScalarFormat) -> str:
 
 def declaration(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> str:
     """That function's declaration in `NAME.h`."""
+    if scalars.computed:
+        return ""
     if scalars.recoder:
-        bits = scalars.recoder.bits
+        bits = scalars.bits
         return template("set_scalar.h", bits=bits, words=-(-bits // word_bits))
     count = f"{'at most ' * (not scalars.fixed_length)}{scalars.max_digits}"
     if scalars.min_digits > 1 and not scalars.fixed_length:
@@ -29,7 +32,7 @@ def for_coprocessor(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> s
     It sets `bad_scalar`, and a variable `value_of_NAME` for each window of the scalar.
     """
     if scalars.recoder:
-        return _set_scalar(scalars.recoder, word_bits)
+        return "" if scalars.computed else _set_scalar(scalars.bits, word_bits)
     code = [
         f"digits[at] >> {byte.row_shift}",
         "(digits[at] & ${NAME}_DIGIT_HAS_SELECT) << ${NAME}_DIGIT_ROW_BITS",
@@ -52,17 +55,27 @@ def for_coprocessor(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> s
     )
 
 
-def for_host(scalars: ScalarFormat, byte: DigitByte, word_bits: int) -> str:
+def for_host(scalars: ScalarFormat, byte: DigitByte, platform: Platform) -> str:
     """The C that takes the scalar when the host runs the scalar loop.
 
     It sets `bad_scalar`, and either the loop's digits or what `recode` makes them of. At a fixed
-    length, `nonzero` becomes 1 or 0 along with the digits.
+    length, `nonzero` becomes 1 or 0 along with the digits. A computed scalar comes to
+    `integer_scalar` instead.
     """
     fixed, recoder = scalars.fixed_length, scalars.recoder
     zero_variable = "static uint8_t nonzero;\n" * fixed
     if recoder:
-        recode = recoder_source(recoder, byte, word_bits, finds_zero=fixed)
-        return f"static uint8_t digit;\n{zero_variable}{_set_scalar(recoder, word_bits)}\n{recode}"
+        expansion, word_bits = scalars.expansion, platform.word_bits
+        given = _set_scalar(scalars.bits, word_bits)
+        if scalars.computed:
+            given = "static RAM const word *value_of_scalar;\n"
+        parts = [
+            f"static uint8_t digit;\n{zero_variable}{given}",
+            *([expansion_source(expansion, platform)] if expansion else ()),
+            recoder_source(recoder, byte, word_bits, fixed, expands=expansion is not None),
+            *[template("take_scalar.c")] * scalars.computed,
+        ]
+        return "\n".join(parts)
     inspect = []
     if check := _check(byte, "digits[at]"):
         inspect += ["for (uint16_t at = 0; at < count; at++)", *indented(check)]
@@ -87,8 +100,8 @@ def beyond(array: str, bits: int, word_bits: int) -> list[str]:
     return [f"{array}[{last}] >> {used}"] if used else []
 
 
-def _set_scalar(recoder: Recoder, word_bits: int) -> str:
-    tests = (f"{test} != 0" for test in beyond("scalar", recoder.bits, word_bits))
+def _set_scalar(bits: int, word_bits: int) -> str:
+    tests = (f"{test} != 0" for test in beyond("scalar", bits, word_bits))
     return template("set_scalar.c", too_long="".join(tests) or "0")
 
 

@@ -31,7 +31,7 @@ class StatementPrinter:
     the values are.
     """
 
-    def __init__(self, system: System, crossing: Crossing) -> None:
+    def __init__(self, system: System, crossing: Crossing, word_bits: int) -> None:
         self.address_map = system.coprocessor.address_map if system.coprocessor else None
         self.branch_free, self.crossing = system.scalars.fixed_length, crossing
         self.windows = window_names(self.address_map) if self.address_map else {}
@@ -39,6 +39,10 @@ class StatementPrinter:
         self.counts_waits = bool(system.host.flow)
         self.memory, self.byte = Memory(system), DigitByte.of(system.schedule.program)
         self.flags = status_macros(system.host.causes)
+        self.field_bits, self.word_bits = system.field.bits, word_bits
+        self.is_wide = system.value_bits > system.field.bits
+        homes = enumerate(system.schedule.homes if system.values_in_host else ())
+        self.integers = {cell for cell, name in homes if name in system.program.integers}
 
     def block(self, block: Steps) -> list[str]:
         """The statements of a block.
@@ -75,7 +79,13 @@ class StatementPrinter:
         match action:
             case steps.Compute(routine, target):
                 operands = zip(*(each.operands for each in choices), strict=True)
-                return [f"field_{routine}({', '.join(map(self.element, ([target], *operands)))});"]
+                arguments = ", ".join(map(self.element, ([target], *operands)))
+                if routine in steps.ON_INTEGERS:
+                    return [f"{integer_routine(routine)}({arguments});"]
+                return [
+                    f"field_{routine}({arguments});",
+                    *self._trim(target, target in self.integers),
+                ]
             case steps.Fetch(target, first):
                 in_rom = first in self.memory.rom
                 copy, array = ("load_entry", "tables") if in_rom else ("field_copy", "element")
@@ -94,7 +104,10 @@ class StatementPrinter:
                 chosen = self.element([each.cell for each in choices])
                 return [f"SEND({self.windows[window]}, {chosen});"]
             case steps.Receive(window, cell):
-                return [f"RECEIVE({self.windows[window]}, {self.element([cell])});"]
+                assert self.address_map is not None
+                is_element = self.address_map.window(window).bits == self.field_bits
+                receive = f"RECEIVE({self.windows[window]}, {self.element([cell])});"
+                return [receive, *self._trim(cell, is_element)]
             case steps.Command():
                 return self._command(choices)
             case steps.SendScalar(windows):
@@ -113,6 +126,13 @@ class StatementPrinter:
     def element(self, cells: Sequence[int]) -> str:
         """A cell, or one of two by the select bit."""
         return f"element[{_either(list(map(self.memory.index, cells)))}]"
+
+    def _trim(self, cell: int, needed: bool) -> list[str]:
+        """Clears the bit above a field element, which an integer may have left in its cell."""
+        last, used = divmod(self.field_bits, self.word_bits)
+        return [f"{self.element([cell])}[{last}] &= {(1 << used) - 1:#x}u;"] * (
+            needed and self.is_wide
+        )
 
     def _send_entry(self) -> list[str]:
         assert self.address_map is not None
@@ -147,6 +167,11 @@ class StatementPrinter:
         if name != other:  # two starts, of one chunk each
             return [f"WRITE_EITHER({name}, {other}, {first});"]
         return _writes(name, [first, *rest])
+
+
+def integer_routine(routine: str) -> str:
+    """The function of a routine on integers, in C or Verilog."""
+    return routine if routine.startswith("order") else f"integer_{routine}"
 
 
 def _writes(window: str, chunks: Sequence[str]) -> list[str]:

@@ -70,6 +70,17 @@ def hex_words(value: int, bits: int, width: int) -> list[str]:
     return [f"0x{word:0{width // 4}x}" for word in split(value, bits, width)]
 
 
+def array(declaration: str, items: Iterable[str]) -> str:
+    """The definition of a static array."""
+    lines = indented(textwrap.wrap(", ".join(items), 92))
+    return "\n".join([f"static {declaration} = {{", *lines, "};"])
+
+
+def lines_of(statements: Iterable[str], levels: int = 1) -> str:
+    """The statements indented, each with its end of line."""
+    return "".join(f"{line}\n" for line in indented(statements, levels))
+
+
 def element_rows(values: Iterable[int], bits: int, width: int) -> str:
     """The inside of an initialiser for an array of elements."""
     rows = (wrapped(f"{{{', '.join(hex_words(value, bits, width))}}},") for value in values)

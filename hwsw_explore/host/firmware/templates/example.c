@@ -7,7 +7,7 @@ $elements
 
 /* A public scalar, for this example only:$scalar_text */
 $scalar
-
+$random
 ${copy}static int equal(${NAME}_RAM const ${name}_word *found, const ${name}_word *expected)
 {
     ${name}_word difference = 0;
@@ -26,7 +26,7 @@ $fill
     for (unsigned at = 0; at < sizeof example / sizeof *example; at++)
         scalar[at] = example[at];
     $set_scalar
-
+$set_random
     if (${name}_scalar_multiply() != $status)
         return 1;
 $compare

@@ -5,7 +5,7 @@
 #include "${name}.h"
 #include "platform.h"
 
-typedef $counter counter;
+${on_words}typedef $counter counter;
 
 #define WORDS ${NAME}_WORDS
 #define element ${name}_element

@@ -13,24 +13,12 @@ $steps
 extern "C" {
 #endif
 
-/* The processor's word, and the qualifier of the memory that the library can point to. */
-typedef uint${word_bits}_t ${name}_word;
-#define ${NAME}_WORD_BITS $word_bits
-#define ${NAME}_RAM$ram
-
-/* The library's field elements. $element_form */
-#define ${NAME}_WORDS $words
-extern ${NAME}_RAM ${name}_word ${name}_element[$cells][${NAME}_WORDS];
-
-$form
-$elements
-
-/* The status. With any of these bits set, the outputs hold no point. */
+$elements/* The status. With any of these bits set, the outputs hold no point. */
 $status
 
 void ${name}_scalar_multiply_setup(void);
 
-$scalar
+$scalar$random
 /* Multiplies the input by the scalar, and returns the status when the outputs are there. */
 uint32_t ${name}_scalar_multiply(void);
 

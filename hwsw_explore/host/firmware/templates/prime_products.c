@@ -48,7 +48,7 @@ static NOT_INLINED void divide_by_a_word(void)
     top = HIGH(top);
 }
 
-void field_mul(RAM word *result, RAM const word *a, RAM const word *b)
+void ${set}_mul(RAM word *result, RAM const word *a, RAM const word *b)
 {
     counter at;
 
@@ -61,9 +61,4 @@ void field_mul(RAM word *result, RAM const word *a, RAM const word *b)
         divide_by_a_word();
     }
     restore(result, subtract_prime(result, total) | (word)top);
-}
-
-void field_sqr(RAM word *result, RAM const word *a)
-{
-    field_mul(result, a, a);
 }

@@ -37,7 +37,7 @@ static NOT_INLINED void unpack(void)
     for (uint_fast16_t at = 0; at < ${count}u; at++)
         places[at] = 0;
     for (counter at = 0; at < $words; at++) {
-        *pair++ = at < ${NAME}_SCALAR_WORDS ? value_of_scalar[at] : 0;
+        *pair++ = at < $source_words ? $source[at] : 0;
         *pair++ = 0;
     }
     for (uint_fast16_t left = ${divisions}u; left; left--) {

@@ -5,7 +5,7 @@ static NOT_INLINED void unpack(void)
     word any = 0;
 
 $below    for (uint_fast16_t at = 0; at <= $last_word; at++) {
-        word bits = at < ${NAME}_SCALAR_WORDS ? value_of_scalar[at] : 0;
+        word bits = at < $source_words ? $source[at] : 0;
         uint_fast8_t left = at == $last_word ? $last_places : WORD_BITS;
 
         any |= bits;

@@ -1,0 +1,2 @@
+uint32_t ${name}_start(void);
+uint32_t ${name}_finish(void);

@@ -1,0 +1,5 @@
+
+void field_sqr(RAM word *result, RAM const word *a)
+{
+    field_mul(result, a, a);
+}

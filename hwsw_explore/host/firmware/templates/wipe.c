@@ -1,0 +1,10 @@
+static NOT_INLINED void clear(RAM void *memory, size_t size)
+{
+    RAM volatile uint8_t *next = (RAM uint8_t *)memory;
+    do *next++ = 0; while (--size);
+}
+
+void ${name}_wipe(void)
+{
+$steps
+}
