@@ -15,8 +15,11 @@ def export(
     out: str | Path = "out",
     *,
     name: str = EXPORT_NAME,
-    scalar: int | str | Path | None = None,
+    scalar: int | str | bytes | Path | None = None,
     point: Sequence[int | str] | int | str | Path | None = None,
+    digest: bytes | str | None = None,
+    nonce: int | str | None = None,
+    signature: Sequence[int | str] | str | Path | None = None,
     **knobs: Any,
 ) -> list[Path]:
     """Check one design, and write its Verilog, testbench, register map, C and datasheet.
@@ -30,13 +33,16 @@ def export(
         scalar: The testbench's scalar: a number, or hex text. The default is `evaluate`'s.
             It stands in the clear in `testbench.v`, and in no other file.
         point: The testbench's (x, y), or (u0, .., v0, ..). The default is the curve's base.
+        digest: The testbench's digest for ECDSA, as bytes or hex text.
+        nonce: The testbench's nonce for signing. It stands only where the scalar does.
+        signature: The (r, s) that the testbench verifies. For a wrong one it expects a refusal.
 
     Returns:
         The files that were written.
 
     Raises:
         DesignError: For bad input, or if a file that is not an earlier export's is in the way.
-        ExceptionalInputError: If the formulae do not cover this scalar and point.
+        ExceptionalInputError: If the formulae do not cover these inputs.
         CheckError: If the design fails in simulation.
 
     Examples:
@@ -46,4 +52,6 @@ def export(
         ['ecc.v', 'testbench.v']
     """
     resolved = resolve(as_space(design, knobs, export, scalar is not None).only_design())
-    return write_export(Path(out), resolved, name, scalar, point)
+    given: dict[str, object] = {"scalar": scalar, "point": point}
+    given |= {"digest": digest, "nonce": nonce, "signature": signature}
+    return write_export(Path(out), resolved, name, given)

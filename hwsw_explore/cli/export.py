@@ -14,6 +14,9 @@ def export(
     name: options.Name = EXPORT_NAME,
     scalar: options.Scalar = None,
     point: options.Point = None,
+    digest: options.Digest = None,
+    nonce: options.Nonce = None,
+    signature: options.Signature = None,
     out: options.Out = Path("out"),
 ) -> None:
     """Check one design, and write its Verilog, testbench, register map, C and datasheet."""
@@ -21,7 +24,17 @@ def export(
     from hwsw_explore.exporter.naming import DATASHEET, TESTBENCH
 
     space = read_space(design, scalar is not None)
-    paths = write_files(space, out, name=name, scalar=scalar, point=point)
+    paths = write_files(
+        space,
+        out,
+        name=name,
+        scalar=scalar,
+        point=point,
+        digest=digest,
+        nonce=nonce,
+        signature=signature,
+    )
     typer.echo(f"Wrote {len(paths)} files to {out}. Start with {out / DATASHEET}, which lists them")
-    if scalar is not None and out / TESTBENCH in paths:
-        typer.echo(f"Your scalar is in {TESTBENCH} in the clear, and in no other file")
+    for secret, value in (("scalar", scalar), ("nonce", nonce)):
+        if value is not None and out / TESTBENCH in paths:
+            typer.echo(f"Your {secret} is in {TESTBENCH} in the clear, and in no other file")

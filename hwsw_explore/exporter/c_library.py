@@ -28,7 +28,10 @@ def c_example(built: Build, point: Element, name: str) -> str:
     """The text of `main.c`, which multiplies the curve's base by the default scalar.
 
     If that is an exceptional case it takes the user's `point`, and as a last resort the scalar 0.
+    A protocol's example has the seeded inputs, and never any of the user's.
     """
+    if built.operation.may_turn_down:
+        point = choose_point(built, None)
     job, expected = next(_public_jobs(built, point), (built.job(0, point), ()))
     return example_source(built.system, job, expected, firmware_cpu(built), name, built.operation)
 

@@ -14,7 +14,12 @@ from hwsw_explore.exporter.markdown import bullets, code, paragraph
 from hwsw_explore.exporter.naming import TESTBENCH, name_option
 from hwsw_explore.exporter.portable import COPIES, CURVE, DESIGN
 from hwsw_explore.exporter.protection import cautions, protections
-from hwsw_explore.exporter.register_map import REGISTER_MAP, base_sentence, field_sentence
+from hwsw_explore.exporter.register_map import (
+    REGISTER_MAP,
+    base_sentence,
+    field_sentence,
+    operation_sentence,
+)
 from hwsw_explore.exporter.terms import TERMS
 from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.host.cpus.registry import CPUS
@@ -29,6 +34,12 @@ _DIVISIONS = {
     "field": "The host runs the formulae, and the core holds and computes their field elements.",
     "multiplier": "The host runs the formulae, and the core only multiplies field elements.",
     "software": "It all runs on the host, and there is no hardware.",
+}
+_TITLES = {
+    "kp": "Scalar multiplication kP",
+    "ecdh": "Diffie-Hellman",
+    "ecdsa-sign": "ECDSA signing",
+    "ecdsa-verify": "ECDSA verification",
 }
 _RESULTS = {
     "affine": "The result is affine.",
@@ -71,13 +82,15 @@ def _summary(built: Build) -> str:
     curve, design = built.resolved.curve, built.resolved.design
     kind = "elliptic curve" if curve.genus == 1 else f"genus-{curve.genus} hyperelliptic curve"
     return paragraph(
-        f"""Scalar multiplication kP on the {kind} {"in" * (curve.name == CURVE)}
+        f"""{_TITLES[str(design.operation)]} on the {kind} {"in" * (curve.name == CURVE)}
         {markdown_text(curve.name)}, for k of up to {design.scalar_bits} bits, by the method
         `{design.method}` with the formulae {markdown_text(str(design.formulas))}.""",
         base_sentence(built),
-        _RESULTS[str(design.output)],
+        operation_sentence(built) or _RESULTS[str(design.output)],
         field_sentence(built),
         _DIVISIONS[str(design.partition)],
+        f"The {'host' if built.system.host.flow else 'core'} computes modulo the order."
+        * bool(built.coprocessor and built.system.order),
     )
 
 
@@ -171,7 +184,7 @@ def _file_rows(built: Build, name: str, files: Collection[str]) -> Iterator[tupl
         ([verilog], "The core", f"verilator --lint-only -Wall {verilog}"),
         (
             [TESTBENCH],
-            "A test, with its scalar in the clear",
+            f"A test, with its {'inputs' if built.system.order else 'scalar'} in the clear",
             f"iverilog -o test.vvp {TESTBENCH} {verilog} && vvp test.vvp",
         ),
         ([REGISTER_MAP, LISTING], "How to drive it; its program", ""),

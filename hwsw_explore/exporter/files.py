@@ -1,5 +1,6 @@
 """The files of an export."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from hwsw_explore.cost.estimate import estimate
@@ -41,18 +42,21 @@ _UNNAMED -= set(named_files(DEFAULT_NAME))
 
 
 def write_export(
-    folder: Path, resolved: Resolved, name: object, scalar: object, point: object
+    folder: Path, resolved: Resolved, name: object, given: Mapping[str, object]
 ) -> list[Path]:
-    """Check the design, and replace the export in `folder`, if there is one."""
+    """Check the design, and replace the export in `folder`, if there is one.
+
+    `given` has the user's inputs for the testbench, as for `choose_inputs`.
+    """
     name = check_name(name, _UNNAMED)
     built, portable = build(resolved), make_portable(resolved)
     files = [*_hardware_files(built, name), *c_library(built, name), EXAMPLE]
     files += [DESIGN, *portable.copies, TERMS]
     check_set(folder, [DATASHEET, *files])
-    example = verified_example(built, scalar, point)
+    example = verified_example(built, given)
     if portable.copies:
         built = build(portable.resolved)
-        if verified_example(built, example.scalar, example.point) != example:
+        if verified_example(built, given) != example:
             raise CheckError("the copies of the design's files do not give the same design")
     built = at_clock(built, example.clock_mhz)
     texts = {
@@ -60,7 +64,7 @@ def write_export(
         **_hardware_texts(built, name, example),
         **c_library(built, name),
         EXAMPLE: c_example(built, example.point, name),
-        DESIGN: design_toml(built.resolved, name_option(name) + _options(built, example)),
+        DESIGN: design_toml(built.resolved, name_option(name) + _options(built, example, given)),
         **portable.copies,
         TERMS: TERMS_TEXT,
     }
@@ -110,14 +114,20 @@ def _finished(file: str, text: str) -> bytes:
     return marked(text, suffix)
 
 
-def _options(built: Build, example: Example) -> str:
-    """The command-line options that repeat an export whose scalar or point is not the default.
+def _options(built: Build, example: Example, given: Mapping[str, object]) -> str:
+    """The command-line options that repeat an export whose inputs are not the defaults.
 
-    The scalar may be a key, so it stands only in the testbench, and here as `HEX`.
+    The scalar may be a key, so it stands only in the testbench, and here as `HEX`. So do a
+    protocol's other inputs.
     """
     options = ""
     if example.scalar != choose_scalar(built, None, example.point):
         options += " --scalar HEX"
-    if example.point != default_base(built):
+    if built.operation.may_turn_down:
+        forms = {"point": "X,Y", "digest": "HEX", "nonce": "HEX", "signature": "R,S"}
+        options += "".join(
+            f" --{n} {form}" for n, form in forms.items() if given.get(n) is not None
+        )
+    elif example.point != default_base(built):
         options += f" --point {','.join(f'{value:x}' for value in example.point)}"
     return options

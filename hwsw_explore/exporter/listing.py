@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 
+from hwsw_explore.algorithms.recoding.expansion import Expansion
 from hwsw_explore.compile import address_map as names
 from hwsw_explore.compile import host_program as steps
 from hwsw_explore.compile.host_program import Action, HostProgram, Steps
 from hwsw_explore.compile.partitions.base import System
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.ir.flow import Call, DigitLoop, Flow, NextDigit, Repeat, closing_digits, routines
+from hwsw_explore.ir.graph import Kind
 
 LISTING = "listing.txt"
 _GUARDS = {
     names.IDENTITY_BIT: "is zero, the result is the identity",
-    names.INVALID_BIT: "is not zero, the point is invalid",
+    names.INVALID_BIT: "is not zero, the input is invalid",
 }
 _SCALAR = {
     names.SCALAR: "the scalar",
+    names.BLINDING: "new random bits",
     names.DIGITS: "the digits",
     names.DIGIT_COUNT: "their number",
 }
@@ -41,15 +44,21 @@ def setup_lines(host: HostProgram) -> list[str]:
 
 
 def multiplication_lines(system: System) -> list[str]:
-    """The host's steps for one scalar multiplication, as pseudocode."""
-    host, lines = system.host, []
-    if host.flow and system.scalars.recoder:
+    """The host's steps for one run, as pseudocode."""
+    host, program, lines = system.host, system.program, []
+    if host.flow and (expansion := system.scalars.expansion):
+        lines.append(f"before it is recoded, a scalar k becomes {expansion_text(expansion)}")
+    takes_scalar = host.flow and not system.scalars.computed
+    if takes_scalar and system.scalars.recoder:
         lines.append("recode the scalar into digits")
-    if host.flow and system.scalars.fixed_length:
+    if takes_scalar and system.scalars.fixed_length:
         lines.append("if the scalar is 0, the result is the identity whatever guard fires: go on")
-    elif host.flow:
+    elif takes_scalar:
         lines.append("if there are no digits, the result is the identity: stop")
-    lines += [f"{', '.join(map(_cell, host.inputs))} = the point"] * bool(host.inputs)
+    cells = dict(zip(program.inputs, map(_cell, host.inputs), strict=True))
+    point = [cells.pop(name) for name in program.coordinates]
+    lines += [f"{', '.join(point)} = the point"] * bool(point)
+    lines += [f"{cell} = {name}" for name, cell in cells.items()]
     lines += [*_lines(host.prologue, 0), *_flow_lines(host.flow)]
     lines += [*_lines(host.epilogue, 0), f"the result = {', '.join(map(_cell, host.outputs))}"]
     for routine in routines(host.flow):
@@ -57,6 +66,24 @@ def multiplication_lines(system: System) -> list[str]:
     for name, block in host.body:
         lines += ["", f"{name}:", *_lines(block, 1)]
     return lines
+
+
+def expansion_text(expansion: Expansion) -> str:
+    """What becomes of a scalar k.
+
+    >>> expansion_text(Expansion(4, cofactor=2, random_bits=3, modulus=11))
+    '2 (k + r * 0xb), where r has 3 random bits'
+    """
+    text = "clamp(k)" if expansion.clamped_bits else "k"
+    if expansion.random_bits:
+        text += f" + r * {expansion.modulus:#x}"
+    if expansion.cofactor != 1:
+        text = f"{expansion.cofactor} {f'({text})' if expansion.random_bits else text}"
+    if bits := expansion.random_bits:
+        text += f", where r has {bits} random bit{'s' * (bits > 1)}"
+    if low := expansion.clamped_bits:
+        text += f"; clamp clears the lowest {low} bits and sets bit {expansion.bits - 1}"
+    return text
 
 
 def _flow_lines(flow: Flow) -> Iterator[str]:
@@ -107,6 +134,8 @@ def _in_words(action: Action) -> str:
             return f"write {value:#x} to {window}"
         case steps.Wait(cycles):
             return f"wait for done{f' (cycle {cycles})' if cycles else ''}"
+        case steps.Compute(Kind.SCALAR, target, operands):
+            return f"{_cell(target)} = {_cell(operands[0])}, and recode that scalar into digits"
         case steps.Compute(routine, target, operands):
             return f"{_cell(target)} = {routine} {', '.join(map(_cell, operands))}"
         case steps.Fetch(target, first):
@@ -116,7 +145,7 @@ def _in_words(action: Action) -> str:
         case steps.Guard(cell, bit):
             return f"if {_cell(cell)} {_GUARDS.get(bit, 'is zero, this is an exceptional case')}"
         case steps.Conclude(cells):
-            return f"unless the result is a point, clear {', '.join(map(_cell, cells))}"
+            return f"unless the status is 0, clear {', '.join(map(_cell, cells))}"
         case steps.SendScalar(windows):
             return "write " + ", and ".join(f"{_SCALAR[name]} to {name}" for name in windows)
         case steps.ReadStatus():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hwsw_explore.errors import DesignError, brief
 from hwsw_explore.exporter.portable import DESIGN
+from hwsw_explore.exporter.system_rdl import KEYWORDS
 from hwsw_explore.host.firmware.naming import DEFAULT_NAME, RESERVED_C_NAMES
 from hwsw_explore.netlist.verilog.names import RESERVED
 
@@ -14,14 +15,6 @@ LONGEST_NAME = 32
 
 # C reserves a leading underscore, and C++, to which Verilator translates, two in a row.
 _IDENTIFIER = re.compile(r"[A-Za-z](_?[A-Za-z0-9])*")
-_SYSTEM_RDL = """
-    abstract accesstype addressingtype addrmap alias all alternate bit boolean bothedge byte compact
-    component componentwidth constraint default encode enum external false field fullalign hw inside
-    int internal level longint mem na negedge nonsticky number onreadtype onwritetype posedge
-    precedencetype property r rclr real ref reg regalign regfile rset ruser rw rw1 shortint
-    shortreal signal signed string struct sw this true type unsigned w w1 wclr with within woclr
-    woset wot wr wset wuser wzc wzs wzt
-"""
 _BUFFER_MODULE = "bus_buffer"
 _PRIMITIVE = re.compile(
     r"LUT\d|FD[CPRS]\w?|[IO]?BUF[GT]?|INV|MUXF\d|CARRY\d|(RAM|RAMB|SRLC?)\d\w*|VCC|GND"
@@ -48,7 +41,7 @@ def check_name(name: object, other_files: Iterable[str]) -> str:
     clashes = [taken[file.lower()] for file in named_files(name) if file.lower() in taken]
     if name in RESERVED:
         fault = "is reserved in Verilog, SystemVerilog, C or C++"
-    elif name in _SYSTEM_RDL.split():
+    elif name in KEYWORDS:
         fault = "is a keyword of SystemRDL"
     elif clashes:
         fault = f"would collide with the export's own {clashes[0]}"

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitFormat
 from hwsw_explore.evaluation.build import Build
+from hwsw_explore.exporter.listing import expansion_text
 from hwsw_explore.exporter.markdown import paragraph
 from hwsw_explore.files.markup import markup_table
 from hwsw_explore.ir.flow import Digit
@@ -17,11 +18,21 @@ def digit_section(built: Build) -> Iterator[str]:
     """The section's heading, paragraphs and table of examples, in Markdown."""
     assert built.coprocessor is not None
     design, form = built.resolved.design, built.coprocessor.digits
-    zero = "The scalar 0 gives the identity."
+    scalars, expanded = built.system.scalars, ""
+    zero = "The scalar 0 gives the identity." * (
+        not (scalars.computed or built.operation.is_x25519)
+    )
+    if scalars.expansion:
+        expanded = (
+            f"Before it is recoded, a scalar k becomes `{expansion_text(scalars.expansion)}`."
+        )
     if form and form.scalars.recoder:
         yield "## The scalar"
         yield paragraph(
-            f"""Write the scalar as it is, of up to {design.scalar_bits} bits, to `{SCALAR}`.""",
+            "The core works out its scalars itself."
+            if scalars.computed
+            else f"Write the scalar as it is, of up to {design.scalar_bits} bits, to `{SCALAR}`.",
+            expanded,
             "Every scalar takes the same cycles." * bool(design.fixed_length),
             zero,
         )
@@ -31,11 +42,14 @@ def digit_section(built: Build) -> Iterator[str]:
     fields = Digit._fields[: 2 + (entries > 1)]
     yield "## Digits"
     yield paragraph(
-        f"""The host recodes a scalar of up to {design.scalar_bits} bits for the method
+        f"""The host recodes a scalar of up to {built.method.scalar_bits} bits for the method
         `{design.method}`. A digit has a row{entry} and a select bit.""",
+        expanded,
         "The C library does this for you." * bool(built.system.scalars.recoder),
         built.method.recoding,
-        zero if design.fixed_length else "The scalar 0 has no digits, and gives the identity.",
+        zero
+        if design.fixed_length or not zero
+        else "The scalar 0 has no digits, and gives the identity.",
     )
     if form:
         yield _packing(form)

@@ -22,6 +22,15 @@ from hwsw_explore.rtl.top import DONE, IDLE
 
 REGISTER_MAP = "registers.md"
 _MOST_STEPS_SHOWN = 60
+_OPERATIONS = {
+    "ecdh": "The result is the x of the scalar times the cofactor times the point (SP 800-56A).",
+    "x25519": "The result is X25519 of RFC 7748. The C library drops the top bits of the key and of"
+    " u; a driver of your own must too.",
+    "ecdsa-sign": "The result is the signature (r, s) of FIPS 186-5, from a key, a digest and a"
+    " nonce.",
+    "ecdsa-verify": "A signature is right only if the status is 0 **and** the result `verified` is"
+    " 1. A core that has not run shows 0 for both.",
+}
 
 
 def register_page(built: Build, registers: RegisterMap, name: str) -> str:
@@ -33,6 +42,7 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
         paragraph(
             f"""Module `{name}`, for the curve {markdown_text(curve.name)}, with the formulae
             {markdown_text(str(design.formulas))} and partition `{design.partition}`.""",
+            operation_sentence(built),
             base_sentence(built),
             field_sentence(built),
             f"""{_element_sentence(built)} `{name}.h` and `{name}.rdl` have the
@@ -49,9 +59,16 @@ def register_page(built: Build, registers: RegisterMap, name: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def operation_sentence(built: Build) -> str:
+    """What a protocol takes and gives. For kP it is empty."""
+    operation = "x25519" if built.operation.is_x25519 else str(built.resolved.design.operation)
+    return _OPERATIONS.get(operation, "")
+
+
 def base_sentence(built: Build) -> str:
     """What a design that takes no point multiplies. For any other it is empty."""
-    return "It takes no point: P is the curve's base point." * (not built.recipe.program.inputs)
+    is_fixed = not (built.recipe.program.coordinates or built.operation.may_turn_down)
+    return "It takes no point: P is the curve's base point." * is_fixed
 
 
 def field_sentence(built: Build) -> str:
@@ -128,12 +145,7 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
             that run set a status bit. At other times its windows read as zero. So do, at all times,
             the windows that are only written and the unused addresses."""
         )
-        yield paragraph(
-            """A run uses up the point and the scalar, and a reset discards them: write both again
-            before each start."""
-            if built.recipe.program.inputs
-            else "A run uses up the scalar, and a reset discards it: write it before each start."
-        )
+        yield paragraph(_used_up(built))
     elif built.system.values_in_host:
         scales = any(Kind.SCALE in unit.kinds for unit in hardware.datapath.units)
         yield paragraph(
@@ -142,6 +154,16 @@ def _window_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
             result goes to `out0`, the next one's to `out1`, and so on.""",
             f"`scale` is a quicker `mul`, for b of up to {SCALE_BITS} bits." * scales,
         )
+
+
+def _used_up(built: Build) -> str:
+    program = built.recipe.program
+    if program.inputs != program.coordinates or built.system.scalars.random_bits:
+        return "A run uses up its inputs, and a reset discards them: write all before each start."
+    if program.inputs:
+        return """A run uses up the point and the scalar, and a reset discards them: write both
+            again before each start."""
+    return "A run uses up the scalar, and a reset discards it: write it before each start."
 
 
 def _family_paragraph(built: Build, hardware: Coprocessor) -> Iterator[str]:
@@ -166,7 +188,8 @@ def _status_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
         for flag in registers.status
     ]
     yield from ("## Status", markup_table(("Bit", "Name", "Meaning"), rows))
-    exceptional = "A guard bit marks an exceptional case of the formulae." * bool(causes)
+    others = ", or a failure of the protocol" * built.operation.computes_scalars
+    exceptional = f"A guard bit marks an exceptional case of the formulae{others}." * bool(causes)
     if hardware.digits:
         yield paragraph(
             """The bits after `busy` appear when the run is over, and with any of them set **there
@@ -183,6 +206,8 @@ def _status_section(built: Build, hardware: Coprocessor, registers: RegisterMap)
         )
     if built.system.values_in_host and built.system.schedule.program.guards():
         yield "The host tests for bad input and for the formulae's exceptional cases itself."
+    if built.system.host.flow and built.system.order:
+        yield "The host tests the integers' ranges and the signature itself."
 
 
 def _interrupt_section(hardware: Coprocessor) -> Iterator[str]:
@@ -210,6 +235,12 @@ def _sequence_section(built: Build, hardware: Coprocessor) -> Iterator[str]:
         f"`(cycle n)` says that `{DONE}` is high in the nth cycle after the starting write."
         * (not hardware.digits),
     )
+    if host.flow and (order := built.system.order):
+        yield paragraph(
+            f"""Some cells hold integers instead. `order_mul a, b` is a b / 2^{order.radix_bits}
+            modulo the order {order.size:#x}, and `order_mac` adds a third operand to that.
+            `is_zero` gives 1 or 0."""
+        )
     if hardware.machine.control == "ram":
         yield "The microcode is in RAM. Upload it before the first run."
     for title, lines in (

@@ -7,6 +7,15 @@ from hwsw_explore.compile import address_map as names
 from hwsw_explore.host.firmware.registers import RegisterMap, StatusEntry, WindowEntry
 from hwsw_explore.host.firmware.text import identifiers
 
+_KEYWORDS = """
+    abstract accesstype addressingtype addrmap alias all alternate bit boolean bothedge byte compact
+    component componentwidth constraint default encode enum external false field fullalign hw inside
+    int internal level longint mem na negedge nonsticky number onreadtype onwritetype posedge
+    precedencetype property r rclr real ref reg regalign regfile rset ruser rw rw1 shortint
+    shortreal signal signed string struct sw this true type unsigned w w1 wclr with within woclr
+    woset wot wr wset wuser wzc wzs wzt
+"""
+KEYWORDS = frozenset(_KEYWORDS.split())
 _INDENT = "    "
 # Even in a string, the preprocessors act on some of these, and Markdown or HTML on the others.
 _SIGNS = re.compile(r"""[^ -~]|["\\<>&`*\[\]]|(?<![^\W_])_|_(?![^\W_])""")
@@ -46,7 +55,8 @@ def system_rdl(registers: RegisterMap, name: str, description: str) -> str:
         "signal { activehigh; sync; cpuif_reset; field_reset; } rst;",
     ]
     for window in registers.windows:
-        place = f"{plain[window.name]} @ {window.number * registers.span * word_bytes:#x}"
+        escape = "\\" * (plain[window.name] in KEYWORDS)  # as a signature's r is
+        place = f"{escape}{plain[window.name]} @ {window.number * registers.span * word_bytes:#x}"
         body += ["", *_window(registers, window, place, word_bytes)]
     body += ["", f"{names.INTERRUPT_PENDING}.pending->enable = {names.INTERRUPT_ENABLE}.enable;"]
     return "\n".join(_block(f"addrmap {name}", body)) + "\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 from textwrap import indent, wrap
 
 from hwsw_explore.algebra.binary_field import BinaryField
@@ -16,13 +16,25 @@ from hwsw_explore.exporter.testbench_tasks import (
     BINARY_ROUTINES,
     CLOCK,
     COPY_ROUTINE,
+    ORDER_ROUTINES,
     PRIME_ROUTINES,
     WINDOWS,
 )
 from hwsw_explore.host.crossing import Cycles
 from hwsw_explore.host.driver import constant_cells
+from hwsw_explore.host.firmware.statements import integer_routine
 from hwsw_explore.host.firmware.text import identifiers
-from hwsw_explore.ir.flow import Call, DigitLoop, Flow, NextDigit, Repeat, closing_digits, routines
+from hwsw_explore.ir.flow import (
+    Call,
+    DigitLoop,
+    Flow,
+    NextDigit,
+    Repeat,
+    closing_digits,
+    per_scalar,
+    routines,
+)
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.rtl.buses.protocol import Pin
 from hwsw_explore.rtl.buses.registry import BUSES
 from hwsw_explore.rtl.interrupt import IRQ
@@ -31,9 +43,9 @@ from hwsw_explore.rtl.top import DONE, IDLE
 _INDENT = "  "
 _HEX_DIGITS_PER_LINE = 64
 _HEAD = """\
-// Plays the host for one scalar multiplication, through the coprocessor's ports only.
+// Plays the host for one run, through the coprocessor's ports only.
 // It prints PASS and the cycles that it counted, or a line that starts with FAIL and then exits
-// with an error. This file holds the scalar in the clear, and no other file of the export does.
+// with an error. This file holds the {secrets} in the clear, and no other file of the export does.
 //   iverilog -o testbench.vvp testbench.v {name}.v && vvp testbench.vvp
 
 // verilator lint_off WIDTH
@@ -45,7 +57,8 @@ def testbench(built: Build, example: Example, name: str) -> str:
     """The text of `testbench.v`, which runs the example and checks its outputs and cycles."""
     parts = filter(None, _TestbenchWriter(built, example).parts(name))
     body = "\n\n".join(indent(part.rstrip(), _INDENT) for part in parts)
-    return f"{_HEAD.format(name=name)}{body}\nendmodule\n"
+    secrets = "secrets" if built.operation.computes_scalars else "scalar"
+    return f"{_HEAD.format(name=name, secrets=secrets)}{body}\nendmodule\n"
 
 
 class _TestbenchWriter:
@@ -53,16 +66,26 @@ class _TestbenchWriter:
 
     def __init__(self, built: Build, example: Example) -> None:
         assert built.coprocessor is not None
-        self.built, self.example, self.hardware = built, example, built.coprocessor
+        self.hardware, built = built.coprocessor, replace(built, arguments=example.arguments)
+        self.built, self.example, self.job = (
+            built,
+            example,
+            built.job(example.scalar, example.point),
+        )
         self.host, self.field = built.system.host, built.resolved.curve.field
         self.profile = built.resolved.profile
         self.parts_of_a_cycle = self.profile.crossing.period.denominator
-        self.digits = built.digits(example.scalar)
+        self.digits, self.scalars = self.job.digits, built.system.scalars
         self.format = self.hardware.digits or replace(
             DigitFormat.of(built.system.schedule.program, built.system.scalars), selects=True
         )
         self.routines = _identifiers("routine_", (each.name for each in routines(self.host.flow)))
         self.windows = _identifiers("W_", (each.name for each in self.hardware.address_map.windows))
+        program = built.system.program
+        self.inputs = [
+            f"POINT{n}" if name in program.coordinates else name.upper()
+            for n, name in enumerate(program.inputs)
+        ]
         self.blocks = _identifiers("run_", dict(self.host.body))
 
     def parts(self, module: str) -> Iterator[str]:
@@ -82,12 +105,18 @@ class _TestbenchWriter:
         if self.built.system.values_in_host:
             yield BINARY_ROUTINES if isinstance(self.field, BinaryField) else PRIME_ROUTINES
             yield COPY_ROUTINE
+        if self.host.flow and (order := self.built.system.order):
+            yield _constant("ORDER", order.size, self.built.system.value_bits)
+            yield ORDER_ROUTINES.format(radix_bits=order.radix_bits)
         yield (
-            f"// The host's memory, and its program.\nreg [M-1:0] host [0:{self.host.cells - 1}];\n"
+            "// The host's memory, and its program.\n"
+            f"reg [WIDEST-1:0] host [0:{self.host.cells - 1}];\n"
             "reg [WIDEST-1:0] got;\nreg [63:0] status = 0, counted;"
         )
         if self.host.flow:
             yield self._digit_task()
+        if self.host.flow and self.scalars.computed:
+            yield self._scalar_task()
         yield self._task("setup", self.host.setup)
         yield self._task("start", self.host.prologue)
         yield from (self._task(self.blocks[name], block) for name, block in self.host.body)
@@ -98,29 +127,40 @@ class _TestbenchWriter:
 
     def _example(self) -> Iterator[str]:
         example, m = self.example, self.field.bits
-        yield from ("// The scalar, in hex:", *_comment(example.scalar))
+        system, operation = self.built.system, self.built.operation
+        if "scalar" in operation.takes:
+            yield from ("// The scalar, in hex:", *_comment(example.scalar))
         yield f"localparam M = {m};"
+        yield from [f"localparam V = {system.value_bits};"] * bool(system.order)
         modulus = self.field.modulus if isinstance(self.field, BinaryField) else self.field.size
         yield _constant("MODULUS", modulus, m + 1)
-        if self.hardware.digits and (recoder := self.format.scalars.recoder):
-            yield _constant("SCALAR", example.scalar, recoder.bits)
+        if self.hardware.digits and self.scalars.recoder:
+            contents = self.format.contents(self.job.scalar, self.digits, self.job.blinding)
+            for window in self.format.windows():
+                yield _constant(window.name.upper(), contents[window.name], window.bits)
         else:
-            yield f"localparam DIGIT_COUNT = {len(self.digits)}, DIGIT_BITS = {self.format.bits};"
-            bits = max(len(self.digits), 1) * self.format.bits
-            yield _constant("DIGITS", self.format.pack(self.digits), bits)
-        inputs = self.built.inputs(example.point)
-        yield from (_constant(f"POINT{n}", value, m) for n, value in enumerate(inputs))
-        if example.outputs == example.answer:
+            digits = list(chain(*per_scalar(self.digits)))
+            yield f"localparam DIGIT_COUNT = {len(digits)}, DIGIT_BITS = {self.format.bits};"
+            yield _constant(
+                "DIGITS", self.format.pack(digits), max(len(digits), 1) * self.format.bits
+            )
+        for name, value in zip(self.inputs, self.job.inputs, strict=True):
+            yield _constant(name, value, max(system.value_bits, value.bit_length()))
+        if operation.may_turn_down:
+            yield "// The result, from the standard. There is none if it turns the input down."
+        elif example.outputs == example.answer:
             yield "// The result, from the group law. The identity has no coordinates."
         else:
             yield "// The result, from the formulae. Its affine form is the group law's:"
             yield from (line for value in example.answer for line in _comment(value))
-        yield from (_constant(f"RESULT{n}", value, m) for n, value in enumerate(example.outputs))
+        for n, value in enumerate(example.outputs):
+            yield _constant(f"RESULT{n}", value, system.value_bits)
         yield f"localparam [63:0] CYCLES = 64'd{example.cycles};"
 
     def _interface(self) -> Iterator[str]:
         layout, slave = self.hardware.address_map, self.hardware.machine.bus
         widest = max(map(layout.chunks, self.windows)) * slave.width
+        widest = max(widest, self.built.system.value_bits)
         yield f"localparam BUS_WIDTH = {slave.width}, BUS_CYCLES = {slave.cycles};"
         if stride := BUSES[slave.kind].stride(slave.width):
             yield f"localparam CHUNK_BITS = {layout.chunk_bits}, STRIDE = {stride};"
@@ -138,10 +178,12 @@ class _TestbenchWriter:
         host = self.host
         yield from ("tick(0);", "rst = 0;", "tick(0);")
         for cell, value in constant_cells(host, self.built.constants):
-            yield f"host[{cell}] = {_number(value, self.field.bits)};"
+            yield f"host[{cell}] = {_number(value, self.built.system.value_bits)};"
         yield from ("setup;", "", "clocked = 0;", "unclocked = 0;")
         yield from self._spend(self.profile.entry_cycles(self.built.system, self.digits))
-        yield from (f"host[{cell}] = POINT{n};" for n, cell in enumerate(host.inputs))
+        yield from (
+            f"host[{n}] = {name};" for n, name in zip(host.inputs, self.inputs, strict=True)
+        )
         if host.flow:
             run = ["start;", *self._flow(host.flow), "finish;"]
             yield from _under("if (DIGIT_COUNT > 0) begin", run)
@@ -158,22 +200,43 @@ class _TestbenchWriter:
 
     def _checks(self) -> Iterator[str]:
         host, outputs = self.host, self.example.outputs
-        if host.flow and not self.example.scalar:
+        if host.flow and self.built.system.program.is_zero(self.digits):
             yield "// The host knows that the scalar is 0, whatever guards that trips."
             yield f'check("status", status[{names.INVALID_BIT}], 0);'
+        elif self.built.operation.may_turn_down and not outputs:
+            yield 'if (status == 0) fail("the input was not turned down");'
         else:
             yield f'check("status", status, {(not outputs) << names.IDENTITY_BIT});'
         for n, cell in enumerate(host.outputs if outputs or not host.flow else ()):
-            yield f'check("coordinate {n}", host[{cell}], {f"RESULT{n}" if outputs else 0});'
+            program = self.built.system.program
+            what = program.outputs[n] if program.order else f"coordinate {n}"
+            yield f'check("{what}", host[{cell}], {f"RESULT{n}" if outputs else 0});'
 
     def _digit_task(self) -> str:
         fields = ["entry"] * bool(self.format.entry_bits) + ["select"]
         fields += ["row"] * bool(self.format.row_bits)
         sizes = {"row": self.format.row_bits, "entry": self.format.entry_bits}
         take = f"{{{', '.join(fields)}}} = DIGITS[place*DIGIT_BITS +: DIGIT_BITS];"
-        lines = ["// The digit that was taken last.", "integer place = 0;", "reg select = 0;"]
+        lines = [
+            "// The digit that was taken last.",
+            "integer place = 0, digits_end = DIGIT_COUNT;",
+            "reg select = 0;",
+        ]
         lines += [f"reg [{max(bits, 1) - 1}:0] {name} = 0;" for name, bits in sizes.items()]
         return "\n".join([*lines, _task("next_digit", [take, "place = place + 1;"])])
+
+    def _scalar_task(self) -> str:
+        """What stands for the host's recoder: its scalars must be those that DIGITS are made of."""
+        scalars = self.built.operation.scalars(self.example.scalar, self.example.arguments)
+        bits = self.built.system.value_bits
+        ends = list(accumulate(map(len, per_scalar(self.digits))))
+        cases = (
+            f'{start}: begin check("scalar", value, {_number(scalar, bits)});'
+            f" digits_end = {end}; end"
+            for start, end, scalar in zip([0, *ends], ends, scalars, strict=False)
+        )
+        body = _under("case (place)", [*cases, 'default: fail("digits are left");'], "endcase")
+        return _task("take_scalar(input [V-1:0] value)", body)
 
     def _flow(self, flow: Flow) -> Iterator[str]:
         for node in flow:
@@ -189,7 +252,7 @@ class _TestbenchWriter:
                 case DigitLoop(rows):
                     cases = (_under(f"{n}: begin", self._flow(row)) for n, row in enumerate(rows))
                     choice = _under("case (row)", [*chain(*cases), "default: ;"], "endcase")
-                    head = f"while (place < DIGIT_COUNT - {closing_digits(flow)}) begin"
+                    head = f"while (place < digits_end - {closing_digits(flow)}) begin"
                     yield from (*_under(head, [*each_digit, *choice]), "next_digit;")
                 case _:
                     yield f"{self.blocks[node]};"
@@ -222,7 +285,10 @@ class _TestbenchWriter:
             case steps.Wait(cycles):
                 scheduled = cycles or self.built.system.run_cycles(self.digits)
                 return f"await_done({_count(scheduled)});"
+            case steps.Compute(Kind.SCALAR, target, operands):
+                return f"host[{target}] = host[{operands[0]}]; take_scalar(host[{target}]);"
             case steps.Compute(routine, target, operands):
+                routine = integer_routine(routine) if routine in steps.ON_INTEGERS else routine
                 return f"host[{target}] = {routine}({', '.join(f'host[{n}]' for n in operands)});"
             case steps.Fetch(target, first):
                 return f"host[{target}] = host[{first} + entry];"

@@ -168,3 +168,35 @@ function [M-1:0] copy(input [M-1:0] a);
   copy = a;
 endfunction
 """
+
+ORDER_ROUTINES = """\
+// Montgomery's product modulo the order. Only b may be above the order.
+function [V-1:0] order_mul(input [V-1:0] a, input [{radix_bits}-1:0] b);
+  reg [V+1:0] total;
+  integer i;
+  begin
+    total = 0;
+    for (i = 0; i < {radix_bits}; i = i + 1) begin
+      if (b[i]) total = total + a;
+      total = (total + (total[0] ? ORDER : 0)) >> 1;
+    end
+    order_mul = total >= ORDER ? total - ORDER : total;
+  end
+endfunction
+
+function [V-1:0] order_mac(input [V-1:0] a, input [V-1:0] b, input [V-1:0] c);
+  reg [V:0] total;
+  begin
+    total = order_mul(a, b) + c;
+    order_mac = total >= ORDER ? total - ORDER : total;
+  end
+endfunction
+
+function [V-1:0] integer_xor(input [V-1:0] a, input [V-1:0] b);
+  integer_xor = a ^ b;
+endfunction
+
+function [V-1:0] integer_is_zero(input [V-1:0] a);
+  integer_is_zero = a == 0;
+endfunction
+"""

@@ -23,8 +23,9 @@ from hwsw_explore.host.profile_file import (
     PRIME_DEFAULTS,
     read_profile,
 )
-from hwsw_explore.host.recoding import division_words, places
+from hwsw_explore.host.recoding import division_words, expansion_plan, places
 from hwsw_explore.ir.flow import Call, Digit, Node, Repeat, per_scalar
+from hwsw_explore.ir.graph import Kind
 from hwsw_explore.machine.assemble import software_radix_bits
 from hwsw_explore.machine.machine import Bus
 from hwsw_explore.rtl.buses.registry import BUSES
@@ -61,9 +62,14 @@ class CycleModel(NamedTuple):
 
 def sizes(field: Field, word_bits: int, bus_words: int = 0) -> tuple[int, ...]:
     """The sizes of a step, in the order of the rates of a `CycleModel`."""
-    words = -(-field.bits // word_bits)
     terms = len(field.exponents) if isinstance(field, BinaryField) else 0
-    rounds = -(-software_radix_bits(field) // word_bits)
+    return _sizes(field.bits, software_radix_bits(field), word_bits, terms, bus_words)
+
+
+def _sizes(
+    bits: int, radix_bits: int, word_bits: int, terms: int = 0, bus_words: int = 0
+) -> tuple[int, ...]:
+    words, rounds = -(-bits // word_bits), -(-radix_bits // word_bits)
     several = (bus_words or words) > 1
     return 1, words, words**2, words * terms, rounds, words * rounds, bus_words, several
 
@@ -113,6 +119,10 @@ class CycleModels:
     rewrite: CycleModel = _FREE
     tau_rewrite: CycleModel = _FREE
     divide: CycleModel = _FREE
+    order_mul: CycleModel = _FREE
+    order_add: CycleModel = _FREE
+    integer: CycleModel = _FREE
+    expand: CycleModel = _FREE
 
 
 _ALL_FREE = CycleModels()
@@ -130,7 +140,7 @@ _COST_OF = {
 def routine_cost(routine: str, field: Field) -> str:
     """The name of a field routine's cost. Only copying is the same in every kind of field."""
     if routine in steps.ON_INTEGERS:
-        return "prime_mul" if routine.startswith("order") else steps.COPY
+        return "order_mul" if routine in (Kind.ORDER_MUL, Kind.ORDER_MAC) else "integer"
     return routine if field.characteristic == 2 or routine == steps.COPY else f"prime_{routine}"
 
 
@@ -195,6 +205,11 @@ class Profile:
             each = self.costs.withhold.at(sizes(field, self.word_bits))
             return (self.costs.verdict.at() + len(action.cells) * each) * period
         cost = self._cost(action, system, field)
+        if isinstance(action, steps.Compute) and action.routine in steps.ON_INTEGERS:
+            assert system.order is not None
+            own_sizes = _sizes(system.value_bits, system.order.radix_bits, self.word_bits)
+            adding = self.costs.order_add.at(own_sizes) * (action.routine == Kind.ORDER_MAC)
+            return (cost.at(own_sizes) + adding) * period
         if not (windows := windows_of(action)):
             return cost.at(sizes(field, self.word_bits)) * period
         assert system.coprocessor is not None
@@ -223,13 +238,20 @@ class Profile:
         return cost
 
     def entry_cycles(self, system: System, digits: Sequence[Digit]) -> Cycles:
-        """The cycles that a multiplication takes once: its call, any recoding, and its return."""
+        """The cycles that a run takes once: its call, any expansion and recoding, its return."""
+        costs, recoder, expansion = self.costs, system.scalars.recoder, system.scalars.expansion
+        # A random input is copied to its cell.
+        own = sum(
+            costs.integer.at(_sizes(system.value_bits, 0, self.word_bits))
+            for _ in system.program.random_inputs
+        )
         if not system.host.flow:
-            return self.costs.core_loop.at() * self.crossing.period
-        recoder = system.scalars.recoder
-        lengths = map(len, per_scalar(digits))
-        recoding = sum(self.recoding_cycles(recoder, n) for n in lengths) if recoder else 0
-        return (self.costs.host_loop.at() + recoding) * self.crossing.period
+            return (own + costs.core_loop.at()) * self.crossing.period
+        lengths = list(map(len, per_scalar(digits)))
+        own += sum(self.recoding_cycles(recoder, n) for n in lengths) if recoder else 0
+        if expansion:
+            own += len(lengths) * costs.expand.at(expansion_plan(expansion, self.word_bits).sizes)
+        return (own + costs.host_loop.at()) * self.crossing.period
 
     def recoding_cycles(self, recoder: Recoder, digits: int) -> int:
         """The host's own cycles to recode a scalar that has so many digits."""

@@ -45,6 +45,9 @@ RATES = {
     **dict.fromkeys((*_CONTROL_COSTS, "host_loop", "core_loop", "call", "round"), ("fixed",)),
     **dict.fromkeys(_RECODING_SHARES, ("fixed",)),
     "divide": ("fixed", "per_word"),
+    "order_mul": _MONTGOMERY_RATES,
+    **dict.fromkeys(("order_add", "integer"), _PRIME_RATES),
+    "expand": ("fixed", "per_word", "per_round", "per_word_and_round"),
 }
 #: The cost that stands in for a prime field's routine that a file leaves out.
 PRIME_DEFAULTS = {"prime_sqr": "prime_mul", "prime_sub": "prime_add", "prime_reduce": "prime_add"}
@@ -104,7 +107,18 @@ def _costs(table: object) -> dict[str, dict[str, float]]:
     stand_ins = {name: costs[other] for name, other in PRIME_DEFAULTS.items() if other in costs}
     costs = {"copy": costs["add"], "select": {}, **stand_ins, **costs}
     like = {name: costs.get(other, costs["digit"]) for name, other in _STAND_INS.items()}
-    return like | _recoding_defaults(costs["add"]) | costs
+    return like | _recoding_defaults(costs["add"]) | _integer_defaults(costs) | costs
+
+
+def _integer_defaults(costs: Mapping[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    """The costs of the routines on integers, from those that are most like them."""
+    product, add = costs.get("prime_mul", costs["mul"]), costs["add"]
+    # A Montgomery product of w words has 2 w^2 products of words.
+    pairs = sum(product.get(rate, 0) for rate in ("per_word_squared", "per_word_and_round"))
+    expand = {"fixed": product.get("fixed", 0) / 2, "per_word_and_round": pairs / 2}
+    expand |= {"per_word": add.get("per_word", 0), "per_round": product.get("per_round", 0) / 2}
+    adding = costs.get("prime_add", add)
+    return {"order_mul": product, "order_add": adding, "integer": add, "expand": expand}
 
 
 def _recoding_defaults(add: Mapping[str, float]) -> dict[str, dict[str, float]]:

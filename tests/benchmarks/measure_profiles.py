@@ -1,11 +1,11 @@
 """Measure the built-in host profiles from the firmware, and rewrite their files.
 
-    python -m tests.benchmarks.measure_profiles [methods] [arm7tdmi] [avr] [8051] [picorv32]
+    python -m tests.benchmarks.measure_profiles [methods] [integers] [arm7tdmi] [avr] [8051] ..
 
 Each cost is the difference between two probe programs that differ only in that step. Only
 `core_loop` takes scalar multiplications, of a few bits. The fields in which the profiles are
 judged, by firmware_runs and profile_accuracy, are left out. With `methods`, only the costs of
-method_costs are measured, and the others stay.
+method_costs are measured, and the others stay. With `integers` it is those of integer_lines.
 """
 
 import random
@@ -39,7 +39,7 @@ from hwsw_explore.ir.flow import Digit, DigitLoop
 from hwsw_explore.machine.assemble import in_software
 from hwsw_explore.machine.machine import Bus
 from tests.benchmarks.harness import few
-from tests.support import method_probes
+from tests.support import integer_probes, method_probes
 from tests.support.curves import next_field, next_prime_field, random_curve
 from tests.support.hosts import built, job_for, outcome_of, simulator_for
 
@@ -354,13 +354,22 @@ def method_costs(profile):
     yield from method_probes.recoding(profile)
 
 
+def integer_lines(profile):
+    """The routines modulo the order are the prime field's, and default to its costs."""
+    for name, probes in (("integer", integer_probes.passes), ("expand", integer_probes.expansions)):
+        rows, measured = zip(*probes(profile), strict=True)
+        yield cost_line(name, *fit(name, rows, measured))
+
+
 def main(names):
+    parts = {"methods": method_lines, "integers": integer_lines}
     for blank in few(BLANK_PROFILES, 1):
-        if blank.name in names or not {*names} - {"methods"}:
+        if blank.name in names or not {*names} - {*parts}:
             path = FOLDER / f"{blank.name}.toml"
-            if "methods" not in names:
+            if not (chosen := [part for part in parts if part in names]):
                 path.write_text(measure(blank))
-            lines = [*path.read_text().splitlines(), *method_lines(load_profile(str(path)))]
+            lines, profile = path.read_text().splitlines(), load_profile(str(path))
+            lines += [line for part in chosen or parts for line in parts[part](profile)]
             by_key = {line.partition(" = ")[0]: line for line in lines}
             path.write_text("\n".join([*by_key.values(), ""]))
             print(path.read_text(), flush=True)

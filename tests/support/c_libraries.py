@@ -18,7 +18,7 @@ _Transfer = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_int, c
 
 def sources_of(design, cpu=None, name="coprocessor"):
     crossing = design.resolved.profile.crossing
-    return c_sources(design.system, design.constants, cpu, crossing=crossing, name=name)
+    return c_sources(design.system, design.constants, cpu, crossing, name, design.operation)
 
 
 def example_of(design, scalar, cpu=None, name="coprocessor"):

@@ -46,6 +46,8 @@ class Cpu(ABC):
             "mapped", or through "ports".
         has_wait_states: Whether a profile may slow down its program memory.
         ram_qualifier: The C keyword for the memory that holds elements, if that needs one.
+        stack_qualifier: The C keyword that keeps a function's variables on the stack, if they are
+            not there anyway.
         word_product: How its firmware multiplies two words in a fixed time: "plain" for C's
             operator, or else the NAME of a template `word_product_NAME.c`.
         needs: The tools that build and run its firmware.
@@ -57,6 +59,7 @@ class Cpu(ABC):
     bus_widths: ClassVar[tuple[int, ...]]
     has_wait_states: ClassVar[bool] = False
     ram_qualifier: ClassVar[str] = ""
+    stack_qualifier: ClassVar[str] = ""
     word_product: ClassVar[str] = "plain"
     needs: ClassVar[tuple[Tool, ...]]
 

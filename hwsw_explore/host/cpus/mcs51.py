@@ -47,6 +47,7 @@ class Mcs51(Cpu):
     word_bits = 8
     driver, bus_widths = "ports", (8,)
     ram_qualifier = "__xdata"
+    stack_qualifier = "__reentrant"
     needs = (SDCC, UCSIM)
 
     @classmethod

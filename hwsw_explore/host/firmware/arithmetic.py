@@ -1,6 +1,7 @@
 """The routines by which the host computes in its field, and modulo the group's order."""
 
 import textwrap
+from collections.abc import Mapping
 
 from hwsw_explore.algebra.binary_field import BinaryField
 from hwsw_explore.algebra.field import Field
@@ -10,6 +11,10 @@ from hwsw_explore.host.firmware.platforms import Platform
 from hwsw_explore.host.firmware.reduction import product_routines
 from hwsw_explore.host.firmware.text import hex_words, indented, template
 from hwsw_explore.host.firmware.unrolling import unrolled_addition, unrolled_copy
+
+# How the two uses of the templates for a prime differ.
+_OF_FIELD = {"set": "field", "qualifier": ""}
+_OF_ORDER = {"set": "order", "qualifier": "${on_stack}"}
 
 
 def field_files(
@@ -28,10 +33,12 @@ def field_files(
     else:
         assert isinstance(field, Residues)
         routines = [ADD, SUB, REDUCE, *[MUL, SQR] * products, COPY]
-        sums = _prime_sums(field, "field", platform.word_bits) + template("prime_differences.c")
+        sums = _prime_sums(field, _OF_FIELD, platform.word_bits) + template("prime_differences.c")
         multiplying = ""
         if products:
-            multiplying = _montgomery_product(field, "field", platform) + template("prime_square.c")
+            multiplying = _montgomery_product(field, _OF_FIELD, platform) + template(
+                "prime_square.c"
+            )
     copying = unrolled_copy(words) if platform.unrolls else template("field_copy.c")
     head = '#include "field.h"\n'
     if cell_bits > words * platform.word_bits:
@@ -44,8 +51,8 @@ def field_files(
 
 def order_files(order: Residues, platform: Platform) -> dict[str, str]:
     """The text of `order.h` and `order.c`."""
-    sums = _prime_sums(order, "order", platform.word_bits)
-    montgomery = sums.lstrip() + _montgomery_product(order, "order", platform)
+    sums = _prime_sums(order, _OF_ORDER, platform.word_bits)
+    montgomery = sums.lstrip() + _montgomery_product(order, _OF_ORDER, platform)
     return {"order.h": template("order.h"), "order.c": template("order.c", montgomery=montgomery)}
 
 
@@ -63,17 +70,17 @@ def _header(routines: list[str]) -> str:
     )
 
 
-def _prime_sums(field: Residues, prefix: str, word_bits: int) -> str:
+def _prime_sums(field: Residues, names: Mapping[str, str], word_bits: int) -> str:
     words = textwrap.wrap(", ".join(hex_words(field.size, field.bits, word_bits)), 92)
     prime = "\n".join(indented(words))
-    return template("prime_sums.c", set=prefix, pair_bits=2 * word_bits, prime=prime)
+    return template("prime_sums.c", pair_bits=2 * word_bits, prime=prime, **names)
 
 
-def _montgomery_product(field: Residues, prefix: str, platform: Platform) -> str:
+def _montgomery_product(field: Residues, names: Mapping[str, str], platform: Platform) -> str:
     base = 1 << platform.word_bits
     return template(
         "prime_products.c",
-        set=prefix,
+        **names,
         word_product=template(f"word_product_{platform.word_product}.c"),
         radix_bits=field.radix_bits,
         negated_inverse=f"{-pow(field.size, -1, base) % base:#x}",

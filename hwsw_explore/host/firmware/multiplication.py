@@ -47,7 +47,7 @@ def _variables(system: System, platform: Platform, printer: StatementPrinter) ->
     lines = [
         f"RAM word element[{printer.memory.elements}][WORDS];",
         "static RAM uint32_t status;",
-        *["static uint8_t bad_scalar;"] * (not system.scalars.computed),
+        f"static uint8_t {'is_ready' if system.scalars.computed else 'bad_scalar'};",
     ]
     if not system.host.flow:
         lines += [
@@ -87,7 +87,8 @@ def _setup(
             for row, cell in enumerate(values)
         )
         body = ["for (counter at = 0; at < WORDS; at++) {", *indented(loads), "}"]
-    body += ["bad_scalar = 1; /* until one is set */"] * (not system.scalars.computed)
+    computed = system.scalars.computed
+    body.append("is_ready = 1;" if computed else "bad_scalar = 1; /* until one is set */")
     if system.coprocessor:
         idle = "WAIT_UNTIL_IDLE(); /* a run may have outlived a restart of the processor */"
         body += ["BUS_SETUP();", idle, *["started = 0;"] * (not host.flow)]
@@ -97,12 +98,12 @@ def _setup(
 
 def _bad_input(system: System, word_bits: int) -> str:
     tests = ["!take_random()"] * bool(randomness.lengths(system))
-    tests += ["bad_scalar"] * (not system.scalars.computed)
+    tests.append("!is_ready" if system.scalars.computed else "bad_scalar")
     program = system.program
     for name, cell in zip(program.inputs, system.host.inputs, strict=False):
         if name in program.coordinates and INVALID in program.guards():
             tests += scalar.beyond(f"element[{cell}]", system.field.bits, word_bits)
-    return "#define BAD_INPUT (" + " \\\n    || ".join(tests or ["0"]) + ")\n"
+    return "#define BAD_INPUT (" + " \\\n    || ".join(tests) + ")\n"
 
 
 def _status_functions(system: System) -> list[str]:

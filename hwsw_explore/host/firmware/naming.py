@@ -23,10 +23,14 @@ math setjmp signal stdarg stdbool stddef stdint stdio stdlib string tgmath time 
 RESERVED_C_NAMES = frozenset({*_STEMS, "platform", *_SYSTEM_HEADERS.split()})
 
 
-def with_name(text: str, name: str) -> str:
-    """The text with the library's name filled in.
+def with_name(text: str, name: str, on_stack: str = "") -> str:
+    """The text with the library's name filled in, and its platform's `on_stack`.
 
     >>> with_name("${name}_word x[${NAME}_WORDS];", "ecc")
     'ecc_word x[ECC_WORDS];'
     """
-    return text.replace("${name}", name).replace("${NAME}", name.upper())
+    return (
+        text.replace("${name}", name)
+        .replace("${NAME}", name.upper())
+        .replace("${on_stack}", on_stack)
+    )

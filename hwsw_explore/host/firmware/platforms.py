@@ -13,7 +13,8 @@ class Platform(NamedTuple):
     """A processor as C sees it. `name` and `driver` pick the templates.
 
     Without `bus_widths`, any bus will do. `ram_qualifier` names the memory of the elements.
-    `word_product` picks the template by which it multiplies two words.
+    `word_product` picks the template by which it multiplies two words. `on_stack` follows the
+    parameters of a function that is seldom called, to spare the 8051's internal RAM.
     """
 
     name: str
@@ -22,6 +23,7 @@ class Platform(NamedTuple):
     bus_widths: tuple[int, ...] = ()
     ram_qualifier: str = ""
     word_product: str = "plain"
+    on_stack: str = ""
 
     @property
     def unrolls(self) -> bool:
@@ -54,7 +56,13 @@ class Platform(NamedTuple):
 PORTABLE = Platform("portable", 32, "portable")
 PLATFORMS = {
     name: Platform(
-        name, cpu.word_bits, cpu.driver, cpu.bus_widths, cpu.ram_qualifier, cpu.word_product
+        name,
+        cpu.word_bits,
+        cpu.driver,
+        cpu.bus_widths,
+        cpu.ram_qualifier,
+        cpu.word_product,
+        f" {cpu.stack_qualifier}".rstrip(),
     )
     for name, cpu in CPUS.items()
 }

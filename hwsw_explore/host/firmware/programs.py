@@ -99,7 +99,8 @@ def _protocol_example(
     warnings += ["A nonce that is known, biased or used twice gives away the key."] * (
         "nonce" in values
     )
-    buffers = [f"static uint8_t {each.name}[{each.size}];" for each in interface.outputs]
+    memory = f"{platform.ram_qualifier} ".lstrip()
+    buffers = [f"static {memory}uint8_t {each.name}[{each.size}];" for each in interface.outputs]
     names = ", ".join(each.argument for each in (*interface.outputs, *interface.inputs))
     return template(
         "example_operation.c",

@@ -20,6 +20,7 @@ from hwsw_explore.rtl.interrupt import IRQ
 _MEANINGS = {
     names.STATUS: "Whether a run is under way, and how the last one ended",
     names.SCALAR: "The scalar",
+    names.BLINDING: "Random bits, new for each run: the factor of the order in the blinded scalar",
     names.DIGITS: "The recoded scalar",
     names.DIGIT_COUNT: "The number of digits",
     names.COMMAND: "An instruction word, in the format that the listing gives",
@@ -31,7 +32,27 @@ _MEANINGS = {
     names.INTERRUPT_ENABLE: f"1 lets a pending interrupt raise {IRQ}",
     names.INTERRUPT_PENDING: "Set by the end of every run. Write 1 to clear it",
 }
-_RESET_TO_ZERO = (*names.ALWAYS_SERVED, names.SCALAR, names.DIGITS, names.DIGIT_COUNT)
+#: Those of the program's integers and random inputs.
+_STATE_MEANINGS = {
+    "key": "The private key, from 1 to the order less one",
+    "nonce": "The nonce, from 1 to the order less one. It must be secret, and never used twice",
+    "digest": "The number in the digest's leftmost bits, as many as the order has",
+    "r": "The signature's r",
+    "s": "The signature's s",
+    "signature_r": "The signature's r",
+    "signature_s": "The signature's s",
+    "verified": "1 if the signature is right, and else 0",
+    "x": "The x of the multiple, which the host reduces modulo the order",
+    "has_u1": "1 if the base's multiple counts in the sum, and 0 if its scalar is 0",
+    "random_z": "Random bits, new for each run and not all 0: the factor of the coordinates",
+}
+_RESET_TO_ZERO = (
+    *names.ALWAYS_SERVED,
+    names.SCALAR,
+    names.BLINDING,
+    names.DIGITS,
+    names.DIGIT_COUNT,
+)
 _NEVER_SET = "Always 0"
 
 
@@ -142,11 +163,12 @@ def _sentences(
         yield f"The curve's constant {name}; here {constants[name]:#x}"
     elif system.values_in_host:
         yield f"{'Operand' if window.writable else 'Product'} {schedule.homes[window.register]}"
+    elif (state := schedule.homes[window.register]) in {*program.integers, *program.random_inputs}:
+        yield _STATE_MEANINGS[state]
     else:
-        state = schedule.homes[window.register]
-        affine = affine_names(max(len(program.inputs) // 2, 1))
+        affine = affine_names(max(len(program.coordinates) // 2, 1))
         if state in program.inputs:
-            yield f"The point's {affine[program.inputs.index(state)]}"
+            yield f"The point's {affine[program.coordinates.index(state)]}"
         if state in program.outputs and program.aliases:
             yield f"The result's {affine[program.outputs.index(state)]}"
         elif state in program.outputs:
@@ -158,9 +180,9 @@ def _sentences(
 def _status(hardware: Coprocessor) -> Iterator[StatusEntry]:
     program, holds_key = hardware.schedule.program, hardware.digits is not None
     identity = _NEVER_SET
-    if holds_key and not program.aliases:
+    if holds_key and not (program.aliases or program.order):
         identity = "The scalar is 0. Any other identity shows only in the conversion to affine form"
-    elif holds_key or IDENTITY in program.guards():
+    elif (holds_key and not program.order) or IDENTITY in program.guards():
         identity = "The result is the identity"
     faults = ", or ".join(_input_faults(hardware))
     meanings = {
@@ -178,16 +200,25 @@ def _status(hardware: Coprocessor) -> Iterator[StatusEntry]:
 def _input_faults(hardware: Coprocessor) -> list[str]:
     """All that makes the core call its input invalid."""
     program, digits = hardware.schedule.program, hardware.digits
-    validates, binary = INVALID in program.guards(), hardware.machine.field.characteristic == 2
+    binary = hardware.machine.field.characteristic == 2
+    validates = bool(program.coordinates) and any(
+        op.guard == INVALID for block in program.blocks if not block.on_integers for op in block.ops
+    )
     faults = ["the point is not on the curve"] * validates
     if validates and program.takes_x_alone:
         faults = ["x is 0" if binary else "its y is 0", "no point of the curve has this x"]
     faults += ["a coordinate is not below the prime"] * (validates and not binary)
+    if validates and (program.order or (digits and digits.scalars.random_bits)):
+        faults.append("the point fails any test of its subgroup that the datasheet names")
+    if digits and program.order:
+        numbers = "the key or the nonce" if "nonce" in program.inputs else "r or s"
+        faults.append(f"{numbers} is 0 or not below the order")
     if digits:
-        unwritten = "the point was not written whole since the last start or reset"
+        subject = "the point" if program.inputs == program.coordinates else "an input"
+        unwritten = f"{subject} was not written whole since the last start or reset"
         faults += [unwritten] * bool(program.inputs)
         faults += ["a coordinate is too long"] * (validates and binary)
-        faults += ["the scalar is too long"] * bool(digits.scalars.recoder)
+        faults += ["the scalar is too long"] * bool(digits.scalars.recoder and not program.order)
         faults += ["the digits never set the result"] * bool(digits.setting_rows)
         if not (scalars := digits.scalars).recoder:
             too_few = scalars.min_digits > 1 and not scalars.fixed_length

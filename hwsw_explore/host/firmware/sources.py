@@ -77,7 +77,7 @@ def c_sources(
         body += f"\n{wipe_source(system, routines)}"
         files["operation.c"] = interface.source()
     files["firmware.c"] = f"{includes}\n{body}"
-    return {file: with_name(text, name) for file, text in files.items()}
+    return {file: with_name(text, name, platform.on_stack) for file, text in files.items()}
 
 
 def _driver(host: HostProgram, address_map: AddressMap, platform: Platform) -> dict[str, str]:

@@ -35,7 +35,7 @@ class StatementPrinter:
         self.address_map = system.coprocessor.address_map if system.coprocessor else None
         self.branch_free, self.crossing = system.scalars.fixed_length, crossing
         self.windows = window_names(self.address_map) if self.address_map else {}
-        self.guards_in_host = system.values_in_host
+        self.guards_in_host = system.values_in_host or system.whole is not None
         self.counts_waits = bool(system.host.flow)
         self.memory, self.byte = Memory(system), DigitByte.of(system.schedule.program)
         self.flags = status_macros(system.host.causes)

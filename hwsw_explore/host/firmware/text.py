@@ -12,10 +12,10 @@ _TEMPLATES = Path(__file__).parent / "templates"
 def template(name: str, **values: object) -> str:
     """The file of this name in `templates/`, with the values in place of its `$` names.
 
-    The library's own `${name}` and `${NAME}` stay, for `naming.with_name`.
+    The library's own `${name}`, `${NAME}` and `${on_stack}` stay, for `naming.with_name`.
     """
     source = Template((_TEMPLATES / name).read_text(encoding="ascii"))
-    text = source.substitute(values, name="${name}", NAME="${NAME}")
+    text = source.substitute(values, name="${name}", NAME="${NAME}", on_stack="${on_stack}")
     return re.sub(r"\n\s*\n}", "\n}", text)  # where a function's last part is empty
 
 

@@ -3,7 +3,7 @@ typedef uint${pair_bits}_t pair;
 $word_product
 /* Adds a constant times a factor to `expanded`, whose words above that product's must be 0. */
 static NOT_INLINED void add_product(ROM word *constant, counter length,
-                                    RAM const word *factor, counter rows)
+                                    RAM const word *factor, counter rows)${on_stack}
 {
     RAM word *row = expanded;
     word pending = 0;

@@ -1,7 +1,7 @@
 /* One multiplication for a simulator, which times it from its call to halt. */
 #include "firmware.h"
 
-$dataRAM uint32_t final_status;
+${data}RAM uint32_t final_status;
 
 NOT_INLINED void halt(void)
 {

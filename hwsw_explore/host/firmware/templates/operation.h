@@ -23,7 +23,7 @@ $random/* Numbers are strings of so many bytes, the $order byte first. */
 $sizes
 
 $description
-uint32_t ${name}_$function($parameters);
+uint32_t ${name}_$function($parameters)${on_stack};
 
 $sections
 #ifdef __cplusplus

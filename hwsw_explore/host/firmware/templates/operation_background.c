@@ -1,6 +1,6 @@
 
 #ifndef ${NAME}_BLOCKING_ONLY
-uint32_t ${name}_${function}_start($inputs)
+uint32_t ${name}_${function}_start($inputs)${on_stack}
 {
     uint32_t status = take_input($input_names);
 
@@ -11,7 +11,7 @@ uint32_t ${name}_${function}_start($inputs)
     return status;
 }
 
-uint32_t ${name}_${function}_finish($outputs)
+uint32_t ${name}_${function}_finish($outputs)${on_stack}
 {
     uint32_t status = is_started ? ${name}_finish() : ${NAME}_STATUS_INVALID;
 

@@ -6,7 +6,7 @@
  * ${NAME}_STATUS_BUSY during an earlier run, whose result is then discarded.
  * _finish waits for the core, and ends as the function above does. Unless the last _start
  * returned 0 and no other run came since, it returns ${NAME}_STATUS_INVALID. */
-uint32_t ${name}_${function}_start($inputs);
+uint32_t ${name}_${function}_start($inputs)${on_stack};
 uint8_t ${name}_busy(void);
-uint32_t ${name}_${function}_finish($outputs);
+uint32_t ${name}_${function}_finish($outputs)${on_stack};
 

@@ -1,6 +1,6 @@
 
 /* Reads a digest's leftmost bits, as many as the order has (FIPS 186-5, section 6.4.1). */
-static NOT_INLINED void load_digest(RAM word *to, const uint8_t *digest, size_t digest_bytes)
+static NOT_INLINED void load_digest(RAM word *to, const uint8_t *digest, size_t digest_bytes)${on_stack}
 {
     uint16_t count = ${NAME}_ORDER_BYTES;
     uint8_t shift = $spare_bits;

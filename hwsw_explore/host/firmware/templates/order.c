@@ -4,7 +4,7 @@
 
 /* The prime of this file is the group's order. */
 $montgomery
-void order_mac(RAM word *result, RAM const word *a, RAM const word *b, RAM const word *c)
+void order_mac(RAM word *result, RAM const word *a, RAM const word *b, RAM const word *c)${on_stack}
 {
     static RAM word product[WORDS];
 
@@ -12,13 +12,13 @@ void order_mac(RAM word *result, RAM const word *a, RAM const word *b, RAM const
     order_add(result, product, c);
 }
 
-void integer_xor(RAM word *result, RAM const word *a, RAM const word *b)
+void integer_xor(RAM word *result, RAM const word *a, RAM const word *b)${on_stack}
 {
     counter left = WORDS;
     do *result++ = *a++ ^ *b++; while (--left);
 }
 
-void integer_is_zero(RAM word *result, RAM const word *a)
+void integer_is_zero(RAM word *result, RAM const word *a)${on_stack}
 {
     RAM word *to = result;
     word any = 0;

@@ -12,10 +12,10 @@
 #define integer_is_zero ${name}_integer_is_zero
 
 /* Montgomery's product, and that plus c. Only b may be above the order. */
-void order_mul(RAM word *result, RAM const word *a, RAM const word *b);
-void order_mac(RAM word *result, RAM const word *a, RAM const word *b, RAM const word *c);
-void integer_xor(RAM word *result, RAM const word *a, RAM const word *b);
+void order_mul(RAM word *result, RAM const word *a, RAM const word *b)${on_stack};
+void order_mac(RAM word *result, RAM const word *a, RAM const word *b, RAM const word *c)${on_stack};
+void integer_xor(RAM word *result, RAM const word *a, RAM const word *b)${on_stack};
 /* The result is the integer 1 or 0. */
-void integer_is_zero(RAM word *result, RAM const word *a);
+void integer_is_zero(RAM word *result, RAM const word *a)${on_stack};
 
 #endif

@@ -48,7 +48,7 @@ static NOT_INLINED void divide_by_a_word(void)
     top = HIGH(top);
 }
 
-void ${set}_mul(RAM word *result, RAM const word *a, RAM const word *b)
+void ${set}_mul(RAM word *result, RAM const word *a, RAM const word *b)$qualifier
 {
     counter at;
 

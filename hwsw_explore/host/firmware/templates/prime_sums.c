@@ -42,7 +42,7 @@ static NOT_INLINED word subtract_prime(RAM word *result, RAM const word *a)
     return carry;
 }
 
-void ${set}_add(RAM word *result, RAM const word *a, RAM const word *b)
+void ${set}_add(RAM word *result, RAM const word *a, RAM const word *b)$qualifier
 {
     RAM word *to = result;
     RAM const word *first = a, *second = b;

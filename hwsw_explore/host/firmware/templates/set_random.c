@@ -2,7 +2,7 @@ $variables
 static uint8_t has_random;
 
 /* Makes a number of the bytes. `mask` has the bits that its last word may have. */
-static NOT_INLINED void fill_random(RAM word *to, const uint8_t *bytes, uint16_t count, word mask)
+static NOT_INLINED void fill_random(RAM word *to, const uint8_t *bytes, uint16_t count, word mask)${on_stack}
 {
     for (uint16_t at = 0; at < count; at++) {
         if (at % sizeof(word) == 0)

@@ -1,4 +1,4 @@
-static NOT_INLINED void clear(RAM void *memory, size_t size)
+static NOT_INLINED void clear(RAM void *memory, size_t size)${on_stack}
 {
     RAM volatile uint8_t *next = (RAM uint8_t *)memory;
     do *next++ = 0; while (--size);
