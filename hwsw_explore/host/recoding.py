@@ -45,7 +45,7 @@ class ExpansionPlan(NamedTuple):
         """Those of its `CycleModel`: a round is a row of a product."""
         products = [each for each in (self.of_key, self.of_random) if each]
         rows = sum(each.rows for each in products)
-        return 1, self.words, 0, 0, rows, sum(each.rows * each.length for each in products)
+        return 1, self.words, 0, 0, rows, sum(each.rows * each.length for each in products), 0, 0
 
 
 def expansion_plan(expansion: Expansion, word_bits: int) -> ExpansionPlan:

@@ -1,9 +1,10 @@
 """Profiles against their firmware, in fields that they were not fitted on.
 
-    python -m tests.benchmarks.profile_accuracy [binary] [prime] [methods] [HOST ...]
+    python -m tests.benchmarks.profile_accuracy [binary] [prime] [methods] [protocols] [HOST ...]
 
 It runs every partition with a short scalar, by a ladder of fixed length and by an unprotected NAF.
 For `methods` it runs the other methods and widths, with scalars as long as the field.
+For `protocols` it runs each with partition=group, where the work on integers weighs most.
 It ends with status 1 if a profile is further off than the limit.
 """
 
@@ -14,6 +15,7 @@ from statistics import median
 
 from hwsw_explore.algebra.curve_file import curve_from_table
 from hwsw_explore.compile.partitions import PARTITIONS
+from hwsw_explore.evaluation.inputs import choose_inputs, expected_answer
 from hwsw_explore.host.profile import CPU_NAMES
 from tests.benchmarks.harness import at_most, few, finish
 from tests.support.curves import koblitz_curve, next_field, next_prime_field, random_curve
@@ -31,6 +33,7 @@ SIZES = {
     ("prime", "8051"): PRIME_BITS[:-2],  # its simulator is too slow for the others
     ("prime", "picorv32"): [bits for bits in PRIME_BITS if bits > 32],
     **{("methods", host): [41] for host in CPU_NAMES},
+    **{("protocols", host): ["B-163", "P-192"] for host in CPU_NAMES},
 }
 METHODS = ({"method": "ladder"}, {"method": "naf", "validation": False})
 WIDTHS = {"binary-rl": [None], "window": [2, 4], "naf": [4], "comb": [3, 5], "tnaf": [2, 4]}
@@ -56,12 +59,28 @@ def error_pct(host, curve, partition, method, scalar):
     return 100 * (predicted(design, scalar).total / outcome.cycles - 1)
 
 
+def protocol_errors(host, curves):
+    print(f"{host}, protocols: the firmware's cycles, and the error in per cent")
+    for curve, operation in few(product(curves, ("ecdh", "ecdsa-sign", "ecdsa-verify")), 1):
+        knobs = {"operation": operation, "partition": "group", "blinding": 64, "random_z": True}
+        design, scalar, point = choose_inputs(built(curve=curve, host=host, **knobs))
+        outcome = outcome_of(design, scalar, point=point)
+        assert (outcome.outputs, outcome.on_time) == (expected_answer(design, scalar, point), True)
+        error = 100 * (predicted(design, scalar).total / outcome.cycles - 1)
+        print(f"  {curve} {operation:12} {outcome.cycles:13,} {error:+6.1f}", flush=True)
+        yield abs(error)
+
+
 def main(names):
     verdicts = []
     kinds, hosts = (set(each).intersection(names) or each for each in zip(*SIZES, strict=True))
     for kind, host in few(
         [(kind, host) for kind, host in SIZES if kind in kinds and host in hosts], 1
     ):
+        if kind == "protocols":
+            worst = max(protocol_errors(host, SIZES[kind, host]))
+            verdicts.append(at_most("worst error", worst, MAX_ERROR_PCT))
+            continue
         print(f"{host}, {kind}: error in per cent, for {', '.join(PARTITIONS)}")
         sizes = []
         methods, scalar = (WIDE_METHODS, LONG_SCALAR) if kind == "methods" else (METHODS, SCALAR)

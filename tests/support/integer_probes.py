@@ -24,9 +24,10 @@ int main(void) {{ {before} coprocessor_scalar_multiply(); halt(); return 0; }}
 def run_probe(profile, words, source, timed, before="", files=None):
     """Compile the `source`, run the statements `before`, and time the others."""
     counter = "uint8_t" if profile.word_bits == 8 else "unsigned"
+    header = f'#include "platform.h"\ntypedef {counter} counter;\n#define WORDS {words}\n'
     files = {
         "platform.h": template(f"platform_{profile.cpu}.h"),
-        "firmware.h": f'#include "platform.h"\ntypedef {counter} counter;\n#define WORDS {words}\n',
+        "firmware.h": f"#ifndef WORDS\n{header}#endif\n",
         "main.c": f'#include "firmware.h"\n{source}{_MAIN.format(timed=timed, before=before)}',
         **(files or {}),
     }
