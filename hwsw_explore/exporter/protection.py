@@ -110,7 +110,7 @@ def _point_cautions(built: Build, subject: str) -> Iterator[str]:
     design, curve, operation = built.resolved.design, built.resolved.curve, built.operation
     if operation.is_x25519:
         if design.blinding:
-            yield "Unlike RFC 7748, it turns down a u of the curve's twist, because it blinds."
+            yield "Unlike RFC 7748, it turns down a u of the twist or from p up, because it blinds."
         return
     if design.validation and curve.cofactor != 1 and not _tests_subgroup(built):
         yield "A point is checked to be on the curve, but not to be in a subgroup."

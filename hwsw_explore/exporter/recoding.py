@@ -7,7 +7,7 @@ from hwsw_explore.compile.address_map import DIGIT_COUNT, DIGITS, SCALAR, DigitF
 from hwsw_explore.evaluation.build import Build
 from hwsw_explore.exporter.listing import expansion_text
 from hwsw_explore.exporter.markdown import paragraph
-from hwsw_explore.files.markup import markup_table
+from hwsw_explore.files.markup import markdown_text, markup_table
 from hwsw_explore.ir.flow import Digit
 
 _SHOWN_SCALARS = (0x1, 0x6, 0xB, 0x1D)
@@ -23,9 +23,7 @@ def digit_section(built: Build) -> Iterator[str]:
         not (scalars.computed or built.operation.is_x25519)
     )
     if scalars.expansion:
-        expanded = (
-            f"Before it is recoded, a scalar k becomes `{expansion_text(scalars.expansion)}`."
-        )
+        expanded = f"Before it is recoded, a scalar k becomes {markdown_text(expansion_text(scalars.expansion))}."
     if form and form.scalars.recoder:
         yield "## The scalar"
         yield paragraph(

@@ -44,7 +44,7 @@ _TEXTS = {
 }
 
 
-class Parameter(NamedTuple):
+class ByteString(NamedTuple):
     """A string of bytes: the number of so many `bits` in the program's `state`, or else the scalar.
 
     `kind` names the macro of its size.
@@ -75,20 +75,20 @@ class Interface:
 
     system: System
     function: str
-    inputs: tuple[Parameter, ...]
-    outputs: tuple[Parameter, ...]
+    inputs: tuple[ByteString, ...]
+    outputs: tuple[ByteString, ...]
 
     @classmethod
     def of(cls, system: System, operation: CurveOperation | None) -> "Interface | None":
         """The interface of a protocol. kP has none: its caller works on the elements."""
         program, field_bits = system.program, system.field.bits
 
-        def integer(name: str, state: str = "") -> Parameter:
-            return Parameter(name, "ORDER", program.order.bit_length(), state or name)
+        def integer(name: str, state: str = "") -> ByteString:
+            return ByteString(name, "ORDER", program.order.bit_length(), state or name)
 
-        def point(*names: str) -> list[Parameter]:
+        def point(*names: str) -> list[ByteString]:
             pairs = zip(names, program.coordinates, strict=False)
-            return [Parameter(name, "FIELD", field_bits, state) for name, state in pairs]
+            return [ByteString(name, "FIELD", field_bits, state) for name, state in pairs]
 
         if isinstance(operation, Signing):
             inputs = map(integer, ("key", "digest", "nonce"))
@@ -97,8 +97,8 @@ class Interface:
             signature = integer("r", "signature_r"), integer("s", "signature_s")
             return cls(system, "verify", (*point("x", "y"), integer("digest"), *signature), ())
         if isinstance(operation, DiffieHellman):
-            key = Parameter("key", "KEY", system.scalars.bits)
-            secret = Parameter("secret", "FIELD", field_bits, program.outputs[0])
+            key = ByteString("key", "KEY", system.scalars.bits)
+            secret = ByteString("secret", "FIELD", field_bits, program.outputs[0])
             if operation.is_x25519:
                 return cls(system, "x25519", (key, *point("u")), (secret,))
             return cls(system, "ecdh", (key, *point("x", "y")), (secret,))
@@ -108,7 +108,7 @@ class Interface:
     def byte_order(self) -> Literal["little", "big"]:
         return "little" if self.function == "x25519" else "big"
 
-    def encoded(self, parameter: Parameter, value: int) -> bytes:
+    def encoded(self, parameter: ByteString, value: int) -> bytes:
         """The bytes that stand for a number. A digest's number is in its leftmost bits."""
         shift = -parameter.bits % 8 * (parameter.name == "digest")
         return (value << shift).to_bytes(-(-parameter.bits // 8), self.byte_order)

@@ -208,8 +208,9 @@ def _input_faults(hardware: Coprocessor) -> list[str]:
     if validates and program.takes_x_alone:
         faults = ["x is 0" if binary else "its y is 0", "no point of the curve has this x"]
     faults += ["a coordinate is not below the prime"] * (validates and not binary)
-    if validates and (program.order or (digits and digits.scalars.random_bits)):
-        faults.append("the point fails any test of its subgroup that the datasheet names")
+    # With a cofactor, verification tests the subgroup, and so may a blinded kP.
+    if validates and (program.order or (binary and digits and digits.scalars.random_bits)):
+        faults.append("the point is outside the subgroup, where that is tested")
     if digits and program.order:
         numbers = "the key or the nonce" if "nonce" in program.inputs else "r or s"
         faults.append(f"{numbers} is 0 or not below the order")
