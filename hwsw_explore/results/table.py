@@ -176,7 +176,8 @@ def on_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> "pd.Serie
     front = pd.Series(False, index=table.index)
     candidates = with_figures(table[(table["status"] == OK) & ~own_scalar(table)], objectives)
     names = list(names_of(objectives))
-    for _, rows in candidates.dropna(subset=names).groupby(FRONT_KEYS, dropna=False):
+    keys = [key for key in FRONT_KEYS if key in table.columns]
+    for _, rows in candidates.dropna(subset=names).groupby(keys, dropna=False):
         values = rows[names].to_numpy(dtype=float)
         sources = rows.reindex(columns=_SOURCES).astype(object).fillna("").to_numpy(dtype=str)
         for own in np.unique(sources, axis=0):

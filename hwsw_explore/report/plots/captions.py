@@ -55,7 +55,7 @@ def subject_of(curve: str, target: str, operation: str) -> str:
     ('P-256 on asic', 'ecdh with P-256 on asic')
     """
     place = " on ".join(filter(None, (curve, target)))
-    return " with ".join(filter(None, (operation != "kp" and operation, place)))
+    return place if operation == "kp" else " with ".join(filter(None, (operation, place)))
 
 
 def values_texts(rows: pd.DataFrame, knobs: Sequence[str]) -> list[str]:
