@@ -93,7 +93,7 @@ def test_every_scalar_with_every_set_of_formulae(name):
 
 
 @pytest.mark.parametrize("fixed_length", [True, False])
-@pytest.mark.parametrize("name", ["koblitz-1", "general-7", "a3-8", "a0-8"])
+@pytest.mark.parametrize("name", ["koblitz-1", "general-7", "a3-8", "a0-8", "montgomery-8"])
 def test_the_window_covers_every_scalar_in_a_group_of_prime_order(name, fixed_length):
     curve = tiny(name)
     for formulas in sets_for(curve):
@@ -101,6 +101,16 @@ def test_the_window_covers_every_scalar_in_a_group_of_prime_order(name, fixed_le
             knobs = {"formulas": formulas, "window_bits": width, "fixed_length": fixed_length}
             built = build(hx.Design(curve=curve, method="window", **knobs))
             assert not flagged(curve, interpreted(built), curve.order.bit_length()), knobs
+
+
+@pytest.mark.parametrize("constants", ["fixed", "loadable"])
+def test_the_window_covers_every_scalar_on_a_montgomery_curve_whose_b_is_not_1(constants):
+    """Dividing y by 2 multiplies b by 4."""
+    known = tiny("montgomery-8")
+    (x, y), prime = known.base, known.field.prime
+    curve = replace(known, b=4 * known.b, base=(x, y * pow(2, -1, prime) % prime))
+    core = Core(curve, method="window", window_bits=2, scalar_bits=7, constants=constants)
+    assert not flagged(curve, core.multiply, bits=7)
 
 
 @pytest.mark.parametrize(

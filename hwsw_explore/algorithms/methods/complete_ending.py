@@ -41,7 +41,7 @@ _WRAPPED = "the scalar k is even, and k or k + 2 is a multiple of the point's or
 @lru_cache(maxsize=64)
 def needs_complete_ending(formulas: FormulaSet, curve: Curve) -> bool:
     """Whether there is such an ending for the curve, and the set's own additions will not do."""
-    if curve.genus > 1 or curve.form is CurveForm.MONTGOMERY:
+    if curve.genus > 1:
         return False
     if not tells_the_identity(formulas, curve.field):
         return True
@@ -119,17 +119,14 @@ def _third_point(builder: Builder, slope: Value, run: Value, point: Point) -> Po
 def _prime_ending(table: Table, state: Names) -> tuple[Block, Block]:
     """The complete additions of Renes, Costello and Batina 2016, in homogeneous coordinates."""
     arithmetic, builder = table.form.arithmetic, Builder(_ENDING)
+    add = _by_isomorphism if arithmetic.curve.form is CurveForm.MONTGOMERY else complete_formula
     total = _homogeneous(arithmetic, builder, read(arithmetic.point("Q")))
     entry = table.signed_entry(builder, when=0)
     entry = _homogeneous(arithmetic, builder, entry) if table.form.own else (*entry[:2], ONE)
-    last_add = builder.finish(
-        "last_add", assign(state, complete_formula(builder, Role.ADD, total, entry))
-    )
+    last_add = builder.finish("last_add", assign(state, add(builder, Role.ADD, total, entry)))
 
     builder, (x, y) = Builder(_ENDING), read(arithmetic.base)
-    less = complete_formula(
-        builder, Role.MIXED_ADD, read(state), (x, builder.emit(Kind.SUB, ZERO, y))
-    )
+    less = add(builder, Role.MIXED_ADD, read(state), (x, builder.emit(Kind.SUB, ZERO, y)))
     corrected = assign(state, tuple(map(builder.copy, map(select, less, read(state)))))
     to_affine = Builder(_ENDING)
     affine = assign(state, complete_formula(to_affine, Role.TO_AFFINE, read(state)))
@@ -138,12 +135,37 @@ def _prime_ending(table: Table, state: Names) -> tuple[Block, Block]:
 
 
 def complete_formula(builder: Builder, role: Role, *points: Point) -> Point:
-    """Emit a formula of the complete set, whose constant 3b the design's own set does not have."""
-    formula = load_formulas("complete").by_role[role]
-    b3 = builder.emit(Kind.MUL, Literal(3), Parameter("b"))
-    block = rewrite(formula.block, known={Parameter("b3"): Input("b3")})
-    with_b3 = replace(formula, block=block, arguments=(*formula.arguments, ("b3",)))
-    return with_b3.apply(builder, *points, [b3])[0]
+    """Emit a formula of the complete set for the design's own curve, in Weierstrass form."""
+    return _on_weierstrass(builder, role, (Parameter("a"), Parameter("b")), *points)
+
+
+def _on_weierstrass(builder: Builder, role: Role, coefficients: Point, *points: Point) -> Point:
+    """Emit a formula of the complete set for y^2 = x^3 + ax + b with any `coefficients`."""
+    formula, (a, b) = load_formulas("complete").by_role[role], coefficients
+    b3 = builder.emit(Kind.MUL, Literal(3), b)
+    block = rewrite(formula.block, known={Parameter(name): Input(name) for name in ("a", "b3")})
+    general = replace(formula, block=block, arguments=(*formula.arguments, ("a", "b3")))
+    return general.apply(builder, *points, [a, b3])[0]
+
+
+def _by_isomorphism(builder: Builder, role: Role, *points: Point) -> Point:
+    """Emit a complete addition on a Montgomery curve, by way of its Weierstrass form.
+
+    With c = 3b, the point (c (3x + a), 3 c^2 y) is on the curve whose coefficients are
+    3 c^2 (3 - a^2) and c^3 a (2 a^2 - 9).
+    """
+    add, sub, mul = (partial(builder.emit, kind) for kind in (Kind.ADD, Kind.SUB, Kind.MUL))
+    a, three = Parameter("a"), Literal(3)
+    c, aa = mul(three, Parameter("b")), mul(a, a)
+    cc, ca = mul(c, c), mul(c, a)
+    scale = mul(three, cc)
+    coefficients = mul(scale, sub(three, aa)), mul(mul(cc, ca), sub(add(aa, aa), mul(three, three)))
+    images = [
+        (add(mul(mul(three, c), x), mul(ca, z[0]) if z else ca), mul(scale, y), *z)
+        for x, y, *z in points
+    ]
+    u, v, w = _on_weierstrass(builder, role, coefficients, *images)
+    return mul(c, sub(u, mul(ca, w))), v, mul(scale, w)
 
 
 def _homogeneous(arithmetic: Arithmetic, builder: Builder, point: Point) -> Point:
