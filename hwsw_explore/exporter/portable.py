@@ -10,6 +10,7 @@ from hwsw_explore.algebra.curve_file import curve_to_toml
 from hwsw_explore.algorithms.catalog import is_builtin, load_formulas
 from hwsw_explore.algorithms.formula_file import parse_formulas
 from hwsw_explore.algorithms.formula_text import formulas_to_text
+from hwsw_explore.algorithms.methods import method_class
 from hwsw_explore.cost.target_file import target_names
 from hwsw_explore.design.design import PLUGIN_KNOBS, shown
 from hwsw_explore.design.resolve import Resolved, chosen_knobs
@@ -42,6 +43,8 @@ def make_portable(resolved: Resolved) -> PortableDesign:
     assert formulas is not None
     copies = {}
     if not builtin_name(curve.name) or curve != load_curve(curve.name):
+        if method_class(dict(resolved.design)).fixed_base:  # the copy must say which point that is
+            curve = replace(curve, free_base=False)
         copies[CURVE] = curve_to_toml(curve)
         curve = replace(curve, name=CURVE)
     if not is_builtin(formulas):

@@ -74,6 +74,8 @@ def _key_cautions(built: Build) -> Iterator[str]:
     design, system = built.resolved.design, built.system
     if not design.fixed_length:
         yield "With fixed_length=false, the time of a run tells of the key."
+    elif constant_time(built) is False:
+        yield "The method's digits run different operations, so the time of a run tells of the key."
     tables = ["its recoder's table"] * bool(system.host.flow and system.scalars.recoder)
     tables += ["the table of multiples"] * (
         system.values_in_host and system.schedule.program.entries > 1

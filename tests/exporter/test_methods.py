@@ -88,6 +88,13 @@ def test_a_comb_says_nothing_of_a_given_point(validation, tmp_path):
         assert ("base point" in text) == (file != "coprocessor.rdl")
 
 
+def test_a_comb_on_a_curve_without_a_base_names_the_point_that_it_multiplies(tmp_path):
+    design = {"curve": hx.curve(polynomial=[11, 2, 0], a=1, b=1), "method": "comb"}
+    hx.export(**design, out=tmp_path / "out")
+    x, y = hx.evaluate(**design, scalar=1).result
+    assert f'base = ["{x:x}", "{y:x}"]' in (tmp_path / "out" / "curve.toml").read_text()
+
+
 def test_a_combs_table_stays_in_rom(tmp_path):
     def ram(window_bits):
         out = export_small(tmp_path, **knobs_for("comb", "software", window_bits=window_bits))
