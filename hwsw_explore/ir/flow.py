@@ -225,8 +225,7 @@ def outline(flow: Flow) -> list[str]:
             lines += [f"  row {number}: {_in_line(row)}" for number, row in enumerate(node.rows)]
         else:
             lines.append(_in_line((node,)))
-    routines = dict.fromkeys(node for node in nodes(flow) if isinstance(node, Call))
-    for routine in routines:
+    for routine in dict.fromkeys(node for node in nodes(flow) if isinstance(node, Call)):
         if _has_loop(routine.body):
             own = (line for line in outline(routine.body) if not line.startswith("routine"))
             lines += [f"routine {routine.name}:", *(f"  {line}" for line in own)]

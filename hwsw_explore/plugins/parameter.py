@@ -38,7 +38,10 @@ def parameter(default: _Value, values: Iterable[_Value]) -> _Value:
     ends: Any = (*listed[:1], *listed[-1:]) if isinstance(listed, range) else listed
     numbers = all(type(each) is int for each in (default, *ends))
     if not numbers and not all(isinstance(x, str) and _WORD.fullmatch(x) for x in (default, *ends)):
-        raise ValueError("a parameter's values are whole numbers, or words such as 'fast'")
+        raise ValueError(
+            "a parameter's values are all whole numbers, or all words such as 'fast'."
+            " For true and false, declare a bool"
+        )
     if default not in listed:
         raise ValueError(f"the default {brief(default)} is not among the values")
     declared: Any = field(default=default, metadata={VALUES: listed})

@@ -95,6 +95,7 @@ def test_a_parameter_of_its_own():
         ("waiting[1:])", "[*waiting[1:]])", RETURN, "TypeError: unhashable type"),
         ("(value >> zeros,)", "(0,)", "def recoder", "the recoder gives only zeros"),
         (RETURN, "return step", "def recoder", "recoder must give a Recoder, not <function"),
+        ("lookahead=width", "lookahead=-1", None, "lookahead=-1 is not accepted"),
         ("self.scalar_bits", "8", "def recoder", "the recoder is for 8 bits"),
         (FIELD, "window_bits: int", None, "needs a plain default: a whole number from 1 to 8"),
         (FIELD, f"{FIELD}\n    def __post_init__(self): 1 / 0", None, "ZeroDivisionError"),
@@ -197,6 +198,13 @@ def test_a_row_runs_it_only_when_it_is_named_again():
     assert hx.evaluate(row, method="naf").cycles == results[0].cycles
     assert not Path("ran").exists()
     assert hx.evaluate(row, method=MOF).row() == results[1].row()
+
+
+def test_a_claim_to_be_regular_does_not_silence_the_datasheet():
+    edit(FIELD, f"{FIELD}\n    varies_because = classmethod(lambda *_: None)", FILE)
+    hx.export(**OWN, fixed_length=True, out="out")
+    text = " ".join(Path("out/datasheet.md").read_text().split())
+    assert "the time of a run tells of the key" in text
 
 
 def test_an_export_stands_without_the_users_file():

@@ -80,6 +80,8 @@ class Recoder:
             >>> booth.signed_digits(7)
             [1, 0, 0, -1]
         """
+        if lookahead < 0:
+            raise DesignError(f"lookahead={lookahead} is not accepted. Accepted: 0 or more")
 
         def checked(state: tuple[bool, Any], seen: int, ends: bool) -> tuple[Digit | None, Any]:
             started, own = state
@@ -113,8 +115,8 @@ class Recoder:
         for state in states:
             if len(states) << len(taps) + 1 > MAX_TRANSITIONS:
                 raise InfeasibleError(
-                    f"the recoder is too large: it sees {len(taps)} bits in at least {len(states)}"
-                    f" states, and its table may have up to {MAX_TRANSITIONS:,} rows"
+                    f"the recoder is too large: it sees {len(taps)} bits, and with all its states"
+                    f" its table has more than {MAX_TRANSITIONS:,} rows. A narrower window may work"
                 )
             for ends, half in enumerate(halves):
                 half.append([])
