@@ -23,7 +23,8 @@ def digit_section(built: Build) -> Iterator[str]:
         not (scalars.computed or built.operation.is_x25519)
     )
     if scalars.expansion:
-        expanded = f"Before it is recoded, a scalar k becomes {markdown_text(expansion_text(scalars.expansion))}."
+        becomes = markdown_text(expansion_text(scalars.expansion))
+        expanded = f"Before it is recoded, a scalar k becomes {becomes}."
     if form and form.scalars.recoder:
         yield "## The scalar"
         yield paragraph(

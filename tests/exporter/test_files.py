@@ -138,7 +138,8 @@ def test_a_file_in_the_way_stops_the_export_before_any_change(tmp_path, monkeypa
 
 def test_an_export_removes_neither_other_output_nor_what_was_edited_or_emptied(tmp_path):
     out = export_small(tmp_path, partition="multiplier", host="avr")
-    assert {name for name in contents(out) if name.endswith((".c", ".h"))} == set(C_FILES)
+    of_kp = set(C_FILES) - {"operation.c", "order.c", "order.h"}
+    assert {name for name in contents(out) if name.endswith((".c", ".h"))} == of_kp
     write_file(out / "table.md", "| a |\n", ".md")
     (out / "listing.txt").write_text("")
     (out / "bus.c").write_text((out / "bus.c").read_text() + "/* mine */\n")

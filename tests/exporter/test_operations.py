@@ -7,6 +7,7 @@ import pytest
 import hwsw_explore as hx
 from hwsw_explore.exporter.c_library import c_example, c_library
 from hwsw_explore.host.cpus.registry import CPUS
+from hwsw_explore.host.firmware import C_FILES
 from hwsw_explore.host.firmware.run import run_sources
 from tests.exporter.exports import contents, elaborate, icarus, table
 from tests.support.c_libraries import connect, library_of, transfers
@@ -74,6 +75,13 @@ def test_a_testbench_expects_a_wrong_signature_to_be_turned_down(partition, tmp_
     bench = (out / "testbench.v").read_text()
     (out / "testbench.v").write_text(bench.replace("SIGNATURE_S = ", "SIGNATURE_S = 1 ^ "))
     assert "FAIL" in icarus(out, fails=True)
+
+
+def test_a_later_export_removes_a_protocol_s_c(tmp_path):
+    out = exported(tmp_path, curve=LONG, operation="ecdsa-sign", partition="group")
+    assert set(C_FILES) <= contents(out).keys()
+    exported(tmp_path, curve=LONG)
+    assert not {"operation.c", "order.c", "order.h"} & contents(out).keys()
 
 
 def test_only_the_testbench_depends_on_a_key_or_a_nonce(tmp_path):

@@ -11,7 +11,7 @@ from hwsw_explore.ir.graph import Kind
 
 
 def wipe_source(system: System, routines: Collection[str]) -> str:
-    """`NAME_wipe`, for the end of `firmware.c`. `routines` are those that the program calls."""
+    """The function `NAME_wipe` of `firmware.c`, for a program that calls these routines."""
     host, scalars, memory = system.host, system.scalars, Memory(system)
     constants = dict(host.constants)
     cells = [f"element[{memory.index(n)}]" for n in range(host.cells) if n not in constants]
