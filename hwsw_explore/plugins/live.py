@@ -23,6 +23,7 @@ from hwsw_explore.plugins.faults import is_generated
 _BOOKKEEPING = {
     *("_abc_impl", "__dict__", "__weakref__", "__slotnames__", "__doc__", "__module__"),
     *("__firstlineno__", "__builtins__", "__spec__", "__loader__", "__file__", "__cached__"),
+    *("__annotate_func__", "__annotations_cache__"),
 }
 _MEMOISED = type(cache(len))
 _registering = Lock()

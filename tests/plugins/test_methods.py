@@ -92,7 +92,7 @@ def test_a_parameter_of_its_own():
         ("(seen >> 1)", "(seen >> -1)", None, "ValueError: negative shift count"),
         ("(value >> zeros,)", "(value,)", RETURN, "Accepted: 0, and the odd numbers"),
         ("(waiting[0], waiting[1:])", "waiting[0]", RETURN, "TypeError: cannot unpack"),
-        ("waiting[1:])", "[*waiting[1:]])", RETURN, "TypeError: unhashable type"),
+        ("waiting[1:])", "[*waiting[1:]])", RETURN, "unhashable type: 'list'"),
         ("(value >> zeros,)", "(0,)", "def recoder", "the recoder gives only zeros"),
         (RETURN, "return step", "def recoder", "recoder must give a Recoder, not <function"),
         ("lookahead=width", "lookahead=-1", None, "lookahead=-1 is not accepted"),
