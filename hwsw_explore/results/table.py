@@ -50,7 +50,9 @@ def with_types(table: pd.DataFrame) -> pd.DataFrame:
     complete = migrated(table).reindex(columns=list(order))
     if own:
         complete = complete.assign(**{x: typed(complete[x]) for x in (*own, PLUGIN_PARAMETERS)})
-    return complete.astype({name: _DTYPES[kind] for name, kind in COLUMN_TYPES.items()})
+    found = complete.dtypes.map(str).to_dict()
+    wrong = {x: _DTYPES[kind] for x, kind in COLUMN_TYPES.items() if found[x] != _DTYPES[kind]}
+    return complete.astype(wrong) if wrong else complete  # astype takes the whole table apart
 
 
 def with_front(table: pd.DataFrame, objectives: Sequence[Expression]) -> pd.DataFrame:
@@ -144,7 +146,7 @@ def _names_a_file(table: pd.DataFrame) -> "pd.Series[bool]":
     }
     for knob in PLUGIN_KNOBS:
         own[knob] = [x for x in table[knob].dropna().unique() if x not in KNOBS[knob].choices]
-    return table.isin(own).any(axis=1)
+    return table[list(own)].isin(own).any(axis=1)
 
 
 def chosen_clock(table: pd.DataFrame) -> "pd.Series[float]":
