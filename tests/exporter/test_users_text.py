@@ -61,7 +61,7 @@ def test_the_descriptions_show_it_as_it_was_written(folder, knobs):
     hx.export(knobs, out, target=str(folder / f"{NAME}target.toml"), output="affine")
 
     page = (out / "registers.md").read_text("utf-8")
-    guard = table(page, "Bit")[-1]
+    guard = [row for row in table(page, "Bit") if "define" in row["Meaning"]][-1]
     assert guard["Meaning"].endswith(TEXT)
     field = elaborate(out / "coprocessor.rdl").find_by_path(f"status.{guard['Name']}")
     assert unescape(field.get_property("desc")) == guard["Meaning"]
