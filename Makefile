@@ -2,19 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test quick lint manual notebooks refresh-notebooks
+# The tests start hundreds of processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test slow lint manual notebooks refresh-notebooks
 
 demo: $(VENV)/.installed
 	$(BIN)/hwsw sweep examples/b163.toml --out out/
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto
-
-quick: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto -m 'not slow and not manual'
 
+slow: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto -m slow
+
 manual: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto -m manual
+	$(BIN)/pytest -q -n auto -m manual tests/manual
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -29,4 +29,4 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 def pytest_collection_finish():
     """Otherwise every full collection of garbage scans the imported modules and the tests again."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)

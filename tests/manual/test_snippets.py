@@ -18,6 +18,7 @@ from tests.support.tools import require
 pytestmark = pytest.mark.manual
 
 SECONDS_FOR_A_SNIPPET = 600
+BENCHMARKS = ROOT / "docs/benchmarks.md"
 
 
 @pytest.fixture
@@ -70,8 +71,11 @@ def test_the_page_works(page, clone):
     require("yosys", "sta", "iverilog", "verilator", "openssl", "arm-none-eabi-gcc", "sdcc")
     require("riscv64-unknown-elf-gcc")
     printed = ""
+    elsewhere = [] if page == BENCHMARKS else snippets(BENCHMARKS)
     for kind, file, text in snippets(page):
-        if file:
+        if (kind, file, text.strip()) in elsewhere:
+            printed = ""
+        elif file:
             content = patched(Path(file).read_text("utf-8"), text) if kind == "diff" else text
             Path(file).write_text(content, encoding="utf-8")
         elif kind == "sh":
