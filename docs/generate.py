@@ -19,7 +19,9 @@ from hwsw_explore.papers.summary import headline
 
 DOCS = Path(__file__).parent
 README = DOCS.parent / "README.md"
-FUNCTIONS = "evaluate explain sweep search curve formulas check export reproduce load table plot"
+FUNCTIONS = (
+    "evaluate explain sweep search curve formulas check leakage export reproduce load table plot"
+)
 
 
 def table(headings, rows):
