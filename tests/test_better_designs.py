@@ -72,6 +72,7 @@ def test_every_published_design_with_hardware_has_its_rows():
     assert all(row["gain"] or row["note"].startswith("none found: ") for row in ROWS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_rivals_are_like_for_like(paper):
     assert pairs(paper)

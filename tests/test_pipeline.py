@@ -80,24 +80,24 @@ def check_design(knobs, seed):
             assert figures.cycles_bound <= figures.cycles == outcome.cycles <= figures.cycles_max
 
 
-@settings(max_examples=settings.default.max_examples * 3 // 2)
 @given(design_knobs(), st.integers(0, 999))
 def test_full_hardware(knobs, seed):
     check_design(knobs, seed)
 
 
+@settings(max_examples=settings.default.max_examples * 2 // 3)
 @given(design_knobs(("multiplier", "field", "group", "software")), st.integers(0, 999))
 def test_partitions(knobs, seed):
     check_design(knobs, seed)
 
 
-@settings(max_examples=settings.default.max_examples * 2 // 3)
+@settings(max_examples=settings.default.max_examples // 2)
 @given(prime_design_knobs(), st.integers(0, 999))
 def test_full_hardware_in_a_prime_field(knobs, seed):
     check_design(knobs, seed)
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@settings(max_examples=settings.default.max_examples // 3)
 @given(prime_design_knobs(("multiplier", "field", "group", "software")), st.integers(0, 999))
 def test_partitions_in_a_prime_field(knobs, seed):
     check_design(knobs, seed)

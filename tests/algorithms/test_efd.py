@@ -302,6 +302,7 @@ def test_a_plain_path_is_read_as_with_the_prefix(folder, spec):
     assert fingerprint(checked(spec, folder)) == fingerprint(checked(f"efd:{spec}", folder))
 
 
+@pytest.mark.slow
 def test_a_plain_path_starts_at_the_design_file_in_sweeps_and_exports(folder, tmp_path_factory):
     design = folder / "design.toml"
     design.write_text('curve = "sect113r1"\nformulas = "ld"\nscalar_bits = 8\n', encoding="utf-8")

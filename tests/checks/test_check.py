@@ -24,6 +24,7 @@ def broken_squarer(monkeypatch):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "knobs",
     [

@@ -56,6 +56,7 @@ def test_bad_input_is_one_message_and_status_2(arguments, message, tmp_path, mon
     assert message in err
 
 
+@pytest.mark.slow
 def test_a_sweep_goes_on_past_an_infeasible_point(tmp_path):
     status, out, err = hwsw("sweep", *SMALL, "digit=200,8,57", "--out", tmp_path)
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))

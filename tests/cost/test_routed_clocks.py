@@ -14,6 +14,7 @@ def held_out():
     return routed_clocks.with_estimates(routed_clocks.routed_rows(pd.read_csv(TABLE), HELD_OUT))
 
 
+@pytest.mark.slow
 def test_the_held_out_clocks(held_out):
     median, worst, rank_correlation = routed_clocks.accuracy(held_out, "mhz")
     assert len(held_out) >= 20

@@ -46,6 +46,7 @@ def test_an_fpga_may_have_no_lut_ram(tmp_path):
     assert own.ffs >= usual.ffs + own.registers * TINY.field.m
 
 
+@pytest.mark.slow
 def test_the_store_sees_a_change_to_the_file_but_not_to_its_comments(tmp_path):
     def sweep(text):
         run = hwsw("sweep", f"curve={curve}", f"target={write(tmp_path, text)}", "--jobs", "1")

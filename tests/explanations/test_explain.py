@@ -31,6 +31,7 @@ def plain():
     return hx.explain(curve=CURVE, digit=4)
 
 
+@pytest.mark.slow
 def test_each_change_is_what_a_simulated_run_gives(curve_file):
     design = [f"curve={curve_file}", "Digit=4", "multipliers=1"]
     found, own = as_json("explain", *design), as_json("run", *design)
@@ -49,6 +50,7 @@ def test_each_change_is_what_a_simulated_run_gives(curve_file):
         assert each["gain"] == found["objective"] / each["objective"] > 1
 
 
+@pytest.mark.slow
 def test_knobs_are_appended_to_a_file_that_names_its_own_formulae(curve_file, tmp_path):
     (tmp_path / "own.txt").write_text("extends: lopez-dahab\n")
     file = tmp_path / "design.toml"
@@ -66,6 +68,7 @@ def test_knobs_are_appended_to_a_file_that_names_its_own_formulae(curve_file, tm
     assert " GE, estimated" in out
 
 
+@pytest.mark.slow
 def test_it_is_as_good_as_a_sweep_of_the_usual_pairs(plain):
     spaces = [
         {"digit": [1, 2, 4, 7, 11, 14, 21, 41], "multipliers": [1, 2, 3]},
@@ -77,6 +80,7 @@ def test_it_is_as_good_as_a_sweep_of_the_usual_pairs(plain):
         assert plain.changes[0].objective <= (table["area"] * table["time_us"]).min()
 
 
+@pytest.mark.slow
 def test_a_knob_is_tried_with_the_one_that_gives_it_an_effect():
     found = hx.explain(curve=CURVE, digit=4, minimize="area")
     one_port = hx.evaluate(curve=CURVE, digit=4, storage="ram", read_ports=1)
@@ -85,6 +89,7 @@ def test_a_knob_is_tried_with_the_one_that_gives_it_an_effect():
     ] == one_port.area
 
 
+@pytest.mark.slow
 def test_no_change_misses_a_fixed_clock(plain):
     clock = int(plain.result.fmax_mhz)
     found = hx.explain(plain.result, clock_mhz=clock, minimize="cycles")
@@ -94,6 +99,7 @@ def test_no_change_misses_a_fixed_clock(plain):
     assert f" that cannot run at clock_mhz={clock}." in str(found)
 
 
+@pytest.mark.slow
 def test_a_design_that_nothing_improves():
     found = hx.explain(curve=CURVE, host="avr", partition="software", minimize="area")
     assert (found.objective, found.changes) == (0, ())
@@ -101,6 +107,7 @@ def test_a_design_that_nothing_improves():
     assert "there is no coprocessor" in found._repr_html_()
 
 
+@pytest.mark.slow
 def test_an_objective_that_falls_to_zero_has_no_gain():
     found = hx.explain(
         preset="pontow2004/ecc-type3-d8", curve=CURVE, formulas="lopez-dahab", minimize="brams"
@@ -110,12 +117,14 @@ def test_an_objective_that_falls_to_zero_has_no_gain():
     assert hx.evaluate(found.changes[0].result).brams == 0
 
 
+@pytest.mark.slow
 def test_the_same_design_gives_the_same_text_from_a_result(plain):
     result = replace(hx.evaluate(curve=CURVE, digit=4), area=1, area_source="synthesised")
     with pytest.warns(hx.HwswWarning, match="explain compares estimates"):
         assert str(hx.explain(result)) == str(plain)
 
 
+@pytest.mark.slow
 def test_a_row_that_was_measured_otherwise_gets_the_warning_too(tmp_path):
     (curve := tmp_path / "small.toml").write_text('polynomial = [11, 2, 0]\na = "1"\nb = "3"\n')
     rows = hx.load(hx.evaluate(curve=str(curve))).assign(area=1, area_source="synthesised")

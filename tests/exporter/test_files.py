@@ -65,6 +65,7 @@ def test_the_files_are_returned_and_the_function_stays_a_function(tmp_path):
     assert callable(hx.export)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["files", "function", "efd"])
 def test_the_design_file_regenerates_everything_in_another_process(tmp_path, source):
     inputs = tmp_path / "inputs"

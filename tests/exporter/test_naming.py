@@ -137,6 +137,7 @@ def test_two_exports_in_one_address_map(project):
     assert soc.find_by_path("b.status").absolute_address == 0x1000
 
 
+@pytest.mark.slow
 def test_two_exports_in_one_fusesoc_library(project):
     require("iverilog", "verilator", "make")
     folder, verdicts = project

@@ -75,6 +75,7 @@ def test_the_descriptions_show_it_as_it_was_written(folder, knobs):
         assert not re.search("frac|define", script.read_text("ascii"))
 
 
+@pytest.mark.slow
 def test_synthesis_firmware_waveform_and_plot(folder, knobs, monkeypatch):
     require("yosys")
     require_cpu("arm7tdmi")

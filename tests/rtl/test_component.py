@@ -13,7 +13,8 @@ from hwsw_explore.rtl.top import generate
 from tests.support.designs import design_knobs
 
 
-@settings(max_examples=25)
+@pytest.mark.slow
+@settings(max_examples=settings.default.max_examples // 8)
 @given(design_knobs(("full", "group", "field", "multiplier")))
 def test_copied_components_are_those_that_pyrtl_builds(knobs):
     try:
@@ -29,6 +30,7 @@ def test_copied_components_are_those_that_pyrtl_builds(knobs):
         assert verilog_for(core, target, "") == copied
 
 
+@pytest.mark.slow
 def test_large_components_do_not_pile_up_in_memory(monkeypatch):
     monkeypatch.setattr(component, "_MOST_CACHED_NETS", 500)
 

@@ -18,6 +18,7 @@ WIRED = ONE_PORT | {"interconnect": "bus", "host_port": True}
 pytestmark = pytest.mark.filterwarnings("ignore::hwsw_explore.HwswWarning")
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(design_knobs(("full", "group", "field")), st.booleans(), st.integers(2, 3))
 def test_the_wiring_changes_no_answer_and_no_cycle(knobs, bus, access_cycles):

@@ -61,6 +61,7 @@ def share_found(tried, score=core):
     return len(set(front) & {scores[knobs] for knobs in tried}) / len(front)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tenth_of_the_space_finds_the_front_that_local_search_misses(seed):
     assert share_found(explore(CORES, core, 144, seed)) >= 0.9
@@ -93,6 +94,7 @@ def test_the_best_design_under_a_condition_that_few_meet():
     assert share_found(explore(CORES, score, 60), score) == 1
 
 
+@pytest.mark.slow
 def test_each_group_has_its_own_front_in_three_objectives():
     def score(digit, units, storage, kind, squarers):
         area, time = figures(digit, units, storage, kind, squarers)
@@ -110,6 +112,7 @@ def test_the_best_corner_of_a_million_million_points(admit):
     assert (1,) * 12 in explore(HUGE, score, 200, admit=admit)
 
 
+@pytest.mark.slow
 def test_a_large_budget_is_spent_exactly_and_follows_the_seed():
     def score(*knobs):
         return Score(None, (sum(knobs), sum(1 / knob for knob in knobs)), 0)

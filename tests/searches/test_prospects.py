@@ -85,6 +85,7 @@ def test_the_figures_held_to_be_empty_are_those_that_are(knobs):
     assert [n for n in names if refusal(knobs, n)] == [n for n in names if row[n] is None]
 
 
+@pytest.mark.slow
 def test_the_nearest_miss(tmp_path):
     space = {"curve": curve_file(tmp_path / "c.toml"), "digit": "1,4"}
     where, store = "area < 1e6 and time_us < 0.001", tmp_path / "store.sqlite"

@@ -49,6 +49,7 @@ def test_nothing_meets_the_condition(everything, store, tmp_path):
     assert run.err.endswith("hwsw: no design that was evaluated has area\n")
 
 
+@pytest.mark.slow
 def test_a_huge_and_mostly_infeasible_space(tmp_path, monkeypatch):
     spy = Spy(tmp_path, monkeypatch)
     curve = curve_file(tmp_path / "my curve.toml")
@@ -79,6 +80,7 @@ def test_a_machine_that_cannot_be_built_costs_no_budget(tmp_path):
     assert pd.read_csv(tmp_path / "results.csv")["status"].tolist() == ["ok"] * 10
 
 
+@pytest.mark.slow
 def test_the_store_changes_nothing_in_a_search_of_unlike_grids(store, tmp_path):
     space = tmp_path / "space.toml"
     space.write_text(

@@ -33,6 +33,7 @@ def threads():
         yield pool
 
 
+@pytest.mark.slow
 def test_a_thread_pool_gives_the_same_bytes_and_stays_usable(threads, expected):
     assert results_csv(hx.sweep(**SPACE, executor=threads)) == expected
     assert threads.submit(int).result() == 0

@@ -27,6 +27,7 @@ from tests.support.sweeps import TINY, Spy, curve_file
 from tests.support.tools import require
 
 
+@pytest.mark.slow
 def test_only_what_is_new_is_computed_and_the_bytes_do_not_depend_on_the_store(
     tmp_path, monkeypatch
 ):
@@ -196,6 +197,7 @@ def pretend_installed(folder, version):
     (folder / "ortools-0.dist-info/METADATA").write_text(f"Name: ortools\nVersion: {version}\n")
 
 
+@pytest.mark.slow
 def test_another_ortools_computes_the_exact_rows_again(tmp_path, monkeypatch):
     command = ("sweep", f"curve={curve_file(tmp_path / 'c.toml')}", "scheduler=list,exact")
 

@@ -50,6 +50,7 @@ def test_a_preset_and_its_knobs_are_computed_once_and_keep_their_rows(spy):
     assert table["cycles"].nunique(dropna=False) == 1
 
 
+@pytest.mark.slow
 def test_an_exception_or_a_crash_costs_one_row_and_is_not_stored(spy, tmp_path):
     spy.reset(
         "print('noise')\n"
@@ -157,6 +158,7 @@ def test_refusals(arguments, message):
         hx.sweep(curve=TINY, **arguments)
 
 
+@pytest.mark.slow
 def test_a_script_without_a_main_guard_runs_once_and_writes_nothing(tmp_path):
     script = tmp_path / "script.py"
     curve_file(tmp_path / "curve.toml")
@@ -219,6 +221,7 @@ def test_a_rerun_replaces_its_own_files_even_after_half_a_write_but_not_edited_o
         hx.sweep(**NO_WORK, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_a_list_of_designs_is_a_space():
     small = hx.Design(curve="sect113r1", digit=4)
     result = hx.evaluate(curve="sect113r1", digit=8, multipliers=2)

@@ -132,6 +132,7 @@ def test_the_most_groups_are_drawn_and_no_rows_are_explained():
     assert (empty.layout.width, empty.layout.height) == (768, 480)
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_same_bytes_and_replaces_only_its_own_file(sample, tmp_path):
     out = tmp_path / "front.html"
     hx.plot(sample, out=out)

@@ -196,6 +196,7 @@ def fonts(pdf):
     return kinds, pdf.count(b"/Type /FontDescriptor") == pdf.count(b"/FontFile2") > 0
 
 
+@pytest.mark.slow
 def test_a_file_has_the_size_and_its_own_fonts_whatever_the_settings(sample, tmp_path):
     settings = {"savefig.bbox": "tight", "svg.fonttype": "none", "pdf.use14corefonts": True}
     words = [f"--{name}={text}" for name, text in MATHS.items()]

@@ -149,6 +149,7 @@ def test_plots_are_drawn_on_given_axes(results):
     assert len(fronts(axes)) == 2
 
 
+@pytest.mark.slow
 def test_another_process_writes_the_same_bytes_and_leaves_matplotlib_alone(sample, tmp_path):
     script = """
 import sys, matplotlib, hwsw_explore as hx
