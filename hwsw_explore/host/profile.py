@@ -267,7 +267,8 @@ class Profile:
             work.append((costs.unpack, len(places(recoder)) + recoder.steps - steps))
             work.append((costs.rewrite, rewriter.length if rewriter else 0))
             dividing = 0
-        return dividing + sum(cost.at([count]) for cost, count in work)
+        # Not by `at`, whose limit is for a single step.
+        return dividing + sum(int(cost.fixed * count + 0.5) for cost, count in work)
 
     def node_cycles(self, node: Node) -> Cycles:
         """The cycles of a counted loop or a call in the flow, those of its body aside."""
