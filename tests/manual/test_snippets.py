@@ -18,7 +18,8 @@ from tests.support.tools import require
 pytestmark = pytest.mark.manual
 
 SECONDS_FOR_A_SNIPPET = 600
-BENCHMARKS = ROOT / "docs/benchmarks.md"
+#: Even a trial of these is mostly the time of Yosys. They run only with EVERY_BENCHMARK=1.
+SYNTHESISING = ("cost_accuracy", "cost_fit", "default_flow", "prime_cost", "scalar_methods")
 
 
 @pytest.fixture
@@ -57,6 +58,11 @@ def without_make(script):
     return re.sub(r"^make .*", "", script, flags=re.M)
 
 
+def is_left_out(snippet):
+    commands = [f"python -m tests.benchmarks.{name}" for name in SYNTHESISING]
+    return snippet in commands and not os.environ.get("EVERY_BENCHMARK")
+
+
 def patched(text, diff):
     for hunk in diff.split("@@\n"):
         lines = hunk.splitlines(keepends=True)
@@ -71,9 +77,8 @@ def test_the_page_works(page, clone):
     require("yosys", "sta", "iverilog", "verilator", "openssl", "arm-none-eabi-gcc", "sdcc")
     require("riscv64-unknown-elf-gcc")
     printed = ""
-    elsewhere = [] if page == BENCHMARKS else snippets(BENCHMARKS)
     for kind, file, text in snippets(page):
-        if (kind, file, text.strip()) in elsewhere:
+        if is_left_out(text):
             printed = ""
         elif file:
             content = patched(Path(file).read_text("utf-8"), text) if kind == "diff" else text
