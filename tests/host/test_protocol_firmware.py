@@ -183,6 +183,12 @@ def test_a_dead_core_accepts_nothing(partition, tmp_path):
     assert library.verify(LONG.multiply(5, LONG.base), 3, sign(LONG, 5, 3, 2))
 
 
+@pytest.mark.parametrize("partition", ["full", "group"])
+def test_a_dead_core_gives_no_secret(partition, tmp_path):
+    library = Library(tmp_path, dead=True, curve=LONG, operation="ecdh", partition=partition)
+    assert library.ecdh(7, LONG.base)[0] == INVALID
+
+
 def test_a_verdict_goes_only_to_the_input_that_it_is_for(tmp_path):
     library = Library(tmp_path, set_up=False, curve=LONG, operation="ecdsa-verify")
     right = LONG.multiply(5, LONG.base), 3, sign(LONG, 5, 3, 2)

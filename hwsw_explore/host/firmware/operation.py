@@ -23,7 +23,7 @@ _TEXTS = {
     "ecdh": (
         "Diffie-Hellman",
         "The x of the key times the cofactor times the other party's point, as in NIST SP 800-56A."
-        f" Derive keys from it with a hash. {_ON_FAILURE} {_WIPED}",
+        f" Derive keys from it with a hash. An x of 0 counts as a failure. {_ON_FAILURE} {_WIPED}",
     ),
     "x25519": (
         "X25519",
@@ -138,11 +138,10 @@ class Interface:
         program, little = self.system.program, self.byte_order == "little"
         outputs = identifiers(map(program.outer_name, program.outputs)).values()
         results = [f"${{NAME}}_OUTPUT_{name}" for name in outputs]
-        # The x of a shared point may be 0.
-        tested = results * (self.function != "ecdh")
+        # A core that was reset shows zeros. So even a shared x that is rightly 0 is refused.
         store = [
             line
-            for each in tested
+            for each in results
             for line in (
                 f"if (!status && is_missing({each}))",
                 "    status = ${NAME}_STATUS_INVALID;",
@@ -153,7 +152,7 @@ class Interface:
             for each, result in zip(self.outputs, results, strict=False)
         ]
         helpers = [template("operation_store.c")] * bool(self.outputs)
-        helpers += [template("operation_zero.c")] * bool(tested)
+        helpers.append(template("operation_zero.c"))
         cells, load = identifiers(program.inputs), []
         for each in self.inputs:
             to = f"${{NAME}}_INPUT_{cells[each.state]}" if each.state else "${name}_key"
