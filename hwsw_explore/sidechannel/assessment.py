@@ -38,6 +38,11 @@ def assess(built: Build, traces: int) -> Leakage:
         # This one does not count, since it alone finds the core as a reset leaves it.
         first = scope.trace(fixed, check=True)
         _check_size(*first.toggles.shape)
+        if not first.loop and constant_time(built):
+            raise DesignError(
+                "the scalar is too short for the loop to run, so there is nothing to give a verdict"
+                " on. More scalar_bits or fewer window_bits work"
+            )
         classes = [Moments(first.toggles.shape) for _ in sizes]
         shortest = longest = len(first.toggles)
         for kind in interleaved(sizes, rng):

@@ -189,6 +189,7 @@ def test_memory_does_not_grow_with_the_traces(monkeypatch):
         (["partition=software", "host=avr"], "has no core to simulate"),
         (["--traces", 99], "traces=99 is not accepted. Accepted: a whole number from 100 to"),
         (["scalar_bits=1"], "scalar_bits=1 leaves only one key"),
+        (["method=comb", "scalar_bits=2", "window_bits=2"], "too short for the loop to run"),
     ],
 )
 def test_what_cannot_be_tested_gets_one_line(arguments, message, toy, tmp_path):
