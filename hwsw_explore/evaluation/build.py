@@ -128,7 +128,7 @@ def build(design: Design | Resolved) -> Build:
     given = {"curve": curve, "formulas": formulas, "output": output, "scalar_bits": wanted.length}
     method = make_method(dict(knobs) | given)
     arithmetic = Arithmetic(formulas, curve, tuple(sorted(fixed.items())))
-    recipes = _recipes(operation, method, arithmetic, output, bool(blinding), bool(knobs.random_z))
+    recipes = _recipes(operation, method, arithmetic, output, bool(knobs.random_z))
     if SCHEDULERS[knobs.scheduler].as_written:
         recipes = recipes[:1]
     program = recipes[0].program
@@ -199,7 +199,6 @@ def _recipes(
     method: Method,
     arithmetic: Arithmetic,
     output: Output,
-    blinded: bool,
     random_z: bool,
 ) -> tuple[Recipe, ...]:
     """The recipe as written, and then with its invariants hoisted if it has any.
@@ -211,6 +210,5 @@ def _recipes(
     if random_z:
         recipes = [with_random_z(each, arithmetic) for each in recipes]
     return tuple(
-        replace(each, program=operation.program(each.program, arithmetic, blinded))
-        for each in recipes
+        replace(each, program=operation.program(each.program, arithmetic)) for each in recipes
     )

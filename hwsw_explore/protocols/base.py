@@ -55,7 +55,7 @@ class CurveOperation(ABC):
         """What is done to a scalar of so many bits, with so many bits of blinding."""
 
     @abstractmethod
-    def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
+    def program(self, product: Program, arithmetic: Arithmetic) -> Program:
         """The operation's program, around the one that multiplies a point by a scalar."""
 
     @property

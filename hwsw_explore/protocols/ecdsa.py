@@ -96,7 +96,7 @@ class Signing(_Ecdsa):
     takes = ("scalar", "digest", "nonce")
     output = Output.X
 
-    def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
+    def program(self, product: Program, arithmetic: Arithmetic) -> Program:
         checks = OrderBuilder("check")
         key, nonce = (checks.in_range(Input(name)) for name in ("key", "nonce"))
         checks.emit(Kind.SCALAR, nonce)
@@ -151,7 +151,7 @@ class Verification(_Ecdsa):
         """Whether the key's subgroup takes a multiplication of its own to test."""
         return self.validation and self.curve.cofactor != 1 and not has_subgroup_test(self.curve)
 
-    def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
+    def program(self, product: Program, arithmetic: Arithmetic) -> Program:
         load = OrderBuilder("multiply")
         load.emit(Kind.SCALAR, Input("multiplier"))
         routine = ("load_scalar", "begin", *product.flow, "result")

@@ -86,10 +86,10 @@ class ScalarMultiple(CurveOperation):
         modulus = order if fixed_base or self._tests_subgroup else order * cofactor
         return Expansion(bits, random_bits=blinding, modulus=modulus)
 
-    def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
+    def program(self, product: Program, arithmetic: Arithmetic) -> Program:
         if not self.validation:
             return product
-        return with_validation(product, arithmetic, subgroup=blinded and self._tests_subgroup)
+        return with_validation(product, arithmetic, subgroup=self.blinded and self._tests_subgroup)
 
     def reference(self, scalar: int, point: Element, arguments: Arguments) -> tuple[int, ...]:
         return group_law(self.curve, scalar, point)
@@ -125,13 +125,13 @@ class DiffieHellman(CurveOperation):
             return Expansion(bits, 1, blinding, order * cofactor, cofactor.bit_length() - 1)
         return Expansion(bits, cofactor, blinding, order)
 
-    def program(self, product: Program, arithmetic: Arithmetic, blinded: bool) -> Program:
+    def program(self, product: Program, arithmetic: Arithmetic) -> Program:
         if self.is_x25519 and not product.takes_x_alone:
             raise InfeasibleError(
                 f"X25519 has only the x of a point, and {arithmetic.formulas.name!r} read its y."
                 " formulas=xz-ladder works"
             )
-        if not self.validation or (self.is_x25519 and not blinded):
+        if not self.validation or (self.is_x25519 and not self.blinded):
             return product
         if not self.is_x25519:  # a y that the ladder never reads must still be the point's
             others = (name for name in product.inputs if name not in arithmetic.base)
