@@ -29,7 +29,7 @@ def protections(built: Build) -> Iterator[str]:
     elif regular:
         yield "Every scalar takes the same cycles."
     if design.blinding:
-        yield f"The scalar is blinded with a {design.blinding}-bit random number."
+        yield f"The scalar is blinded with a random number below 2^{design.blinding}."
     if design.random_z:
         yield "The scalar loop starts from random projective coordinates."
     if in_core and design.control != "ram":

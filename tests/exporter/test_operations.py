@@ -92,7 +92,7 @@ def test_only_the_testbench_depends_on_a_key_or_a_nonce(tmp_path):
     assert b"--scalar HEX --digest HEX --nonce HEX" in first["design.toml"]
     page = " ".join(first["datasheet.md"].decode().split())
     assert "the product with the key are not masked" in page
-    assert "blinded with a 5-bit random number" in page
+    assert "blinded with a random number below 2^5" in page
     assert "kP only" not in page
 
 
