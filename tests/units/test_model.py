@@ -36,6 +36,13 @@ def test_plain_operations(samples):
             Kind.INV: a**-1,
             Kind.MAC: a * b + c,
             Kind.DIV: b / a,
+            # The order's units are given another field, and do the same in it.
+            Kind.ORDER_MUL: a * b,
+            Kind.ORDER_MAC: a * b + c,
+            Kind.ORDER_INV: a**-1,
+            Kind.XOR: int(a) ^ int(b),
+            Kind.IS_ZERO: 0,
+            Kind.SCALAR: a,
         }
         assert {kind: model(kind, (a, b, c)) for kind in Kind} == expected
 
