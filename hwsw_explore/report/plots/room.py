@@ -45,7 +45,7 @@ def room_of(axes: Axes) -> Bbox:
     if spec is not None and spec is spec.get_topmost_subplotspec():
         grid = spec.get_gridspec()
         across, down = (
-            np.append(0, np.cumsum(ratios)) / np.sum(ratios)
+            np.append(0, np.cumsum(ratios)) / np.asarray(ratios).sum()
             for ratios in (grid.get_width_ratios() or [1], grid.get_height_ratios() or [1])
         )
         low = (across[spec.colspan.start], 1 - down[spec.rowspan.stop])
