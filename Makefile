@@ -11,10 +11,10 @@ demo: $(VENV)/.installed
 	$(BIN)/hwsw sweep examples/b163.toml --out out/
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto -m 'not slow and not manual'
+	$(BIN)/pytest -q -n auto -m 'not slow and not manual' $(PYTEST_OPTIONS)
 
 slow: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto -m slow
+	$(BIN)/pytest -q -n auto -m slow $(PYTEST_OPTIONS)
 
 manual: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto -m manual tests/manual
