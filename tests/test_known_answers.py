@@ -10,7 +10,7 @@ import hwsw_explore as hx
 from hwsw_explore.algebra.catalog import builtin_curves, load_curve
 from tests.support import vectors
 from tests.support.cores import FLAGGED, Core
-from tests.support.designs import methods_for, sets_for
+from tests.support.designs import methods_on, sets_for
 from tests.support.efd import SHORTW, needs_database
 
 pytestmark = pytest.mark.slow
@@ -68,8 +68,9 @@ def test_reference_vectors_on_the_default_design(name):
 
 
 def designs_for(curve):
+    """Those that take any point, which a comb does not."""
     for formulas in sets_for(curve):
-        for method in methods_for(formulas):
+        for method in (each for each in methods_on(curve, formulas) if each != "comb"):
             yield {"curve": curve, "formulas": formulas.name, "method": method}
 
 
@@ -112,6 +113,8 @@ def test_every_scalar_on_a_tiny_elliptic_curve(knobs):
         for scalar, expected in zip(range(119), multiples(curve, point), strict=False):
             # The window's last doubling gives n - 1, so 56 and 57 add -P to -P.
             last = {"ladder": 118, "window": 59 - 4}.get(knobs["method"], 59 - 3)
+            if (knobs["method"], knobs["output"]) == ("window", "affine"):
+                last = 63  # its complete ending covers all scalars of the order's length
             if knobs["formulas"] == "common-z-ladder":
                 last = 59 - 2  # a shared Z cannot hold 59P
             subgroups = (of_prime_order, generator) if last == 118 else (of_prime_order,)
